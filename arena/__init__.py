@@ -1,0 +1,1 @@
+"""What needs both rules and bots: headless games, contests, learning environments."""

@@ -1,0 +1,1 @@
+"""What the four commands have in common."""

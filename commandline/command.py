@@ -1,0 +1,65 @@
+"""How every command ends: a mistake is one line and status 2, a failure one line and status 1."""
+
+import json
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any, NoReturn, TypeVar
+
+import click
+
+from diamondmine.protocol import RELEASE
+from diamondmine.protocol.errors import BadInput, MineError, Refusal
+from diamondmine.protocol.text import printable
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+HELP_OPTIONS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+
+# The server's refusals that a user's options bring about.
+_MISTAKES = {"bad_maze", "bad_password", "bad_request", "forbidden", "limit", "no_match"}
+
+
+def version_option(command: Command) -> Command:
+    return click.version_option(RELEASE, message="%(prog)s %(version)s")(command)
+
+
+def run(command: click.Command, name: str) -> NoReturn:
+    # As an exception, SIGTERM lets `finally` blocks end child processes and restore the terminal.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    try:
+        status = command.main(prog_name=name, standalone_mode=False)
+        sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        sys.exit(2)
+    except click.ClickException as error:
+        _fail(name, " ".join(error.format_message().split()), error.exit_code)
+    except MineError as error:
+        mistake = isinstance(error, BadInput) or (
+            isinstance(error, Refusal) and error.code in _MISTAKES
+        )
+        _fail(name, str(error), 2 if mistake else 1)
+    except (click.Abort, KeyboardInterrupt):
+        sys.exit(128 + signal.SIGINT)
+    except BrokenPipeError:
+        # Python would try the pipe again as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        _fail(name, f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+    sys.exit(status if isinstance(status, int) else 0)
+
+
+def print_json(document: object) -> None:
+    click.echo(json.dumps(document, indent=2))
+
+
+def warn(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
+def _fail(name: str, text: str, status: int) -> NoReturn:
+    warn(f"{name}: {text}")
+    sys.exit(status)

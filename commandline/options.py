@@ -1,0 +1,83 @@
+"""The options that set up a mine, the same for every command."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from diamondmine.commandline.command import Command
+from diamondmine.protocol import (
+    DEFAULT_MINERS,
+    DEFAULT_MINUTES,
+    DEFAULT_STEP_DELAY_MS,
+    MAX_MINUTES,
+    MAX_SEED,
+    MAX_STEP_DELAY_MS,
+    STRATEGIES,
+)
+
+
+class _Minutes(click.FloatRange):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        minutes = super().convert(value, param, ctx)
+        if math.isnan(minutes):
+            self.fail("it must be a number.", param, ctx)
+        return minutes
+
+
+seed_option = click.option(
+    "--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="Fix all randomness."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+
+
+def mine_options(
+    *, miners: int = DEFAULT_MINERS, least_miners: int = 1, own_strategies: bool = False
+) -> Callable[[Command], Command]:
+    """Adds `maze`, `miners`, `strategy`, `minutes`, `step_delay_ms` and `seed`."""
+    strategies = ", ".join(STRATEGIES) + (", or your own as file.py:Name" if own_strategies else "")
+    options = [
+        click.option("--maze", metavar="MAZE", help="A bundled maze's name, or a maze file."),
+        click.option(
+            "--miners",
+            type=click.IntRange(min=least_miners),
+            default=miners,
+            show_default=True,
+            metavar="N",
+            help="How many miners.",
+        ),
+        click.option(
+            "--strategy",
+            type=str if own_strategies else click.Choice(STRATEGIES),
+            default=STRATEGIES[0],
+            show_default=True,
+            metavar="NAME",
+            help=f"How they think: {strategies}.",
+        ),
+        click.option(
+            "--minutes",
+            type=_Minutes(0, MAX_MINUTES, min_open=True),
+            default=DEFAULT_MINUTES,
+            show_default=True,
+            metavar="M",
+            help="The countdown.",
+        ),
+        click.option(
+            "--step-delay",
+            "step_delay_ms",
+            type=click.IntRange(0, MAX_STEP_DELAY_MS),
+            default=DEFAULT_STEP_DELAY_MS,
+            show_default=True,
+            metavar="MS",
+            help="A miner's pause after each action.",
+        ),
+        seed_option,
+    ]
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate

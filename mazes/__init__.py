@@ -1,0 +1,1 @@
+"""Mazes and cave systems."""

@@ -1,0 +1,18 @@
+"""What both ends of a connection agree on: messages, encodings, views and recordings."""
+
+RELEASE = "0.1.0"
+PROTOCOL_VERSION = 1
+RULES_VERSION = 1
+
+DEFAULT_PORT = 9000
+DEFAULT_MINERS = 8
+DEFAULT_MINUTES = 5.0
+DEFAULT_STEP_DELAY_MS = 100
+
+MAX_MINUTES = 10_080
+MAX_STEP_DELAY_MS = 60_000
+# JSON carries no larger integer whole.
+MAX_SEED = 2**53 - 1
+
+# The only strategies that a server runs. The first is the default.
+STRATEGIES = ("crew", "solo", "wall", "drunkard")

@@ -1,0 +1,223 @@
+"""The shapes of what the server sends. They are plain dicts, as on the wire."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+from diamondmine.protocol.actions import Ahead, Facing
+
+Message = dict[str, Any]
+
+Game = Literal["mine", "wumpus"]
+State = Literal["waiting", "running", "paused", "over"]
+ClockName = Literal["real", "lockstep"]
+MinerState = Literal["in", "out", "removed"]
+
+
+class Stock(TypedDict):
+    """The tools on the shelf."""
+
+    hammers: int
+    chisels: int
+
+
+class Percept(TypedDict):
+    """All that a miner knows after an action. A tool is its uses left: 0 broken, null none."""
+
+    ok: bool
+    x: int
+    y: int
+    facing: Facing
+    ms_left: int
+    step_delay_ms: int
+    diamonds: int
+    hammer: int | None
+    chisel: int | None
+    stock: NotRequired[Stock]
+    ahead: NotRequired[Ahead]
+    error: NotRequired[str]
+    message: NotRequired[str]
+    missed: NotRequired[int]
+
+
+class Briefing(Percept):
+    """The reply to `ready`."""
+
+    width: int
+    height: int
+    store: list[int]
+    round: int
+    clock: ClockName
+
+
+class StoreView(Stock):
+    x: int
+    y: int
+    mending: int
+
+
+class MinerView(TypedDict):
+    player: int
+    name: str
+    team: str | None
+    x: int
+    y: int
+    facing: Facing
+    diamonds: int
+    hammer: int | None
+    chisel: int | None
+    say: str | None
+    ready: bool
+    state: MinerState
+
+
+class MinerResult(MinerView):
+    """`why` is there for every miner who did not get out."""
+
+    actions: int
+    why: NotRequired[str]
+
+
+class TeamResult(TypedDict):
+    team: str
+    mined: int
+    carried_out: int
+    out: int
+
+
+class MineResult(TypedDict):
+    reason: Literal["time", "empty"]
+    elapsed_ms: int
+    seed: int
+    diamonds: int
+    mined: int
+    carried_out: int
+    out: int
+    winners: list[str]
+    teams: list[TeamResult]
+    miners: list[MinerResult]
+
+
+class SettingsView(TypedDict):
+    """What an owner's screen shows in its fields. `miners` counts the built-in ones."""
+
+    maze: str
+    miners: int
+    strategy: str
+    seats: int
+    clock: ClockName
+    sealed: bool
+    repeat: bool
+
+
+class MineView(TypedDict):
+    """A mine as a spectator sees it. `notice` tells of a fault, such as a failed recording."""
+
+    match: str
+    title: str
+    game: Literal["mine"]
+    state: State
+    round: int
+    settings: SettingsView
+    notice: str | None
+    duration_ms: int
+    ms_left: int
+    step_delay_ms: int
+    width: int
+    height: int
+    rows: list[str]
+    store: StoreView
+    miners: list[MinerView]
+    result: MineResult | None
+
+
+CaveWarning = Literal["stench", "draft", "bats"]
+Happening = Literal["moved", "bats", "pit", "captured", "missed", "mauled"]
+Outcome = Literal["won", "pit", "mauled", "out_of_grenades"]
+
+
+class CaveLabel(TypedDict):
+    """A cave not yet visited has no number, and the name `unknown`."""
+
+    number: int | None
+    name: str
+
+
+class HuntPercept(TypedDict):
+    cave: CaveLabel
+    tunnels: list[CaveLabel]
+    warnings: list[CaveWarning]
+    happened: list[Happening]
+    messages: list[str]
+    captured: int
+    tossed: int
+    grenades: NotRequired[int]
+    outcome: Outcome | None
+
+
+class VisitedCave(TypedDict):
+    """`warnings` are those met on the latest visit."""
+
+    number: int
+    name: str
+    tunnels: list[CaveLabel]
+    warnings: list[CaveWarning]
+
+
+class Placement(TypedDict):
+    wumpi: list[int]
+    bats: int
+    pit: int
+
+
+class HuntResult(TypedDict):
+    """`names` has the name of each cave in `placement`, keyed by its number as text."""
+
+    outcome: Outcome | Literal["gave_up"]
+    captured: int
+    tossed: int
+    seed: int
+    placement: Placement
+    names: dict[str, str]
+
+
+class HuntView(TypedDict):
+    """`round` counts the games, and `actions` the moves and tosses of this one."""
+
+    match: str
+    title: str
+    game: Literal["wumpus"]
+    state: State
+    round: int
+    actions: int
+    caves: str
+    hunter: str | None
+    percept: HuntPercept | None
+    visited: list[VisitedCave]
+    result: HuntResult | None
+
+
+class WalkerDetails(TypedDict):
+    name: str
+    start: list[int]
+    end: list[int]
+    distance: int
+    steps: int
+    unique: int
+    repeats: list[list[int]]
+    path: str
+
+
+class WalkResult(TypedDict):
+    seed: int
+    winners: list[str]
+    walkers: list[WalkerDetails]
+
+
+class Listing(TypedDict):
+    """One match in the reply to `list`."""
+
+    match: str
+    title: str
+    game: Game
+    state: State
+    players: int
+    watchers: int

@@ -1,0 +1,1 @@
+"""The authoritative server: the rules, the matches and their connections."""

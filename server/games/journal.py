@@ -1,0 +1,41 @@
+"""The inputs of one round, at eight bytes an action. A recording is made from them when wanted."""
+
+from array import array
+from collections.abc import Iterator
+
+from diamondmine.protocol.actions import Action
+
+# An entry packs the time, the player and one of these or an action.
+TICK, REMOVE, RETIME, END = range(len(Action), len(Action) + 4)
+_KIND_BITS, _PLAYER_BITS = 4, 28
+_TIME_SHIFT = _KIND_BITS + _PLAYER_BITS
+_NOTE_BYTES = 200
+
+# What an entry has no room for: `say`, why a miner was removed, or the new times.
+Note = str | tuple[int, int]
+Entry = tuple[int, int, int, Note | None]
+
+
+class Journal:
+    def __init__(self) -> None:
+        self._entries = array("Q")
+        self._notes: dict[int, Note] = {}
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    @property
+    def bytes_used(self) -> int:
+        return 8 * len(self._entries) + _NOTE_BYTES * len(self._notes)
+
+    def add(self, now: int, player: int, kind: int, note: Note | None = None) -> None:
+        if note is not None:
+            self._notes[len(self._entries)] = note
+        self._entries.append(now << _TIME_SHIFT | player << _KIND_BITS | kind)
+
+    def read(self, start: int, stop: int) -> Iterator[Entry]:
+        """The time, player, kind and note of each entry."""
+        for index, entry in enumerate(self._entries[start:stop], start):
+            rest, kind = divmod(entry, 1 << _KIND_BITS)
+            now, player = divmod(rest, 1 << _PLAYER_BITS)
+            yield now, player, kind, self._notes.get(index)

@@ -1,0 +1,26 @@
+"""Miners' names."""
+
+from collections.abc import Container
+
+from diamondmine.protocol.text import MAX_LABEL
+
+_NAMES = (
+    "Agate", "Beryl", "Cobalt", "Dolly", "Ember", "Flint", "Garnet", "Hazel", "Iris",
+    "Jasper", "Kyan", "Lapis", "Mica", "Nickel", "Opal", "Pearl", "Quartz", "Ruby",
+    "Slate", "Topaz", "Umber", "Vesta", "Wolfram", "Xenon", "Ytter", "Zircon",
+)  # fmt: skip
+
+
+def built_in_name(index: int) -> str:
+    """Each of the first 26 has an initial of its own, which is all that a small screen shows."""
+    lap, letter = divmod(index, len(_NAMES))
+    return f"{_NAMES[letter]}-{lap + 1}" if lap else _NAMES[letter]
+
+
+def unique(name: str, taken: Container[str]) -> str:
+    candidate, count = name, 1
+    while candidate in taken:
+        count += 1
+        suffix = f"-{count}"
+        candidate = name[: MAX_LABEL - len(suffix)] + suffix
+    return candidate

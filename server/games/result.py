@@ -1,0 +1,59 @@
+"""The result of a round of the mine."""
+
+from typing import cast
+
+from diamondmine.protocol.replies import MineResult, MinerResult, TeamResult
+from diamondmine.server.games.mine import Mine
+from diamondmine.server.games.miner import Miner
+
+
+def result_of(mine: Mine) -> MineResult:
+    assert mine.reason is not None, "the round is not over"
+    miners = list(mine.miners.values())
+    best = max((miner.diamonds for miner in miners), default=0)
+    teams: dict[str, list[Miner]] = {}
+    for miner in miners:
+        if miner.team is not None:
+            teams.setdefault(miner.team, []).append(miner)
+    total = _tally("", miners)
+    return {
+        "reason": mine.reason,
+        "elapsed_ms": mine.now,
+        "seed": mine.seed,
+        "diamonds": mine.maze.diamonds,
+        "mined": total["mined"],
+        "carried_out": total["carried_out"],
+        "out": total["out"],
+        "winners": [miner.name for miner in miners if best and miner.diamonds == best],
+        "teams": [_tally(team, members) for team, members in teams.items()],
+        "miners": [_account(mine, miner) for miner in miners],
+    }
+
+
+def _tally(team: str, miners: list[Miner]) -> TeamResult:
+    out = [miner for miner in miners if miner.state == "out"]
+    return {
+        "team": team,
+        "mined": sum(miner.diamonds for miner in miners),
+        "carried_out": sum(miner.diamonds for miner in out),
+        "out": len(out),
+    }
+
+
+def _account(mine: Mine, miner: Miner) -> MinerResult:
+    account = cast(MinerResult, {**miner.view(), "actions": miner.actions})
+    if miner.state != "out":
+        account["why"] = miner.why or _why_stranded(mine, miner)
+    return account
+
+
+def _why_stranded(mine: Mine, miner: Miner) -> str:
+    if not miner.actions:
+        return "Time ran out before it sent any action."
+    if len(miner.seen) <= 2 and not mine.found_exit(miner):
+        return "Time ran out, and it had hardly looked around its starting cell."
+    if miner.tools != [None, None]:
+        return "Time ran out while it held tools, which must go back to the store before it leaves."
+    if not mine.found_exit(miner):
+        return "Time ran out before it found the exit."
+    return "Time ran out after it had found the exit. It must face the exit and send exit in time."
