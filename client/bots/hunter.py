@@ -1,0 +1,234 @@
+"""The built-in Wumpus hunter. It knows the cave file, and takes a risk only when it must."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import Literal, NamedTuple
+
+from diamondmine.client.bots.belief import Belief
+from diamondmine.mazes.caves import CaveSystem
+from diamondmine.protocol.errors import BadInput, MineError
+from diamondmine.protocol.replies import HuntPercept, Outcome
+
+__all__ = ["Advice", "Hunter"]
+
+Op = Literal["move", "toss"]
+
+# Odds are sums of floats, so certainty may fall a little short of 1.
+_SURE = 1 - 1e-9
+# What a wasted grenade costs, as a risk of losing.
+_MISS_COST = 0.05
+# How many more caves are searched for a way to follow up a stench, once there is somewhere to go.
+_DETOUR = 40
+# Moves for each cave that may pass without a toss or a new cave, before bats are given up on.
+_PATIENCE = 20
+
+
+class Advice(NamedTuple):
+    """What to do next. Tunnels are numbered from 1, and `reason` is a sentence for a person."""
+
+    op: Op
+    tunnel: int
+    reason: str
+
+
+class _Plan(NamedTuple):
+    """Walk safely to `cave`, and from there move or toss to `end`."""
+
+    cave: int
+    op: Op
+    end: int
+    purpose: str
+
+
+class Hunter:
+    """`hear` each percept, and ask for advice at any time. The seed matters only in sampling."""
+
+    def __init__(self, caves: CaveSystem, seed: int = 0) -> None:
+        self._tunnels = {cave.number: cave.tunnels for cave in caves.caves}
+        self._chance = Random(seed)
+        self._is_hunting = False
+
+    def hear(self, action: tuple[str, int] | None, percept: HuntPercept) -> None:
+        """An action that was carried out, advised or not, and its reply. None begins a game."""
+        was_hunting, self._is_hunting = self._is_hunting, False
+        if percept["outcome"] is not None:
+            return
+        here = percept["cave"]["number"]
+        if here is None or len(self._tunnels.get(here, ())) != len(percept["tunnels"]):
+            raise _other_caves()
+        if action is None or not was_hunting:
+            self._belief = Belief(self._tunnels, percept, self._chance)
+            self._visited: set[int] = set()
+            self._idle = 0
+            # The caves still to walk through before the plan's last action.
+            self._route: deque[int] = deque()
+            self._plan: _Plan | None = None
+        else:
+            self._follow(action, percept)
+        if not self._belief.theories:
+            raise _other_caves()
+        if here not in self._visited:
+            self._visited.add(here)
+            self._idle = 0
+        self._here, self._is_hunting = here, True
+
+    def advise(self) -> Advice:
+        if not self._is_hunting:
+            raise MineError("No hunt is under way. Let the hunter hear a game's first percept.")
+        if self._plan is None:
+            self._plan = self._make_plan()
+        _, op, end, purpose = self._plan
+        if self._route:
+            tunnel = self._tunnel_to(self._route[0])
+            safe = "is safe" if self._belief.exact else "looks safe"
+            then = "toss a grenade" if op == "toss" else "go on"
+            reason = f"Take tunnel {tunnel}, which {safe}, and later {then}: {purpose}."
+            return Advice("move", tunnel, reason)
+        tunnel = self._tunnel_to(end)
+        verb = "Toss a grenade down" if op == "toss" else "Take"
+        return Advice(op, tunnel, f"{verb} tunnel {tunnel}: {purpose}.")
+
+    def play(self, percept: HuntPercept, act: Callable[[Op, int], HuntPercept]) -> Outcome:
+        """Play a game to its end from this percept. `act(op, tunnel)` gives each next one."""
+        self.hear(None, percept)
+        while percept["outcome"] is None:
+            op, tunnel, _ = self.advise()
+            percept = act(op, tunnel)
+            self.hear((op, tunnel), percept)
+        return percept["outcome"]
+
+    def _follow(self, action: tuple[str, int], percept: HuntPercept) -> None:
+        op, tunnel = action
+        ends = self._tunnels[self._here]
+        if op not in ("move", "toss") or not 1 <= tunnel <= len(ends):
+            raise BadInput(f"The hunter cannot have done {op} {tunnel} in cave {self._here}.")
+        end = ends[tunnel - 1]
+        if op == "toss":
+            self._belief.tossed(end, percept)
+            self._idle = 0
+        else:
+            self._belief.moved(end, percept)
+            self._idle += 1
+        if not self._belief.theories:
+            # A sample can miss the truth. What is here and now is always a fresh start.
+            self._belief = Belief(self._tunnels, percept, self._chance)
+            self._belief.exact = False
+        elif op == "move" and self._route and self._route.popleft() == percept["cave"]["number"]:
+            return
+        self._plan = None
+
+    def _make_plan(self) -> _Plan:
+        patience = _PATIENCE * len(self._tunnels)
+        came_from = {self._here: self._here}
+        plan = None
+        if self._idle < 2 * patience:
+            plan = (
+                self._safe_plan(came_from)
+                or (self._bat_ride(came_from) if self._idle < patience else None)
+                or self._gamble(came_from)
+            )
+        if plan is None:
+            end = max(self._tunnels[self._here], key=lambda cave: self._belief.odds(cave).wumpus)
+            plan = _Plan(self._here, "toss", end, "no wumpus can be reached, so this ends the hunt")
+        self._route.clear()
+        cave = plan.cave
+        while cave != self._here:
+            self._route.appendleft(cave)
+            cave = came_from[cave]
+        return plan
+
+    def _safe_caves(self, came_from: dict[int, int]) -> Iterator[int]:
+        """The caves that can be reached through surely empty ones, nearest first."""
+        queue = deque(came_from)
+        while queue:
+            yield (cave := queue.popleft())
+            for end in self._tunnels[cave]:
+                if end not in came_from and not any(self._belief.odds(end)):
+                    came_from[end] = cave
+                    queue.append(end)
+
+    def _safe_plan(self, came_from: dict[int, int]) -> _Plan | None:
+        """A sure shot or a clue to a stench if one is near, else the nearest thing to learn."""
+        belief = self._belief
+        detour = _DETOUR if belief.suspects else 0
+        fallback = None
+        for cave in self._safe_caves(came_from):
+            if (lair := self._sure_shot(cave)) is not None:
+                return _Plan(cave, "toss", lair, "a wumpus is surely there, with no other in reach")
+            if cave != self._here:
+                doubts = belief.doubts(cave)
+                if doubts[2]:
+                    purpose = "a safe cave where the smell will help to place a wumpus"
+                    return _Plan(came_from[cave], "move", cave, f"there is {purpose}")
+                if fallback is None and (any(doubts) or belief.is_uncharted(cave)):
+                    purpose = "there is a safe cave with more to learn"
+                    fallback = _Plan(came_from[cave], "move", cave, purpose)
+            if fallback and (detour := detour - 1) < 0:
+                break
+        return fallback
+
+    def _sure_shot(self, cave: int) -> int | None:
+        belief = self._belief
+        for end in self._tunnels[cave]:
+            if belief.odds(end).wumpus > _SURE and not belief.is_uncharted(cave):
+                return None if belief.toss(cave, end).loss else end
+        return None
+
+    def _bat_ride(self, safe: dict[int, int]) -> _Plan | None:
+        """Bats do no harm, and may drop the hunter where no safe tunnel leads."""
+        belief = self._belief
+        roosts = [
+            (odds.bats, cave, end)
+            for cave in safe
+            for end in self._tunnels[cave]
+            if (odds := belief.odds(end)).bats and not odds.death
+        ]
+        if not roosts:
+            return None
+        bats, cave, end = min(roosts, key=lambda roost: roost[0])
+        if bats < _SURE:
+            return _Plan(cave, "move", end, "at worst there are bats, and they do no harm")
+        if any(self._is_worth_landing(other) for other in self._tunnels if other not in safe):
+            return _Plan(cave, "move", end, "the bats there may carry you past the danger")
+        return None
+
+    def _is_worth_landing(self, cave: int) -> bool:
+        belief = self._belief
+        taken = sum(belief.odds(cave))
+        return taken < _SURE and (
+            taken > 0
+            or belief.is_uncharted(cave)
+            or any(belief.doubts(cave))
+            or self._sure_shot(cave) is not None
+        )
+
+    def _gamble(self, safe: dict[int, int]) -> _Plan | None:
+        """The move or toss with the least risk. Among equals, the nearest."""
+        belief = self._belief
+        bets: list[tuple[float, _Plan]] = []
+        for cave in safe:
+            for end in dict.fromkeys(self._tunnels[cave]):
+                odds = belief.odds(end)
+                if 0 < odds.death < _SURE:
+                    purpose = f"nothing is safe, and a {_percent(odds.death)} risk is the best bet"
+                    bets.append((odds.death, _Plan(cave, "move", end, purpose)))
+                if odds.wumpus:
+                    hit, loss = belief.toss(cave, end)
+                    purpose = (
+                        f"the best bet is a {_percent(hit)} chance of a hit, "
+                        f"at a {_percent(loss)} risk of losing"
+                    )
+                    bets.append((loss + _MISS_COST * (1 - hit), _Plan(cave, "toss", end, purpose)))
+        return min(bets, key=lambda bet: round(bet[0], 9))[1] if bets else None
+
+    def _tunnel_to(self, end: int) -> int:
+        return self._tunnels[self._here].index(end) + 1
+
+
+def _percent(odds: float) -> str:
+    return f"{odds:.0%}" if odds >= 0.01 or not odds else "tiny"
+
+
+def _other_caves() -> BadInput:
+    return BadInput("The game is not played in the hunter's caves. Give it the same cave file.")
