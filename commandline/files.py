@@ -1,0 +1,67 @@
+"""Writes a file whole or not at all, and over another only when asked."""
+
+import os
+import shutil
+from pathlib import Path
+
+from diamondmine.protocol.errors import BadInput, MineError
+
+
+def check_writable(path: Path, *, overwrite: bool) -> None:
+    """Call before long work, so that a wrong path does not waste it."""
+    if path.is_dir():
+        raise BadInput(f"{path} is a folder; give the name of a file")
+    if not path.parent.is_dir():
+        raise BadInput(f"{path}: there is no folder {path.parent}; make it first")
+    if not overwrite and os.path.lexists(path) and not _is_stream(path):
+        raise _exists(path)
+
+
+def write_file(path: Path, data: bytes, *, overwrite: bool) -> None:
+    """A command that calls this offers `--force` for `overwrite`: the refusal names it."""
+    try:
+        check_writable(path, overwrite=overwrite)
+        if _is_stream(path):
+            path.write_bytes(data)
+        else:
+            _write_through_draft(Path(os.path.realpath(path)), data, overwrite)
+    except FileExistsError:
+        raise _exists(path) from None
+    except OSError as error:
+        raise MineError(f"{path}: cannot write it: {error.strerror}") from None
+
+
+def _write_through_draft(path: Path, data: bytes, overwrite: bool) -> None:
+    draft = path.with_name(f".{os.urandom(8).hex()}.part")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if not overwrite:
+            _publish(draft, path)
+            return
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _publish(draft: Path, path: Path) -> None:
+    """Unlike a rename, a link fails if someone else has made the file meanwhile."""
+    try:
+        os.link(draft, path)
+    except OSError:
+        # Memory sticks and some network drives have no links.
+        path.touch(exist_ok=False)
+        draft.replace(path)
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device such as /dev/null is written to, never replaced."""
+    return path.is_fifo() or path.is_char_device()
+
+
+def _exists(path: Path) -> BadInput:
+    return BadInput(f"{path} already exists; choose another name, or add --force to replace it")
