@@ -1,0 +1,92 @@
+"""Reads rows typed by hand, where a space may be indentation, an empty cell or nothing."""
+
+from collections import Counter
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from diamondmine.mazes.decoding import Line
+from diamondmine.mazes.errors import Fault
+from diamondmine.mazes.furnishing import Plan, usual_tools
+from diamondmine.mazes.limits import check_size
+from diamondmine.mazes.maze import EMPTY, ROCK, Maze
+from diamondmine.mazes.rows import LANDMARKS, cells_of, check_complete, check_no_second
+from diamondmine.protocol.text import counted
+
+
+def read_plain_text(lines: Sequence[Line], warnings: list[str]) -> Maze | Plan:
+    """A maze if it has both a store and an exit."""
+    drawn = [line for line in lines if line.text.strip()]
+    check_size(max(len(text.strip()) for _, text in drawn) // 2, len(drawn), drawn[0].number)
+    rows = _from_spreadsheet(drawn) or _from_editor(lines, drawn)
+    check_size(len(rows[0].text), len(rows), rows[0].number)
+    if len(rows[0].text) > 4 and not any(text[1::2].strip() for _, text in rows):
+        warnings.append(
+            "every second column is spaces, which were read as empty cells; "
+            "remove them if they only separate the cells"
+        )
+    rows = [
+        cells_of(Line(number, text.replace(" ", EMPTY)), index)
+        for index, (number, text) in enumerate(rows)
+    ]
+    check_no_second(rows)
+    cells = tuple(row.text for row in rows)
+    if not all(any(landmark in row for row in cells) for landmark in LANDMARKS):
+        return Plan(cells)
+    check_complete(rows)
+    tools = usual_tools(sum(len(row) - row.count(ROCK) for row in cells))
+    return Maze(cells, tools, tools)
+
+
+def _from_spreadsheet(drawn: Sequence[Line]) -> list[Line] | None:
+    """Cells with a tab between each two."""
+    if not any("\t" in text.strip() for _, text in drawn):
+        return None
+    rows = []
+    for number, text in drawn:
+        fields = text.split("\t")
+        if len(fields) != drawn[0].text.count("\t") + 1 or max(map(len, fields)) > 1:
+            return None
+        rows.append(Line(number, "".join(field or " " for field in fields)))
+    return _from_editor(rows, rows)
+
+
+def _from_editor(lines: Sequence[Line], drawn: Sequence[Line]) -> list[Line]:
+    margins = [text[: -len(text.lstrip())] for _, text in drawn]
+    if any("\t" in margin for margin in margins) and _widths_agree(drawn):
+        # How wide a tab is does not matter when only one way of lining up the rows fits.
+        return [Line(number, text.strip()) for number, text in drawn]
+    indent = len(commonprefix(margins))
+    width = max(len(text.rstrip()) for _, text in drawn) - indent
+    # In a maze drawn with spaces, a line of exactly as many is a row and not a blank line.
+    spaced = any(" " in text.strip() for _, text in drawn)
+    blank_row = margins[0][:indent] + " " * width if spaced else None
+    rows = [
+        Line(number, text[indent : indent + width])
+        for number, text in lines
+        if text.strip() or (text == blank_row and drawn[0].number < number < drawn[-1].number)
+    ]
+    if any(len(text) < width for _, text in rows):
+        raise _ragged(rows)
+    return rows
+
+
+def _widths_agree(drawn: Sequence[Line]) -> bool:
+    return len({len(text.strip()) for _, text in drawn}) == 1
+
+
+def _ragged(rows: Sequence[Line]) -> Fault:
+    """Blames the row that differs from most, which need not be the shorter."""
+    for index, (number, text) in enumerate(rows):
+        cells_of(Line(number, text.rstrip().replace(" ", EMPTY)), index)
+    widths = Counter(len(text.rstrip()) for _, text in rows if text.strip())
+    [(usual, _)] = widths.most_common(1)
+    index, row = next(
+        (index, row)
+        for index, row in enumerate(rows)
+        if not len(row.text.rstrip()) <= usual <= len(row.text)
+    )
+    return Fault(
+        row.number,
+        f"row {index + 1} has {counted(len(row.text.rstrip()), 'cell')}, but others have {usual}",
+        "make all rows as long, with . for an empty cell at the end of one",
+    )
