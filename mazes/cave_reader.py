@@ -105,11 +105,12 @@ def _tell_layout(entries: Sequence[_Entry]) -> bool:
         raise Fault(nameless[0].line, "the caves have no names on their lines", _LAYOUTS)
     as_counted = sum(entry.is_counted for entry in caves)
     as_fixed = sum(len(entry.numbers) == 4 for entry in caves)
-    if 2 * as_counted >= len(caves):
-        return True
-    if 2 * as_fixed >= len(caves):
-        return False
-    odd = next(entry for entry in caves if not entry.is_counted and len(entry.numbers) != 4)
+    # Caves with two tunnels fit both layouts, and a wrong count must not tip the balance.
+    slips = max(1, len(caves) // 10)
+    is_counted = as_counted + slips >= as_fixed
+    if 2 * (as_counted if is_counted else as_fixed) >= len(caves):
+        return is_counted
+    odd = min(caves, key=lambda entry: entry.is_counted or len(entry.numbers) == 4)
     raise Fault(
         odd.line,
         f"the line starts with {counted(len(odd.numbers), 'number')}, and most lines fit "
@@ -191,7 +192,7 @@ def _name_may_be_tunnel(
         return False
     leads_back = cave.number in tunnels[end] and end not in cave.tunnels
     set_apart = entry.text.startswith("  ", entry.ends[-1])
-    if leads_back or set_apart:
+    if leads_back or set_apart or len(entry.numbers) > used + 1:
         raise Fault(
             entry.line,
             f"cave {cave.number} should have {counted(len(cave.tunnels), 'tunnel')}, "

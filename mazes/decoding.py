@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from diamondmine.mazes.errors import Fault, quoted
@@ -40,7 +41,8 @@ def decode(data: bytes | str, warnings: list[str]) -> str:
     text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\xa0", " ")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
-        raise _not_text(line_at(text, text.index("\0")))
+        line = line_at(text, text.index("\0"))
+        raise Fault(line, "this is not a text file", "save the maze or the caves as plain text")
     return text
 
 
@@ -65,6 +67,13 @@ def lines_of(text: str) -> list[Line]:
                 f"give each cave, or each row of at most {MAX_SIDE} cells, a line of its own",
             )
     return lines
+
+
+def shared_indent(lines: Sequence[Line]) -> str:
+    """The white space that all these lines, none of them blank, start with."""
+    margins = [text[: -len(text.lstrip())] for _, text in lines]
+    first, last = min(margins), max(margins)
+    return next((first[:index] for index, char in enumerate(first) if char != last[index]), first)
 
 
 def _text_of(data: bytes, warnings: list[str]) -> str:
@@ -116,7 +125,3 @@ def _strictly(data: bytes, encoding: str) -> str:
             f"the file is not valid {encoding}",
             "save it again as UTF-8",
         ) from None
-
-
-def _not_text(line: int) -> Fault:
-    return Fault(line, "this is not a text file", "save the maze or the caves as plain text")

@@ -20,10 +20,9 @@ from diamondmine.mazes.grid import (
 )
 from diamondmine.mazes.limits import MAX_TOOLS
 from diamondmine.mazes.maze import DIAMOND, EMPTY, Maze
+from diamondmine.mazes.veins import check_laid, lay_diamonds
 from diamondmine.protocol.text import counted
 
-_CELLS_A_DIAMOND = 12
-_VEIN_GOES_ON = 0.7
 # Trying a goal costs a flood of the whole maze.
 _GOALS_TRIED = 4
 
@@ -45,13 +44,23 @@ def furnish(
     if diamonds is not None:
         grid.cells = grid.cells.replace(DIAMOND.encode(), EMPTY.encode())
     store = grid.find(STORE_BYTE) or _place_store(grid, dice)
-    if not grid.find(EXIT_BYTE):
-        goals = [grid.at(x, y) for x, y in plan.goals]
+    goals = [grid.at(x, y) for x, y in plan.goals]
+    exit_is_free = not grid.find(EXIT_BYTE)
+    bare = grid.cells.copy()
+    if exit_is_free:
         grid.cells[_exit_place(grid, store, goals, dice)] = EXIT_BYTE
     if not grid.find(EMPTY_BYTE):
         raise _too_small()
     if not grid.find(DIAMOND_BYTE):
-        _lay_diamonds(grid, diamonds, (), dice)
+        laid = lay_diamonds(grid, diamonds, (), dice)
+        # In a plan that is one long corridor, diamonds can lie only beyond the exit.
+        if laid < (1 if diamonds is None else diamonds) and exit_is_free:
+            grid.cells = bare
+            grid.cells[_nearest_exit_place(grid, store)] = EXIT_BYTE
+            laid = lay_diamonds(grid, diamonds, (), dice)
+            if goals:
+                warnings.append("the exit is not at G, which would leave no room for the diamonds")
+        check_laid(laid, diamonds)
     sets = usual_tools(area)
     return restock(Maze(grid.rows(), sets, sets), seed, None, tools)
 
@@ -65,7 +74,7 @@ def restock(maze: Maze, seed: int, diamonds: int | None, tools: int | None) -> M
     if diamonds is not None:
         grid = Grid([row.replace(DIAMOND, EMPTY) for row in maze.rows])
         starts = [grid.at(start.x, start.y) for start in maze.starts]
-        _lay_diamonds(grid, diamonds, starts, Dice(seed, "furnishing"))
+        check_laid(lay_diamonds(grid, diamonds, starts, Dice(seed, "furnishing")), diamonds)
         maze = replace(maze, rows=grid.rows())
     return maze
 
@@ -147,58 +156,10 @@ def _exit_place(grid: Grid, store: int, goals: Sequence[int], dice: Dice) -> int
     return floor[-1]
 
 
-def _lay_diamonds(grid: Grid, wanted: int | None, starts: Sequence[int], dice: Dice) -> None:
-    """Diamonds take the leaves of a tree grown from the store, so they never cut anyone off."""
-    cells, store = grid.cells, grid.cells.index(STORE_BYTE)
-    floor, parents, children = _random_tree(grid, store, dice)
-    doors = [cell for cell in grid.around(cells.index(EXIT_BYTE)) if parents[cell]]
-    # A cell with a child that never goes stays empty, and so does its way to the store.
-    for cell in (store, *doors[:1], *floor[1:2], *starts):
-        children[cell] += 1
-
-    def is_leaf(cell: int) -> bool:
-        return bool(parents[cell]) and not children[cell] and cells[cell] == EMPTY_BYTE
-
-    count = max(1, len(floor) // _CELLS_A_DIAMOND) if wanted is None else wanted
-    leaves = [cell for cell in floor if not children[cell]]
-    laid = 0
-    vein: list[int] = []
-    while laid < count and (vein or leaves):
-        if not is_leaf(cell := dice.take(vein or leaves)):
-            continue
-        cells[cell] = DIAMOND_BYTE
-        laid += 1
-        children[parents[cell]] -= 1
-        if is_leaf(parents[cell]):
-            leaves.append(parents[cell])
-        vein = list(filter(is_leaf, grid.around(cell))) if dice.random() < _VEIN_GOES_ON else []
-    if wanted is not None and laid != wanted:
-        raise Fault(
-            None,
-            f"there is no room for {counted(wanted, 'diamond')} with the way out kept clear",
-            f"ask for 0 to {laid}",
-        )
-
-
-def _random_tree(
-    grid: Grid, root: int, dice: Dice
-) -> tuple[Sequence[int], Sequence[int], bytearray]:
-    """Its cells, root first; each cell's parent (0 if not in the tree); its number of children."""
-    unseen = grid.mask(WALKABLE)
-    parents = array("i", [0]) * len(unseen)
-    children = bytearray(len(unseen))
-    unseen[root], parents[root] = 0, root
-    floor, growing = array("i", [root]), [root]
-    while growing:
-        cell = dice.take(growing)
-        for step in grid.steps:
-            if unseen[beside := cell + step]:
-                unseen[beside] = 0
-                parents[beside] = cell
-                children[cell] += 1
-                floor.append(beside)
-                growing.append(beside)
-    return floor, parents, children
+def _nearest_exit_place(grid: Grid, store: int) -> int:
+    floor = grid.flood(store, grid.mask(WALKABLE))
+    beside = (door + step for door in floor for step in grid.steps)
+    return next((cell for cell in beside if grid.cells[cell] == ROCK_BYTE), floor[-1])
 
 
 def _too_small() -> Fault:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO, TypeVar
 
 from diamondmine.mazes.caves import CaveSystem
 from diamondmine.mazes.errors import Fault, located
@@ -17,6 +18,7 @@ DEFAULT_CAVES = "dodecahedron"
 _BUNDLED = Path(__file__).with_name("bundled")
 
 Warn = Callable[[str], None]
+Content = TypeVar("Content", Maze, CaveSystem)
 
 
 def bundled_mazes() -> list[str]:
@@ -30,47 +32,44 @@ def bundled_caves() -> list[str]:
 def load_maze(name_or_path: str | Path | None = None, warn: Warn | None = None) -> Maze:
     """A string that is a bundled name means that maze: `./warren` is the file."""
     wanted = DEFAULT_MAZE if name_or_path is None else name_or_path
-    return maze_of(load(wanted, bundled_mazes(), warn), str(wanted))
+    return _load(wanted, bundled_mazes(), maze_of, warn)
 
 
 def load_caves(name_or_path: str | Path | None = None, warn: Warn | None = None) -> CaveSystem:
     wanted = DEFAULT_CAVES if name_or_path is None else name_or_path
-    return caves_of(load(wanted, bundled_caves(), warn), str(wanted))
+    return _load(wanted, bundled_caves(), caves_of, warn)
 
 
-def load(
-    wanted: str | Path,
-    names: list[str],
-    warn: Warn | None = None,
-    *,
-    seed: int = 0,
-    diamonds: int | None = None,
-    tools: int | None = None,
-) -> Reading:
-    """One of the bundled `names`, or a file. What has no name of its own takes the file's."""
-    source = str(wanted)
+def fetch(wanted: str | Path, names: list[str]) -> bytes:
+    """The bytes of one of the bundled `names`, or of a file."""
     path = next(_BUNDLED.glob(f"{wanted}.*")) if wanted in names else Path(wanted)
     try:
-        data = _bytes_of(path, names)
-    except Fault as fault:
-        raise fault.found_in(source) from None
-    reading = read(data, source, seed=seed, diamonds=diamonds, tools=tools)
+        with path.open("rb") as file:
+            return first_bytes(file)
+    except (FileNotFoundError, ValueError):
+        cause = "there is no such file"
+    except OSError as error:
+        cause = "this is a folder" if os.path.isdir(path) else f"cannot read it ({error.strerror})"
+    cure = f"give the path of a file, or one of these names: {', '.join(names)}"
+    raise Fault(None, cause, cure).found_in(str(wanted))
+
+
+def first_bytes(file: BinaryIO) -> bytes:
+    """One byte past the limit is enough to refuse a file of any size."""
+    return file.read(MAX_BYTES + 1)
+
+
+def _load(
+    wanted: str | Path,
+    names: list[str],
+    content_of: Callable[[Reading, str], Content],
+    warn: Warn | None,
+) -> Content:
+    """What has no name of its own takes its file's."""
+    source = str(wanted)
+    reading = read(fetch(wanted, names), source)
+    content = content_of(reading, source)
     if warn:
         for warning in reading.warnings:
             warn(located(source, None, warning))
-    name = reading.content.name or tidy_name(path.stem)
-    return replace(reading, content=replace(reading.content, name=name))
-
-
-def _bytes_of(path: Path, names: list[str]) -> bytes:
-    cure = f"give the path of a file, or one of these names: {', '.join(names)}"
-    if os.path.isdir(path):
-        raise Fault(None, "this is a folder", cure)
-    try:
-        with path.open("rb") as file:
-            # One byte more is enough to refuse a file of any size.
-            return file.read(MAX_BYTES + 1)
-    except (FileNotFoundError, ValueError):
-        raise Fault(None, "there is no such file", cure) from None
-    except OSError as error:
-        raise Fault(None, f"cannot read it ({error.strerror})", cure) from None
+    return replace(content, name=content.name or tidy_name(Path(wanted).stem))

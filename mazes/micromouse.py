@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import dropwhile
 
-from diamondmine.mazes.decoding import Line
+from diamondmine.mazes.decoding import Line, shared_indent
 from diamondmine.mazes.errors import Fault, quoted
 from diamondmine.mazes.furnishing import Plan
 from diamondmine.mazes.limits import check_size
@@ -30,8 +30,9 @@ _PIECES = (
 
 
 def read_micromouse(lines: Sequence[Line]) -> Plan:
-    lines = [Line(number, text.expandtabs()) for number, text in lines if text.strip()]
-    indent = len(commonprefix([text[: -len(text.lstrip())] for _, text in lines]))
+    drawn = dropwhile(_is_title, lines)
+    lines = [Line(number, text.expandtabs()) for number, text in drawn if text.strip()]
+    indent = len(shared_indent(lines))
     length = len(lines[0].text.rstrip()) - indent
     check_size(length // 2 + 1, len(lines), lines[0].number)
     if length % 4 != 1:
@@ -47,6 +48,10 @@ def read_micromouse(lines: Sequence[Line]) -> Plan:
     # Of several starts, the first is the store.
     before, store, after = "\n".join(rows).replace(_GOAL, EMPTY).partition(STORE)
     return Plan((before + store + after.replace(STORE, EMPTY)).split("\n"), goals)
+
+
+def _is_title(line: Line) -> bool:
+    return not (TOP_WALL.match(line.text) or "|" in line.text or "--" in line.text)
 
 
 def _row(line: Line, indent: int, length: int, index: int) -> str:

@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
 
-from diamondmine.mazes.decoding import Line
+from diamondmine.mazes.decoding import Line, shared_indent
 from diamondmine.mazes.errors import Fault
 from diamondmine.mazes.furnishing import Plan, usual_tools
 from diamondmine.mazes.limits import check_size
@@ -16,8 +15,7 @@ from diamondmine.protocol.text import counted
 def read_plain_text(lines: Sequence[Line], warnings: list[str]) -> Maze | Plan:
     """A maze if it has both a store and an exit."""
     drawn = [line for line in lines if line.text.strip()]
-    check_size(max(len(text.strip()) for _, text in drawn) // 2, len(drawn), drawn[0].number)
-    rows = _from_spreadsheet(drawn) or _from_editor(lines, drawn)
+    rows = _from_spreadsheet(lines, drawn) or _from_editor(lines, drawn)
     check_size(len(rows[0].text), len(rows), rows[0].number)
     if len(rows[0].text) > 4 and not any(text[1::2].strip() for _, text in rows):
         warnings.append(
@@ -37,41 +35,38 @@ def read_plain_text(lines: Sequence[Line], warnings: list[str]) -> Maze | Plan:
     return Maze(cells, tools, tools)
 
 
-def _from_spreadsheet(drawn: Sequence[Line]) -> list[Line] | None:
+def _from_spreadsheet(lines: Sequence[Line], drawn: Sequence[Line]) -> list[Line] | None:
     """Cells with a tab between each two."""
     if not any("\t" in text.strip() for _, text in drawn):
         return None
+    width = drawn[0].text.count("\t") + 1
     rows = []
-    for number, text in drawn:
+    for number, text in lines:
         fields = text.split("\t")
-        if len(fields) != drawn[0].text.count("\t") + 1 or max(map(len, fields)) > 1:
+        if len(fields) == width and max(map(len, fields)) <= 1:
+            rows.append(Line(number, "".join(field or " " for field in fields)))
+        elif text.strip():
             return None
-        rows.append(Line(number, "".join(field or " " for field in fields)))
-    return _from_editor(rows, rows)
-
-
-def _from_editor(lines: Sequence[Line], drawn: Sequence[Line]) -> list[Line]:
-    margins = [text[: -len(text.lstrip())] for _, text in drawn]
-    if any("\t" in margin for margin in margins) and _widths_agree(drawn):
-        # How wide a tab is does not matter when only one way of lining up the rows fits.
-        return [Line(number, text.strip()) for number, text in drawn]
-    indent = len(commonprefix(margins))
-    width = max(len(text.rstrip()) for _, text in drawn) - indent
-    # In a maze drawn with spaces, a line of exactly as many is a row and not a blank line.
-    spaced = any(" " in text.strip() for _, text in drawn)
-    blank_row = margins[0][:indent] + " " * width if spaced else None
-    rows = [
-        Line(number, text[indent : indent + width])
-        for number, text in lines
-        if text.strip() or (text == blank_row and drawn[0].number < number < drawn[-1].number)
-    ]
-    if any(len(text) < width for _, text in rows):
-        raise _ragged(rows)
     return rows
 
 
-def _widths_agree(drawn: Sequence[Line]) -> bool:
-    return len({len(text.strip()) for _, text in drawn}) == 1
+def _from_editor(lines: Sequence[Line], drawn: Sequence[Line]) -> list[Line]:
+    indent = shared_indent(drawn)
+    tabbed = any("\t" in text[len(indent) :].rstrip() for _, text in drawn)
+    if tabbed and len({len(text.strip()) for _, text in drawn}) == 1:
+        # How wide a tab is does not matter when only one way of lining up the rows fits.
+        return [Line(number, text.strip()) for number, text in drawn]
+    end = max(len(text.rstrip()) for _, text in drawn)
+    # A line of spaces that is exactly as long as the rows is one of them.
+    open_row = indent.ljust(end)
+    rows = [
+        Line(number, text[len(indent) : end])
+        for number, text in lines
+        if text.strip() or text == open_row
+    ]
+    if any(len(text) < end - len(indent) for _, text in rows):
+        raise _ragged(rows)
+    return rows
 
 
 def _ragged(rows: Sequence[Line]) -> Fault:

@@ -235,7 +235,9 @@ def _drop_read_children(root: Any, before: Any = None) -> None:
     """Keeps memory flat. The text after a child is known only once the next one is there."""
     _check_no_text(root.text, root.sourceline)
     root.text = None
-    while (child := next(iter(root), None)) is not before:
+    for child in root:
+        if child is before:
+            return
         _check_no_text(child.tail, child.sourceline)
         root.remove(child)
 
