@@ -1,0 +1,132 @@
+"""All that the crew has seen of the maze. A cell is one number, and a facing is 0 to 3."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from diamondmine.client.bots.crew.field import Field
+from diamondmine.protocol.actions import Ahead
+
+UNKNOWN, FLOOR, ROCK, DIAMOND, EXIT = range(5)
+KIND: dict[Ahead, int] = {
+    "empty": FLOOR,
+    "miner": FLOOR,
+    "store": FLOOR,
+    "rock": ROCK,
+    "diamond": DIAMOND,
+    "exit": EXIT,
+}
+# The steps that it takes to turn right by 0, 1, 2 or 3 quarters, the short way round.
+TURNS = (0, 1, 2, 1)
+EDGE = 4
+
+
+@dataclass(slots=True, eq=False)
+class Region:
+    """Floor that is known to hang together, with the unknown cells and the diamonds around it."""
+
+    cells: list[int] = field(default_factory=list)
+    frontier: set[int] = field(default_factory=set)
+    diamonds: set[int] = field(default_factory=set)
+
+
+class Chart:
+    def __init__(self, width: int, height: int, store: tuple[int, int]) -> None:
+        self.width, self.height = width, height
+        # Rock all round spares every search a check of the edges.
+        self._stride = stride = width + 2
+        rock = bytes([ROCK])
+        self.grid = bytearray(rock * stride + (rock + bytes(width) + rock) * height + rock * stride)
+        self.steps = (-stride, 1, stride, -1)
+        self.store = self.cell(*store)
+        self.exit: int | None = None
+        self.regions: dict[int, Region] = {}
+        self.unknown = width * height
+        self.diamonds_seen = 0
+        # Floor that used to be a diamond.
+        self.dug: set[int] = set()
+        self.to_store = Field(self.steps, self.regions)
+        self.to_exit = Field(self.steps, self.regions)
+        # For each family of cells: how many were seen, and how many of those were rock.
+        self._seen: Counter[int] = Counter()
+        self._rocks: Counter[int] = Counter()
+        self.rockiness = [0.5] * (EDGE + 1)
+        self.learn(self.store, FLOOR)
+        self.to_store.plant(self.store)
+
+    def cell(self, x: int, y: int) -> int:
+        return (y + 1) * self._stride + x + 1
+
+    def place(self, cell: int) -> tuple[int, int]:
+        y, x = divmod(cell, self._stride)
+        return x - 1, y - 1
+
+    def blocks(self, one: int, other: int) -> int:
+        """The distance if there were no rock."""
+        (y, x), (v, u) = divmod(one, self._stride), divmod(other, self._stride)
+        return abs(x - u) + abs(y - v)
+
+    def family(self, cell: int) -> int:
+        """Cells that mazes often treat alike: those on the edge, and the rest by odd and even."""
+        y, x = divmod(cell, self._stride)
+        if x == 1 or y == 1 or x == self.width or y == self.height:
+            return EDGE
+        return (x & 1) + 2 * (y & 1)
+
+    def around(self, cell: int, kind: int) -> int:
+        """How many of the cell's four neighbours are of this kind."""
+        grid, stride = self.grid, self._stride
+        return (grid[cell - stride], grid[cell + 1], grid[cell + stride], grid[cell - 1]).count(kind)
+
+    @property
+    def home(self) -> Region:
+        """The store's region."""
+        return self.regions[self.store]
+
+    def learn(self, cell: int, kind: int) -> None:
+        was = self.grid[cell]
+        # Replies can come late, so a diamond that is known to be gone stays gone.
+        if was == kind or was == FLOOR:
+            return
+        self.grid[cell] = kind
+        if was == UNKNOWN:
+            self._count(cell, kind)
+        else:
+            self.dug.add(cell)
+        touching = [self.regions[cell + s] for s in self.steps if cell + s in self.regions]
+        for region in touching:
+            region.frontier.discard(cell)
+            if kind == DIAMOND:
+                region.diamonds.add(cell)
+            else:
+                region.diamonds.discard(cell)
+        if kind == FLOOR:
+            self._lay_floor(cell, touching)
+        elif kind == EXIT:
+            self.exit = cell
+            self.to_exit.plant(cell)
+
+    def _count(self, cell: int, kind: int) -> None:
+        self.unknown -= 1
+        self.diamonds_seen += kind == DIAMOND
+        family = self.family(cell)
+        self._seen[family] += 1
+        self._rocks[family] += kind == ROCK
+        self.rockiness[family] = (self._rocks[family] + 0.5) / (self._seen[family] + 1)
+
+    def _lay_floor(self, cell: int, touching: list[Region]) -> None:
+        region = max(touching, key=lambda r: len(r.cells)) if touching else Region()
+        for other in dict.fromkeys(touching):
+            if other is not region:
+                self.regions.update(dict.fromkeys(other.cells, region))
+                region.cells += other.cells
+                region.frontier |= other.frontier
+                region.diamonds |= other.diamonds
+        self.regions[cell] = region
+        region.cells.append(cell)
+        for step in self.steps:
+            if self.grid[cell + step] == UNKNOWN:
+                region.frontier.add(cell + step)
+            elif self.grid[cell + step] == DIAMOND:
+                region.diamonds.add(cell + step)
+        self.to_store.add(cell)
+        self.to_exit.add(cell)

@@ -1,0 +1,37 @@
+"""The time left, in steps at the pace that the crew really makes."""
+
+from diamondmine.client.bots.crew.member import Member
+from diamondmine.protocol.replies import Briefing, Percept
+
+# What a thread may lose at any moment on the real clock.
+HICCUP_MS = 300
+
+
+class Countdown:
+    def __init__(self, briefing: Briefing) -> None:
+        self._real = briefing["clock"] == "real"
+        self._delay = briefing["step_delay_ms"]
+        self._ms_left = briefing["ms_left"]
+        self.pace = float(self._delay or 1)
+        # The steps of the quickest miner, and the game time that has surely passed.
+        self.step = 0
+        self.ms = 0.0
+
+    def hear(self, member: Member, percept: Percept) -> None:
+        took = member.ms_left - percept["ms_left"]
+        member.ms_left = self._ms_left = percept["ms_left"]
+        member.steps += 1
+        if percept["step_delay_ms"] != self._delay:
+            self._delay = percept["step_delay_ms"]
+            self.pace = float(self._delay or 1)
+        # A leap is the owner changing the duration, and says nothing about the pace.
+        if took != self.pace:
+            took = min(max(took, 0), int(4 * self.pace) + HICCUP_MS * self._real)
+            self.pace = max(self.pace + (took - self.pace) / 64, self._delay, 0.05)
+        if member.steps > self.step:
+            self.step = member.steps
+            self.ms += took
+
+    @property
+    def steps_left(self) -> float:
+        return (self._ms_left - HICCUP_MS * self._real) / self.pace

@@ -1,0 +1,105 @@
+"""One miner of a crew, and what it is at."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Generator
+from dataclasses import dataclass, field
+from enum import Enum
+
+from diamondmine.protocol.actions import Action
+
+
+class Task(Enum):
+    """The values are what spectators read."""
+
+    SCOUT = "scouting"
+    DIG = "digging"
+    FETCH = "fetching tools"
+    RETURN = "to the store"
+    REST = "resting"
+    LEAVE = "leaving"
+
+
+@dataclass(slots=True, eq=False)
+class Job:
+    """Walk the route; then face the target, if there is one, and do the task."""
+
+    task: Task
+    route: deque[int] = field(default_factory=deque)
+    target: int | None = None
+    # Steps to wait at the end of the route.
+    pause: int = 0
+    # The cells searched to find it, which is what it would cost to think again.
+    effort: int = 0
+
+
+# Planning that yields whenever it has thought enough for one step.
+Thinking = Generator[None, None, Job | None]
+
+
+@dataclass(slots=True, eq=False)
+class Aside:
+    """Getting out of the way of `leader`, or of a stranger if that is None."""
+
+    leader: Member | None
+    # Where the leader stood, and the cells that it needs.
+    origin: int
+    lane: set[int]
+    route: deque[int]
+    refuge: int
+    # The cell at which the route leaves the lane.
+    mouth: int
+    patience: int
+
+
+@dataclass(slots=True, eq=False)
+class Member:
+    # Its place in the player order.
+    rank: int
+    cell: int
+    facing: int
+    ms_left: int
+    hammer: int | None = None
+    chisel: int | None = None
+    steps: int = 0
+    # The action whose reply is still to come.
+    doing: Action | None = None
+
+    job: Job | None = None
+    thinking: Thinking | None = None
+    aside: Aside | None = None
+    # The diamonds that it has claimed.
+    trip: list[int] = field(default_factory=list)
+    outbound: bool = False
+    # Whether it is one of those who use the tools, and the time at which some should be mended.
+    hauler: bool = False
+    tools_due: float = 0
+    # Whether the countdown has called it out.
+    late: bool = False
+
+    # Steps spent behind a mate, and moves refused by a stranger, since it last moved.
+    waited: int = 0
+    bumps: int = 0
+    behind_mate: bool = False
+    # The times that it gave way to a mate, and to a stranger, since it last got anything done.
+    setbacks: int = 0
+    standoffs: int = 0
+
+    @property
+    def route(self) -> deque[int]:
+        plan = self.aside or self.job
+        return plan.route if plan else deque()
+
+    @property
+    def uses(self) -> int:
+        """The diamonds that it can mine before it must go back."""
+        return min(self.hammer or 0, self.chisel or 0)
+
+    @property
+    def laden(self) -> bool:
+        return self.hammer is not None or self.chisel is not None
+
+    @property
+    def task(self) -> Task | None:
+        return self.job.task if self.job else None
