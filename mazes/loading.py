@@ -12,7 +12,7 @@ from diamondmine.mazes.limits import MAX_BYTES, tidy_name
 from diamondmine.mazes.maze import Maze
 from diamondmine.mazes.reading import Reading, caves_of, maze_of, read
 
-DEFAULT_MAZE = "lantern"
+DEFAULT_MAZE = "brilliant"
 DEFAULT_CAVES = "dodecahedron"
 
 _BUNDLED = Path(__file__).with_name("bundled")
