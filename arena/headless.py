@@ -1,13 +1,13 @@
 """A mine on the lockstep clock with no sockets: the same rules and strategies as a live game."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
-from diamondmine.client.strategy import Strategy
+from diamondmine.client.strategy import MakeStrategy, Strategy
 from diamondmine.mazes.maze import Maze
 from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS
 from diamondmine.protocol.actions import EXIT, Action
 from diamondmine.protocol.recording import Header
-from diamondmine.protocol.replies import Briefing, MineResult, SettingsView
+from diamondmine.protocol.replies import MineResult, SettingsView
 from diamondmine.server.games.journal import Journal
 from diamondmine.server.games.mine import Mine, check_clock, duration_ms
 from diamondmine.server.games.miner import Miner
@@ -16,8 +16,6 @@ from diamondmine.server.games.placement import Placer, check_room
 from diamondmine.server.games.result import result_of
 from diamondmine.server.games.spectacle import view_of
 from diamondmine.server.games.transcript import header_of
-
-MakeStrategy = Callable[[Mapping[int, Briefing]], Strategy]
 
 
 def set_up(

@@ -1,7 +1,7 @@
 """What a strategy is: the mind of one or more miners, with no idea of sockets or threads."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from diamondmine.protocol.actions import Action
 from diamondmine.protocol.replies import Briefing, Percept
@@ -34,3 +34,6 @@ class Strategy(ABC):
     def say(self, player: int) -> str | None:
         """Words to show beside the miner, asked for after `decide`. None keeps the last ones."""
         return None
+
+
+MakeStrategy = Callable[[Mapping[int, Briefing]], Strategy]

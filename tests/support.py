@@ -1,6 +1,9 @@
 """What tests in every folder need."""
 
+import subprocess
 import sys
+import time
+from contextlib import contextmanager
 from pathlib import Path
 from textwrap import dedent
 
@@ -38,3 +41,26 @@ def drawn(picture, hammers=1, chisels=1):
     ]
     plain = str.maketrans(dict.fromkeys(ARROWS, "."))
     return Maze(tuple(row.translate(plain) for row in rows), hammers, chisels, "", tuple(starts))
+
+
+@contextmanager
+def running_server(*options, token="owner-token", port=0, **popen):
+    """A real `mine-server` on loopback: a Popen with `port`, `address` and `token` added."""
+    arguments = [command("mine-server"), "--host", "127.0.0.1", "--port", str(port), *options]
+    arguments += ["--token", token] if token else []
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, **popen) as server:
+        try:
+            server.port = int(server.stdout.readline().rpartition(":")[2])
+            server.address, server.token = f"127.0.0.1:{server.port}", token
+            yield server
+        finally:
+            server.terminate()
+
+
+def eventually(condition, seconds=30):
+    """The first true value of `condition()`. The time is generous: it only matters on failure."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.02)
+    return value

@@ -197,9 +197,9 @@ class Mine:
         starts = range(stride + 1, len(text) - stride, stride)
         return [text[start : start + stride - 2] for start in starts]
 
-    def seen(self, miner: Miner, since: int = 0) -> list[list[int]]:
+    def seen(self, miner: Miner, since: int, most: int) -> list[list[int]]:
         """The cells that a miner has stood on or tried, in order, without the first `since`."""
-        cells = (divmod(cell, self._stride) for cell in islice(miner.seen, since, None))
+        cells = (divmod(cell, self._stride) for cell in islice(miner.seen, since, since + most))
         return [[x - 1, y - 1] for y, x in cells]
 
     def found_exit(self, miner: Miner) -> bool:

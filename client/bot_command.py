@@ -1,0 +1,165 @@
+"""`mine-client bot`: miners as threads on this machine, in a match on any server."""
+
+import importlib.util
+import os
+import sys
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from diamondmine.client.connection import Connection
+from diamondmine.client.launch import play_rounds
+from diamondmine.client.seat import Seat, Server
+from diamondmine.client.strategy import Strategy
+from diamondmine.client.threads import Gang, run_threads
+from diamondmine.commandline.addresses import parse_address
+from diamondmine.commandline.command import print_json, version_option, warn
+from diamondmine.commandline.options import json_option
+from diamondmine.protocol import STRATEGIES
+from diamondmine.protocol.errors import BadInput, MineError, Refusal
+from diamondmine.protocol.replies import MineResult
+from diamondmine.protocol.text import counted, printable
+
+_EXAMPLES = """\b
+Examples:
+  mine-client bot localhost --miners 4 --team blue
+  mine-client bot classroom:9000 --match m2 --strategy mybot.py:dig
+"""
+
+
+@click.command(epilog=_EXAMPLES)
+@click.argument("address", metavar="HOST[:PORT]", required=False)
+@click.option("--match", envvar="MINE_MATCH", default="main", show_default=True, help="Its name.")
+@click.option(
+    "--miners",
+    type=click.IntRange(1, 4096),
+    envvar="MINE_MINERS",
+    default=1,
+    metavar="N",
+    help="How many miners; 1 unless given.",
+)
+@click.option(
+    "--strategy",
+    default=STRATEGIES[0],
+    show_default=True,
+    help=f"{', '.join(STRATEGIES)}, or file.py:Name for a Strategy or a function of a Miner.",
+)
+@click.option("--team", envvar="MINE_TEAM", help="The miners' team.")
+@click.option("--name", help="The miners' name; the server numbers them.")
+@click.option("--key", envvar="MINE_KEY", help="The match's key, if it has one.")
+@click.option("--password", envvar="MINE_PASSWORD", help="The server's password, if it has one.")
+@json_option
+@version_option
+def bot(
+    address: str | None,
+    match: str,
+    miners: int,
+    strategy: str,
+    team: str | None,
+    name: str | None,
+    key: str | None,
+    password: str | None,
+    as_json: bool,
+) -> None:
+    """Run miners from this machine, a thread and a connection each."""
+    mind = load_strategy(strategy)
+    default = f"[{os.environ.get('MINE_HOST', 'localhost')}]:{os.environ.get('MINE_PORT', '')}"
+    server = Server(*parse_address(address or default), password)
+    name = name or team or strategy.rpartition(":")[2][:30]
+    with ExitStack() as stack:
+        lobby = stack.enter_context(server.connect())
+        _await_next_round(lobby, match)
+        seats = [
+            stack.enter_context(
+                closing(Seat(server.connect, match, patience=15, name=name, team=team, key=key))
+            )
+            for _ in range(miners)
+        ]
+        warn(f"{counted(miners, 'miner')} seated in {match}. They dig when it runs.")
+        with blaming(strategy):
+            if isinstance(mind, type):
+                Gang(mind, seats).run()
+            else:
+                run_threads(seats, lambda seat: play_rounds(mind, seat))
+        result = lobby.request("result", match=match)["result"]
+    if as_json:
+        print_json(result)
+    else:
+        _print_ours(result, {seat.player for seat in seats})
+
+
+def load_strategy(name: str) -> type[Strategy] | Callable[[Any], object]:
+    """A built-in strategy, or the Strategy or function that `file.py:Name` names."""
+    from diamondmine.client.bots.catalog import BUILT_IN
+
+    if name in BUILT_IN:
+        return BUILT_IN[name]
+    file, _, attribute = name.rpartition(":")
+    path = Path(file)
+    if path.suffix != ".py":
+        raise BadInput(f"no strategy is named {name!r}; use {', '.join(BUILT_IN)} or file.py:Name")
+    spec = importlib.util.spec_from_file_location(f"bot_{path.stem}", path)
+    if not (path.is_file() and spec and spec.loader):
+        raise BadInput(f"{file}: no such file")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    # As when the file is run, it may import its neighbours.
+    sys.path.insert(0, str(path.resolve().parent))
+    with blaming(name):
+        spec.loader.exec_module(module)
+    mind: type[Strategy] | Callable[[Any], object] | None = getattr(module, attribute, None)
+    if not callable(mind) or (isinstance(mind, type) and not issubclass(mind, Strategy)):
+        raise BadInput(f"{file} has no Strategy or function named {attribute!r}")
+    return mind
+
+
+@contextmanager
+def blaming(strategy: str) -> Iterator[None]:
+    """Turns an exception in a user's strategy into one line that points into their file."""
+    try:
+        yield
+    except MineError:
+        raise
+    except Exception as error:
+        if strategy in STRATEGIES:
+            raise
+        file = strategy.rpartition(":")[0]
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f.lineno for f in frames if Path(f.filename).resolve() == Path(file).resolve()]
+        where = f"{file}:{lines[-1]}" if lines else file
+        raise MineError(f"{where}: {type(error).__name__}: {error}") from None
+
+
+def _await_next_round(lobby: Connection, match: str) -> None:
+    """Miners join only while a match waits, so sit out a round that is under way."""
+    told = False
+    while True:
+        listed = {entry["match"]: entry for entry in lobby.request("list")["matches"]}
+        if match not in listed:
+            known = ", ".join(list(listed)[:20]) or "none"
+            raise Refusal("no_match", f"there is no match {match!r}; the server has: {known}")
+        if listed[match]["game"] != "mine":
+            raise BadInput(f"{match} is a hunt, not a mine")
+        if listed[match]["state"] == "waiting":
+            return
+        if not told:
+            warn(f"{match} is {listed[match]['state']}. Waiting for its next round.")
+            told = True
+        time.sleep(0.5)
+
+
+def _print_ours(result: MineResult, players: set[int]) -> None:
+    for miner in result["miners"]:
+        if miner["player"] in players:
+            fate = miner.get("why", "It got out.")
+            click.echo(
+                printable(f"{miner['name']}: {counted(miner['diamonds'], 'diamond')}. {fate}")
+            )
+    click.echo(
+        f"In all, {result['mined']} of {counted(result['diamonds'], 'diamond')} mined, "
+        f"and {result['out']} of {counted(len(result['miners']), 'miner')} out."
+    )

@@ -1,0 +1,45 @@
+"""One hunter, as a bot's author steers it."""
+
+from typing import cast
+
+from diamondmine.client.connection import checked
+from diamondmine.client.seat import Link
+from diamondmine.protocol.replies import CaveLabel, CaveWarning, HuntPercept, Message, Outcome
+
+
+class Hunter:
+    """Tunnels are numbered from 1. One that does not exist raises Refusal, and costs nothing."""
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._ask({"op": "look"})
+
+    @property
+    def cave(self) -> CaveLabel:
+        return self.percept["cave"]
+
+    @property
+    def tunnels(self) -> dict[int, int | None]:
+        """The number of the cave at the end of each tunnel, or None if it is not yet visited."""
+        return {index: cave["number"] for index, cave in enumerate(self.percept["tunnels"], 1)}
+
+    @property
+    def warnings(self) -> list[CaveWarning]:
+        return self.percept["warnings"]
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.percept["outcome"]
+
+    def move(self, tunnel: int) -> HuntPercept:
+        return self._ask({"op": "move", "tunnel": tunnel})
+
+    def toss(self, tunnel: int) -> HuntPercept:
+        return self._ask({"op": "toss", "tunnel": tunnel})
+
+    def again(self, same: bool = False) -> HuntPercept:
+        return self._ask({"op": "again", "same": same})
+
+    def _ask(self, request: Message) -> HuntPercept:
+        self.percept = cast(HuntPercept, checked(self._link.exchange(request)))
+        return self.percept

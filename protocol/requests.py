@@ -1,0 +1,329 @@
+"""Every request, with its fields and their ranges. These definitions do the validating."""
+
+import re
+from difflib import get_close_matches
+from typing import Annotated, Literal, get_args, get_origin
+
+import msgspec
+from msgspec import Meta
+
+from diamondmine.protocol import MAX_MINUTES, MAX_SEED, MAX_STEP_DELAY_MS
+from diamondmine.protocol.errors import Refusal
+from diamondmine.protocol.replies import ClockName, Game, Message
+from diamondmine.protocol.text import MAX_LABEL, printable
+
+MAX_WALKERS = 64
+
+Label = Annotated[str, Meta(min_length=1, max_length=MAX_LABEL)]
+Words = Annotated[str, Meta(max_length=MAX_LABEL)]
+Name = Annotated[str, Meta(max_length=256)]
+Seed = Annotated[int, Meta(ge=0, le=MAX_SEED)]
+Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+Coordinate = Annotated[int, Meta(ge=-(10**12), le=10**12)]
+
+
+class Request(msgspec.Struct, tag_field="op", tag=str.lower, forbid_unknown_fields=True):
+    id: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | Name | None = None
+
+
+def _check_printable(**labels: str | None) -> None:
+    for field, text in labels.items():
+        if text is not None and not text.isprintable():
+            raise ValueError(f"Expected printable characters only - at `$.{field}`")
+
+
+class Hello(Request, kw_only=True):
+    """Must come first."""
+
+    protocol: Literal[1]
+    password: Name | None = None
+
+
+class List(Request):
+    """The matches, and the mazes, caves and strategies on offer."""
+
+    token: Name | None = None
+
+
+class Settings(Request):
+    """The settings of either game. An absent one keeps its value."""
+
+    seed: Seed | None = None
+    maze: Name | None = None
+    maze_text: str | None = None
+    miners: Count | None = None
+    strategy: Name | None = None
+    seats: Count | None = None
+    team_size: Count | None = None
+    minutes: Annotated[float, Meta(gt=0, le=MAX_MINUTES)] | None = None
+    step_delay_ms: Annotated[int, Meta(ge=0, le=MAX_STEP_DELAY_MS)] | None = None
+    clock: ClockName | None = None
+    turn_timeout_ms: Count | None = None
+    pace_ms: Count | None = None
+    idle_ms: Count | None = None
+    grace_ms: Count | None = None
+    sealed: bool | None = None
+    repeat: bool | None = None
+    caves: Name | None = None
+    caves_text: str | None = None
+    show_grenades: bool | None = None
+
+
+class Create(Settings, kw_only=True):
+    """Open a match."""
+
+    game: Game
+    title: Label | None = None
+    key: Name | None = None
+    token: Name | None = None
+
+    def __post_init__(self) -> None:
+        _check_printable(title=self.title)
+
+
+class Configure(Settings, kw_only=True):
+    """Change a match's settings, all or none."""
+
+    match: Name
+    token: Name | None = None
+
+
+class Join(Request, kw_only=True):
+    """Take a seat, or with `resume` take one over."""
+
+    match: Name
+    name: Label | None = None
+    team: Label | None = None
+    key: Name | None = None
+    resume: Name | None = None
+
+    def __post_init__(self) -> None:
+        _check_printable(name=self.name, team=self.team)
+
+
+class Leave(Request):
+    """Give the seat up."""
+
+
+class Unwatch(Request):
+    """End the events."""
+
+
+class Walk(Request):
+    """Race drunkards."""
+
+    avenue: Coordinate = 0
+    street: Coordinate = 0
+    steps: Count = 200
+    walkers: Annotated[list[Label], Meta(min_length=1, max_length=MAX_WALKERS)] = msgspec.field(
+        default_factory=lambda: ["Billy", "Harvey"]
+    )
+    seed: Seed | None = None
+    token: Name | None = None
+
+    def __post_init__(self) -> None:
+        _check_printable(walkers="".join(self.walkers))
+        if len(set(self.walkers)) < len(self.walkers):
+            raise ValueError("Expected distinct names - at `$.walkers`")
+
+
+class Shutdown(Request):
+    """End the server."""
+
+    token: Name | None = None
+
+
+class About(Request, kw_only=True):
+    """A request about one match."""
+
+    match: Name
+    token: Name | None = None
+
+
+class Snapshot(About):
+    """The match as a spectator sees it."""
+
+
+class Watch(About):
+    """A snapshot, and then events that keep it current."""
+
+
+class Seen(About, kw_only=True):
+    """The cells that one miner has seen this round, for a spectator."""
+
+    player: Count
+    since: Count = 0
+
+
+class Result(About):
+    """The result, once the match is over."""
+
+
+class Recording(About):
+    """The recording of the last round to have ended."""
+
+    resume: Name | None = None
+
+
+class Start(About):
+    """Start the mine."""
+
+
+class Pause(About):
+    """Freeze the miners, the countdown and the mending."""
+
+
+class Continue(About):
+    """End a pause."""
+
+
+class Stop(About):
+    """Put everything back as it was at the start."""
+
+
+class Step(About):
+    """While paused, let one step pass."""
+
+
+class Kick(About, kw_only=True):
+    """Remove a player."""
+
+    player: Count
+
+
+class Close(About):
+    """Remove the match."""
+
+
+class Play(Request):
+    """A request of a seated player."""
+
+
+class Ready(Play):
+    """Wait for the round to run. With `wait`, for the next one if this one is over."""
+
+    wait: bool = False
+
+
+class Status(Play):
+    """The reply to `ready`, at once."""
+
+
+class Act(Play):
+    """A miner's action."""
+
+    say: Words | None = None
+
+    def __post_init__(self) -> None:
+        if self.say:
+            _check_printable(say=self.say)
+
+
+class Look(Act):
+    """See the cell ahead; in a hunt, the cave."""
+
+
+class Move(Act):
+    """Step ahead; in a hunt, go through `tunnel`."""
+
+    tunnel: int | None = None
+
+
+class Turn(Act, kw_only=True):
+    """Turn by 90 degrees."""
+
+    to: Literal["left", "right"]
+
+
+class Pickup(Act, kw_only=True):
+    """Mine the diamond ahead, or take a tool from the shelf."""
+
+    item: Literal["diamond", "hammer", "chisel"]
+
+
+class Return(Act, kw_only=True):
+    """Hand a tool in."""
+
+    item: Literal["hammer", "chisel"]
+
+
+class Exit(Act):
+    """Leave through the exit ahead."""
+
+
+class Wait(Act):
+    """Spend a step."""
+
+
+class Toss(Play, kw_only=True):
+    """Toss a stun grenade down `tunnel`."""
+
+    tunnel: int
+
+
+class Again(Play):
+    """Deal a new hunt, or with `same` the last one again."""
+
+    same: bool = False
+
+
+REQUESTS: dict[str, type[Request]] = {
+    kind.__name__.lower(): kind
+    for kind in (
+        *(Hello, List, Create, Join, Leave, Snapshot, Watch, Unwatch, Seen, Result, Recording),
+        *(Start, Pause, Continue, Stop, Step, Configure, Kick, Close, Shutdown),
+        *(Ready, Status, Look, Turn, Move, Exit, Wait, Pickup, Return, Toss, Again, Walk),
+    )
+}
+
+
+def parse(fields: Message) -> Request:
+    op = fields.get("op")
+    if not isinstance(op, str):
+        raise Refusal("bad_request", 'A request needs the field op, a string: {"op":"list"}.')
+    kind = REQUESTS.get(op)
+    if kind is None:
+        cure = _nearest(op, list(REQUESTS)) or "The reply to hello lists the ops."
+        raise Refusal("unknown_op", f"There is no op {printable(op, MAX_LABEL)!r}. {cure}")
+    if None in fields.values():
+        fields = {key: value for key, value in fields.items() if value is not None}
+    try:
+        return msgspec.convert(fields, kind)
+    except msgspec.ValidationError as error:
+        raise Refusal("bad_request", _explain(op, kind, fields, str(error))) from None
+
+
+def id_of(fields: Message) -> int | str | None:
+    """The id to echo, also for a request that is refused."""
+    try:
+        return msgspec.convert({"id": fields.get("id")}, Request).id
+    except msgspec.ValidationError:
+        return None
+
+
+def _explain(op: str, kind: type[Request], fields: Message, error: str) -> str:
+    known = list(kind.__struct_fields__)
+    for key in fields:
+        if key != "op" and key not in known:
+            cure = _nearest(key, known) or f"Its fields are {', '.join(known)}."
+            return f"{op} has no field {printable(key, MAX_LABEL)!r}. {cure}"
+    if missing := re.match(r"Object missing required field `(\w+)`", error):
+        return f"{op} needs the field {missing[1]}{_choices(kind, missing[1])}."
+    cause, _, path = error.rpartition(" - at `$.")
+    field = re.split(r"\W", path)[0]
+    if choices := _choices(kind, field):
+        return f"The field {field} is wrong{choices}."
+    cause = printable(cause.replace("`", "").replace(" | null", ""), 120)
+    return f"The field {field} is wrong: {cause[:1].lower()}{cause[1:]}."
+
+
+def _choices(kind: type[Request], field: str) -> str:
+    annotation = kind.__annotations__.get(field)
+    if get_origin(annotation) is not Literal:
+        return ""
+    return f": it must be {' or '.join(map(str, get_args(annotation)))}"
+
+
+def _nearest(word: str, known: list[str]) -> str | None:
+    close = get_close_matches(word[:MAX_LABEL].lower(), known, n=1)
+    return f"Did you mean {close[0]}?" if close else None

@@ -1,0 +1,67 @@
+"""The mazes and cave systems that a server offers by name. It opens no other path."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from diamondmine import mazes
+from diamondmine.mazes.caves import CaveSystem
+from diamondmine.mazes.loading import fetch
+from diamondmine.mazes.maze import Maze
+from diamondmine.protocol.errors import BadInput, Refusal
+from diamondmine.protocol.text import MAX_LABEL, printable
+
+log = logging.getLogger(__name__)
+
+Content = TypeVar("Content", Maze, CaveSystem)
+
+
+class Offer(Generic[Content]):
+    def __init__(self, noun: str, bundled: list[str], load: Callable[[str], Content]) -> None:
+        self._noun = noun
+        self._load: Callable[[str], Content] = load
+        # A bundled one is None until it is first asked for.
+        self._named: dict[str, Content | None] = dict.fromkeys(bundled)
+        self.secret: set[str] = set()
+
+    def add(self, name: str, content: Content, secret: bool) -> None:
+        if name in self._named:
+            raise BadInput(f"a {self._noun} named {name} is already on offer; rename the file")
+        self._named[name] = content
+        if secret:
+            self.secret.add(name)
+
+    def names(self, owner: bool) -> list[str]:
+        return [name for name in self._named if owner or name not in self.secret]
+
+    def get(self, name: str, owner: bool) -> Content:
+        if name not in self.names(owner):
+            offered = printable(", ".join(self.names(owner)), 200)
+            asked = printable(name, MAX_LABEL)
+            raise Refusal("bad_maze", f"No {self._noun} is named {asked!r}. On offer: {offered}.")
+        content = self._named[name] = self._named[name] or self._load(name)
+        return content
+
+
+class Catalog:
+    def __init__(self) -> None:
+        self.mazes = Offer("maze", mazes.bundled_mazes(), mazes.load_maze)
+        self.caves = Offer("cave system", mazes.bundled_caves(), mazes.load_caves)
+
+    def add_folder(self, folder: Path, secret: bool) -> None:
+        """Offer each file under its name without the ending. One that is unusable is skipped."""
+        for path in sorted(folder.iterdir()):
+            if path.name.startswith(".") or not path.is_file():
+                continue
+            try:
+                content = mazes.read(fetch(path, []), path.name).content
+                name = printable(path.stem)
+                content = replace(content, name=content.name or printable(name, MAX_LABEL))
+                if isinstance(content, Maze):
+                    self.mazes.add(name, content, secret)
+                else:
+                    self.caves.add(name, content, secret)
+            except BadInput as error:
+                log.warning("not offered: %s", error)

@@ -1,0 +1,184 @@
+"""The `mine-server` command."""
+
+from __future__ import annotations
+
+from contextlib import nullcontext
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from diamondmine.commandline.addresses import forget_token, format_address, saving_token
+from diamondmine.commandline.command import HELP_OPTIONS, run, version_option, warn
+from diamondmine.commandline.options import mine_options
+from diamondmine.protocol import DEFAULT_PORT
+from diamondmine.protocol.errors import BadInput
+from diamondmine.server.limits import Limits
+
+if TYPE_CHECKING:
+    from diamondmine.server.lobby import Lobby
+    from diamondmine.server.service import Service
+
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+_COUNT = click.IntRange(0, 2**31 - 1)
+_EXAMPLES = """\b
+Examples:
+  mine-server                                   a game that starts at once and repeats
+  mine-server --maze warren --miners 4          waits for its owner's Start
+  mine-server --miners 0 --seats 2 --repeat     rounds for two remote bots
+  mine-server --password chalk --record games   for one class, keeping every round
+"""
+
+
+@click.command(context_settings=HELP_OPTIONS, epilog=_EXAMPLES)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=DEFAULT_PORT,
+    metavar="N",
+    help=f"The port, {DEFAULT_PORT} unless given; 0 picks one.",
+)
+@click.option("--host", help="The address to listen on.  [default: every interface]")
+@mine_options(least_miners=0)
+@click.option("--seats", type=_COUNT, default=0, metavar="N", help="Start when N bots are ready.")
+@click.option("--team-size", type=_COUNT, default=0, metavar="N", help="The most miners a team.")
+@click.option("--key", help="What a bot must give to join main.")
+@click.option("--clock", type=click.Choice(["real", "lockstep"]), default="real", help="Its clock.")
+@click.option("--pace", "pace_ms", type=_COUNT, default=0, metavar="MS", help="The shortest tick.")
+@click.option("--sealed", is_flag=True, help="Watching main takes a token.")
+@click.option("--repeat", is_flag=True, help="Play round after round.")
+@click.option("--start", is_flag=True, help="Start main as soon as it has a miner.")
+@click.option("--token", envvar="MINE_TOKEN", help="The owner's token, or MINE_TOKEN.")
+@click.option("--password", envvar="MINE_PASSWORD", help="Needed to connect; or MINE_PASSWORD.")
+@click.option("--locked", is_flag=True, help="Only the owner may create matches.")
+@click.option("--mazes", type=_FOLDER, multiple=True, help="Offer this folder's files by name.")
+@click.option("--secret-mazes", type=_FOLDER, multiple=True, help="The same, to the owner alone.")
+@click.option(
+    "--record",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write a recording of every round into this folder.",
+)
+@click.option("--allow-host", multiple=True, metavar="NAME", help="Serve the page by this name.")
+@click.option("--limit", multiple=True, metavar="NAME=N", help="Change one of the server's limits.")
+@click.option(
+    "--log-level",
+    type=click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),
+    default="info",
+    help="How much to log.",
+)
+# For `mine-client play`: no main match, and an end when standard input closes.
+@click.option("--private", is_flag=True, hidden=True)
+@version_option
+def serve(
+    port: int,
+    host: str | None,
+    token: str | None,
+    password: str | None,
+    locked: bool,
+    mazes: tuple[Path, ...],
+    secret_mazes: tuple[Path, ...],
+    record: Path | None,
+    allow_host: tuple[str, ...],
+    limit: tuple[str, ...],
+    log_level: str,
+    private: bool,
+    **main_options: Any,
+) -> None:
+    """Host a mine named main, and any mines, hunts and walks that clients ask for."""
+    from diamondmine.server.lobby import Lobby
+    from diamondmine.server.logs import start_logging
+    from diamondmine.server.service import Service, monotonic_reactor
+    from diamondmine.server.tokens import new_secret
+    from diamondmine.server.web import Site
+
+    start_logging(log_level)
+    reactor = monotonic_reactor()
+    lobby = Lobby(reactor, token or new_secret(), password, locked, _limits(limit))
+    for folder in mazes + secret_mazes:
+        lobby.catalog.add_folder(folder, secret=folder in secret_mazes)
+    if record:
+        lobby.record_folder = _make_folder(record)
+    watch_token = None if private else _prepare_main(lobby, **main_options)
+    service = Service(reactor, lobby, Site(allow_host), host, port)
+    if private:
+        service.end_with_input()
+    # A server that was killed leaves its token behind.
+    forget_token(service.port)
+    with nullcontext() if token else saving_token(lobby.token, service.port):
+        click.echo(f"Listening on {format_address(service.host, service.port)}")
+        if not private:
+            _show_the_way(service, None if token else lobby.token, watch_token)
+        service.run()
+
+
+def _limits(assignments: tuple[str, ...]) -> Limits:
+    names = [field.name for field in fields(Limits)]
+    changed = {}
+    for assignment in assignments:
+        name, _, number = assignment.replace("-", "_").partition("=")
+        if name not in names or not (number.isdecimal() and len(number) < 19):
+            raise BadInput(f"--limit takes NAME=NUMBER, with one of the names {', '.join(names)}")
+        changed[name] = int(number)
+    return Limits(**changed)
+
+
+def _make_folder(folder: Path) -> Path:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"cannot record in {folder}: {error.strerror}") from None
+    return folder
+
+
+def _prepare_main(
+    lobby: Lobby, maze: str | None, key: str | None, start: bool, **options: Any
+) -> str | None:
+    """Sets up `main`, to open when the reactor runs. Returns its watch token, if it is sealed."""
+    from diamondmine.mazes import load_maze
+    from diamondmine.server.arranging import check_limits
+    from diamondmine.server.mine_match import MineMatch
+    from diamondmine.server.settings import MineSettings
+
+    source = click.get_current_context().get_parameter_source
+    if all(source(name) is ParameterSource.DEFAULT for name in ("maze", "key", "start", *options)):
+        start = options["repeat"] = True
+    offer = lobby.catalog.mazes
+    offered = maze is not None and maze in offer.names(owner=True)
+    options["maze"] = offer.get(str(maze), owner=True) if offered else load_maze(maze, warn=warn)
+    settings = MineSettings(secret=maze in offer.secret, **options)
+    check_limits(lobby, None, options, owner=True)
+    match = MineMatch(lobby, "main", "Diamond Mine", key, settings)
+    match.permanent, match.starter.eager = True, start
+    lobby.matches[match.name] = match
+    match.alarm(match.starter.consider).set(0)
+    return match.watch_token if match.sealed else None
+
+
+def _show_the_way(service: Service, token: str | None, watch_token: str | None) -> None:
+    hosts = (_lan_addresses() if service.everywhere else []) or [service.local_host]
+    addresses = [format_address(host, service.port) for host in hosts]
+    local = format_address(service.local_host, service.port)
+    lines = [
+        *(("Terminal", f"mine-client connect {address}") for address in addresses),
+        *(("Browser", f"http://{address}/") for address in addresses),
+        ("Bots", f"mine-client bot {addresses[0]}"),
+    ]
+    if watch_token:
+        lines.append(("Projector", f"http://{addresses[0]}/#match=main&token={watch_token}"))
+    # A token that the owner chose may be used elsewhere too, so it stays out of any log.
+    lines.append(("Owner", f"http://{local}/#token={token or 'YOUR-TOKEN'}"))
+    for label, text in lines:
+        click.echo(f"  {label + ':':11}{text}")
+
+
+def _lan_addresses() -> list[str]:
+    import ifaddr
+
+    found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
+    return [ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]
+
+
+def main() -> None:
+    run(serve, "mine-server")

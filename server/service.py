@@ -1,0 +1,120 @@
+"""A running server: the reactor, the worker thread, and an orderly end."""
+
+import gc
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any
+
+from twisted.internet.defer import Deferred
+from twisted.internet.task import deferLater
+
+from diamondmine.server.crew_process import Crews
+from diamondmine.server.lobby import Lobby
+from diamondmine.server.network import Door, listen
+from diamondmine.server.web import Site
+
+_FAREWELL_SECONDS = 1
+
+
+def monotonic_reactor() -> Any:
+    """The reactor, on a clock that setting the system's time does not move."""
+    from twisted.internet import reactor
+
+    installed: Any = reactor
+    installed.seconds = time.monotonic
+    return installed
+
+
+class WorkerThread:
+    """The lobby's worker. A daemon, so that a long job cannot hold up a shutdown."""
+
+    def __init__(self, reactor: Any) -> None:
+        self._reactor = reactor
+        self._jobs: SimpleQueue[tuple[Callable[[], Any], Callable[..., None]]] = SimpleQueue()
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def __call__(self, job: Callable[[], Any], done: Callable[[Callable[[], Any]], None]) -> None:
+        self._jobs.put((job, done))
+
+    def _work(self) -> None:
+        while True:
+            self._do(*self._jobs.get())
+
+    def _do(self, job: Callable[[], Any], done: Callable[..., None]) -> None:
+        outcome: Future[Any] = Future()
+        try:
+            outcome.set_result(job())
+        except Exception as error:
+            outcome.set_exception(error)
+        self._reactor.callFromThread(done, outcome.result)
+
+
+class Service:
+    def __init__(self, reactor: Any, lobby: Lobby, site: Site, host: str | None, port: int) -> None:
+        _allow_many_files()
+        self._reactor = reactor
+        self._lobby = lobby
+        self._door = Door(lobby, site)
+        self._listener = listen(reactor, self._door, host, port)
+        bound = self._listener.getHost()
+        self.host: str = bound.host
+        self.port: int = bound.port
+        self.everywhere = self.host in ("::", "0.0.0.0")
+        self.local_host = {"0.0.0.0": "127.0.0.1", "::": "::1" if host else "127.0.0.1"}.get(
+            self.host, self.host
+        )
+        self._crews = lobby.launcher = Crews(reactor, self.local_host, self.port, lobby.password)
+        lobby.worker = WorkerThread(reactor)
+        lobby.on_shutdown = self.stop
+
+    def run(self) -> None:
+        # While the worker thread is busy, each of the reactor's system calls waits this long.
+        sys.setswitchinterval(0.0002)
+        gc.freeze()
+        self._reactor.addSystemEventTrigger(
+            "before", "shutdown", lambda: Deferred.fromCoroutine(self._wind_up())
+        )
+        self._reactor.run()
+
+    def stop(self) -> None:
+        self._reactor.callFromThread(self._reactor.sigTerm)
+
+    def end_with_input(self) -> None:
+        """Stop when standard input closes, as it does however the parent process ends."""
+
+        def wait() -> None:
+            while os.read(0, 4096):
+                pass
+            self.stop()
+
+        threading.Thread(target=wait, daemon=True).start()
+
+    async def _wind_up(self) -> None:
+        self._listener.stopListening()
+        self._lobby.shut_down()
+        for accepted in self._door.sockets:
+            accepted.hang_up()
+        deadline = time.monotonic() + _FAREWELL_SECONDS
+        while self._has_loose_ends() and time.monotonic() < deadline:
+            await deferLater(self._reactor, 0.01)
+
+    def _has_loose_ends(self) -> bool:
+        return bool(self._crews.running) or any(s.has_unsent for s in self._door.sockets)
+
+
+def _allow_many_files() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        # macOS reports no hard limit, but refuses a large one.
+        for wanted in (65536 if hard < 0 else min(hard, 65536), 10240):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+                return
