@@ -54,7 +54,7 @@ def read_cave_lines(lines: Sequence[Line], warnings: list[str]) -> CaveSystem:
             f"the name on line {doubtful[0].line} starts with a cave's number; "
             "check that it was not meant as a tunnel"
         )
-    names = (line.text for line in lines if line.text.startswith(NAME_COMMENT))
+    names = (text.strip() for _, text in lines if text.lstrip().startswith(NAME_COMMENT))
     name = tidy_name(next(names, "").removeprefix(NAME_COMMENT))
     return CaveSystem(tuple(sorted(caves, key=lambda cave: cave.number)), name)
 

@@ -30,7 +30,10 @@ class Line(NamedTuple):
 
 def decode(data: bytes | str, warnings: list[str]) -> str:
     """The text, with `\\n` for every kind of line ending."""
-    if len(data) > MAX_BYTES:
+    size = len(data)
+    if isinstance(data, str) and size <= MAX_BYTES:
+        size = len(data.encode(errors="replace"))
+    if size > MAX_BYTES:
         raise Fault(
             None,
             f"the file is larger than {MAX_BYTES >> 20} MiB",

@@ -57,7 +57,7 @@ def furnish(
         if laid < (1 if diamonds is None else diamonds) and exit_is_free:
             grid.cells = bare
             grid.cells[_nearest_exit_place(grid, store)] = EXIT_BYTE
-            laid = lay_diamonds(grid, diamonds, (), dice)
+            laid = max(laid, lay_diamonds(grid, diamonds, (), dice))
             if goals:
                 warnings.append("the exit is not at G, which would leave no room for the diamonds")
         check_laid(laid, diamonds)

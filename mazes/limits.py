@@ -1,5 +1,7 @@
 """How large things may be. maze.xsd and docs/files.md repeat these."""
 
+import re
+
 from diamondmine.mazes.errors import Fault
 from diamondmine.protocol.text import printable
 
@@ -9,6 +11,9 @@ MAX_TOOLS = 1024
 MIN_CAVES, MAX_CAVES = 6, 10_000
 MAX_TUNNELS = 100
 MAX_NAME = 100
+
+# Soft hyphens, joiners and direction marks belong to ordinary text, so they leave no `?` behind.
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\ufeff]")
 
 
 def check_size(width: int, height: int, line: int) -> None:
@@ -22,4 +27,5 @@ def check_size(width: int, height: int, line: int) -> None:
 
 def tidy_name(name: str) -> str:
     """On one line, printable and of bounded length. Tidying it again changes nothing."""
-    return printable(" ".join(name.split(maxsplit=MAX_NAME)), MAX_NAME)
+    words = _INVISIBLE.sub("", name[: 10 * MAX_NAME]).split()
+    return printable(" ".join(words), MAX_NAME)

@@ -1,7 +1,5 @@
 """Mazes and cave systems as text that reads back as the same."""
 
-from html import escape
-
 from diamondmine.mazes.caves import CaveSystem
 from diamondmine.mazes.limits import tidy_name
 from diamondmine.mazes.maze import Maze
@@ -9,9 +7,11 @@ from diamondmine.mazes.maze import Maze
 VERSION = 1
 NAME_COMMENT = "# name:"
 
+_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
+
 
 def write_maze(maze: Maze) -> str:
-    name = f' name="{escape(tidy_name(maze.name))}"'.replace("&#x27;", "'") if maze.name else ""
+    name = f' name="{tidy_name(maze.name).translate(_ESCAPES)}"' if maze.name else ""
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         f'<maze version="{VERSION}"{name} width="{maze.width}" height="{maze.height}">',

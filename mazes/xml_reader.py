@@ -175,6 +175,8 @@ def _events(text: str) -> Iterator[tuple[str, Any]]:
         parser.close()
         yield from parser.read_events()
     except etree.XMLSyntaxError as error:
+        # What came before may show the cause, such as a row left open, on a nearer line.
+        yield from parser.read_events()
         raise _syntax_fault(error) from None
 
 
