@@ -176,7 +176,8 @@ def _events(text: str) -> Iterator[tuple[str, Any]]:
         yield from parser.read_events()
     except etree.XMLSyntaxError as error:
         # What came before may show the cause, such as a row left open, on a nearer line.
-        yield from parser.read_events()
+        # Ends are left out, since lxml makes them up for the elements that were still open.
+        yield from (event for event in parser.read_events() if event[0] == "start")
         raise _syntax_fault(error) from None
 
 
