@@ -153,10 +153,10 @@ def convert(
     tools: int | None,
     seed: int | None,
 ) -> None:
-    """Write a maze as XML, with the store, exit and diamonds that it lacks.
+    """Write a maze as XML, adding what it lacks.
 
-    The seed is 0 unless given. --diamonds and --tools also replace those of a complete maze.
-    A cave file is written in the counted layout.
+    A missing store, exit or diamonds are placed by the seed, which is 0 unless given. --diamonds
+    and --tools also replace those of a complete maze. Caves are written in the counted layout.
     """
     if output:
         check_writable(output, overwrite=force)
