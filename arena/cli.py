@@ -1,0 +1,49 @@
+"""mine-arena: plays, checks and ranks bots, with no server to set up."""
+
+import sys
+from importlib import import_module
+from io import TextIOWrapper
+
+import click
+
+from diamondmine.commandline.command import HELP_OPTIONS, run, version_option
+
+# The module of each, which is imported only when the command is wanted.
+_COMMANDS = {
+    "run": "run",
+    "verify": "verify",
+    "hunt": "hunt",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = import_module(f"diamondmine.arena.{_COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name.replace("-", "_"))
+        return command
+
+
+@click.group(cls=_Commands, context_settings=HELP_OPTIONS)
+@version_option
+def mine_arena() -> None:
+    """Play, check and rank bots, with no server to set up.
+
+    \b
+    Examples:
+      mine-arena run --maze warren --seed 1
+      mine-arena run --watch -- python3 miner.py
+      mine-arena check-bot -- node miner.js
+      mine-arena contest contest.toml --html report.html
+    """
+
+
+def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A bot's name or output may have letters that the terminal lacks.
+        sys.stdout.reconfigure(errors="replace")
+    run(mine_arena, "mine-arena")
