@@ -1,17 +1,15 @@
 """The drunkard's walk: a small library, and the race that the server runs with it."""
 
-from array import array
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import accumulate, islice
 from random import Random
 from typing import NamedTuple
 
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import WalkerDetails, WalkResult
 from diamondmine.server.games.chance import below, stream
+from diamondmine.server.games.walk_tally import Tally
 
 __all__ = ["Details", "Direction", "DrunkWalker", "Intersection", "race"]
 
@@ -56,73 +54,50 @@ class Intersection(NamedTuple):
         return f"avenue {self.avenue}, street {self.street}"
 
 
-# A place is an intersection as one integer, counted from the start so that it stays small.
-# Places sort by avenue and then street, and a step is one addition.
-_AVENUE = 1 << 40
-_START = _AVENUE // 2
-_ZERO = ord("0")
-_STRIDES = [0] * _ZERO + [avenues * _AVENUE + streets for avenues, streets in _OFFSETS]
-# Counts are kept in strips of neighbouring places, at a tenth of the memory of a key for each.
-_STRIP_BITS = 5
-_STRIP = 1 << _STRIP_BITS
 # Steps are drawn in batches, so that no single call keeps other threads waiting.
 _BATCH = 1 << 14
-
-
-def _blank_strip() -> list[int]:
-    return [0] * _STRIP
-
-
-def _intersection(start: Intersection, place: int) -> Intersection:
-    avenues, streets = divmod(place, _AVENUE)
-    return Intersection(start.avenue + avenues, start.street + streets - _START)
+_FROM_DIGITS = bytes.maketrans(b"01234567", bytes(Direction))
+_TO_DIGITS = bytes.maketrans(bytes(Direction), b"01234567")
 
 
 class _Visits(Mapping[Intersection, int]):
     """How often each intersection was visited, by avenue and then street."""
 
-    def __init__(self, start: Intersection) -> None:
-        self.start = start
-        self.strips: defaultdict[int, list[int]] = defaultdict(_blank_strip)
+    def __init__(self, start: Intersection, tally: Tally) -> None:
+        self._start, self._tally = start, tally
 
     def __getitem__(self, where: tuple[int, int]) -> int:
-        avenues, streets = where[0] - self.start.avenue, where[1] - self.start.street + _START
-        number, index = divmod(avenues * _AVENUE + streets, _STRIP)
-        if 0 <= streets < _AVENUE and (strip := self.strips.get(number)) and strip[index]:
-            return strip[index]
+        if count := self._tally.count(where[0] - self._start.avenue, where[1] - self._start.street):
+            return count
         raise KeyError(where)
 
     def __iter__(self) -> Iterator[Intersection]:
-        for number in sorted(self.strips):
-            for place, count in enumerate(self.strips[number], number * _STRIP):
-                if count:
-                    yield _intersection(self.start, place)
+        for avenue, streets, _ in self._tally.avenues(least=1):
+            for street in streets:
+                yield Intersection(self._start.avenue + avenue, self._start.street + street)
 
     def __len__(self) -> int:
-        return sum(_STRIP - strip.count(0) for strip in self.strips.values())
+        return self._tally.unique()
 
 
-class Repeats:
+class _Repeats:
     """(avenue, street, count) of each intersection visited more than once, packed in arrays."""
 
-    def __init__(self, visits: _Visits) -> None:
-        self._start = visits.start
-        self._places, self._counts = array("q"), array("q")
-        for number in sorted(visits.strips):
-            strip, first = visits.strips[number], number * _STRIP
-            self._places.fromlist([place for place, n in enumerate(strip, first) if n > 1])
-            self._counts.fromlist([count for count in strip if count > 1])
+    def __init__(self, start: Intersection, tally: Tally) -> None:
+        self._start = start
+        self._avenues = list(tally.avenues(least=2))
 
     def __iter__(self) -> Iterator[tuple[int, int, int]]:
-        avenue, street = self._start.avenue, self._start.street - _START
-        for place, count in zip(self._places, self._counts, strict=True):
-            yield avenue + place // _AVENUE, street + place % _AVENUE, count
+        first_avenue, first_street = self._start
+        for avenue, streets, counts in self._avenues:
+            for street, count in zip(streets, counts, strict=True):
+                yield first_avenue + avenue, first_street + street, count
 
     def __len__(self) -> int:
-        return len(self._places)
+        return sum(len(streets) for _, streets, _ in self._avenues)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Repeats) and list(self) == list(other)
+        return isinstance(other, _Repeats) and list(self) == list(other)
 
     def __repr__(self) -> str:
         return f"<{len(self):,} repeats>"
@@ -137,7 +112,7 @@ class Details:
     distance: int
     steps: int
     unique: int
-    repeats: Repeats
+    repeats: _Repeats
 
     def __str__(self) -> str:
         lines = [
@@ -158,16 +133,15 @@ class DrunkWalker:
     def __init__(self, avenue: int = 0, street: int = 0, seed: int | Random | None = None) -> None:
         self.start = Intersection(avenue, street)
         self._chance = seed if isinstance(seed, Random) else Random(seed)
-        self._place = _START
-        self._visits = _Visits(self.start)
-        # One ASCII digit a step, and the digits that are drawn but not yet walked.
-        self._path = bytearray()
+        self._tally = Tally(_OFFSETS)
+        # One byte a step: those taken, and those drawn but not yet taken.
+        self._history = bytearray()
         self._drawn = b""
 
     def step(self, direction: Direction | None = None) -> Direction:
         """Stumble once, at random unless told where. Returns the direction taken."""
-        self._follow(self._draw(1) if direction is None else b"%d" % Direction(direction))
-        return Direction(self._path[-1] - _ZERO)
+        self._follow(self._draw(1) if direction is None else bytes([Direction(direction)]))
+        return Direction(self._history[-1])
 
     def fast_forward(self, steps: int) -> None:
         if steps < 0:
@@ -177,7 +151,8 @@ class DrunkWalker:
 
     @property
     def location(self) -> Intersection:
-        return _intersection(self.start, self._place)
+        avenues, streets = self._tally.end()
+        return Intersection(self.start.avenue + avenues, self.start.street + streets)
 
     def how_far(self) -> int:
         """The blocks between the start and here."""
@@ -185,43 +160,37 @@ class DrunkWalker:
 
     @property
     def steps(self) -> int:
-        return len(self._path)
+        return len(self._history)
 
     @property
     def path(self) -> str:
         """The history as text, one digit a step."""
-        return self._path.decode()
+        return self._history.translate(_TO_DIGITS).decode()
 
     def history(self) -> Iterator[Direction]:
         """The steps taken so far, in order."""
-        return (Direction(digit - _ZERO) for digit in bytes(self._path))
+        return map(Direction, bytes(self._history))
 
     @property
     def visits(self) -> Mapping[Intersection, int]:
         """A live view. Standing at the start is not a visit, so the counts add up to the steps."""
-        return self._visits
+        return _Visits(self.start, self._tally)
 
     def details(self) -> Details:
-        visits = self._visits
-        return Details(
-            self.start, self.location, self.how_far(), self.steps, len(visits), Repeats(visits)
-        )
+        unique, repeats = self._tally.unique(), _Repeats(self.start, self._tally)
+        return Details(self.start, self.location, self.how_far(), self.steps, unique, repeats)
 
     def _draw(self, steps: int) -> bytes:
         # 48 random bits, written in octal, are the digits of 16 steps.
         random, draws = self._chance.random, (steps - len(self._drawn) + 15) // 16
-        digits = self._drawn + b"".join([b"%016o" % int(random() * 2**48) for _ in range(draws)])
-        self._drawn = digits[steps:]
-        return digits[:steps]
+        digits = b"".join([b"%016o" % int(random() * 2**48) for _ in range(draws)])
+        drawn = self._drawn + digits.translate(_FROM_DIGITS)
+        self._drawn = drawn[steps:]
+        return drawn[:steps]
 
-    def _follow(self, digits: bytes) -> None:
-        strips, place = self._visits.strips, self._place
-        places = accumulate(map(_STRIDES.__getitem__, digits), initial=place)
-        bits, mask = _STRIP_BITS, _STRIP - 1
-        for place in islice(places, 1, None):
-            strips[place >> bits][place & mask] += 1
-        self._place = place
-        self._path += digits
+    def _follow(self, steps: bytes) -> None:
+        self._tally.follow(steps)
+        self._history += steps
 
 
 def race(names: Sequence[str], avenue: int, street: int, steps: int, seed: int) -> WalkResult:
