@@ -10,7 +10,7 @@ from typing import get_args
 import click
 
 from diamondmine.client.bots.hunter import Hunter
-from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option
+from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
 from diamondmine.commandline.options import json_option, seed_option
 from diamondmine.mazes.caves import CaveSystem
 from diamondmine.protocol import MAX_SEED
@@ -79,7 +79,7 @@ def hunt(games: int, caves: str, show_grenades: bool, seed: int | None, as_json:
     """
     from diamondmine.mazes import load_caves
 
-    system = load_caves(caves)
+    system = load_caves(caves, warn)
     if seed is None:
         seed = secrets.randbelow(MAX_SEED + 1)
     tally = Counter(_with_progress(play_hunts(system, games, seed, show_grenades), games))

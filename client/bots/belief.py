@@ -6,12 +6,13 @@ many caves there are. Only caves with many tunnels make it so large that it has 
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations, permutations, product
 from math import comb, perm, prod
 from random import Random
 from typing import NamedTuple
 
+from diamondmine.client.bots.cave_chart import CaveChart
 from diamondmine.protocol.replies import HuntPercept
 
 FAR = -1
@@ -59,19 +60,22 @@ class _Arrival(NamedTuple):
 class Belief:
     """Starts from one percept. `theories` is empty once a percept has contradicted them all."""
 
-    def __init__(
-        self, tunnels: Mapping[int, Sequence[int]], percept: HuntPercept, chance: Random
-    ) -> None:
+    def __init__(self, chart: CaveChart, percept: HuntPercept, chance: Random) -> None:
         self.exact = True
         self.theories: dict[Theory, float] = {
             (FAR, FAR, (FAR,) * wumpi): 1.0
             for wumpi in range(1, MAX_WUMPI - percept["captured"] + 1)
         }
-        self._tunnels = tunnels
+        self._chart, self._tunnels = chart, chart.tunnels
         self._chance = chance
         # The caves that FAR does not stand for.
-        self._near: set[int] = set()
+        self._near = {_cave_of(percept)}
+        self._near_mask = chart.mask(self._near)
         self._odds: dict[int, Odds] = {}
+        # The caves that a stench has put under suspicion.
+        self.suspects: set[int] = set()
+        # By region.
+        self._stranded: dict[int, float] = {}
         self._count_grenades(percept)
         self._look_around(percept)
 
@@ -97,11 +101,6 @@ class Belief:
     def odds(self, cave: int) -> Odds:
         return self._odds.get(cave if cave in self._near else FAR, _EMPTY)
 
-    @property
-    def suspects(self) -> list[int]:
-        """The caves that a stench has put under suspicion."""
-        return [cave for cave, odds in self._odds.items() if odds.wumpus and cave != FAR]
-
     def is_uncharted(self, cave: int) -> bool:
         """Whether it leads to a cave that nothing is known about."""
         return FAR in self._odds and not self._near.issuperset(self._tunnels[cave])
@@ -114,21 +113,47 @@ class Belief:
         pit, bats, wumpus = zip(*{_signs(theory, ends) for theory in self.theories}, strict=True)
         return len(set(pit)) > 1, len(set(bats)) > 1, len(set(wumpus)) > 1
 
-    def toss(self, cave: int, end: int) -> Toss:
-        """For a toss from a cave that is not uncharted."""
-        charges = {
-            lair: self._tunnels[lair].count(cave) / len(self._tunnels[lair])
-            for lair in self._tunnels[cave]
+    def tosses(self, cave: int) -> dict[int, Toss]:
+        """For each suspect next to a cave that is not uncharted, the odds of a toss at it."""
+        # The odds that a wumpus there, once startled, does not charge.
+        calm = {
+            end: 1 - self._tunnels[end].count(cave) / len(self._tunnels[end])
+            for end in dict.fromkeys(self._tunnels[cave])
+            if end in self.suspects
         }
-        hit = loss = 0.0
+        if not calm:
+            return {}
+        # The odds of losing if every toss missed, and how much of that a hit on each cave spares.
+        loss, spared = 0.0, dict.fromkeys(calm, 0.0)
         for (_, _, wumpi), weight in self.theories.items():
-            is_hit = end in wumpi
-            hit += weight * is_hit
-            if len(wumpi) > is_hit and self._grenades(len(wumpi)) == 1:
-                loss += weight
-            else:
-                loss += weight * (1 - prod(1 - charges.get(w, 0) for w in wumpi if w != end))
-        return Toss(hit, loss)
+            has_more = self._grenades(len(wumpi)) > 1
+            near = [lair for lair in wumpi if lair in calm]
+            after_miss = has_more * prod(calm[lair] for lair in near)
+            loss += weight * (1 - after_miss)
+            for end in near:
+                after_hit = (has_more or len(wumpi) == 1) * prod(calm[w] for w in near if w != end)
+                spared[end] += weight * (after_hit - after_miss)
+        return {end: Toss(self.odds(end).wumpus, round(loss - spared[end], 9)) for end in calm}
+
+    def stranded(self, cave: int) -> float:
+        """The odds that, from there, a wumpus is out of reach and so are the bats."""
+        region = self._chart.region[cave]
+        if region not in self._stranded:
+            self._stranded[region] = self._odds_beyond(self._chart.reach(cave))
+        return self._stranded[region]
+
+    def _odds_beyond(self, reach: int) -> float:
+        room = len(self._tunnels) - len(self._near)
+        within = {
+            near: float(bool(reach & self._chart.mask([near])))
+            for near in self._odds
+            if near != FAR
+        }
+        within[FAR] = (reach & ~self._near_mask).bit_count() / max(room, 1)
+        return sum(
+            weight * (1 - within[bats]) * (1 - prod(within[lair] for lair in wumpi))
+            for (_, bats, wumpi), weight in self.theories.items()
+        )
 
     def _grenades(self, wumpi: int) -> int:
         return GRENADES_PER_WUMPUS * (wumpi + self._captured) - self._tossed
@@ -143,9 +168,8 @@ class Belief:
         }
 
     def _look_around(self, percept: HuntPercept) -> None:
-        here, warnings = percept["cave"]["number"], percept["warnings"]
-        assert here is not None
-        self._here = here
+        self._here = here = _cave_of(percept)
+        warnings = percept["warnings"]
         self._sense([here], _NOTHING)
         signs = ("draft" in warnings, "bats" in warnings, "stench" in warnings)
         self._sense(self._tunnels[here], signs)
@@ -162,6 +186,7 @@ class Belief:
             return
         arrivals = list(self._arrivals(ends, len(fresh), signs))
         self._near.update(fresh)
+        self._near_mask |= self._chart.mask(fresh)
         ways = [_ways(arrival, len(fresh)) for arrival in arrivals]
         quotas = self._quotas(ways, [arrival.weight for arrival in arrivals])
         theories: defaultdict[Theory, float] = defaultdict(float)
@@ -262,9 +287,17 @@ class Belief:
         if FAR in sums:
             sums[FAR] = [each / (len(self._tunnels) - len(self._near)) for each in sums[FAR]]
         self._odds = {cave: Odds(*each) for cave, each in sums.items()}
+        self.suspects = {cave for cave, odds in self._odds.items() if odds.wumpus} - {FAR}
+        self._stranded.clear()
 
 
 _EMPTY = Odds()
+
+
+def _cave_of(percept: HuntPercept) -> int:
+    number = percept["cave"]["number"]
+    assert number is not None
+    return number
 
 
 def _signs(theory: Theory, caves: set[int]) -> Signs:
