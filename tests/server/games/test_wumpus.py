@@ -66,7 +66,7 @@ def test_walking_into_a_wumpus_or_the_pit_ends_the_game(tunnel, end):
 def test_bats_drop_the_hunter_in_any_empty_cave_and_stay():
     drops = set()
     for seed in SEEDS:
-        game = hunt({n: (8,) for n in range(1, 10)}, [5, 6, 7], seed=seed)
+        game = hunt(dict.fromkeys(range(1, 10), (8,)), [5, 6, 7], seed=seed)
         percept = game.move(1)
         drops.add(percept["cave"]["number"])
         assert ending(percept) == (["moved", "bats"], None)
