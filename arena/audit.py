@@ -12,7 +12,7 @@ from diamondmine.protocol.errors import BadInput, MineError
 from diamondmine.protocol.recording import Header, Record, Recording, Step
 from diamondmine.protocol.replies import Message
 from diamondmine.protocol.text import printable
-from diamondmine.server.games.journal import END, REMOVE, RETIME, TICK, Entry
+from diamondmine.server.games.journal import END, READY, REMOVE, RETIME, TICK, Entry
 from diamondmine.server.games.mine import Mine
 from diamondmine.server.games.spectacle import view_of
 from diamondmine.server.games.transcript import Transcript, header_of
@@ -80,6 +80,10 @@ class _Replay:
         now, kind = record["t"], record["input"]
         if kind == "end":
             yield now, 0, END, None
+        elif kind == "ready":
+            player = record.get("player", 0)
+            _require(player in self.mine.miners, f"player {player} is not in the game")
+            yield now, player, READY, None
         elif kind == "remove":
             yield now, self._inside(record.get("player")), REMOVE, record.get("why", "")
         elif kind == "retime":

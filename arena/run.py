@@ -1,21 +1,32 @@
-"""`mine-arena run`: one mine, played by a strategy in this process."""
+"""`mine-arena run`: one mine, played by a strategy in this process or by a bot's command."""
+
+from __future__ import annotations
 
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
+from diamondmine.arena.bot_options import bot_options
+from diamondmine.arena.scoreboard import scoreboard
 from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
 from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.commandline.options import json_option, mine_options
 from diamondmine.protocol.errors import BadInput
+from diamondmine.protocol.replies import MineResult
+
+if TYPE_CHECKING:
+    from diamondmine.arena.bout import Bout
+
+_MOST_OUTPUTS = 3
 
 
 @click.command(context_settings=HELP_OPTIONS)
 @mine_options(own_strategies=True)
-@click.option("--record", type=click.Path(path_type=Path), metavar="FILE", help="Save a recording.")
-@click.option("-f", "--force", is_flag=True, help="Replace the recording's file if it exists.")
+@bot_options
 @json_option
 @version_option
 def run(
@@ -25,31 +36,83 @@ def run(
     minutes: float,
     step_delay_ms: int,
     seed: int | None,
+    crew: bool,
+    watch: bool,
+    debug: bool,
+    timeout: float,
     record: Path | None,
     force: bool,
+    command: tuple[str, ...],
     as_json: bool,
-) -> None:
-    """Play one mine on the lockstep clock, as fast as it goes."""
-    from diamondmine.arena import headless
-    from diamondmine.arena.scoreboard import scoreboard
+) -> int:
+    """Play one mine on the lockstep clock, as fast as it goes.
+
+    With a COMMAND, your own bot plays, in any language. It runs one miner unless --miners is
+    given, and is started once for each, with MINE_HOST, MINE_PORT, MINE_MATCH, MINE_KEY and
+    MINE_TEAM set. If it fails you are told why, and the status is 1.
+
+    \b
+    Examples:
+      mine-arena run --maze warren --miners 4 --seed 1 --record game.mine
+      mine-arena run --strategy mybot.py:Digger
+      mine-arena run --maze first-shift --watch -- python3 miner.py
+      mine-arena run --miners 4 --crew -- java Crew
+    """
+    from diamondmine.arena.headless_game import play_strategy
+    from diamondmine.arena.terms import Terms
     from diamondmine.client.bot_command import blaming, load_strategy
     from diamondmine.mazes import load_maze
-    from diamondmine.server.games.transcript import pack
     from diamondmine.server.tokens import fresh_seed
 
+    if command and _given("strategy"):
+        raise BadInput("give --strategy or a command, not both")
+    if crew and not command:
+        raise BadInput("--crew is for a bot's command: mine-arena run --crew -- python3 crew.py")
     if record:
         check_writable(record, overwrite=force)
+    miners = 1 if command and not _given("miners") else miners
     seed = fresh_seed() if seed is None else seed
-    mine = headless.set_up(load_maze(maze, warn), [None] * miners, seed, minutes, step_delay_ms)
-    taping = headless.start_recording(mine, strategy) if record else None
-    with redirect_stdout(sys.stderr), blaming(strategy):
-        mind = load_strategy(strategy)
-        if not isinstance(mind, type):
-            raise BadInput(f"{strategy} is a function; run it with mine-client bot")
-        result = headless.play(mine, [(mind, mine.miners)])
-    if record and taping:
-        write_file(record, pack(*taping), overwrite=force)
+    terms = Terms(load_maze(maze, warn), seed, miners, minutes, step_delay_ms)
+    # A strategy's prints must not mix with the result.
+    with redirect_stdout(sys.stderr):
+        mind = None if command else load_strategy(strategy)
+    result: MineResult | None
+    if isinstance(mind, type) and not watch:
+        with redirect_stdout(sys.stderr), blaming(strategy):
+            result, recording = play_strategy(mind, strategy, terms, record=bool(record))
+        failed = False
+    else:
+        from diamondmine.arena.bout import Bot, play_bout, strategy_command
+        from diamondmine.arena.referee import Patience
+
+        bot = Bot(command, crew) if command else Bot(strategy_command(strategy), crew=True)
+        bout = play_bout(bot, terms, Patience(timeout, timeout), watch=watch, debug=debug)
+        _tell(bout)
+        result, failed = bout.result, bool(bout.faults)
+        recording = bout.recording() if record and bout.recording else None
     if as_json:
         print_json(result)
-    else:
-        click.echo(scoreboard(result, mine.maze.name))
+    elif result:
+        click.echo(scoreboard(result, terms.maze.name))
+    if record and recording:
+        write_file(record, recording, overwrite=force)
+    elif record:
+        warn(f"The game never began, so {record} was not written.")
+    return int(failed)
+
+
+def _given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
+
+
+def _tell(bout: Bout) -> None:
+    from diamondmine.arena.faults import accounts, check_started
+
+    check_started(bout.faults)
+    if bout.faults:
+        click.echo(f"{accounts(bout.faults)}\n", err=True)
+        return
+    printed = [(name, lines) for name, lines in bout.outputs.items() if lines]
+    for name, lines in printed[:_MOST_OUTPUTS]:
+        heading = f"{name} printed this last (--debug shows it all):"
+        click.echo("\n".join([heading, *(f"  {line}" for line in lines), ""]), err=True)

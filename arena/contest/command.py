@@ -1,0 +1,105 @@
+"""`mine-arena contest`: plays every entrant through every maze and seed, and ranks them."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
+from diamondmine.commandline.files import check_writable, write_file
+from diamondmine.commandline.options import json_option
+from diamondmine.protocol.errors import BadInput
+from diamondmine.protocol.text import counted
+
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.command(context_settings=HELP_OPTIONS)
+@click.argument("file", metavar="FILE.toml", type=_PATH)
+@click.option("--csv", type=_PATH, metavar="OUT", help="Write the standings for a spreadsheet.")
+@click.option("--html", type=_PATH, metavar="OUT", help="Write a report with charts.")
+@click.option("-f", "--force", is_flag=True, help="Replace an OUT that this command did not write.")
+@click.option(
+    "--results",
+    "folder",
+    type=_PATH,
+    metavar="DIR",
+    help="Where results and recordings are kept. Default: FILE-results, beside the file.",
+)
+@click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="How many games at once. Default: one a core.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+@click.option("--again", multiple=True, metavar="NAME", help="Play this entrant's games afresh.")
+@click.option("--retry-faults", is_flag=True, help="Play again each game that had a fault.")
+@json_option
+@version_option
+def contest(
+    file: Path,
+    csv: Path | None,
+    html: Path | None,
+    force: bool,
+    folder: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    again: tuple[str, ...],
+    retry_faults: bool,
+    as_json: bool,
+) -> None:
+    """Play every entrant, alone, through every maze and seed, and rank them.
+
+    Each game is saved as it ends. The same command later goes on where it stopped, and plays again
+    only what has changed. Entrants run with your rights: set `wrapper` to a sandbox.
+
+    \b
+    FILE.toml:
+      mazes = ["warren", "finals/big.xml"]
+      seeds = [1, 2, 3]
+      miners = 4
+      [entrants]
+      house = { strategy = "crew" }
+      ada = { command = ["java", "Miner"], directory = "ada", build = ["javac", "Miner.java"] }
+
+    \b
+    Examples:
+      mine-arena contest contest.toml --html report.html --csv marks.csv
+      mine-arena contest contest.toml --scheduler tcp://lab-1:8786
+    """
+    from diamondmine.arena.contest import report, workers
+    from diamondmine.arena.contest.page import as_page
+    from diamondmine.arena.contest.plan import read_plan
+    from diamondmine.arena.contest.results import open_results
+    from diamondmine.arena.contest.running import Contest
+
+    plan = read_plan(file, warn)
+    if strangers := set(again) - {entrant.name for entrant in plan.entrants}:
+        raise BadInput(f"{file} has no entrant {min(strangers)!r}")
+    outputs = [(out, write) for out, write in ((csv, report.as_csv), (html, as_page)) if out]
+    with ExitStack() as stack:
+        results = stack.enter_context(
+            open_results(folder or file.with_name(f"{file.stem}-results"))
+        )
+        for out, _ in outputs:
+            check_writable(out, overwrite=force or results.wrote(out))
+        players = scheduler and stack.enter_context(workers.cluster_workers(scheduler, warn))
+        pool = workers.local_workers(jobs or workers.cores())
+        try:
+            with Contest(plan, results) as under_way, pool as local:
+                played = under_way.bring_up_to_date(local, players or local, {*again}, retry_faults)
+        except KeyboardInterrupt:
+            warn("Stopped. The finished games are kept, and the same command goes on from there.")
+            raise
+        finished = report.report_of(plan, results)
+        warn(f"Played {played:,} of {counted(len(plan.entrants) * len(plan.games), 'game')} now.")
+        if as_json:
+            print_json(report.as_document(finished) | {"played": played})
+        else:
+            click.echo(report.as_table(finished))
+        for out, write in outputs:
+            data = write(finished)
+            write_file(out, data, overwrite=force or results.wrote(out))
+            results.note_written(data)

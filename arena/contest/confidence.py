@@ -1,0 +1,49 @@
+"""95% confidence intervals for games that are played in pairs: the same maze and the same seed."""
+
+from collections.abc import Sequence
+from functools import cache
+from math import cos, pi, sin, sqrt, tan
+from statistics import fmean, stdev
+
+Interval = tuple[float, float]
+
+
+def difference_interval(ours: Sequence[float], theirs: Sequence[float]) -> Interval | None:
+    """Student's paired interval for the mean difference. One game gives none."""
+    if len(ours) < 2:
+        return None
+    differences = [a - b for a, b in zip(ours, theirs, strict=True)]
+    reach = t_value(len(ours) - 1) * stdev(differences) / sqrt(len(ours))
+    return fmean(differences) - reach, fmean(differences) + reach
+
+
+def share_interval(ours: Sequence[float], theirs: Sequence[float]) -> Interval | None:
+    """For sum(ours) / sum(theirs), from how far each game is off that ratio."""
+    if not sum(theirs):
+        return None
+    share = sum(ours) / sum(theirs)
+    off = difference_interval(ours, [share * score for score in theirs])
+    if off is None:
+        return None
+    reach = (off[1] - off[0]) / 2 / fmean(theirs)
+    return max(0.0, share - reach), share + reach
+
+
+@cache
+def t_value(freedom: int) -> float:
+    """The t within which 95% of Student's distribution lies."""
+    low, high = 0.0, pi / 2
+    for _ in range(50):
+        angle = (low + high) / 2
+        low, high = (angle, high) if _within(angle, freedom) < 0.95 else (low, angle)
+    return sqrt(freedom) * tan(low)
+
+
+def _within(angle: float, freedom: int) -> float:
+    """P(|T| < t), where t = sqrt(freedom) * tan(angle). Whole degrees make it a finite series."""
+    odd = freedom % 2
+    total, term = 0.0, cos(angle) if odd else 1.0
+    for power in range(odd, freedom - 1, 2):
+        total += term
+        term *= cos(angle) ** 2 * (power + 1) / (power + 2)
+    return 2 / pi * (angle + sin(angle) * total) if odd else sin(angle) * total

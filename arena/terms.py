@@ -1,0 +1,21 @@
+"""What decides a game, besides its players."""
+
+from dataclasses import dataclass
+
+from diamondmine.mazes.maze import Maze
+from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS
+from diamondmine.server.games.mine import check_clock
+from diamondmine.server.games.placement import check_room
+
+
+@dataclass(frozen=True)
+class Terms:
+    maze: Maze
+    seed: int
+    miners: int = 1
+    minutes: float = DEFAULT_MINUTES
+    step_delay_ms: int = DEFAULT_STEP_DELAY_MS
+
+    def __post_init__(self) -> None:
+        check_clock("lockstep", self.step_delay_ms)
+        check_room(self.maze, self.miners)
