@@ -1,28 +1,41 @@
 """A mine as lines of text: its progress, and its result."""
 
-import click
+from collections.abc import Callable, Iterator
 
-from diamondmine.client.connection import Connection
-from diamondmine.protocol.errors import MineError
+from diamondmine.client.screens.mine_words import account, progress, tally
 from diamondmine.protocol.replies import MineView
 from diamondmine.protocol.text import counted, printable
-from diamondmine.protocol.view import followed
+
+_EVERY_MS = 5000
 
 
-def print_round(connection: Connection, view: MineView) -> None:
-    told = 0
-    while (result := view["result"]) is None:
-        event = connection.event()
-        assert event is not None
-        if event["event"] == "closed":
-            raise MineError(event["message"])
-        view = followed(view, event)
-        if (elapsed := view["duration_ms"] - view["ms_left"]) >= told + 5000:
-            told = elapsed
-            mined = sum(miner["diamonds"] for miner in view["miners"])
-            click.echo(f"{view['ms_left'] // 1000} s left: {mined} mined")
-    click.echo(
-        f"{result['mined']} of {counted(result['diamonds'], 'diamond')} mined, "
-        f"and {result['out']} of {counted(len(result['miners']), 'miner')} out."
-    )
-    click.echo(printable(f"Most diamonds: {', '.join(result['winners']) or 'nobody'}."))
+class MineCommentary:
+    """Prints what is worth a line in each view that it hears."""
+
+    def __init__(self, say: Callable[[str], None]) -> None:
+        self._say = say
+        self._last: MineView | None = None
+        self._told_ms = 0
+
+    def hear(self, view: MineView) -> None:
+        for line in self._news(self._last, view):
+            self._say(printable(line))
+        self._last = view
+
+    def _news(self, last: MineView | None, view: MineView) -> Iterator[str]:
+        if last and (last["round"], last["settings"]) != (view["round"], view["settings"]):
+            last = None
+        if last is None:
+            size = f"{view['width']}x{view['height']}, {counted(tally(view)[1], 'diamond')}"
+            yield f"{view['title']}, round {view['round']}: {view['settings']['maze']}, {size}."
+        if view["notice"] and not (last and last["notice"] == view["notice"]):
+            yield f"Notice: {view['notice']}"
+        elapsed = view["duration_ms"] - view["ms_left"]
+        entered = last is None or last["state"] != view["state"]
+        if result := view["result"]:
+            yield from account(result) if entered else ()
+        elif view["state"] == "waiting":
+            yield from ["Waiting for the start."] if entered else ()
+        elif entered or elapsed // _EVERY_MS > self._told_ms // _EVERY_MS:
+            self._told_ms = elapsed
+            yield progress(view) + (" (paused)" if view["state"] == "paused" else "")
