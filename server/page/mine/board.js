@@ -1,0 +1,182 @@
+// The maze with the miners in it.
+
+import { badgesFor } from "../parts/badges.js";
+import { wantsStillness } from "../parts/dom.js";
+import { drawDisc, drawLabel, drawText } from "../parts/labels.js";
+import { colour } from "../parts/theme.js";
+import { Viewport } from "../parts/viewport.js";
+import { AHEAD } from "../wire/view.js";
+import { Figure } from "./figure.js";
+import { drawFarMiner, drawLandmark, drawMiner, findCell, gemSprite } from "./sprites.js";
+import { Terrain } from "./terrain.js";
+
+// Up to this many miners on the screen are drawn large, with names; more would hide the maze.
+const FEW = 16;
+const MOST_SPEECHES = 24;
+const GLINT_MS = 600;
+
+export class Board {
+  /** The chosen miner's player number, and the Fog of what it has not seen. */
+  chosen = null;
+  fog = null;
+  #view = null;
+  #exit = null;
+  #figures = new Map();
+  #badges = new Map();
+  #glints = [];
+  #terrain;
+
+  /** Without `onChoose` it is only a picture. */
+  constructor(signal, onChoose) {
+    this.viewport = new Viewport(signal, {
+      label: "The maze",
+      draw: (stale, now) => this.#draw(stale, now),
+      hands: onChoose && { tap: (x, y) => onChoose(this.#minerNear(x, y)) },
+    });
+    this.element = this.viewport.element;
+    this.#terrain = new Terrain(this.viewport);
+  }
+
+  /** A team shares one badge. */
+  badgeOf(miner) {
+    return this.#badges.get(miner.team ?? miner.name);
+  }
+
+  /** `speed` is how fast the game is being shown: a step's glide lasts as long as the step. */
+  show(view, speed = 1) {
+    const [was, now] = [this.#view, performance.now()];
+    this.#view = view;
+    if (view.width !== was?.width || view.height !== was?.height) {
+      this.viewport.frame({ x: 0, y: 0, width: view.width, height: view.height });
+      this.viewport.zoomBy(0);
+    }
+    if (view.rows[this.#exit?.[1]]?.[this.#exit?.[0]] !== "E")
+      this.#exit = findCell(view.rows, "E");
+    const still = wantsStillness.matches || view.round !== was?.round;
+    const glideMs = still ? 0 : Math.min(Math.max(view.step_delay_ms / speed, 50) * 1.15, 400);
+    if (view.miners !== was?.miners) this.#follow(view.miners, now, glideMs);
+    if (view.miners !== was?.miners || view.rows !== was.rows) this.viewport.refresh();
+  }
+
+  #follow(miners, now, glideMs) {
+    const figures = new Map();
+    let strangers = miners.length !== this.#figures.size;
+    for (const miner of miners) {
+      const figure = this.#figures.get(miner.player) ?? new Figure(miner);
+      if (glideMs && miner.diamonds === figure.miner.diamonds + 1) {
+        const [dx, dy] = AHEAD[miner.facing];
+        this.#glints = [...this.#glints.slice(-FEW), { x: miner.x + dx, y: miner.y + dy, now }];
+      }
+      figure.follow(miner, now, glideMs);
+      figures.set(miner.player, figure);
+      strangers ||= !this.badgeOf(miner);
+    }
+    this.#figures = figures;
+    if (strangers) this.#badges = badgesFor(miners.map((miner) => miner.team ?? miner.name));
+  }
+
+  #minerNear(x, y) {
+    const { camera, em } = this.viewport;
+    let [nearest, least] = [null, Math.max(0.8, (em * 1.5) / camera.scale)];
+    for (const figure of this.#figures.values()) {
+      const distance = Math.hypot(figure.x + 0.5 - x, figure.y + 0.5 - y);
+      if (figure.miner.state === "in" && distance < least) [nearest, least] = [figure, distance];
+    }
+    return nearest?.miner.player ?? null;
+  }
+
+  #draw(stale, now) {
+    const { viewport } = this;
+    if (!this.#view) return false;
+    const { rows, store } = this.#view;
+    this.#terrain.paint(rows, stale);
+    if (this.#exit) drawLandmark(viewport, "exit", ...this.#exit);
+    this.fog?.draw(viewport);
+
+    let moving = false;
+    let [shown, shoppers] = [[], 0];
+    for (const figure of this.#figures.values()) {
+      moving = figure.advance(now) || moving;
+      if (figure.miner.state !== "in") continue;
+      const inStore = figure.x === store.x && figure.y === store.y;
+      const [x, y] = viewport.camera.toScreen(figure.x + 0.5, figure.y + 0.5);
+      const chosen = figure.miner.player === this.chosen;
+      if (inStore) shoppers += 1;
+      if (this.#isOnScreen(x, y)) shown.push({ x, y, figure, chosen, hidden: inStore && !chosen });
+    }
+    drawLandmark(viewport, "store", store.x, store.y);
+    this.#drawMiners(shown);
+    if (shoppers) this.#drawShoppers(shoppers);
+    this.#drawGlints(now);
+    return moving || this.#glints.length > 0;
+  }
+
+  #isOnScreen(x, y) {
+    const { width, height, scale } = this.viewport.camera;
+    return x > -scale && y > -scale && x < width + scale && y < height + scale;
+  }
+
+  #drawMiners(shown) {
+    const { air: pen, camera, em } = this.viewport;
+    const few = shown.length <= FEW;
+    const least = few ? Math.min(em * 0.6, Math.max(camera.scale * 0.8, em * 0.3)) : em * 0.22;
+    const radius = Math.max(camera.scale * 0.42, least);
+    const near = radius >= 6.5 * devicePixelRatio;
+    const others = shown.filter(({ chosen, hidden }) => !chosen && !hidden);
+
+    pen.globalAlpha = this.chosen === null ? 1 : 0.45;
+    for (const { x, y, figure } of others) {
+      const badge = this.badgeOf(figure.miner);
+      if (near) drawMiner(pen, x, y, radius, figure.turns, badge, figure.miner);
+      else drawFarMiner(pen, x, y, radius, figure.turns, badge.hue);
+    }
+    pen.globalAlpha = 1;
+    if (this.chosen === null) {
+      if (few && near) for (const place of others) this.#drawName(place, radius);
+      const speakers = shown.filter(({ figure }) => figure.miner.say).slice(0, MOST_SPEECHES);
+      for (const place of speakers) this.#drawSpeech(place, radius);
+    }
+
+    const place = shown.find(({ chosen }) => chosen);
+    if (!place) return;
+    const [{ x, y, figure }, large] = [place, Math.max(radius, em * 0.6)];
+    drawDisc(pen, x, y, large * 1.9, "transparent", colour("ink"), large / 6);
+    drawMiner(pen, x, y, large, figure.turns, this.badgeOf(figure.miner), figure.miner);
+    this.#drawName(place, large * 1.4);
+    if (figure.miner.say) this.#drawSpeech(place, large * 1.4);
+  }
+
+  #drawName({ x, y, figure }, radius) {
+    const { air, em } = this.viewport;
+    drawLabel(air, figure.miner.name, x, y + radius * 1.5 + em * 0.5, em * 0.68);
+  }
+
+  #drawSpeech({ x, y, figure }, radius) {
+    const { air, em } = this.viewport;
+    drawLabel(air, figure.miner.say, x, y - radius * 1.3 - em * 0.85, em * 0.78, { tail: true });
+  }
+
+  /** The store holds any number of miners, so it shows how many. */
+  #drawShoppers(count) {
+    const { air: pen, camera, em } = this.viewport;
+    const { store } = this.#view;
+    const [x, y] = camera.toScreen(store.x + 0.5, store.y + 0.5);
+    const [corner, radius] = [Math.max(camera.scale, em * 1.1) / 2, em * 0.48];
+    drawDisc(pen, x + corner, y - corner, radius, colour("chalk"), colour("coal"));
+    drawText(pen, count, x + corner, y - corner, radius * 1.35, colour("coal"), radius * 1.7);
+  }
+
+  /** A mined diamond rises and fades. */
+  #drawGlints(now) {
+    const { air: pen, camera, em } = this.viewport;
+    const size = Math.ceil(Math.max(camera.scale, em * 0.8));
+    this.#glints = this.#glints.filter((glint) => now - glint.now < GLINT_MS);
+    for (const glint of this.#glints) {
+      const age = (now - glint.now) / GLINT_MS;
+      const [x, y] = camera.toScreen(glint.x + 0.5, glint.y + 0.5);
+      pen.globalAlpha = 1 - age * age;
+      pen.drawImage(gemSprite(size), x - size / 2, y - size / 2 - age * size * 1.2);
+    }
+    pen.globalAlpha = 1;
+  }
+}

@@ -1,0 +1,122 @@
+// A live mine.
+
+import { h, refilling } from "../parts/dom.js";
+import { save } from "../parts/files.js";
+import { button, panel } from "../parts/widgets.js";
+import { openReplay } from "../replay/screen.js";
+import { refusalOf } from "../wire/refusal.js";
+import { askAbout, askAsideAbout } from "../wire/server.js";
+import { tokenFor } from "../wire/tokens.js";
+import { Controls } from "./controls.js";
+import { Fog } from "./fog.js";
+import { Haul } from "./haul.js";
+import { Stage } from "./stage.js";
+
+export class MineScreen {
+  #watch;
+  #stage;
+  #controls;
+  #hint = h(".slot");
+  #showHint = refilling(this.#hint);
+  #asking = false;
+  #behind = false;
+
+  constructor(signal, watch) {
+    this.#watch = watch;
+    this.#controls = new Controls(signal, watch);
+    this.#stage = new Stage(signal, {
+      deck: this.#controls.element,
+      hint: this.#hint,
+      onChoose: () => this.#askWhatWasSeen(),
+      aboutMiner: (miner) => this.#kickButton(miner),
+      resultActions: () => this.#recordingButtons(),
+    });
+    this.element = this.#stage.element;
+  }
+
+  show(view) {
+    const [stage, was] = [this.#stage, this.#stage.view];
+    const elapsed = view.duration_ms - view.ms_left;
+    if (view.round !== was?.round || view.state === "waiting" || elapsed < stage.haul.since) {
+      stage.haul = new Haul(was ? 0 : elapsed);
+      stage.setFog(null);
+    }
+    stage.haul.note(elapsed, view.miners);
+    stage.show(view);
+    this.#controls.show(view);
+    const advice = view.state === "waiting" && this.#advice(view);
+    this.#showHint(advice, () => advice && this.#hintCard(advice));
+    this.#askWhatWasSeen();
+  }
+
+  takeFile(file) {
+    return this.#controls.loadFile(file);
+  }
+
+  /** One request at a time, so that a slow line is asked less often. */
+  async #askWhatWasSeen() {
+    const stage = this.#stage;
+    const { chosen: player, fog } = stage.board;
+    this.#behind = this.#asking;
+    if (player === null || this.#asking) return;
+    this.#asking = true;
+    try {
+      const asked = { player, since: fog?.count ?? 0 };
+      const { round, cells } = await askAbout(this.#watch.match, "seen", asked);
+      const { view, board } = stage;
+      if (board.chosen === player && board.fog === fog && round === view.round && cells.length) {
+        stage.setFog(fog ?? new Fog(view.width, view.height));
+        board.fog.reveal(cells);
+        // A long list comes in parts.
+        this.#behind = true;
+      }
+    } catch (error) {
+      // The miner or the match has gone, and the watch will say so.
+      refusalOf(error);
+    } finally {
+      this.#asking = false;
+    }
+    if (this.#behind) this.#askWhatWasSeen();
+  }
+
+  #advice({ miners, settings }) {
+    if (settings.seats) return `It starts when ${settings.seats} of the bots are ready.`;
+    if (this.#watch.owner) {
+      return miners.length
+        ? "Press Start when everyone is in."
+        : "Set the number of miners, or let bots join.";
+    }
+    return settings.repeat ? "Bots may join before the round starts." : "Its owner starts it.";
+  }
+
+  #hintCard(advice) {
+    const address = `${location.hostname}:${location.port || 80}`;
+    const command = `mine-client bot ${address} --match ${this.#watch.match}`;
+    return panel("hint", "Waiting", h("p", advice), h("code", command));
+  }
+
+  #kickButton({ player, name, state }) {
+    const kick = () => askAbout(this.#watch.match, "kick", { player });
+    return (
+      this.#watch.owner && state === "in" && h(".actions", button(`Kick ${name}`, "cross", kick))
+    );
+  }
+
+  #recordingButtons() {
+    const { match, view } = this.#watch;
+    if (!tokenFor(match)) return null;
+    const fetchFile = async () => {
+      const { recording } = await askAsideAbout(match, "recording");
+      const bytes = Uint8Array.from(atob(recording), (char) => char.charCodeAt(0));
+      return new File([bytes], `${match}-round${view.round}.mine`);
+    };
+    const saveFile = async () => {
+      const file = await fetchFile();
+      save(file.name, file);
+    };
+    return [
+      button("Replay", "replay", async () => openReplay(await fetchFile())),
+      button("Save the recording", "save", saveFile),
+    ];
+  }
+}

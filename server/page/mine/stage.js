@@ -1,0 +1,127 @@
+// Everything that is shown of a mine, live or replayed. Its screen supplies the views.
+
+import { badge } from "../parts/badges.js";
+import { h, refilling, setText, shortcuts } from "../parts/dom.js";
+import { icon } from "../parts/icons.js";
+import { iconButton } from "../parts/widgets.js";
+import { Board } from "./board.js";
+import { Chart } from "./chart.js";
+import { Gauges } from "./gauges.js";
+import { resultCard } from "./result.js";
+import { Scoreboard } from "./scoreboard.js";
+
+// Figures that change faster than this cannot be read, and laying them out is dear.
+const PANEL_MS = 200;
+
+export class Stage {
+  view = null;
+  /** The Haul to chart. */
+  haul = null;
+  #screen;
+  #gauges = new Gauges();
+  #chart = new Chart();
+  #scoreboard = new Scoreboard((player) => this.choose(player));
+  #notice = h(".slot", { role: "alert" });
+  #result = h(".slot", { "aria-live": "polite" });
+  #chosen = h(".slot");
+  #whereabouts = h("p.small");
+  #show = {
+    notice: refilling(this.#notice),
+    result: refilling(this.#result),
+    chosen: refilling(this.#chosen),
+  };
+  #timer = null;
+  #overdue = false;
+
+  /**
+   * `screen` has `deck`, which goes under the maze, and `onChoose()`. It may have `hint`, which goes
+   * above the scoreboard, `aboutMiner(miner)` and `resultActions()` for the cards, and `onPanels()`.
+   */
+  constructor(signal, screen) {
+    this.#screen = screen;
+    this.board = new Board(signal, (player) => this.choose(player));
+    const panels = [this.#result, screen.hint, this.#chosen, this.#scoreboard.element];
+    this.element = h(
+      ".stage",
+      this.#gauges.element,
+      h(".scene", this.#notice, this.board.element, screen.deck),
+      h(".side", panels, this.#chart.element),
+    );
+    shortcuts(signal, { Escape: () => this.choose(null) });
+  }
+
+  /** The chosen miner, if any. */
+  get chosen() {
+    return this.view?.miners.find((miner) => miner.player === this.board.chosen);
+  }
+
+  show(view, speed) {
+    const sudden = view.state !== this.view?.state;
+    this.view = view;
+    this.board.show(view, speed);
+    if (this.board.chosen !== null && !this.chosen) this.choose(null);
+    if (sudden || this.#timer === null) this.showPanels();
+    else this.#overdue = true;
+  }
+
+  choose(player) {
+    if (player === this.board.chosen) return;
+    this.board.chosen = player;
+    this.setFog(null);
+    if (this.chosen) this.board.viewport.reveal(this.chosen.x + 0.5, this.chosen.y + 0.5);
+    this.#screen.onChoose();
+    this.showPanels();
+  }
+
+  setFog(fog) {
+    this.board.fog = fog;
+    this.board.viewport.refresh();
+  }
+
+  showPanels() {
+    const { view, chosen } = this;
+    const badgeOf = (miner) => this.board.badgeOf(miner);
+    this.#gauges.show(view);
+    this.#scoreboard.show(view, chosen, badgeOf);
+    this.#chart.show(view, this.haul, chosen, badgeOf);
+    this.#show.notice(
+      view.notice,
+      () => view.notice && h("p.notice", icon("warning"), view.notice),
+    );
+    this.#show.result(
+      view.result && [view.round, view.result.seed],
+      () => view.result && resultCard(view.result, this.#screen.resultActions?.()),
+    );
+    this.#show.chosen([chosen?.player, chosen?.state], () => chosen && this.#minerCard(chosen));
+    if (chosen) setText(this.#whereabouts, whereabouts(chosen, view.result));
+    this.#screen.onPanels?.();
+
+    clearTimeout(this.#timer);
+    this.#overdue = false;
+    this.#timer = setTimeout(() => {
+      this.#timer = null;
+      if (this.#overdue) this.showPanels();
+    }, PANEL_MS);
+  }
+
+  #minerCard(miner) {
+    return h(
+      "section.panel.chosen",
+      { "aria-label": "Chosen miner" },
+      h(
+        ".title",
+        badge(this.board.badgeOf(miner)),
+        h("h2", `What ${miner.name} has seen`),
+        iconButton("Show everything", "cross", () => this.choose(null)),
+      ),
+      this.#whereabouts,
+      this.#screen.aboutMiner?.(miner),
+    );
+  }
+}
+
+function whereabouts({ player, x, y, facing, state }, result) {
+  const why = result?.miners.find((miner) => miner.player === player)?.why ?? "";
+  if (state === "in") return `At (${x}, ${y}), facing ${facing}. ${why}`;
+  return state === "out" ? "It has left by the exit." : `It was removed. ${why}`;
+}

@@ -1,0 +1,35 @@
+// Questions that need an answer before the page goes on.
+
+import { refusalOf } from "../wire/refusal.js";
+import { h } from "./dom.js";
+import { button, valuesOf } from "./widgets.js";
+
+/**
+ * Shows a form, and gives its values to `action`. If that is refused, the form stays and says why.
+ * One that is `required` has no Cancel. Resolves when the form has closed.
+ */
+export function ask({ title, text, fields, verb, action, danger, required }) {
+  const fault = h("p.fault", { role: "alert" });
+  const confirm = h(danger ? "button.danger" : "button.primary", verb);
+  const cancel = !required && button("Cancel", null, () => dialog.close());
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    confirm.disabled = true;
+    try {
+      await action(valuesOf(event.target));
+      dialog.close();
+    } catch (error) {
+      fault.textContent = refusalOf(error).message;
+    } finally {
+      confirm.disabled = false;
+    }
+  };
+  const parts = [h("h2", title), text && h("p", text), fields, fault];
+  const form = h("form", { onsubmit }, parts, h(".actions", cancel, confirm));
+  const dialog = document.body.appendChild(h("dialog", { "aria-label": title }, form));
+  if (required) dialog.addEventListener("cancel", (event) => event.preventDefault());
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.remove()));
+  });
+}

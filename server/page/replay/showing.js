@@ -1,0 +1,114 @@
+// A recording on the stage, with the buttons that wind it.
+
+import { Fog } from "../mine/fog.js";
+import { Stage } from "../mine/stage.js";
+import { h, refilling } from "../parts/dom.js";
+import { Transport } from "../parts/transport.js";
+import { clock } from "../parts/words.js";
+import { countUpTo, Reel } from "./reel.js";
+
+const STEPS_LISTED = 6;
+const CUT_SHORT = "This recording was cut short. It plays up to the cut.";
+
+const moment = (ms) => `${clock(ms / 1000)}.${Math.floor(ms / 100) % 10}`;
+
+export class Showing {
+  #reel;
+  #stage;
+  #transport;
+  #index = 0;
+  #labels;
+  /** The chosen miner's steps, and how many of them the fog shows. */
+  #steps = null;
+  #revealed = 0;
+  #talk = h("ol.talk", { "aria-label": "Its last requests and replies" });
+  #showTalk = refilling(this.#talk);
+
+  constructor(signal, name, recording, extras) {
+    this.#reel = new Reel(recording);
+    this.#labels = { title: name, notice: recording.cutShort ? CUT_SHORT : null };
+    this.#transport = new Transport(signal, {
+      length: Math.max(this.#reel.times.at(-1), 1),
+      rate: 1000,
+      seek: (ms) => this.#windTo(this.#reel.indexAt(ms), ms),
+      step: (direction) => this.#step(direction),
+      describe: moment,
+      onPlay: () => this.#windTo(this.#index, this.#transport.position),
+    });
+    this.#transport.element.append(...extras);
+    this.#stage = new Stage(signal, {
+      deck: this.#transport.element,
+      onChoose: () => this.#followChosen(),
+      aboutMiner: () => this.#talk,
+      onPanels: () => this.#listSteps(),
+    });
+    this.#stage.haul = this.#reel.haul;
+    this.element = this.#stage.element;
+    this.#transport.seek(0);
+    this.#transport.play(true);
+  }
+
+  #windTo(index, ms) {
+    const view = this.#reel.viewAt(index);
+    this.#index = index;
+    this.#revealSeen();
+    // The countdown goes on between records.
+    const ms_left = Math.max(Math.min(view.ms_left, view.duration_ms - ms), 0);
+    const { playing, speed } = this.#transport;
+    const state = view.state === "over" || playing ? view.state : "paused";
+    this.#stage.show({ ...view, ...this.#labels, ms_left, state }, speed);
+  }
+
+  /** One record; or with a miner chosen, one action of that miner's. */
+  #step(direction) {
+    let index = this.#index + direction;
+    if (this.#steps && direction > 0) index = this.#steps[this.#stepsTaken()]?.index ?? Infinity;
+    else if (this.#steps) index = this.#steps.findLast((step) => step.index <= index)?.index ?? 0;
+    index = Math.max(0, Math.min(index, this.#reel.length));
+    this.#windTo(index, this.#reel.times[index]);
+    this.#stage.showPanels();
+    return this.#reel.times[index];
+  }
+
+  #stepsTaken() {
+    return countUpTo(this.#steps, (step) => step.index <= this.#index);
+  }
+
+  #followChosen() {
+    const { chosen } = this.#stage;
+    this.#steps = chosen ? this.#reel.stepsOf(chosen.player) : null;
+    this.#revealSeen();
+  }
+
+  #revealSeen() {
+    if (!this.#steps) return;
+    const [taken, { board }] = [this.#stepsTaken(), this.#stage];
+    if (!board.fog || taken < this.#revealed) {
+      const { width, height, miners } = this.#reel.start;
+      const { x, y } = miners.find((miner) => miner.player === board.chosen);
+      this.#stage.setFog(new Fog(width, height));
+      board.fog.reveal([[x, y]]);
+      this.#revealed = 0;
+    }
+    if (taken === this.#revealed) return;
+    const cells = this.#steps.slice(this.#revealed, taken).map((step) => step.cell);
+    board.fog.reveal(cells.filter(Boolean));
+    board.viewport.refresh();
+    this.#revealed = taken;
+  }
+
+  #listSteps() {
+    if (!this.#steps) return;
+    const taken = this.#stepsTaken();
+    const line = ({ index, request: { op, to, item }, reply: { ok, error, ahead } }) =>
+      h(
+        ok ? "li" : "li.refused",
+        h("span", moment(this.#reel.times[index])),
+        h("b", `${op} ${to ?? item ?? ""}`),
+        h("span", `${ok ? "ok" : error}${ahead ? `, ${ahead} ahead` : ""}`),
+      );
+    this.#showTalk([this.#stage.board.chosen, taken], () =>
+      this.#steps.slice(Math.max(taken - STEPS_LISTED, 0), taken).map(line),
+    );
+  }
+}

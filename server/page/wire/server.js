@@ -1,0 +1,23 @@
+// The page's own line to the server, and the requests that several screens make on it.
+
+import { Line } from "./line.js";
+import { askAside } from "./socket.js";
+import { keepTokens, serverToken, tokenFor } from "./tokens.js";
+
+export const server = new Line();
+
+export const list = () => server.ask("list", { token: serverToken() });
+
+/** A request about one match, with the best token that we hold for it. */
+export const askAbout = (match, op, fields) =>
+  server.ask(op, { match, token: tokenFor(match), ...fields });
+
+export const askAsideAbout = (match, op, fields) =>
+  askAside(op, { match, token: tokenFor(match), ...fields });
+
+/** Opens a match that this tab controls, and returns its name. */
+export async function create(settings) {
+  const reply = await askAside("create", { ...settings, token: serverToken() });
+  keepTokens(reply);
+  return reply.match;
+}
