@@ -47,12 +47,13 @@ class Step(TypedDict):
 class Record(TypedDict):
     """One input at `t` ms of game time, and what it changed in the view.
 
-    `act` has one step and `tick` any number. `remove` has `player` and `why`, and `retime` has
-    `duration_ms` and `step_delay_ms`. The last record is `end`, or `stop` if the round was cut off.
+    `act` has one step and `tick` any number. `ready` has `player`, `remove` has `player` and `why`,
+    and `retime` has `duration_ms` and `step_delay_ms`. The last record is `end`, or `stop` if the
+    round was cut off.
     """
 
     t: int
-    input: Literal["act", "tick", "remove", "retime", "end", "stop"]
+    input: Literal["act", "tick", "ready", "remove", "retime", "end", "stop"]
     steps: NotRequired[list[Step]]
     player: NotRequired[int]
     why: NotRequired[str]
@@ -70,6 +71,7 @@ class _MinerPatch(msgspec.Struct):
     hammer: int | None = None
     chisel: int | None = None
     say: str | None = None
+    ready: bool = True
     state: MinerState = "in"
 
 

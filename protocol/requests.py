@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta
 
 from diamondmine.protocol import MAX_MINUTES, MAX_SEED, MAX_STEP_DELAY_MS
+from diamondmine.protocol.actions import ACTION_NAMED, Action
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import ClockName, Game, Message
 from diamondmine.protocol.text import MAX_LABEL, printable
@@ -275,6 +276,7 @@ REQUESTS: dict[str, type[Request]] = {
         *(Ready, Status, Look, Turn, Move, Exit, Wait, Pickup, Return, Toss, Again, Walk),
     )
 }
+_OPS = {kind: op for op, kind in REQUESTS.items()}
 
 
 def parse(fields: Message) -> Request:
@@ -291,6 +293,13 @@ def parse(fields: Message) -> Request:
         return msgspec.convert(fields, kind)
     except msgspec.ValidationError as error:
         raise Refusal("bad_request", _explain(op, kind, fields, str(error))) from None
+
+
+def action_of(request: Act) -> Action:
+    if type(request) is Move and request.tunnel is not None:
+        raise Refusal("bad_request", "In a mine, move has no field tunnel.")
+    detail = getattr(request, "to", None) or getattr(request, "item", None)
+    return ACTION_NAMED[_OPS[type(request)], detail]
 
 
 def id_of(fields: Message) -> int | str | None:

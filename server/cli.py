@@ -106,10 +106,12 @@ def serve(
         service.end_with_input()
     # A server that was killed leaves its token behind.
     forget_token(service.port)
+    lines = [f"Listening on {format_address(service.host, service.port)}"]
+    if not private:
+        lines += _signposts(service, None if token else lobby.token, watch_token)
+    # By then the reactor has the signals, so whoever reads this line can end us cleanly.
+    reactor.callWhenRunning(click.echo, "\n".join(lines))
     with nullcontext() if token else saving_token(lobby.token, service.port):
-        click.echo(f"Listening on {format_address(service.host, service.port)}")
-        if not private:
-            _show_the_way(service, None if token else lobby.token, watch_token)
         service.run()
 
 
@@ -156,7 +158,7 @@ def _prepare_main(
     return match.watch_token if match.sealed else None
 
 
-def _show_the_way(service: Service, token: str | None, watch_token: str | None) -> None:
+def _signposts(service: Service, token: str | None, watch_token: str | None) -> list[str]:
     hosts = (_lan_addresses() if service.everywhere else []) or [service.local_host]
     addresses = [format_address(host, service.port) for host in hosts]
     local = format_address(service.local_host, service.port)
@@ -169,8 +171,7 @@ def _show_the_way(service: Service, token: str | None, watch_token: str | None) 
         lines.append(("Projector", f"http://{addresses[0]}/#match=main&token={watch_token}"))
     # A token that the owner chose may be used elsewhere too, so it stays out of any log.
     lines.append(("Owner", f"http://{local}/#token={token or 'YOUR-TOKEN'}"))
-    for label, text in lines:
-        click.echo(f"  {label + ':':11}{text}")
+    return [f"  {label + ':':11}{text}" for label, text in lines]
 
 
 def _lan_addresses() -> list[str]:

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
-from diamondmine.protocol import actions, requests
-from diamondmine.protocol.actions import ACTION_NAMED, Action
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import Message
-from diamondmine.protocol.requests import Act, Play, Ready, Status
+from diamondmine.protocol.requests import Act, Play, Ready, Status, action_of
 from diamondmine.server.seat import MineSeat
 
 if TYPE_CHECKING:
@@ -23,7 +21,7 @@ _NOT_READY = Refusal("not_ready", "Send ready first. It is answered when the mat
 def perform(match: MineMatch, seat: MineSeat, request: Play) -> Message | None:
     match.clock.catch_up()
     if isinstance(request, Act):
-        action = _action(request)
+        action = action_of(request)
         miner = seat.miner
         # A miner that is ready while the match waits has its `ready` held, and cannot get here.
         if miner.ready and miner.state == "in" and match.state != "over":
@@ -48,25 +46,6 @@ def removed(seat: MineSeat) -> Refusal:
     return Refusal("removed", f"This miner was removed. {seat.miner.why}")
 
 
-def _action(request: Act) -> Action:
-    match request:
-        case requests.Move():
-            if request.tunnel is not None:
-                raise Refusal("bad_request", "In a mine, move has no field tunnel.")
-            return actions.MOVE
-        case requests.Turn():
-            return ACTION_NAMED["turn", request.to]
-        case requests.Look():
-            return actions.LOOK
-        case requests.Wait():
-            return actions.WAIT
-        case requests.Pickup():
-            return ACTION_NAMED["pickup", request.item]
-        case requests.Return():
-            return ACTION_NAMED["return", request.item]
-    return actions.EXIT
-
-
 def _why_not(match: MineMatch, seat: MineSeat) -> Refusal:
     if seat.stale:
         return STOPPED
@@ -80,7 +59,7 @@ def _ready(match: MineMatch, seat: MineSeat, patient: bool) -> Message | None:
     if match.state == "over" and not (patient or match.settings.repeat):
         return OVER.reply()
     if match.state != "over" and not seat.miner.ready:
-        seat.miner.ready = True
+        match.mine.mark_ready(seat.miner)
         seat.active_at = match.stopwatch.ms()
         match.gallery.touch()
     if match.state == "running" and seat.miner.state == "in":

@@ -12,6 +12,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from twisted.internet.defer import Deferred
+from twisted.internet.error import ReactorNotRunning
 from twisted.internet.task import deferLater
 
 from diamondmine.server.crew_process import Crews
@@ -83,7 +84,7 @@ class Service:
         self._reactor.run()
 
     def stop(self) -> None:
-        self._reactor.callFromThread(self._reactor.sigTerm)
+        self._reactor.callFromThread(self._stop)
 
     def end_with_input(self) -> None:
         """Stop when standard input closes, as it does however the parent process ends."""
@@ -94,6 +95,10 @@ class Service:
             self.stop()
 
         threading.Thread(target=wait, daemon=True).start()
+
+    def _stop(self) -> None:
+        with suppress(ReactorNotRunning):
+            self._reactor.stop()
 
     async def _wind_up(self) -> None:
         self._listener.stopListening()

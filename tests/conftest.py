@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -8,3 +9,18 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_reactor_faults():
+    """pytest-twisted would pass a test in which a callback raised, or a timer was left behind."""
+    from twisted.internet import reactor
+    from twisted.logger import globalLogPublisher
+
+    events = []
+    before = set(reactor.getDelayedCalls())
+    globalLogPublisher.addObserver(events.append)
+    yield
+    globalLogPublisher.removeObserver(events.append)
+    assert [event["log_failure"] for event in events if "log_failure" in event] == []
+    assert set(reactor.getDelayedCalls()) <= before

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from diamondmine.protocol.actions import Action
 
 # An entry packs the time, the player and one of these or an action.
-TICK, REMOVE, RETIME, END = range(len(Action), len(Action) + 4)
+TICK, READY, REMOVE, RETIME, END = range(len(Action), len(Action) + 5)
 _KIND_BITS, _PLAYER_BITS = 4, 28
 _TIME_SHIFT = _KIND_BITS + _PLAYER_BITS
 _NOTE_BYTES = 200

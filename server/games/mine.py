@@ -144,6 +144,10 @@ class Mine:
         self.advance(later)
         return {player: self.percept(miners[player], outcomes[player]) for player in players}
 
+    def mark_ready(self, miner: Miner) -> None:
+        self._note(miner.player, inputs.READY)
+        miner.ready = True
+
     def remove(self, miner: Miner, why: str) -> None:
         """Take a miner out of the game. Its tools go back, and its diamonds still count."""
         self._note(miner.player, inputs.REMOVE, why)

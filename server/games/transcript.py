@@ -10,7 +10,7 @@ from diamondmine.protocol import RULES_VERSION, recording
 from diamondmine.protocol.actions import FACINGS, Action
 from diamondmine.protocol.recording import Header, Packer, Record, Step
 from diamondmine.protocol.replies import Message, MineView, Percept
-from diamondmine.server.games.journal import END, REMOVE, RETIME, TICK, Entry, Journal
+from diamondmine.server.games.journal import END, READY, REMOVE, RETIME, TICK, Entry, Journal
 from diamondmine.server.games.mine import Mine
 from diamondmine.server.games.miner import Miner
 from diamondmine.server.games.result import result_of
@@ -21,7 +21,6 @@ def header_of(view: MineView, seed: int) -> Header:
     """The header for a round that starts as in this view."""
     start = view.copy()
     start["state"] = "running"
-    start["miners"] = [{**miner, "ready": True} for miner in view["miners"]]
     return {
         "format": recording.FORMAT,
         "version": recording.VERSION,
@@ -45,7 +44,8 @@ class Transcript:
         self.mine = Mine(maze, header["seed"], view["duration_ms"], view["step_delay_ms"])
         for start in view["miners"]:
             place = start["x"], start["y"], FACINGS.index(start["facing"])
-            self.mine.add(Miner(start["player"], start["name"], start["team"], *place))
+            who = start["player"], start["name"], start["team"]
+            self.mine.add(Miner(*who, *place, ready=start["ready"]))
         self._lockstep = view["settings"]["clock"] == "lockstep"
         self._patcher = Patcher(self.mine, {})
         self._actions: dict[int, Action] = {}
@@ -59,6 +59,9 @@ class Transcript:
             if kind == END:
                 over = {"state": "over", "result": result_of(mine)}
                 yield {"t": now, "input": "end", "patch": self._patcher.patch(over, ())}
+            elif kind == READY:
+                mine.mark_ready(mine.miners[player])
+                yield {"t": now, "input": "ready", "player": player, "patch": self._patch([player])}
             elif kind == REMOVE:
                 why = str(note)
                 mine.remove(mine.miners[player], why)

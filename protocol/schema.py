@@ -1,0 +1,157 @@
+"""The JSON Schema of the messages. Running this module prints docs/protocol.schema.json."""
+
+import json
+from typing import Any, Literal, NotRequired, TypedDict
+
+import msgspec
+
+from diamondmine.protocol import PROTOCOL_VERSION
+from diamondmine.protocol.replies import (
+    Briefing,
+    HuntPercept,
+    HuntResult,
+    HuntView,
+    Listing,
+    Message,
+    MineResult,
+    MineView,
+    Percept,
+    WalkResult,
+)
+from diamondmine.protocol.requests import REQUESTS
+
+
+class Reply(TypedDict):
+    """Every reply has this. With `ok` false it has `error` and `message` too."""
+
+    ok: bool
+    id: NotRequired[int | str]
+    error: NotRequired[str]
+    message: NotRequired[str]
+
+
+class Greeting(TypedDict):
+    protocol: int
+    server: str
+    rules: int
+    ops: list[str]
+    limits: dict[str, int]
+
+
+class Offers(TypedDict):
+    matches: list[Listing]
+    mazes: list[str]
+    caves: list[str]
+    strategies: list[str]
+
+
+class Created(TypedDict):
+    match: str
+    token: str
+    watch_token: str
+
+
+class Ticket(TypedDict):
+    """A resumed seat has `round` and `actions` too, and `last`, the reply to its last action."""
+
+    player: int
+    name: str
+    resume: str
+    round: NotRequired[int]
+    actions: NotRequired[int]
+    last: NotRequired[Message | None]
+
+
+class Unplaced(TypedDict):
+    """The reply to `status` while the match is waiting: a briefing with no place."""
+
+    x: None
+    y: None
+    facing: None
+
+
+class MineSnapshot(TypedDict):
+    view: MineView
+    owner: bool
+
+
+class HuntSnapshot(TypedDict):
+    view: HuntView
+    owner: bool
+
+
+class SeenCells(TypedDict):
+    round: int
+    cells: list[list[int]]
+
+
+class MineOver(TypedDict):
+    result: MineResult
+
+
+class HuntOver(TypedDict):
+    result: HuntResult
+
+
+class Race(TypedDict):
+    result: WalkResult
+
+
+class RecordingFile(TypedDict):
+    """The file's bytes in base64."""
+
+    recording: str
+
+
+class Event(TypedDict):
+    """`view` has a whole view, `patch` changes to it, and `closed` a `message`."""
+
+    event: Literal["view", "patch", "closed"]
+    match: str
+    view: NotRequired[Message]
+    patch: NotRequired[Message]
+    message: NotRequired[str]
+
+
+# What an ok reply adds to `Reply`, for the ops that add anything.
+_REPLIES: dict[str, tuple[Any, ...]] = {
+    "hello": (Greeting,),
+    "list": (Offers,),
+    "create": (Created,),
+    "join": (Ticket,),
+    "seen": (SeenCells,),
+    "result": (MineOver, HuntOver),
+    "recording": (RecordingFile,),
+    "walk": (Race,),
+    "ready": (Briefing,),
+    "status": (Briefing, Unplaced),
+    **dict.fromkeys(("snapshot", "watch"), (MineSnapshot, HuntSnapshot)),
+    **dict.fromkeys(("look", "move"), (Percept, HuntPercept)),
+    **dict.fromkeys(("turn", "exit", "wait", "pickup", "return"), (Percept,)),
+    **dict.fromkeys(("toss", "again"), (HuntPercept,)),
+}
+
+
+def schema() -> Message:
+    shapes = [Reply, Event, *REQUESTS.values(), *(s for ss in _REPLIES.values() for s in ss)]
+    references, definitions = msgspec.json.schema_components(shapes)
+    ref = dict(zip(shapes, references, strict=True))
+    refused = {"properties": {"ok": {"const": False}}, "required": ["error", "message"]}
+    definitions["Request"] = {"oneOf": [ref[kind] for kind in REQUESTS.values()]}
+    for op, replies in _REPLIES.items():
+        definitions[f"ReplyTo{op.title()}"] = {
+            "allOf": [ref[Reply], {"anyOf": [refused, *(ref[shape] for shape in replies)]}]
+        }
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": f"Diamond Mine protocol, version {PROTOCOL_VERSION}",
+        "anyOf": [{"$ref": f"#/$defs/{name}"} for name in ("Request", "Reply", "Event")],
+        "$defs": dict(sorted(definitions.items())),
+    }
+
+
+if __name__ == "__main__":
+    whole = schema()
+    lines = [f" {json.dumps(name)}: {json.dumps(one)}" for name, one in whole.pop("$defs").items()]
+    # A definition a line keeps the file short, and its changes readable.
+    print(json.dumps(whole)[:-1] + ', "$defs": {', ",\n".join(lines), "}}", sep="\n")

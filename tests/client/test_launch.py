@@ -1,0 +1,126 @@
+"""The library and `mine-client bot`, against a real server."""
+
+import json
+import socket
+import subprocess
+
+import pytest
+
+from diamondmine.client import Connection, Disconnected, play_mine, play_wumpus
+from diamondmine.protocol.recording import unpack
+from tests.support import command, running_server
+
+HALL = "######\n#.S*E#\n######"
+BOT = """
+from diamondmine.client import Action, Strategy
+
+def leave(miner):
+    while not miner.exit():
+        miner.move() or miner.turn("left")
+
+class Broken(Strategy):
+    def decide(self, player):
+        return {}[player]
+"""
+
+
+@pytest.fixture(scope="module")
+def server():
+    with running_server("--miners", "0", "--log-level", "error") as server:
+        yield server
+
+
+@pytest.fixture
+def owner(server):
+    with Connection("127.0.0.1", server.port) as owner:
+        yield owner
+
+
+def dig(miner):
+    while miner.look() != "store":
+        miner.turn("left")
+    miner.say("in\nto the store")
+    assert miner.move() and miner.in_store and miner.stock == {"hammers": 1, "chisels": 1}
+    assert (miner.pickup("diamond"), miner.error) == (False, "no_tools")
+    assert all(map(miner.pickup, ("hammer", "chisel", "diamond")))
+    assert all(map(miner.give_back, ("hammer", "chisel")))
+    assert miner.move() and miner.position_ahead == (4, 1) and miner.exit()
+
+
+def test_a_bot_plays_through_real_cuts_and_fetches_its_recording(server, tmp_path, monkeypatch):
+    send, sent = Connection.send, []
+
+    def cutting(self, request):
+        send(self, request)
+        sent.append(request["op"])
+        if sent[-2:] in (["pickup", "pickup"], ["return", "move"]):
+            self.close()
+
+    monkeypatch.setattr(Connection, "send", cutting)
+    file = tmp_path / "game.mine"
+    result = play_mine(dig, server.address, maze_text=HALL, step_delay_ms=1, seed=1, record=file)
+    assert (result["carried_out"], result["miners"][0]["actions"]) == (1, 10)
+    assert result["miners"][0]["say"] == "in?to the store"
+    assert sent.count("hello") > 3
+    assert list(unpack(file.read_bytes(), "").views())[-1]["result"] == result
+
+
+def test_a_stopped_round_calls_the_bot_afresh_and_giving_up_frees_the_seat(
+    server, owner, monkeypatch
+):
+    created = owner.request("create", game="mine", maze_text=HALL, seats=1, key="k")
+    for name, value in {"HOST": "127.0.0.1", "PORT": server.port, "KEY": "k"}.items():
+        monkeypatch.setenv(f"MINE_{name}", str(value))
+    monkeypatch.setenv("MINE_MATCH", created["match"])
+    rounds = []
+
+    def bot(miner):
+        rounds.append(miner.percept["round"])
+        if len(rounds) == 1:
+            owner.request("stop", match=created["match"], token=created["token"])
+            miner.look()
+            pytest.fail("the round went on")
+
+    assert "gave up its seat" in play_mine(bot)["miners"][0]["why"]
+    assert rounds == [1, 2]
+
+
+def test_a_hunter_must_finish_its_hunt(server):
+    with pytest.raises(ValueError, match="before its hunt had an outcome"):
+        play_wumpus(lambda hunter: None, server.address)
+
+
+def test_nobody_listening_is_one_clear_error():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        with pytest.raises(Disconnected, match=r"nobody is listening on 127\.0\.0\.1:"):
+            Connection(*unused.getsockname())
+
+
+def bot_command(server, owner, folder, strategy, **settings):
+    (folder / "my.py").write_text(BOT)
+    match = owner.request("create", game="mine", seats=3, **settings)["match"]
+    options = ["--match", match, "--miners", "3", "--strategy", strategy, "--team", "blue"]
+    arguments = [command("mine-client"), "bot", server.address, *options, "--json"]
+    return subprocess.run(arguments, cwd=folder, capture_output=True, text=True, timeout=100)
+
+
+@pytest.mark.parametrize("strategy", ["crew", "my.py:leave"])
+def test_the_bot_command_gets_its_threads_out_of_a_corridor(server, owner, tmp_path, strategy):
+    run = bot_command(server, owner, tmp_path, strategy, maze_text="S....E", step_delay_ms=1)
+    assert json.loads(run.stdout)["teams"][0].items() >= {"team": "blue", "out": 3}.items()
+
+
+@pytest.mark.parametrize(
+    ("strategy", "status", "message"),
+    [
+        ("my.py:Broken", 1, "my.py:10: KeyError: 1"),
+        ("my.py:Missing", 2, "no Strategy or function named 'Missing'"),
+        ("yours.py:Bot", 2, "yours.py: no such file"),
+        ("clever", 2, "no strategy is named 'clever'"),
+    ],
+)
+def test_a_faulty_strategy_is_named(server, owner, tmp_path, strategy, status, message):
+    run = bot_command(server, owner, tmp_path, strategy)
+    assert (run.returncode, message in run.stderr.splitlines()[-1]) == (status, True)
+    assert "Traceback" not in run.stderr
