@@ -1,9 +1,9 @@
 """All that the crew has seen of the maze. A cell is one number, and a facing is 0 to 3."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 
 from diamondmine.client.bots.crew.field import Field
+from diamondmine.client.bots.crew.odds import Odds
 from diamondmine.protocol.actions import Ahead
 
 UNKNOWN, FLOOR, ROCK, DIAMOND, EXIT = range(5)
@@ -17,7 +17,6 @@ KIND: dict[Ahead, int] = {
 }
 # The steps that it takes to turn right by 0, 1, 2 or 3 quarters, the short way round.
 TURNS = (0, 1, 2, 1)
-EDGE = 4
 
 
 @dataclass(slots=True, eq=False)
@@ -40,16 +39,12 @@ class Chart:
         self.store = self.cell(*store)
         self.exit: int | None = None
         self.regions: dict[int, Region] = {}
-        self.unknown = width * height
+        self.odds = Odds(width, height)
         self.diamonds_seen = 0
         # Floor that used to be a diamond.
         self.dug: set[int] = set()
         self.to_store = Field(self.steps, self.regions)
         self.to_exit = Field(self.steps, self.regions)
-        # For each family of cells: how many were seen, and how many of those were rock.
-        self._seen: Counter[int] = Counter()
-        self._rocks: Counter[int] = Counter()
-        self.rockiness = [0.5] * (EDGE + 1)
         self.learn(self.store, FLOOR)
         self.to_store.plant(self.store)
 
@@ -64,13 +59,6 @@ class Chart:
         """The distance if there were no rock."""
         (y, x), (v, u) = divmod(one, self._stride), divmod(other, self._stride)
         return abs(x - u) + abs(y - v)
-
-    def family(self, cell: int) -> int:
-        """Cells that mazes often treat alike: those on the edge, and the rest by odd and even."""
-        y, x = divmod(cell, self._stride)
-        if x == 1 or y == 1 or x == self.width or y == self.height:
-            return EDGE
-        return (x & 1) + 2 * (y & 1)
 
     def around(self, cell: int, kind: int) -> int:
         """How many of the cell's four neighbours are of this kind."""
@@ -89,7 +77,8 @@ class Chart:
             return
         self.grid[cell] = kind
         if was == UNKNOWN:
-            self._count(cell, kind)
+            self.odds.see(*self.place(cell), rock=kind == ROCK, diamond=kind == DIAMOND)
+            self.diamonds_seen += kind == DIAMOND
         else:
             self.dug.add(cell)
         touching = [self.regions[cell + s] for s in self.steps if cell + s in self.regions]
@@ -104,14 +93,6 @@ class Chart:
         elif kind == EXIT:
             self.exit = cell
             self.to_exit.plant(cell)
-
-    def _count(self, cell: int, kind: int) -> None:
-        self.unknown -= 1
-        self.diamonds_seen += kind == DIAMOND
-        family = self.family(cell)
-        self._seen[family] += 1
-        self._rocks[family] += kind == ROCK
-        self.rockiness[family] = (self._rocks[family] + 0.5) / (self._seen[family] + 1)
 
     def _lay_floor(self, cell: int, touching: list[Region]) -> None:
         region = max(touching, key=lambda r: len(r.cells)) if touching else Region()

@@ -1,20 +1,37 @@
-"""Which diamonds make a trip, and which of them comes next."""
+"""Which diamonds make a trip, and in which order."""
 
-from itertools import islice
+from collections import deque
+from itertools import islice, pairwise, permutations
+from math import inf
 
-from diamondmine.client.bots.crew.chart import DIAMOND, TURNS, UNKNOWN, Chart
+from diamondmine.client.bots.crew.chart import DIAMOND, FLOOR, ROCK, TURNS, UNKNOWN, Chart
 from diamondmine.client.bots.crew.claims import Claims
 from diamondmine.client.bots.crew.member import Job, Member, Task, Thinking
+from diamondmine.client.bots.crew.odds import DULL
 from diamondmine.client.bots.crew.search import THOUGHT, Search
 from diamondmine.client.bots.crew.traffic import Traffic
 
 SAMPLE = 200
-HOME_W = 0.3
-STEAL = 10
-NEAR = 6
-DOOR_BONUS = 0
-BRIDGE_BONUS = 1000
-LAST_W = 0.5
+WORTH = 1.0
+NEIGHBOURS = 12
+HOME_W = 0.55
+HOME_HURRY = 0.0
+NEAR = 7.933
+DOOR_BONUS = 5
+DOOR_PRIZE = 2
+BRIDGE_BONUS = 76.577
+SEED_W = 1.0
+ACCEPT = 1.7
+ACCEPT_0 = 19.824
+ORDER_FAR = 0.02
+ORDER_DOOR = 2.553
+LAST_W = 0.374
+FULL = 0.271
+STEAL = 13.932
+OWN = 3
+WORN = 2.5
+BEYOND = 0.5
+POCKET = 1.0
 
 
 class Digging:
@@ -23,7 +40,7 @@ class Digging:
         self._claims = claims
         self._traffic = traffic
         self.hurry = False
-        self.share = 5
+        self.horizon = inf
         self._doors = 0
         self._behind = 0
 
@@ -31,110 +48,188 @@ class Digging:
     def unclaimed(self) -> int:
         return len(self._chart.home.diamonds) - len(self._claims.diamonds)
 
-    def mined(self, cell: int) -> None:
-        self._doors += self._chart.around(cell, UNKNOWN) > 0
-
-    def found(self, cell: int) -> None:
+    def found(self, cell: int, kind: int) -> None:
+        """Learn how often a diamond hides another, rather than floor."""
         chart = self._chart
-        self._behind += any(cell + step in chart.dug for step in chart.steps)
+        if kind != ROCK and chart.around(cell, FLOOR) == 1 and any(cell + step in chart.dug for step in chart.steps):
+            self._doors += 1
+            self._behind += kind == DIAMOND
+
+    @property
+    def vein(self) -> float:
+        return (self._behind + 1) / (self._doors + 2)
 
     def worth(self, diamond: int) -> float:
         """The diamonds to expect from it, counting those that it may hide."""
-        if not self._chart.around(diamond, UNKNOWN):
-            return 1
-        return 1 / (1 - min(0.75, (self._behind + 0.5) / (self._doors + 2)))
+        chart, vein = self._chart, self.vein
+        chances = {diamond: 1.0}
+        queue = [diamond]
+        for cell in queue:
+            if len(queue) > 8:
+                break
+            for step in chart.steps:
+                if (behind := cell + step) in chances or behind in chart.home.diamonds:
+                    continue
+                if chart.grid[behind] == DIAMOND:
+                    chance = 1.0
+                elif chart.grid[behind] == UNKNOWN and not chart.around(behind, FLOOR):
+                    chance = vein * (1 - chart.odds.rock(*chart.place(behind)))
+                else:
+                    continue
+                chances[behind] = chance = chance * chances[cell]
+                if chance > 0.1:
+                    queue.append(behind)
+        beyond = {r: None for s in chart.steps if (r := chart.regions.get(diamond + s)) and r is not chart.home}
+        return 1 + WORTH * (sum(chances.values()) - 1) + BEYOND * sum(min(4, len(r.diamonds) - 1) for r in beyond) + POCKET * (self._pocket(diamond) > 25)
 
-    def first(self, reach: float) -> tuple[int, int] | None:
-        """The diamond to begin a trip with, and the cell to mine it from."""
+    def _pocket(self, diamond: int) -> int:
         chart = self._chart
-        best: tuple[float, int, int] | None = None
-        free = (d for d in chart.home.diamonds if d not in self._claims.diamonds)
-        for diamond in islice(free, SAMPLE):
-            stand = chart.to_store.beside(diamond)
-            if stand is None or 2 * (cost := chart.to_store.cost[stand]) > reach:
-                continue
-            score = -cost if self.hurry else cost
-            if any(chart.regions.get(diamond + s, chart.home) is not chart.home for s in chart.steps):
-                score += BRIDGE_BONUS
-            if chart.around(diamond, UNKNOWN):
-                score += DOOR_BONUS
-            if best is None or score > best[0]:
-                best = score, diamond, stand
-        return best and best[1:]
+        pocket = [diamond]
+        if chart.around(diamond, ROCK) + chart.around(diamond, FLOOR) < 4:
+            for cell in pocket:
+                if len(pocket) > 25:
+                    break
+                pocket += [c for s in chart.steps if chart.grid[c := cell + s] == UNKNOWN and c not in pocket and not chart.around(c, FLOOR)]
+        return len(pocket)
 
-    def plan(self, member: Member, reach: float) -> Thinking:
-        """`reach` is the steps that there is time for, until it is back in the store."""
+    def nearest(self, member: Member, reach: float, limit: float) -> tuple[int, float] | None:
+        chart, owners = self._chart, self._claims.diamonds
+        if not self.unclaimed and not member.trip:
+            limit = min(limit, NEAR)
+        for cost, cell, facing in islice(Search(chart, member.cell, member.facing, {}), THOUGHT):
+            if cost > limit:
+                break
+            for way, step in enumerate(chart.steps):
+                if chart.grid[diamond := cell + step] == DIAMOND and cost + self.depth(diamond) < reach:
+                    owner = owners.get(diamond, member)
+                    if owner is member or cost + STEAL < max(len(owner.route), chart.blocks(owner.cell, diamond)):
+                        return diamond, cost + TURNS[way - facing]
+        return None
+
+    def hides(self, diamond: int) -> bool:
         chart = self._chart
-        if member.cell == chart.store and not self._traffic_jammed(member):
+        return any(chart.grid[c := diamond + s] == UNKNOWN and chart.odds.rock(*chart.place(c)) <= DULL for s in chart.steps)
+
+    def depth(self, diamond: int) -> float:
+        field = self._chart.to_store
+        stand = field.beside(diamond)
+        return inf if stand is None else field.cost[stand]
+
+    def _prize(self, diamond: int) -> float:
+        chart = self._chart
+        if any(chart.regions.get(diamond + s, chart.home) is not chart.home for s in chart.steps):
+            return BRIDGE_BONUS
+        return DOOR_BONUS * self.hides(diamond)
+
+    def first(self, reach: float, uses: int = 5) -> int | None:
+        """The diamond to build a trip round."""
+        free = (d for d in self._chart.home.diamonds if d not in self._claims.diamonds)
+        sign = -1 if self.hurry or (uses < WORN and self.unclaimed > uses + 2) else 1
+        scores = [(sign * depth + self._prize(d), d) for d in islice(free, SAMPLE) if 2 * (depth := self.depth(d)) < reach]
+        return max(scores)[1] if scores else None
+
+    def _near(self, member: Member, cell: int, facing: int) -> dict[int, float]:
+        """The steps from a cell to the nearest diamonds that the member might have."""
+        chart, owners = self._chart, self._claims.diamonds
+        grid, ways = chart.grid, tuple(enumerate(chart.steps))
+        near: dict[int, float] = {}
+        wanted = min(NEIGHBOURS, self.unclaimed + len(member.trip))
+        for cost, cell, facing in islice(Search(chart, cell, facing, {}), THOUGHT // 2):
+            for way, step in ways:
+                if grid[diamond := cell + step] == DIAMOND and diamond not in near:
+                    near[diamond] = cost + TURNS[way - facing]
+                    wanted -= owners.get(diamond, member) is member
+            if wanted <= 0 and cost > 10:
+                break
+        return near
+
+    def book(self, member: Member, reach: float) -> float:
+        """Plan the rest of the trip. Returns the steps that its first diamond adds."""
+        chart, owners = self._chart, self._claims.diamonds
+        here, store = member.cell, chart.store
+        member.planned_at = chart.diamonds_seen
+        seed = max(member.trip, key=self.depth, default=None)
+        if here == store:
             self._claims.book(member, [])
-            if not (first := self.first(reach)):
-                return None
-            diamond, stand = first
-            self._claims.book(member, self._trip(member, diamond, stand))
+            seed = self.first(reach, member.uses)
+        rows = {here: self._near(member, here, member.facing)} if here != store else {here: {}}
+        depths = {store: 0.0, here: chart.to_store.cost.get(here, 0)}
+
+        def depth(cell: int) -> float:
+            if cell not in depths:
+                depths[cell] = self.depth(cell)
+            return depths[cell]
+
+        def gap(a: int, b: int) -> float:
+            if b in rows.get(a, ()):
+                return rows[a][b]
+            if a in rows.get(b, ()):
+                return rows[b][a]
+            return depth(a) + depth(b)
+
+        if seed is not None and gap(here, seed) + depth(seed) > reach:
+            seed = None
+        tour, load, length = [here, store], 0.0, depth(here)
+        beta = HOME_HURRY if self.hurry else HOME_W
+        choice = None if seed is None else (gap(here, seed) + depth(seed) - length, 1, seed)
+        while True:
+            if choice:
+                extra, index, diamond = choice
+                tour.insert(index, diamond)
+                length += extra + 2
+                load += self.worth(diamond)
+                stand = chart.to_store.beside(diamond)
+                assert stand is not None
+                rows[diamond] = self._near(member, stand, chart.steps.index(diamond - stand))
+                if load > member.uses - FULL or len(tour) - 2 == member.uses:
+                    break
+            choice, least = None, inf
+            for diamond in dict.fromkeys(d for row in rows.values() for d in row):
+                if diamond in tour:
+                    continue
+                owner = owners.get(diamond)
+                if owner and owner is not member:
+                    theirs = len(owner.route) if owner.job and owner.job.target == diamond else max(len(owner.route), chart.blocks(owner.cell, diamond))
+                    if rows[here].get(diamond, inf) > min(NEAR, theirs - STEAL):
+                        continue
+                extra, index = min((gap(a, diamond) + gap(diamond, b) - gap(a, b), i) for i, (a, b) in enumerate(pairwise(tour), 1))
+                if length + extra > reach or extra > ACCEPT * depth(diamond) + ACCEPT_0:
+                    continue
+                if length + extra > self.horizon and extra > NEAR:
+                    continue
+                score = extra - beta * depth(diamond) - DOOR_PRIZE * self.hides(diamond) - OWN * (owner is member)
+                if score < least:
+                    least, choice = score, (extra, index, diamond)
+            if not choice:
+                break
+
+        urgency = {d: ORDER_FAR * depth(d) + ORDER_DOOR * self.hides(d) for d in tour[1:-1]}
+        gaps = {(a, b): gap(a, b) for a in tour for b in tour}
+
+        def cost(order: tuple[int, ...]) -> float:
+            steps = sum(gaps[leg] for leg in pairwise((here, *order, store)))
+            if len(order) == member.uses and chart.around(order[-1], UNKNOWN):
+                steps += LAST_W * depth(order[-1])
+            return steps + sum(i * urgency[d] for i, d in enumerate(order))
+
+        trip = list(min(permutations(tour[1:-1]), key=cost))
+        self._claims.book(member, trip)
+        member.trip_steps = member.steps + int(length)
+        return gap(here, trip[0]) if trip else inf
+
+    def head_for(self, member: Member, diamond: int) -> Thinking:
+        chart = self._chart
+        stand = chart.to_store.beside(diamond)
+        if stand is not None and member.cell == chart.store and not member.standoffs:
             route = chart.to_store.route(stand)
             route.appendleft(stand)
             route.reverse()
             route.popleft()
-            member.outbound = True
             return Job(Task.DIG, route, diamond)
-        return (yield from self._next(member, reach))
-
-    def _traffic_jammed(self, member: Member) -> bool:
-        return member.standoffs > 1
-
-    def _trip(self, member: Member, first: int, stand: int) -> list[int]:
-        chart = self._chart
-        trip, load = [first], self.worth(first)
-        for cost, cell, _ in islice(Search(chart, stand, 0, {}), THOUGHT // 4):
-            if load > member.uses - 0.5 or (load >= self.share and cost > NEAR):
-                break
-            for step in chart.steps:
-                diamond = cell + step
-                if chart.grid[diamond] == DIAMOND and diamond not in self._claims.diamonds:
-                    if diamond not in trip and len(trip) < member.uses:
-                        trip.append(diamond)
-                        load += self.worth(diamond)
-        return trip
-
-    def _next(self, member: Member, reach: float) -> Thinking:
-        chart, owners = self._chart, self._claims.diamonds
-        if not chart.home.diamonds:
-            return None
-        limit = float("inf") if self.unclaimed or member.trip else 30
-        only = member.trip[0] if member.outbound and member.trip and not member.standoffs else None
-        grid, ways, home = chart.grid, tuple(enumerate(chart.steps)), chart.to_store.cost
         search = Search(chart, member.cell, member.facing, self._traffic.tolls)
-        best: tuple[float, int, int] | None = None
-        count = 0
-        here = home.get(member.cell, 0)
-        for cost, cell, facing in search:
-            count += 1
-            if cost > min(reach, limit) or (best and cost * (1 - HOME_W) > best[0]):
-                break
+        for count, (_, cell, _) in enumerate(search, 1):
+            if diamond - cell in chart.steps:
+                return Job(Task.DIG, search.route(cell), diamond)
             if count % THOUGHT == 0:
-                if best:
-                    break
                 yield
-            for way, step in ways:
-                if grid[diamond := cell + step] != DIAMOND or only not in (None, diamond):
-                    continue
-                steps = cost + TURNS[way - facing]
-                back = home.get(cell, here)
-                if steps + back > reach:
-                    continue
-                score = steps + HOME_W * (back - here)
-                owner = owners.get(diamond, member)
-                if owner is not member:
-                    if max(len(owner.route), chart.blocks(owner.cell, diamond)) < steps + STEAL:
-                        continue
-                if member.uses == 1 and chart.around(diamond, UNKNOWN):
-                    score += min(LAST_W * back, 20)
-                if best is None or score < best[0]:
-                    best = score, cell, diamond
-        if best is None or grid[best[2]] != DIAMOND:
-            self._claims.book(member, [])
-            return None
-        _, stand, diamond = best
-        if diamond not in member.trip:
-            self._claims.book(member, self._trip(member, diamond, stand) if not member.trip else [diamond, *member.trip][: member.uses])
-        return Job(Task.DIG, search.route(stand), diamond, effort=count)
+        return None

@@ -18,6 +18,7 @@ class Task(Enum):
     FETCH = "fetching tools"
     RETURN = "to the store"
     REST = "resting"
+    STAND_BY = "standing by"
     LEAVE = "leaving"
 
 
@@ -71,6 +72,8 @@ class Member:
     aside: Aside | None = None
     # The diamonds that it has claimed.
     trip: list[int] = field(default_factory=list)
+    trip_steps: int = 0
+    planned_at: int = -1
     outbound: bool = False
     # Whether it is one of those who use the tools, and the time at which some should be mended.
     hauler: bool = False
@@ -82,6 +85,7 @@ class Member:
     waited: int = 0
     bumps: int = 0
     behind_mate: bool = False
+    suspects: set[tuple[int, int]] = field(default_factory=set)
     # The times that it gave way to a mate, and to a stranger, since it last got anything done.
     setbacks: int = 0
     standoffs: int = 0
@@ -103,3 +107,8 @@ class Member:
     @property
     def task(self) -> Task | None:
         return self.job.task if self.job else None
+
+    @property
+    def idle(self) -> bool:
+        """Whether it stands about with nothing to do."""
+        return not self.route and self.task in (None, Task.REST, Task.STAND_BY)

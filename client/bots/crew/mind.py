@@ -27,7 +27,8 @@ from diamondmine.protocol.actions import (
 from diamondmine.protocol.replies import Briefing, Percept
 
 REVIEW_STEPS = 4
-DUE_MS = 3000
+DUE_MS = 2844.157
+VEIN = 0.4
 _FACING = {name: index for index, name in enumerate(FACINGS)}
 
 
@@ -71,8 +72,8 @@ class Crew(Strategy):
         member.doing = action = action or WAIT
         if action is MOVE:
             ahead = member.cell + chart.steps[member.facing]
-            self._strangers.entering[ahead] += 1
-            member.behind_mate = ahead in self._traffic.at or self._strangers.entering[ahead] > 1
+            self._strangers.entering[member] = ahead
+            member.behind_mate = ahead in self._traffic.at
         return action
 
     def hear(self, player: int, action: Action, percept: Percept) -> None:
@@ -84,20 +85,20 @@ class Crew(Strategy):
         member.facing = _FACING[percept["facing"]]
         member.hammer, member.chisel = percept["hammer"], percept["chisel"]
         if action is MOVE:
-            self._strangers.entering[ahead] -= 1
+            del self._strangers.entering[member]
         if "ahead" in percept:
             self._learn(member, ahead, KIND[percept["ahead"]])
             if action is MOVE and percept["ahead"] == "miner":
-                mate = member.behind_mate or ahead in self._traffic.at or self._strangers.entering[ahead]
-                member.bumps = 0 if mate else member.bumps + 1
+                self._strangers.bumped(member, ahead)
         elif action is MOVE:
             self._learn(member, ahead, FLOOR)
             self._traffic.moved(member, ahead)
         elif action is MINE:
             self._learn(member, ahead, DIAMOND)
-            self._foreman.digging.mined(ahead)
             self._learn(member, ahead, FLOOR)
             member.outbound = False
+            if chart.around(ahead, DIAMOND):
+                member.planned_at = -1
             if not member.uses:
                 self._claims.assign(member, None)
         if "stock" in percept:
@@ -106,8 +107,7 @@ class Crew(Strategy):
     def part(self, player: int) -> None:
         super().part(player)
         member = self._members.pop(player)
-        if member.doing is MOVE:
-            self._strangers.entering[member.cell + self._chart.steps[member.facing]] -= 1
+        self._strangers.entering.pop(member, None)
         self._traffic.step_aside(member, None)
         self._traffic.vacate(member)
         self._claims.assign(member, None)
@@ -128,8 +128,8 @@ class Crew(Strategy):
             return
         self._chart.learn(cell, kind)
         member.setbacks = member.standoffs = 0
-        if kind == DIAMOND:
-            self._foreman.digging.found(cell)
+        if was == UNKNOWN:
+            self._foreman.digging.found(cell, kind)
         elif was == DIAMOND:
             self._claims.release(cell)
 
@@ -153,13 +153,17 @@ class Crew(Strategy):
             if job is None:
                 return WAIT
         if job.route:
+            if (member.uses or not member.laden) and not member.late and self._chart.grid[member.cell + self._chart.steps[member.facing]] == UNKNOWN:
+                return MINE if member.uses > 1 else LOOK
+            if member.laden:
+                self._traffic.clear_ahead(member)
             return self._walk(member)
         return self._work(member, job)
 
     def _stale(self, job: Job) -> bool:
         if job.target is None or job.task is Task.LEAVE:
             return False
-        if job.task is Task.DIG:
+        if job.task is Task.DIG or job.task is Task.STAND_BY:
             return self._chart.grid[job.target] != DIAMOND
         if self._chart.grid[job.target] == UNKNOWN and self._claims.probes.get(job.target) is job:
             return False
@@ -193,14 +197,14 @@ class Crew(Strategy):
         return turn or MOVE
 
     def _work(self, member: Member, job: Job) -> Action | None:
-        if job.target is None:
+        if job.target is None or job.task is Task.STAND_BY:
             if job.pause:
                 job.pause -= 1
                 return WAIT
             self._claims.assign(member, None)
             if member.cell != self._chart.store:
                 return None
-            was_fed_up, member.setbacks, member.standoffs = member.setbacks >= 6, 0, 0
+            was_fed_up, member.setbacks = member.setbacks >= 6, 0
             if member.laden and not was_fed_up:
                 if member.hammer == 0 or member.chisel == 0:
                     member.tools_due = self._countdown.ms + DUE_MS
@@ -218,9 +222,13 @@ class Crew(Strategy):
                 return MINE
             self._claims.assign(member, None)
             return LOOK
+        if member.uses and member.cell in self._chart.dug and self._foreman.digging.vein > VEIN:
+            return MINE
         return MOVE
 
     def _turn(self, member: Member, cell: int) -> Action | None:
         chart = self._chart
         quarters = (chart.steps.index(cell - member.cell) - member.facing) % 4
+        if quarters == 2 and chart.grid[member.cell + chart.steps[member.facing - 1]] == UNKNOWN:
+            return LEFT
         return (None, RIGHT, RIGHT, LEFT)[quarters]

@@ -1,21 +1,44 @@
 """Which unknown cell to try next."""
 
-from diamondmine.client.bots.crew.chart import EDGE, TURNS, UNKNOWN, Chart
+from collections import deque
+from heapq import heappop, heappush
+from math import inf
+
+from diamondmine.client.bots.crew.chart import FLOOR, ROCK, TURNS, UNKNOWN, Chart
 from diamondmine.client.bots.crew.claims import Claims
 from diamondmine.client.bots.crew.member import Job, Member, Task, Thinking
+from diamondmine.client.bots.crew.odds import DULL, EDGE
 from diamondmine.client.bots.crew.search import THOUGHT, Search
 from diamondmine.client.bots.crew.traffic import Traffic
 
-OPEN_W = 0.5
-ROCK_W = 2.0
-DULL_W = 0.0
-DULL_LOST = 10.0
-STORE_W = 1.0
-FAR_W = 0.0
-EDGE_W = 8.0
-LOOK_ON = 30
-SLACK = 4
-STEAL = 3
+OPEN_W = 0.175
+OPEN_R = 0.288
+FLOOR_W = 0.16
+ROCK_W = 1.082
+SCRAP_W = 0.974
+SCRAP_E = 0.023
+TURN_W = 0.763
+DULL_0 = -1.8
+DULL_SCOUTS = 6.0
+DULL_LADEN = 5.705
+DULL_LOST = 4.0
+DULL_LOST0 = -1.0
+DULL_HURRY = 10.0
+STORE_W = 0.626
+FAR_W = 0.151
+FAR_X = 0.075
+EDGE_W = 4.0
+EDGE_D = 0.5
+LOOK_ON = 40
+SLACK = 0.725
+STEAL = 5.599
+HOPE_CELLS = 200
+HOPE_0 = 0.5
+HOPE_W = 2.0
+HOPE_H = 2.5
+DUG_W = 2.221
+DUG_L = 3.0
+DUG_V = 15.0
 
 
 class Scouting:
@@ -25,8 +48,10 @@ class Scouting:
         self._traffic = traffic
         self.hurry = False
         self.seek_exit = False
+        self.spare = 0.0
+        self.vein = 0.0
 
-    def plan(self, member: Member, reach: float = float("inf"), behind: bool = False) -> Thinking:
+    def plan(self, member: Member, reach: float = inf) -> Thinking:
         chart, probes = self._chart, self._claims.probes
         grid, ways = chart.grid, tuple(enumerate(chart.steps))
         region = chart.regions[member.cell]
@@ -34,50 +59,94 @@ class Scouting:
             return None
         free = len(region.frontier) > len(probes) or not region.frontier <= probes.keys()
         if not free:
-            reach = min(reach, 6)
+            reach = min(reach, 10)
         lost = region is not chart.home
+        dull = DULL_0 + self.spare * (DULL_SCOUTS + DULL_LADEN * member.laden + DULL_LOST * lost) + DULL_LOST0 * lost + DULL_HURRY * self.hurry
         search = Search(chart, member.cell, member.facing, self._traffic.tolls)
-        best: tuple[float, int, int] | None = None
+        best: tuple[int, int] | None = None
+        least = reach
         count = since = 0
         for cost, cell, facing in search:
             count += 1
-            if cost > reach:
+            if cost > least + SLACK:
                 break
             if best:
                 since += 1
-                if since > LOOK_ON or cost > best[0] + SLACK:
+                if since > LOOK_ON:
                     break
             if count % THOUGHT == 0:
                 yield
-            if behind and cell not in chart.dug:
+            unknown = [(way, cell + step) for way, step in ways if grid[cell + step] == UNKNOWN]
+            if not unknown:
                 continue
-            for way, step in ways:
-                if grid[target := cell + step] == UNKNOWN:
-                    steps = cost + TURNS[way - facing]
-                    if target in probes and len(probes[target].route) < steps + STEAL:
-                        continue
-                    score = steps + self._reluctance(member, cell, target, lost)
-                    if best is None or score < best[0]:
-                        best = score, cell, target
+            base = cost + self._bearing(member, cell, lost) - DUG_W * (cell in chart.dug)
+            rocks = [chart.odds.rock(*chart.place(target)) for _, target in unknown]
+            walls = sum(rocks)
+            for (way, target), rock in zip(unknown, rocks, strict=True):
+                turns = TURNS[way - facing]
+                if target in probes and len(probes[target].route) < cost + turns + STEAL:
+                    continue
+                score = base + TURN_W * turns + (OPEN_W * (1 - rock) + OPEN_R * rock) * chart.around(target, UNKNOWN) + FLOOR_W * (chart.around(target, FLOOR) - 1)
+                score += (1 - rock) * (ROCK_W + SCRAP_W * (walls - rock) + SCRAP_E * (len(unknown) - 1))
+                if rock > DULL:
+                    score += dull
+                elif member.uses and cell in chart.dug:
+                    score -= DUG_L + DUG_V * self.vein
+                if self.seek_exit:
+                    x, y = chart.place(target)
+                    inland = min(x, y, chart.width - 1 - x, chart.height - 1 - y)
+                    score += EDGE_W + EDGE_D * inland if inland else -dull * (rock > DULL)
+                if score < least:
+                    least, best = score, (cell, target)
         if best is None:
             return None
-        return Job(Task.SCOUT, search.route(best[1]), best[2], effort=count)
+        return Job(Task.SCOUT, search.route(best[0]), best[1], effort=count)
 
-    def _reluctance(self, member: Member, cell: int, target: int, lost: bool) -> float:
+    def make_for(self, member: Member, goal: int) -> Job | None:
+        """The next cell to try on the most hopeful way to a known cell in another region."""
         chart = self._chart
-        family = chart.family(target)
-        rockiness = chart.rockiness[family]
-        score = OPEN_W * chart.around(target, UNKNOWN) + ROCK_W * (1 - rockiness)
-        if self.seek_exit:
-            if family == EDGE:
-                return 0
-            x, y = chart.place(target)
-            score += EDGE_W + min(x, y, chart.width - 1 - x, chart.height - 1 - y)
-        if rockiness > 0.9:
-            score += DULL_LOST if lost or self.hurry else DULL_W
+        grid, ways, regions = chart.grid, tuple(enumerate(chart.steps)), chart.regions
+        there = regions.get(goal)
+        costs, came_from = {member.cell: 0.0}, {member.cell: member.cell}
+        heap = [(0.0, 0.0, member.cell, member.facing)]
+        nearest = inf, member.cell
+        for _ in range(HOPE_CELLS):
+            if not heap:
+                return None
+            _, cost, cell, facing = heappop(heap)
+            if cost > costs[cell]:
+                continue
+            left = chart.blocks(cell, goal)
+            if left == 1 or (there and regions.get(cell) is there):
+                nearest = 0, cell
+                break
+            if grid[cell] == UNKNOWN:
+                nearest = min(nearest, (left, cell))
+            for way, step in ways:
+                beside = cell + step
+                offer = cost + 1 + TURNS[way - facing]
+                if grid[beside] == UNKNOWN:
+                    rock = min(0.95, chart.odds.rock(*chart.place(beside)))
+                    offer += HOPE_0 + HOPE_W * rock / (1 - rock)
+                elif grid[beside] != FLOOR:
+                    continue
+                if offer < costs.get(beside, inf):
+                    costs[beside], came_from[beside] = offer, cell
+                    heappush(heap, (offer + HOPE_H * chart.blocks(beside, goal), offer, beside, way))
+        way_back = [nearest[1]]
+        while way_back[-1] != member.cell:
+            way_back.append(came_from[way_back[-1]])
+        route: deque[int] = deque()
+        for cell in reversed(way_back[:-1]):
+            if grid[cell] == UNKNOWN:
+                probe = self._claims.probes.get(cell)
+                return None if probe and len(probe.route) <= len(route) else Job(Task.SCOUT, route, cell)
+            route.append(cell)
+        return None
+
+    def _bearing(self, member: Member, cell: int, lost: bool) -> float:
+        chart = self._chart
         if lost:
-            score += STORE_W * (chart.blocks(target, chart.store) - chart.blocks(member.cell, chart.store))
-        elif FAR_W:
-            costs = chart.to_store.cost
-            score -= FAR_W * (costs.get(cell, 0) - costs.get(member.cell, 0))
-        return score
+            return STORE_W * (chart.blocks(cell, chart.store) - chart.blocks(member.cell, chart.store))
+        home, out = chart.to_store.cost, chart.to_exit.cost
+        return FAR_W * (home.get(member.cell, 0) - home.get(cell, 0)) + FAR_X * (out.get(member.cell, 0) - out.get(cell, 0))

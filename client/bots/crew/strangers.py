@@ -1,12 +1,11 @@
 """Miners who are not of the crew. They show only as moves that are refused."""
 
-from collections import Counter
 from itertools import islice
 from random import Random
 
 from diamondmine.client.bots.crew.chart import FLOOR, Chart
 from diamondmine.client.bots.crew.claims import Claims
-from diamondmine.client.bots.crew.member import Member
+from diamondmine.client.bots.crew.member import Aside, Member
 from diamondmine.client.bots.crew.search import THOUGHT
 from diamondmine.client.bots.crew.traffic import Traffic
 
@@ -29,8 +28,17 @@ class Strangers:
         self._dice = dice
         self.met = False
         # How many mates have a move into each cell on its way.
-        self.entering: Counter[int] = Counter()
+        self.entering: dict[Member, int] = {}
         self._forget_at: dict[int, int] = {}
+
+    def bumped(self, member: Member, cell: int) -> None:
+        if member.behind_mate or cell in self._traffic.at:
+            member.bumps = 0
+            return
+        moves = {(mate.rank, mate.steps) for mate, into in self.entering.items() if into == cell}
+        member.suspects = member.suspects & moves if member.bumps else moves
+        if not (member.bumps and member.suspects):
+            member.bumps += 1
 
     def forget(self, step: int) -> None:
         for cell in [cell for cell, until in self._forget_at.items() if until <= step]:
@@ -64,8 +72,13 @@ class Strangers:
         member.bumps = 0
         lane = member.aside.lane if member.aside else set()
         aside = traffic.refuge(member, None, cell, lane | self._lane(member, cell, stubborn))
+        chart = self._chart
+        if stubborn > 3 and member.cell in costs and self._dice.random() < 0.5:
+            route = chart.to_store.route(member.cell)
+            if cell not in route:
+                aside = Aside(None, cell, {cell, member.cell, *route}, route, chart.store, member.cell, 0)
         if aside:
-            aside.patience = 3 + self._dice.randrange(4 * stubborn)
+            aside.patience = 3 + self._dice.randrange(2 * stubborn + stubborn**2)
         traffic.step_aside(member, aside)
         self._claims.assign(member, None)
         return True

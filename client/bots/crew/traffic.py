@@ -6,18 +6,20 @@ from itertools import islice
 
 from diamondmine.client.bots.crew.chart import FLOOR, Chart
 from diamondmine.client.bots.crew.claims import Claims
-from diamondmine.client.bots.crew.member import Aside, Member, Task
+from diamondmine.client.bots.crew.member import Aside, Job, Member, Task
 from diamondmine.client.bots.crew.search import Search
 from diamondmine.protocol.actions import EXIT
 
 # After this many setbacks a miner with tools makes for the store, and all give way to it.
 FED_UP = 6
 # What a search reckons that a mate in the way will cost.
-MATE_TOLL = 3
+MATE_TOLL = 2.644
 # How much more a step counts when tools are held up by it.
-LADEN_WEIGHT = 3
+LADEN_WEIGHT = 3.359
 # What stepping aside and back costs, beyond the walk.
-ASIDE_COST = 4
+ASIDE_COST = 5.052
+HORN = 5.458
+HORN_WALK = 10.693
 DETOUR_CELLS = 60
 REFUGE_CELLS = 300
 
@@ -63,6 +65,10 @@ class Traffic:
         member.waited += 1
         ahead = mate.route
         head_on = bool(ahead) and ahead[0] == member.cell
+        if member.waited % 32 == 0 and member.job and member.task is not Task.RETURN:
+            member.setbacks += 1
+            self._claims.assign(member, None)
+            return True
         if ahead and not head_on:
             if member.waited % 4 == 0 and self._in_ring(member):
                 return self._break_ring(member, mate)
@@ -75,9 +81,25 @@ class Traffic:
         if member.task is mate.task is Task.LEAVE and not head_on:
             return False
         if (member.hammer, member.chisel) == (mate.hammer, mate.chisel):
+            if not ahead and len(member.route) == 1 and not mate.idle:
+                return False
             self._swap(member, mate, head_on)
             return True
         return self._contest(member, mate, head_on)
+
+    def clear_ahead(self, member: Member) -> None:
+        """Have a mate without tools step aside in good time, so that the tools need not stop."""
+        behind = member.cell
+        for cell in islice(member.route, round(HORN)):
+            if mate := self.at.get(cell):
+                route = mate.route
+                in_the_way = not route or route[0] == behind
+                if in_the_way and behind != member.cell and not (mate.laden or mate.aside or mate.late or mate.task is Task.LEAVE):
+                    aside = self.refuge(mate, member, behind, {member.cell, *member.route})
+                    if aside and len(aside.route) < HORN_WALK:
+                        self.step_aside(mate, aside)
+                return
+            behind = cell
 
     def oncoming(self, member: Member) -> bool:
         """Whether a mate is coming down the corridor that the member is about to enter."""
@@ -132,7 +154,7 @@ class Traffic:
                 break
         else:
             return None
-        mouth = next((c for c in reversed(route) if c in lane), member.cell)
+        mouth = next((c for c in reversed(route) if c in lane and c != chart.store), member.cell)
         return Aside(leader, origin, lane, route, cell, mouth, 12 + 2 * len(route))
 
     def detour(self, member: Member, cells: int) -> tuple[int, deque[int]] | None:
@@ -181,14 +203,16 @@ class Traffic:
         member.route.popleft()
         if head_on:
             mate.route.popleft()
-        elif mate.job and (mate.job.route or mate.job.target is not None):
+        elif mate.idle:
+            self._claims.assign(mate, None)
+        else:
             mate.route.appendleft(mate.cell)
         self._claims.swap(member, mate)
         member.waited = mate.waited = 0
 
     def _contest(self, member: Member, mate: Member, head_on: bool) -> bool:
         """Whoever loses least goes round or steps aside."""
-        busy = mate.task in (Task.DIG, Task.LEAVE) or (mate.laden and mate.job is not None)
+        busy = mate.task in (Task.DIG, Task.LEAVE) or (mate.laden and not mate.idle)
         options: list[tuple[int, Member, Aside | deque[int]]] = []
         for loser, winner in ((member, mate), (mate, member)):
             weight = (LADEN_WEIGHT if loser.laden or loser.late else 1) + loser.setbacks
@@ -203,6 +227,10 @@ class Traffic:
                 if aside := self.refuge(loser, winner, winner.cell, lane):
                     options.append((weight * (2 * len(aside.route) + ASIDE_COST), loser, aside))
         if not options:
+            member.setbacks += member.waited % 16 == 0
+            if mate.idle and mate.cell in self._chart.to_store.cost:
+                mate.setbacks += 1
+                self._claims.assign(mate, Job(Task.REST, self._chart.to_store.route(mate.cell)))
             return False
         cost, loser, plan = min(options, key=lambda option: option[0])
         if not head_on and loser is member and cost > 3 * LADEN_WEIGHT + member.waited:
@@ -237,13 +265,15 @@ class Traffic:
         aside.route.popleft()
         if not aside.route:
             # The mate has wandered into the refuge itself.
-            self.step_aside(pusher, self.refuge(pusher, aside.leader, aside.origin, aside.lane))
-            return
-        self.step_aside(mate, aside)
-        if mate.cell in aside.lane:
             own = self.refuge(pusher, aside.leader, aside.origin, aside.lane)
         else:
-            own = replace(aside, route=deque([mate.cell]), refuge=mate.cell)
+            self.step_aside(mate, aside)
+            if mate.cell in aside.lane:
+                own = self.refuge(pusher, aside.leader, aside.origin, aside.lane)
+            else:
+                own = replace(aside, route=deque([mate.cell]), refuge=mate.cell)
+        if aside.leader and not own:
+            aside.leader.setbacks += 1
         self.step_aside(pusher, own)
 
 
