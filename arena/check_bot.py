@@ -61,9 +61,10 @@ def check_bot(
     command: tuple[str, ...],
     as_json: bool,
 ) -> int:
-    """Try a bot in small mines, one skill each, and say what it got wrong.
+    """Try a bot in small mines, and say what it got wrong.
 
-    The status is 0 if it passes the basic mines. The others show what to learn next.
+    Each mine needs one more skill. The status is 0 if it passes the basic mines; the others
+    show what to learn next.
 
     \b
     Examples:

@@ -50,7 +50,7 @@ def contest(
     retry_faults: bool,
     as_json: bool,
 ) -> None:
-    """Play every entrant, alone, through every maze and seed, and rank them.
+    """Rank entrants by playing each through every maze and seed.
 
     Each game is saved as it ends. The same command later goes on where it stopped, and plays again
     only what has changed. Entrants run with your rights: set `wrapper` to a sandbox.
@@ -94,7 +94,7 @@ def contest(
             warn("Stopped. The finished games are kept, and the same command goes on from there.")
             raise
         finished = report.report_of(plan, results)
-        warn(f"Played {played:,} of {counted(len(plan.entrants) * len(plan.games), 'game')} now.")
+        warn(f"This run played {counted(played, 'game')}.")
         if as_json:
             print_json(report.as_document(finished) | {"played": played})
         else:

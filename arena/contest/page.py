@@ -28,9 +28,9 @@ th, td { padding: .3rem .6rem; text-align: right; white-space: nowrap;
 thead th { color: var(--soft); font-weight: 500; }
 .standings { width: 100%; } .standings :is(th, td):nth-child(2), .mazes th:first-child {
   text-align: left; }
-.standings td:nth-child(2) { font-weight: 600; }
-.standings .close td { border-bottom: 2px dotted var(--soft); }
-.standings .chart { width: 35%; min-width: 11rem; text-align: left; }
+.standings tbody td:nth-child(2) { font-weight: 600; }
+.standings .close { color: var(--soft); text-align: left; }
+.standings .chart { width: 30%; min-width: 11rem; text-align: left; }
 .track { position: relative; height: 1.2rem; } .track div { position: absolute; }
 .bar { inset-block: 0; background: var(--gem); }
 .whisker { inset-block: .3rem; border-inline: 2px solid var(--ink);
@@ -79,19 +79,19 @@ def _standings(report: Report) -> Iterator[html.HtmlElement]:
     yield E.p(
         f"Ranked by diamonds carried out, then miners out, then time. The bar is the share of the "
         f"{counted(report.par, 'diamond')} that the built-in crew carried out of the same games "
-        f"(the dashed line), with its 95% interval. These games cannot tell apart two entrants "
-        f"with a dotted line between them."
+        f"(the dashed line), with its 95% interval. “≈ next” marks an entrant that these games "
+        f"cannot tell apart from the one below."
     )
     scale = max(1.0, *((s.share_interval or (0, s.share or 0))[1] for s in report.standings))
     rows = [
         E.tr(
-            CLASS("close" if standing.clear_of_next is False else ""),
             *map(E.td, cells(standing)),
             E.td(CLASS("chart"), _bar(standing, scale)),
+            E.td(CLASS("close"), "≈ next" if standing.clear_of_next is False else ""),
         )
         for standing in report.standings
     ]
-    head = E.tr(*map(E.th, HEADINGS), E.th(CLASS("chart"), "Against the built-in crew"))
+    head = E.tr(*map(E.th, HEADINGS), E.th(CLASS("chart"), "Against the built-in crew"), E.td())
     yield _table("standings", head, rows)
 
 

@@ -72,6 +72,8 @@ def cluster_workers(address: str, warn: Callable[[str], None]) -> Iterator[Worke
     dask: Any = distributed
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
+        # Checked first: a Client that fails on its address hangs as it is collected.
+        dask.comm.get_address_host_port(address)
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except ValueError as error:
         raise BadInput(f"{address} is not a scheduler's address: {error}") from None

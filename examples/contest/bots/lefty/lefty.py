@@ -6,7 +6,7 @@ from diamondmine.client import Miner
 def dig(miner: Miner) -> None:
     going_home = False
     while not miner.is_out:
-        going_home = going_home or miner.ms_left < 60_000 or 0 in (miner.hammer, miner.chisel)
+        going_home = going_home or miner.ms_left < 45_000 or 0 in (miner.hammer, miner.chisel)
         if miner.in_store:
             swap = miner.give_back if going_home else miner.pickup
             swap("hammer")

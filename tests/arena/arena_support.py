@@ -1,0 +1,36 @@
+"""What the tests of mine-arena share."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.support import ROOT, command
+
+BOTS = Path(__file__).with_name("bots")
+STARTER = sys.executable, "-S", str(ROOT / "examples" / "miner.py")
+
+
+def bot(name, *arguments):
+    return sys.executable, "-S", "-B", str(BOTS / f"{name}.py"), *map(str, arguments)
+
+
+def scripted(code):
+    """A bot from a few lines, which can use all of wire.py."""
+    start = f"import sys; sys.path.insert(0, {str(BOTS)!r}); from wire import *"
+    return sys.executable, "-S", "-B", "-c", f"{start}\n{code}"
+
+
+def arena(*arguments, **options):
+    words = [command("mine-arena"), *map(str, arguments)]
+    return subprocess.run(words, capture_output=True, text=True, timeout=300, **options)
+
+
+def pids_in(path):
+    return [int(word) for word in path.read_text().split()] if path.exists() else []
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False

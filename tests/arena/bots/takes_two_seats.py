@@ -1,0 +1,10 @@
+"""
+It ended with exit status 0 before the game began.
+This process has its seat. To seat every miner from one process, run it as a crew.
+"""
+
+from wire import Wire
+
+first, second = Wire(), Wire()
+first.join()
+second.join()

@@ -1,0 +1,143 @@
+"""Whole contests, with real workers, that are interrupted in one way or another."""
+
+import json
+import os
+import shlex
+import signal
+import sqlite3
+import subprocess
+import sys
+from contextlib import ExitStack, closing, contextmanager
+
+import pytest
+
+from diamondmine.arena.contest.plan import read_plan
+from diamondmine.arena.contest.report import as_document, report_of
+from diamondmine.arena.contest.results import open_results
+from diamondmine.arena.contest.running import Contest
+from tests.arena.arena_support import STARTER, arena, is_alive, pids_in
+from tests.support import ROOT, command, eventually
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they read /proc")
+
+# Each game notes that it began. While there is a gate, the third and later ones stop at it.
+GATED = f"""
+echo $$ >> began
+if [ $(wc -l < began) -gt 2 ] && [ -e ../gate ]; then
+    echo $$ >> ../waiting
+    while [ -e ../gate ]; do sleep 0.2; done
+fi
+exec {shlex.join(STARTER)}
+"""
+CONTEST = """
+mazes = ["first-shift"]
+seeds = [1, 2, 3, 4]
+minutes = 1
+join_timeout_ms = 200000
+game_timeout_ms = 200000
+[entrants]
+wall = { strategy = "wall" }
+ada = { command = ["sh", "gated.sh"], directory = "ada" }
+"""
+
+
+def lay_out(folder):
+    (folder / "ada").mkdir()
+    (folder / "ada" / "gated.sh").write_text(GATED)
+    (folder / "contest.toml").write_text(CONTEST)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    folder = lay_out(tmp_path_factory.mktemp("undisturbed"))
+    plan = read_plan(folder / "contest.toml", print)
+    with open_results(folder / "results") as results, Contest(plan, results) as contest:
+        contest.bring_up_to_date(map, map, set(), False)
+        return json.loads(json.dumps(as_document(report_of(plan, results))["standings"]))
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "gate").touch()
+    return lay_out(tmp_path)
+
+
+@contextmanager
+def started(*words, **options):
+    with subprocess.Popen(words, text=True, start_new_session=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def contest(folder, *options):
+    words = command("mine-arena"), "contest", "contest.toml", "--json", *options
+    return started(*words, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+
+
+def finished_games(folder):
+    with closing(sqlite3.connect(folder / "contest-results" / "results.sqlite")) as database:
+        return database.execute("SELECT count(*) FROM games WHERE entrant = 'ada'").fetchone()[0]
+
+
+@pytest.mark.parametrize("how", ["kill", "ctrl-c"])
+def test_an_interrupted_contest_goes_on_where_it_stopped(folder, undisturbed, how):
+    with contest(folder, "--jobs", "1") as first:
+        waiting = eventually(lambda: pids_in(folder / "waiting"), 120)
+        eventually(lambda: finished_games(folder) == 2)
+        if how == "kill":
+            first.kill()
+        else:
+            os.killpg(first.pid, signal.SIGINT)
+        # The workers have these pipes too, so they are gone when this returns.
+        told = first.communicate(timeout=60)[1]
+    if how == "ctrl-c":
+        assert (first.returncode, told.strip().count("\n")) == (130, 0), told
+        assert not any(map(is_alive, waiting))
+    eventually(lambda: not any(map(is_alive, waiting)))
+    (folder / "gate").unlink()
+    with contest(folder, "--jobs", "1") as second:
+        assert json.loads(second.communicate(timeout=120)[0])["standings"] == undisturbed
+    # Four games, and the one that was cut off.
+    assert len(pids_in(folder / "ada" / "began")) == 5
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_standings(folder, undisturbed):
+    pytest.importorskip("distributed")
+    dask = sys.executable, "-m", "dask"
+    shared = "--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", folder / "scheduler.json"
+    quiet = {"stderr": subprocess.DEVNULL, "cwd": folder}
+    with ExitStack() as stack:
+        http = "--dashboard-address", "127.0.0.1:0"
+        stack.enter_context(started(*dask, "scheduler", "--port", "0", *shared, *http, **quiet))
+        worker = *dask, "worker", "--nthreads", "1", "--no-nanny", *shared, *http
+        workers = [stack.enter_context(started(*worker, **quiet)) for _ in range(2)]
+        eventually(lambda: shared[-1].exists() and shared[-1].read_text().endswith("}"), 120)
+        address = json.loads(shared[-1].read_text())["address"]
+        running = stack.enter_context(contest(folder, "--scheduler", address))
+        bot_pid = eventually(lambda: pids_in(folder / "waiting"), 120)[0]
+        # The bot's parent is its warden, whose parent is the worker.
+        (victim,) = [w for w in workers if w.pid == parent_of(parent_of(bot_pid))]
+        victim.kill()
+        eventually(lambda: not is_alive(bot_pid))
+        (folder / "gate").unlink()
+        assert json.loads(running.communicate(timeout=120)[0])["standings"] == undisturbed
+
+
+def parent_of(pid):
+    with open(f"/proc/{pid}/stat") as file:
+        return int(file.read().rpartition(")")[2].split()[1])
+
+
+def test_the_example_runs_as_it_is_and_an_edited_report_is_not_replaced(tmp_path):
+    words = "contest", ROOT / "examples" / "contest" / "contest.toml", "--results", tmp_path
+    words += "--csv", tmp_path / "marks.csv", "--html", tmp_path / "report.html"
+    first = arena(*words, "--json")
+    faults = {s["name"]: s["faults"] for s in json.loads(first.stdout)["standings"]}
+    assert next(iter(faults)) == "house"
+    assert [name for name, count in faults.items() if count] == ["hasty"]
+    (tmp_path / "report.html").write_text("with my comments")
+    second = arena(*words)
+    assert second.returncode == 2 and "report.html already exists" in second.stderr

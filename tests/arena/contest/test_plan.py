@@ -1,0 +1,53 @@
+import pytest
+
+from diamondmine.arena.contest.plan import read_plan
+from diamondmine.protocol.errors import BadInput
+
+MAZES = 'mazes = ["first-shift"]\n'
+HOUSE = '[entrants]\nhouse = { strategy = "crew" }\n'
+
+
+def read(tmp_path, text, warn=print):
+    (tmp_path / "contest.toml").write_text(text)
+    return read_plan(tmp_path / "contest.toml", warn)
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("mazes = [", "contest.toml: Invalid value"),
+        (HOUSE, "the setting mazes is missing"),
+        (MAZES + "[entrants]", "entrants is wrong"),
+        (MAZES + "seed = [1]\n" + HOUSE, "no setting 'seed'; did you mean seeds"),
+        (MAZES + "seeds = [1, 1]\n" + HOUSE, "seeds has one twice"),
+        (MAZES + "seeds = [-1]\n" + HOUSE, r"seeds\[0\] is wrong"),
+        (MAZES + "minutes = nan\n" + HOUSE, "minutes is wrong"),
+        (MAZES + "miners = 500\n" + HOUSE, "first-shift: 500 miners do not fit"),
+        (MAZES + 'wrapper = ["no-such-sandbox"]\n' + HOUSE, "the wrapper no-such-sandbox"),
+        ('mazes = ["lost.xml"]\n' + HOUSE, "lost.xml: there is no such file"),
+        (MAZES + '[entrants]\nada = "java Miner"', "entrant ada: it must be a table"),
+        (MAZES + '[entrants]\nada = { command = "java Miner" }', "ada: command .* as words"),
+        (MAZES + "[entrants]\nada = { crew = true }", "either a strategy or a command"),
+        (MAZES + '[entrants]\nada = { strategy = "best" }', "strategy must be crew"),
+        (MAZES + '[entrants]\n"" = { strategy = "crew" }', "a name is 1 to 40"),
+    ],
+)
+def test_a_mistake_is_named(tmp_path, text, told):
+    with pytest.raises(BadInput, match=told):
+        read(tmp_path, text)
+
+
+def test_paths_are_from_the_file_and_a_maze_inside_the_sandbox_is_warned_of(tmp_path):
+    (tmp_path / "own.txt").write_text("#####\n#S.*E\n#####\n")
+    warnings = []
+    plan = read(
+        tmp_path,
+        'mazes = ["own.txt"]\nseeds = [4]\nwrapper = ["env"]\n[entrants]\n'
+        'ada = { command = ["a"], directory = "ada" }\nbob = { command = ["b"] }',
+        warnings.append,
+    )
+    assert plan.games["own.txt", 4].maze.width == 5
+    assert plan.entrants[0].directory == (tmp_path / "ada").resolve()
+    assert [w.partition(": ")[2] for w in warnings if "can read" in w] == [
+        "bob can read own.txt, which is inside its directory"
+    ]

@@ -1,0 +1,137 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from diamondmine.arena.cli import mine_arena
+from diamondmine.protocol.errors import BadInput, MineError
+from tests.arena.arena_support import STARTER, arena, bot, is_alive, pids_in, scripted
+from tests.support import command, eventually
+
+MINE = "--maze", "first-shift", "--seed", "1"
+OWN = """\
+from diamondmine.client import Action, Strategy
+
+class Spinner(Strategy):
+    def decide(self, player):
+        print("spinning")
+        return Action.LEFT
+
+class Broken(Strategy):
+    def decide(self, player):
+        return 1 / 0
+
+class Vague(Strategy):
+    def decide(self, player):
+        return "move"
+
+def glance(miner):
+    miner.look()
+"""
+
+
+def run(*arguments):
+    words = ["run", *MINE, *map(str, arguments)]
+    return CliRunner().invoke(mine_arena, words, standalone_mode=False, catch_exceptions=False)
+
+
+@pytest.fixture
+def own(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path[:])
+    (tmp_path / "own.py").write_text(OWN)
+    return tmp_path / "own.py"
+
+
+def test_the_same_seed_gives_the_same_recording_whatever_the_hash_seed(tmp_path):
+    for name in "12":
+        played = arena(
+            "run", *MINE, "--json", "--record", tmp_path / name,
+            env=os.environ | {"PYTHONHASHSEED": name},
+        )  # fmt: skip
+    assert (tmp_path / "1").read_bytes() == (tmp_path / "2").read_bytes()
+    assert json.loads(played.stdout)["out"] == 8
+    assert arena("verify", tmp_path / "1", "--json").stdout == played.stdout
+
+
+def test_a_recording_replaces_a_file_only_when_forced(tmp_path):
+    (path := tmp_path / "game.mine").write_text("precious")
+    with pytest.raises(BadInput, match="already exists"):
+        run("--record", path)
+    assert path.read_text() == "precious"
+    run("--record", path, "--force")
+    assert path.read_bytes().startswith(b"\x1f\x8b")
+
+
+def test_a_strategy_from_a_file_plays_and_its_prints_stay_out_of_the_json(own):
+    played = run("--strategy", f"{own}:Spinner", "--minutes", 0.01, "--json")
+    assert [miner["actions"] for miner in json.loads(played.stdout)["miners"]] == [6] * 8
+    assert "spinning" in played.stderr
+
+
+def test_a_function_from_a_file_plays(own):
+    played = run("--strategy", f"{own}:glance", "--miners", 2, "--timeout", 60, "--json")
+    assert [miner["actions"] for miner in json.loads(played.stdout)["miners"]] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("name", "told"),
+    [("Broken", "own.py:10: ZeroDivisionError"), ("Vague", "must return an Action, not 'move'")],
+)
+def test_a_strategy_that_fails_gets_one_line(own, name, told):
+    with pytest.raises(MineError, match=told):
+        run("--strategy", f"{own}:{name}")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [
+        (["--miners", 500], "do not fit"),
+        (["--step-delay", 0], "1 or more"),
+        (["--strategy", "wall", "--", "true"], "not both"),
+        (["--crew"], "is for a bot's command"),
+        (["--", "no-such-bot"], "could not be started .no-such-bot: No such file"),
+    ],
+)
+def test_mistakes(arguments, told):
+    with pytest.raises(MineError, match=told):
+        run(*arguments)
+
+
+def test_a_command_runs_one_miner_and_its_last_prints_are_shown():
+    played = run("--json", "--timeout", 60, "--", *STARTER)
+    result = json.loads(played.stdout)
+    assert (len(result["miners"]), result["out"], played.return_value) == (1, 1, 0)
+    assert f"Out with {result['carried_out']} diamonds." in played.stderr
+
+
+def test_copies_that_fail_alike_get_one_account():
+    played = run("--miners", 3, "--timeout", 60, "--", *bot("crashes_in_the_maze"))
+    assert played.stderr.count("KeyError") == 1
+    assert "The same befell digger-2, digger-3." in played.stderr
+    assert played.return_value == 1
+
+
+def test_debug_has_no_time_out_and_lends_the_terminal():
+    code = 'time.sleep(0.3); wire = playing(); print(input()); time.sleep(0.3); wire.ask("leave")'
+    played = arena("run", "--debug", "--timeout", 0.05, "--json", "--", *scripted(code), input="hi")
+    assert (played.returncode, played.stderr) == (0, "hi\n")
+    assert "leave" in json.loads(played.stdout)["miners"][0]["why"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
+def test_a_signal_leaves_no_process(tmp_path, name):
+    words = [command("mine-arena"), "run", "--timeout", "600", "--"]
+    words += bot("leaves_children", tmp_path / "pids")
+    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as running:
+        pids = eventually(lambda: pids_in(tmp_path / "pids"))
+        running.send_signal(getattr(signal, name))
+        assert not running.communicate()[1].strip()
+    assert running.returncode != 0
+    if name == "SIGKILL":
+        eventually(lambda: not any(map(is_alive, pids)))
+    assert not any(map(is_alive, pids))
