@@ -168,7 +168,7 @@ export class Easel {
 
 function hatching(pen, size) {
   const tile = new OffscreenCanvas(size, size).getContext("2d");
-  Object.assign(tile, { strokeStyle: colour("broken"), lineWidth: size / 4 });
+  Object.assign(tile, { strokeStyle: colour("hatch"), lineWidth: size / 6 });
   for (const shift of [0, size, 2 * size]) {
     tile.moveTo(shift + size, -size);
     tile.lineTo(shift - 2 * size, 2 * size);

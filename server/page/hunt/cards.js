@@ -59,7 +59,7 @@ export function endCard({ outcome, captured, tossed, seed, placement, names }, a
     "section.panel.result",
     { "aria-label": "Result" },
     h(".verdict", icon(picture), h("h2", verdict)),
-    h("p", `${tally}, with ${counted(tossed, "grenade")}. At the start:`),
+    h("p", `${tally}, ${counted(tossed, "grenade")} tossed. Where everything began:`),
     facts([
       ...placement.wumpi.map((lair) => ["Wumpus", named(lair)]),
       ["Bats", named(placement.bats)],

@@ -5,12 +5,13 @@ import { wantsStillness } from "../parts/dom.js";
 import { drawDisc, drawLabel, drawText } from "../parts/labels.js";
 import { colour } from "../parts/theme.js";
 import { Viewport } from "../parts/viewport.js";
+import { iconButton } from "../parts/widgets.js";
 import { AHEAD } from "../wire/view.js";
 import { Figure } from "./figure.js";
 import { drawFarMiner, drawLandmark, drawMiner, findCell, gemSprite } from "./sprites.js";
 import { Terrain } from "./terrain.js";
 
-// Up to this many miners on the screen are drawn large, with names; more would hide the maze.
+// Up to so many miners on the screen are drawn large, or speak. More would hide the maze.
 const FEW = 16;
 const MOST_SPEECHES = 24;
 const GLINT_MS = 600;
@@ -24,6 +25,7 @@ export class Board {
   #figures = new Map();
   #badges = new Map();
   #glints = [];
+  #labelled = true;
   #terrain;
 
   /** Without `onChoose` it is only a picture. */
@@ -35,6 +37,12 @@ export class Board {
     });
     this.element = this.viewport.element;
     this.#terrain = new Terrain(this.viewport);
+    const labels = iconButton("Names and speech", "speech", () => {
+      labels.ariaPressed = this.#labelled = !this.#labelled;
+      this.viewport.refresh();
+    });
+    labels.ariaPressed = true;
+    this.viewport.buttons?.prepend(labels);
   }
 
   /** A team shares one badge. */
@@ -131,29 +139,43 @@ export class Board {
       else drawFarMiner(pen, x, y, radius, figure.turns, badge.hue);
     }
     pen.globalAlpha = 1;
-    if (this.chosen === null) {
-      if (few && near) for (const place of others) this.#drawName(place, radius);
-      const speakers = shown.filter(({ figure }) => figure.miner.say).slice(0, MOST_SPEECHES);
-      for (const place of speakers) this.#drawSpeech(place, radius);
-    }
+    if (this.chosen === null && this.#labelled) this.#drawLabels(shown, radius, few && near);
 
     const place = shown.find(({ chosen }) => chosen);
     if (!place) return;
     const [{ x, y, figure }, large] = [place, Math.max(radius, em * 0.6)];
-    drawDisc(pen, x, y, large * 1.9, "transparent", colour("ink"), large / 6);
+    drawDisc(pen, x, y, large * 1.9, "transparent", colour("lamp"), large / 6);
     drawMiner(pen, x, y, large, figure.turns, this.badgeOf(figure.miner), figure.miner);
     this.#drawName(place, large * 1.4);
     if (figure.miner.say) this.#drawSpeech(place, large * 1.4);
   }
 
-  #drawName({ x, y, figure }, radius) {
-    const { air, em } = this.viewport;
-    drawLabel(air, figure.miner.name, x, y + radius * 1.5 + em * 0.5, em * 0.68);
+  /** One each, and none over another: what a miner says, or else its name. */
+  #drawLabels(shown, radius, withNames) {
+    const speakers = shown.filter(({ figure }) => figure.miner.say);
+    const taken = [];
+    if (speakers.length <= MOST_SPEECHES)
+      for (const place of speakers) this.#drawSpeech(place, radius, taken);
+    const silent = shown.filter(({ figure, hidden }) => !figure.miner.say && !hidden);
+    if (withNames) for (const place of silent) this.#drawName(place, radius, taken);
   }
 
-  #drawSpeech({ x, y, figure }, radius) {
-    const { air, em } = this.viewport;
-    drawLabel(air, figure.miner.say, x, y - radius * 1.3 - em * 0.85, em * 0.78, { tail: true });
+  #labelSize() {
+    const { camera, em } = this.viewport;
+    return Math.min(Math.max(camera.scale * 0.42, em * 0.62), em * 0.9);
+  }
+
+  #drawName({ x, y, figure }, radius, taken) {
+    const size = this.#labelSize();
+    drawLabel(this.viewport.air, figure.miner.name, x, y + radius * 1.5 + size * 0.7, size, {
+      taken,
+    });
+  }
+
+  #drawSpeech({ x, y, figure }, radius, taken) {
+    const size = this.#labelSize();
+    const top = y - radius * 1.3 - size * 1.1;
+    drawLabel(this.viewport.air, figure.miner.say, x, top, size, { tail: true, taken });
   }
 
   /** The store holds any number of miners, so it shows how many. */

@@ -15,7 +15,7 @@ export function resultCard(result, actions) {
   const ending = result.reason === "time" ? "Time ran out" : "The mine was empty";
   const teams = result.teams.toSorted((a, b) => b.carried_out - a.carried_out).slice(0, 3);
   return h(
-    "section.panel.result",
+    "section.panel.result.of-mine",
     { "aria-label": "Result" },
     h(".verdict", icon("trophy"), h("h2", verdict)),
     h("p", `${score} ${ending} at ${clock(result.elapsed_ms / 1000)}.`),
@@ -23,8 +23,12 @@ export function resultCard(result, actions) {
       ["Mined", `${number(result.mined)} of ${number(result.diamonds)}`],
       ["Carried out", number(result.carried_out)],
       ["Got out", `${number(result.out)} of ${number(miners.length)}`],
-      ...teams.map(({ team, carried_out }) => [team, `${number(carried_out)} carried out`]),
     ]),
+    teams.length > 0 &&
+      h(
+        "p",
+        `Carried out, by team: ${teams.map((one) => `${one.team} ${one.carried_out}`).join(", ")}.`,
+      ),
     h("p.small", `Seed ${result.seed}`),
     actions && h(".actions", actions),
   );

@@ -40,11 +40,12 @@ export class Stage {
   constructor(signal, screen) {
     this.#screen = screen;
     this.board = new Board(signal, (player) => this.choose(player));
-    const panels = [this.#result, screen.hint, this.#chosen, this.#scoreboard.element];
+    const panels = [this.#result, screen.hint, this.#scoreboard.element, this.#chosen];
     this.element = h(
       ".stage",
       this.#gauges.element,
-      h(".scene", this.#notice, this.board.element, screen.deck),
+      h(".scene", this.#notice, this.board.element),
+      screen.deck,
       h(".side", panels, this.#chart.element),
     );
     shortcuts(signal, { Escape: () => this.choose(null) });

@@ -28,6 +28,7 @@ export function ask({ title, text, fields, verb, action, danger, required }) {
   const form = h("form", { onsubmit }, parts, h(".actions", cancel, confirm));
   const dialog = document.body.appendChild(h("dialog", { "aria-label": title }, form));
   if (required) dialog.addEventListener("cancel", (event) => event.preventDefault());
+  else addEventListener("hashchange", () => dialog.close(), { once: true });
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => resolve(dialog.remove()));

@@ -17,20 +17,28 @@ export function drawText(pen, text, x, y, size, ink, widest) {
   pen.fillText(text, x, y + size * 0.05, widest);
 }
 
-/** Text on a plate, kept inside the canvas. With `tail` it is speech, from the point below it. */
-export function drawLabel(pen, text, x, y, size, { tail = false } = {}) {
+/**
+ * Text on a plate, kept inside the canvas. With `tail` it is speech, from the point below it.
+ * It is left out if it would cover one of the boxes `taken`, and else joins them.
+ */
+export function drawLabel(pen, text, x, y, size, { tail = false, taken = [] } = {}) {
   pen.font = font(Math.round(size));
   const [width, height] = [pen.measureText(text).width + size * 0.9, size * 1.45];
   const left = Math.max(2, Math.min(x - width / 2, pen.canvas.width - width - 2));
   const top = Math.max(2, Math.min(y - height / 2, pen.canvas.height - height - 2));
+  const [right, bottom] = [left + width, top + height];
+  const covers = (box) =>
+    left < box.right && box.left < right && top < box.bottom && box.top < bottom;
+  if (taken.some(covers)) return;
+  taken.push({ left, top, right, bottom });
   pen.beginPath();
   pen.roundRect(left, top, width, height, size * 0.45);
   if (tail) {
-    pen.moveTo(x + size * 0.35, top + height - 1);
-    pen.lineTo(x, top + height + size * 0.4);
-    pen.lineTo(x - size * 0.35, top + height - 1);
+    pen.moveTo(x + size * 0.35, bottom - 1);
+    pen.lineTo(x, bottom + size * 0.4);
+    pen.lineTo(x - size * 0.35, bottom - 1);
   }
-  pen.fillStyle = colour(tail ? "ink" : "plate");
+  pen.fillStyle = colour("plate");
   pen.fill();
-  drawText(pen, text, left + width / 2, top + height / 2, size, colour(tail ? "page" : "ink"));
+  drawText(pen, text, left + width / 2, top + height / 2, size, colour("on-plate"));
 }

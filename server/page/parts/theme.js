@@ -20,8 +20,12 @@ export function colour(name) {
   return colours.get(name);
 }
 
-export const font = (pixels, weight = 700) =>
-  `${weight} ${pixels}px system-ui, "Segoe UI", Lato, sans-serif`;
+let family;
+
+export function font(pixels) {
+  family ??= getComputedStyle(document.body).fontFamily;
+  return `700 ${pixels}px ${family}`;
+}
 
 const systemTheme = () => (systemIsDark.matches ? "dark" : "light");
 

@@ -29,7 +29,8 @@ export class Viewport {
     const role = hands?.key ? "application" : "img";
     const attributes = { role, "aria-label": label, tabindex: hands && 0 };
     this.surface = h(".surface", attributes, this.#canvases);
-    this.element = h(".viewport", this.surface, hands && this.#zoomButtons());
+    this.buttons = hands && this.#zoomButtons();
+    this.element = h(".viewport", this.surface, this.buttons);
     if (hands) listenForGestures(this.surface, this, hands);
 
     const sizes = new ResizeObserver(() => this.#resize(closest));

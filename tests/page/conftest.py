@@ -1,0 +1,56 @@
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from diamondmine.client.connection import Connection
+from tests.page.chromium import MISSING, find_chromium, running_chromium
+from tests.page.tab import PATIENCE_MS, Tab
+from tests.support import running_server
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+# Not for the session: Playwright keeps an event loop running, which other tests must not meet.
+@pytest.fixture(scope="package")
+def browser():
+    if not (path := find_chromium()):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(MISSING)
+    with running_chromium(path) as browser:
+        yield browser
+
+
+@pytest.fixture(scope="package")
+def server(browser):
+    with running_server("--miners", "0", "--log-level", "warning") as server:
+        yield server
+
+
+@pytest.fixture
+def connect(server):
+    """Makes connections beside the page's: for bots, and to see what the server really did."""
+    connections = []
+
+    def connect():
+        connections.append(Connection("127.0.0.1", server.port))
+        return connections[-1]
+
+    yield connect
+    for connection in connections:
+        connection.close()
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens tabs that share nothing. A test fails if any of them writes to its console."""
+    tabs = []
+
+    def visit(fragment="", server=server, **screen):
+        tabs.append(Tab(browser, server, screen))
+        tabs[-1].go(fragment)
+        return tabs[-1]
+
+    yield visit
+    for tab in tabs:
+        tab.page.context.close()
+    assert [line for tab in tabs for line in tab.console] == []

@@ -1,0 +1,86 @@
+"""One browser tab, and the things that a person does in it."""
+
+from pathlib import Path
+
+# Generous: it only matters on failure.
+PATIENCE_MS = 30_000
+
+# The size of a cell, in a maze that is shown whole. See parts/camera.js.
+_SCALE = """(surface, [width, height]) => {
+    const em = parseFloat(getComputedStyle(surface).fontSize);
+    const box = surface.getBoundingClientRect();
+    const fit = Math.min((box.width - 1.2 * em) / width, (box.height - 1.2 * em) / height);
+    return Math.min(fit, 6 * em);
+}"""
+_PIXEL = """(canvas, {x, y}) => {
+    const copy = new OffscreenCanvas(1, 1).getContext("2d");
+    copy.drawImage(canvas, -Math.round(x), -Math.round(y));
+    return [...copy.getImageData(0, 0, 1, 1).data];
+}"""
+_DROP = """([name, bytes]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+}"""
+
+
+class Tab:
+    def __init__(self, browser, server, screen):
+        screen = {"viewport": {"width": 1100, "height": 700}} | screen
+        self.page = browser.new_context(**screen).new_page()
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.console = []
+        self.page.on("console", lambda message: self.console.append(message.text))
+        self.page.on("pageerror", lambda error: self.console.append(error.stack))
+        self._address = f"http://{server.address}/"
+        self.surface = self.page.locator(".surface")
+        self.toast = self.page.locator(".toast")
+        self.state = self.page.locator(".heading .chip")
+        self.miners = self.page.get_by_role("list", name="Miners").get_by_role("button")
+
+    def go(self, fragment):
+        self.page.goto(f"{self._address}#{fragment}")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def field(self, name):
+        return self.page.locator(f"label:has(> span:text-is({name!r})) > :is(input, select)").last
+
+    def region(self, name):
+        return self.page.get_by_role("region", name=name, exact=True)
+
+    def gauge(self, name):
+        return self.page.get_by_role("group", name=name, exact=True).locator("b").first
+
+    def enter(self, name, value):
+        self.field(name).fill(str(value))
+        self.field(name).press("Enter")
+
+    def choose_file(self, button, name, content):
+        with self.page.expect_file_chooser() as chooser:
+            self.button(button).click()
+        chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+    def drop_file(self, name, content):
+        self.page.evaluate(_DROP, [name, list(content)])
+
+    def download(self, button):
+        with self.page.expect_download() as download:
+            self.button(button).click()
+        return Path(download.value.path()).read_bytes()
+
+    def middle_of(self, cell, size):
+        """Where a cell is on the surface, in a maze of this size that is shown whole."""
+        box, scale = self.surface.bounding_box(), self.surface.evaluate(_SCALE, size)
+        x, y = (at + 0.5 - cells / 2 for at, cells in zip(cell, size, strict=True))
+        return {"x": box["width"] / 2 + x * scale, "y": box["height"] / 2 + y * scale}
+
+    def ground(self, cell, size):
+        """The red, green, blue and alpha that the terrain has there."""
+        return self.surface.locator("canvas").first.evaluate(_PIXEL, self.middle_of(cell, size))
+
+    def is_covered(self, cell, size):
+        """Whether anything is drawn over the terrain there: a miner, fog or hatching."""
+        air = self.surface.locator("canvas").last
+        return air.evaluate(_PIXEL, self.middle_of(cell, size))[3] > 0

@@ -1,0 +1,112 @@
+from dataclasses import replace
+from random import Random
+
+from lxml import etree
+from playwright.sync_api import expect
+
+from diamondmine.mazes import load_maze, read_maze, write_maze
+from diamondmine.mazes.maze import Maze, Start
+from diamondmine.mazes.surveying import survey
+from tests.support import ROOT, eventually
+
+SIZE = [21, 13]
+
+
+def paint(tab, brush, *cells):
+    tab.page.get_by_role("radio", name=brush).check()
+    box, mouse = tab.surface.bounding_box(), tab.page.mouse
+    for cell in cells:
+        middle = tab.middle_of(cell, SIZE)
+        mouse.move(box["x"] + middle["x"], box["y"] + middle["y"])
+        if cell == cells[0]:
+            mouse.down()
+    mouse.up()
+
+
+def test_a_maze_is_painted_checked_saved_and_played(visit, connect):
+    tab = visit("editor")
+    check = tab.region("Check")
+    paint(tab, "Diamond", (2, 2), (2, 4))
+    expect(check).to_contain_text("3 diamonds are all within reach")
+    paint(tab, "Rock", (5, 1), (5, 11))
+    expect(check).to_contain_text("3 diamonds are out of reach")
+    eventually(lambda: any(tab.is_covered((3, y), SIZE) for y in range(1, 12)))
+    assert not any(tab.is_covered((7, y), SIZE) for y in range(1, 11))
+    tab.page.keyboard.press("Control+z")
+    expect(check).to_contain_text("within reach")
+    tab.button("Redo").click()
+    expect(check).to_contain_text("out of reach")
+
+    # A door by keyboard: the cursor is where the pointer last was.
+    paint(tab, "Start", (8, 6))
+    for key in "2", *["ArrowLeft"] * 3, " ":
+        tab.surface.press(key)
+    expect(check).to_contain_text("within reach")
+    tab.enter("Width", 20)
+    expect(check).to_contain_text("Place the exit")
+    expect(tab.button("Save XML")).to_be_disabled()
+    tab.button("Undo").click()
+    tab.enter("Name", 'Tom & "Jo" <3')
+    tab.enter("Hammers", 3)
+
+    tab.page.reload()
+    saved = tab.download("Save XML")
+    etree.XMLSchema(file=ROOT / "mazes" / "maze.xsd").assertValid(etree.fromstring(saved))
+    maze = read_maze(saved, "saved")
+    assert saved.decode() == write_maze(maze)
+    assert (maze.name, maze.hammers, maze.starts) == ('Tom & "Jo" <3', 3, (Start(8, 6, "north"),))
+    assert "".join(row[5] for row in maze.rows) == "######.######"
+
+    tab.button("Play it").click()
+    tab.button("Load it").click()
+    tab.enter("Step delay, ms", 1)
+    match = tab.page.url.rpartition("=")[2]
+    assert connect().request("snapshot", match=match)["view"]["rows"] == list(maze.rows)
+    tab.button("Start").click()
+    expect(tab.region("Result")).to_contain_text("3 of 3")
+
+    tab.go("editor")
+    paint(tab, "Diamond", (12, 2))
+    tab.button("Play it").click()
+    tab.field("Where").select_option(match)
+    tab.button("Load it").click()
+    expect(tab.page.get_by_role("group", name="Mined")).to_contain_text("/ 4")
+    assert tab.page.url.endswith(match)
+
+
+def test_files_open_as_people_save_them(visit, connect):
+    wire, tab = connect(), visit("editor")
+    matches = len(wire.request("list")["matches"])
+    for encoding, name in {
+        "utf-8-sig": "Grüße",
+        "utf-16": "坑道",
+        "utf-16-be": "Öre",
+        "windows-1252": "5 € café",
+        "iso-8859-2": "Łódź",
+    }.items():
+        maze = replace(load_maze("first-shift"), name=name)
+        text = write_maze(maze).replace("UTF-8", encoding).replace("\n", "\r\n")
+        tab.drop_file("mine.xml", text.encode(encoding))
+        expect(tab.field("Name")).to_have_value(name)
+    assert read_maze(tab.download("Save XML"), "saved") == maze
+    assert len(wire.request("list")["matches"]) <= matches
+
+
+def test_reach_is_counted_as_mine_maze_check_counts_it(visit):
+    chance, mazes = Random(1), []
+    for _ in range(300):
+        cells = [*"SE.", *chance.choices("#.*", k=21)]
+        chance.shuffle(cells)
+        rows = tuple("".join(cells[start : start + 6]) for start in range(0, 24, 6))
+        mazes.append(Maze(rows, chance.randrange(4), 1))
+    drafts = [{"rows": maze.rows, "hammers": maze.hammers, "chisels": 1} for maze in mazes]
+    in_page = visit("editor").page.evaluate(
+        """async (drafts) => drafts.map((await import("./editor/survey.js")).survey)
+            .map(({reachable, warnings}) => [reachable, warnings])""",
+        drafts,
+    )
+    for maze, (reachable, warnings) in zip(mazes, in_page, strict=True):
+        found = survey(maze)
+        assert reachable == found.reachable_diamonds
+        assert ("The exit is out of reach." not in warnings) == found.exit_reachable
+        assert len(warnings) == len(found.warnings)

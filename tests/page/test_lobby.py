@@ -1,0 +1,49 @@
+from playwright.sync_api import expect
+
+from tests.support import running_server
+
+
+def test_the_lobby_is_live_and_opens_a_mine(visit, connect):
+    wire, tab = connect(), visit()
+    listed = tab.region("Matches").get_by_role("link", name="Night shift")
+    expect(tab.page.get_by_text("Watch", exact=True)).to_be_visible()
+    wire.request("create", game="mine", title="Night shift", miners=3)
+    expect(listed).to_contain_text("3 miners")
+    listed.click()
+    expect(tab.miners).to_have_count(3)
+    expect(tab.region("Owner's controls")).to_be_hidden()
+
+    tab.page.go_back()
+    tab.page.get_by_role("button", name="Open a mine").click()
+    tab.field("Maze").select_option("first-shift")
+    tab.enter("Miners", 65)
+    expect(tab.page.get_by_role("dialog").get_by_role("alert")).not_to_be_empty()
+    tab.enter("Miners", 2)
+    expect(tab.miners).to_have_count(2)
+    expect(tab.field("Maze")).to_have_value("first-shift")
+
+
+def test_it_asks_for_the_password_says_when_it_is_offline_and_comes_back(visit):
+    options = "--password", "chalk", "--log-level", "warning"
+    with running_server(*options, "--miners", "2", token="a+b") as first:
+        tab = visit("token=a+b", server=first)
+        tab.enter("Password", "cheese")
+        expect(tab.page.get_by_role("dialog")).to_contain_text("The password is wrong")
+        tab.enter("Password", "chalk")
+        tab.page.get_by_text("Run it", exact=True).click()
+        expect(tab.miners).to_have_count(2)
+        tab.button("More").click()
+        tab.button("Shut the server down").click()
+        tab.button("Shut it down").click()
+        assert first.wait(30) == 0
+    expect(tab.page.get_by_text("Offline")).to_be_visible()
+
+    with running_server(*options, "--miners", "3", token="new", port=first.port) as second:
+        expect(tab.miners).to_have_count(3)
+        expect(tab.page.get_by_text("Offline")).to_be_hidden()
+        expect(tab.toast).to_contain_text("The server has a new token")
+        expect(tab.region("Owner's controls")).to_be_hidden()
+        tab.page.close()
+    # The browser itself logs each attempt to connect that fails.
+    attempt = f"WebSocket connection to 'ws://{second.address}/ws' failed"
+    tab.console[:] = [line for line in tab.console if not line.startswith(attempt)]

@@ -1,0 +1,168 @@
+from playwright.sync_api import expect
+
+from diamondmine.mazes import write_maze
+from diamondmine.protocol.recording import unpack
+from tests.support import drawn, eventually
+
+SHAFT = drawn("""
+    ###########
+    #>S*......E
+    #.#######.#
+    #.........#
+    ###########
+""")
+SIZE = [11, 5]
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def open_mine(connection, **settings):
+    settings = {"maze_text": write_maze(SHAFT), "step_delay_ms": 0, "idle_ms": 0} | settings
+    opened = connection.request("create", game="mine", **settings)
+    return opened["match"], opened
+
+
+def view_of(connection, opened):
+    return connection.request("snapshot", match=opened["match"], token=opened["token"])["view"]
+
+
+def act(bot, *actions):
+    for op, _, item in (action.partition(" ") for action in actions):
+        bot.request(op, item=item or None)
+
+
+def test_an_owner_loads_a_maze_sets_the_miners_and_runs_it(visit, connect):
+    wire = connect()
+    match, opened = open_mine(wire, maze_text=None, miners=2, step_delay_ms=100)
+    tab = visit(f"match={match}&token={opened['token']}")
+    expect(tab.miners).to_have_count(2)
+    assert tab.page.url.endswith(f"/#match={match}")
+
+    tab.choose_file("Load a file", "torn.xml", write_maze(SHAFT).replace(".E", "E").encode())
+    expect(tab.toast).to_contain_text("torn.xml:5: row 2 has 10 cells")
+    tab.choose_file("Load a file", "shaft.xml", write_maze(SHAFT).encode())
+    expect(tab.miners).to_have_count(0)
+    assert view_of(wire, opened)["rows"] == list(SHAFT.rows)
+
+    tab.field("Strategy").select_option("drunkard")
+    tab.enter("Miners", 999)
+    expect(tab.toast).to_contain_text("empty cells")
+    expect(tab.field("Miners")).to_have_value("0")
+    tab.field("Miners").fill("6")
+    tab.button("Start").click()
+    expect(tab.state).to_have_text("running")
+    expect(tab.miners).to_have_count(6)
+
+    tab.button("Pause").click()
+    expect(tab.state).to_have_text("paused")
+    frozen = view_of(wire, opened)["ms_left"]
+    tab.enter("Step delay, ms", 250)
+    tab.enter("Minutes", 6)
+    tab.button("Step").click()
+    eventually(lambda: view_of(wire, opened)["ms_left"] == frozen + 60_000 - 250)
+    tab.button("Continue").click()
+    expect(tab.state).to_have_text("running")
+    tab.button("Stop").click()
+    expect(tab.state).to_have_text("waiting")
+    expect(tab.gauge("Time left")).to_have_text("6:00")
+
+    # The token is no longer in the address, but the tab still has it.
+    tab.page.reload()
+    tab.button("More").click()
+    tab.button("Close the match").click()
+    tab.button("Close it").click()
+    expect(tab.region("Matches")).to_be_visible()
+    assert match not in [listing["match"] for listing in wire.request("list")["matches"]]
+
+
+def test_a_sealed_match_takes_a_token_and_a_watch_token_controls_nothing(visit, connect):
+    wire = connect()
+    match, opened = open_mine(wire, miners=1, sealed=True)
+    tab = visit(f"match={match}&token=wrong")
+    expect(tab.page.get_by_role("heading", name="This match is sealed")).to_be_visible()
+
+    tab.go(f"match={match}&token={opened['watch_token']}")
+    tab.miners.click()
+    expect(tab.region("Chosen miner")).to_be_visible()
+    expect(tab.region("Owner's controls")).to_be_hidden()
+    expect(tab.page.get_by_role("button", name="Kick")).to_have_count(0)
+    tab.surface.press(" ")
+    tab.drop_file("other.txt", b"#####\n#S.*E\n#####\n")
+    expect(tab.toast).to_contain_text("Only the owner")
+    view = view_of(wire, opened)
+    assert (view["state"], view["rows"]) == ("waiting", list(SHAFT.rows))
+
+    tab.button("Enter a token").click()
+    tab.enter("Token", opened["token"])
+    expect(tab.button("Start")).to_be_enabled()
+
+
+def test_a_round_is_shown_from_the_first_step_to_the_result(visit, connect):
+    wire, bot = connect(), connect()
+    match, opened = open_mine(wire, seats=1)
+    tab = visit(f"match={match}&token={opened['watch_token']}")
+    bot.request("join", match=match, name="Ada", team="red")
+    expect(tab.miners).to_contain_text("Ada")
+    expect(tab.gauge("hammers")).to_have_text("1")
+    floor = eventually(lambda: any(colour := tab.ground((5, 3), SIZE)) and colour)
+    assert len({tuple(tab.ground(cell, SIZE)) for cell in [(5, 3), (3, 1), (5, 2)]}) == 3
+
+    bot.request("ready")
+    act(bot, "move", "pickup hammer", "pickup chisel", "pickup diamond")
+    expect(tab.gauge("Mined")).to_have_text("1")
+    expect(tab.gauge("hammers")).to_have_text("0")
+    expect(tab.miners.get_by_label("hammer, 4 uses left")).to_be_visible()
+    expect(tab.region("Diamonds over time").get_by_label("1 mined after")).to_be_visible()
+    eventually(lambda: tab.ground((3, 1), SIZE) == floor)
+
+    act(bot, "return hammer", "return chisel", *["move"] * 5)
+    eventually(lambda: tab.is_covered((7, 1), SIZE) and not tab.is_covered((4, 1), SIZE))
+    assert not tab.is_covered((5, 3), SIZE)
+    tab.surface.click(position=tab.middle_of((7, 1), SIZE))
+    expect(tab.region("Chosen miner")).to_contain_text("At (7, 1), facing east")
+    eventually(lambda: tab.is_covered((5, 3), SIZE))
+    assert not tab.is_covered((4, 1), SIZE)
+    tab.page.keyboard.press("Escape")
+    eventually(lambda: not tab.is_covered((5, 3), SIZE))
+
+    act(bot, "move", "move", "exit")
+    expect(tab.region("Result")).to_contain_text("Ada wins")
+    expect(tab.gauge("Out")).to_have_text("1")
+    *_, last = unpack(tab.download("Save the recording"), "saved").views()
+    assert last["result"] == view_of(wire, opened)["result"]
+    tab.button("Replay").click()
+    expect(tab.page.get_by_role("heading", name=f"{match}-round1.mine")).to_be_visible()
+
+
+def test_markup_from_players_stays_text(visit, connect):
+    wire, bot = connect(), connect()
+    match, _ = open_mine(wire, seats=1, title=MARKUP)
+    bot.request("join", match=match, name=MARKUP, team=MARKUP)
+    bot.request("ready")
+    bot.request("move", say=MARKUP)
+    tab = visit()
+    tab.page.get_by_role("link", name=MARKUP).click()
+    expect(tab.miners.locator("b, small, q")).to_have_text([MARKUP] * 3)
+    tab.miners.click()
+    act(bot, "pickup hammer", "pickup chisel", "pickup diamond", "leave")
+    expect(tab.region("Result")).to_contain_text(f"{MARKUP} wins")
+    expect(tab.region("Chosen miner")).to_contain_text(MARKUP)
+    expect(tab.page.locator("main img")).to_have_count(0)
+
+
+def test_the_whole_maze_fits_a_phone_and_zooms_from_the_keyboard(visit, connect):
+    match, opened = open_mine(connect(), miners=2, title="W" * 40)
+    phone = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+    tab = visit(f"match={match}&token={opened['token']}", color_scheme="dark", **phone)
+    expect(tab.button("Start")).to_be_visible()
+    assert tab.page.evaluate("document.documentElement.scrollWidth") == 360
+    eventually(lambda: tab.is_covered(SHAFT.exit, SIZE))
+
+    dark = tab.ground((5, 3), SIZE)
+    tab.button("Light or dark").tap()
+    eventually(lambda: sum(tab.ground((5, 3), SIZE)) > sum(dark))
+
+    floor = tab.ground((9, 2), SIZE)
+    tab.surface.press("+")
+    eventually(lambda: tab.ground((9, 2), SIZE) != floor)
+    tab.surface.press("0")
+    eventually(lambda: tab.ground((9, 2), SIZE) == floor)
