@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from twisted.internet.interfaces import IAddress, IHalfCloseableProtocol, IPushProducer
+from twisted.internet.interfaces import IAddress, IHalfCloseableProtocol, IPullProducer
 from twisted.internet.protocol import Protocol, ServerFactory
 from twisted.python.failure import Failure
 from zope.interface import implementer  # type: ignore[import-untyped]
@@ -45,7 +45,7 @@ _NOT_UNDERSTOOD = Refusal(
 )
 
 
-@implementer(IHalfCloseableProtocol, IPushProducer)
+@implementer(IHalfCloseableProtocol, IPullProducer)
 class Socket(Protocol):
     """One accepted socket. It is its connection's `Line`."""
 
@@ -64,12 +64,12 @@ class Socket(Protocol):
         self._deadline = Alarm(door.lobby.clock, self._time_out)
 
     def connectionMade(self) -> None:
-        self.write = self.transport.write
         # The client may have gone already.
         with suppress(OSError):
             self.transport.setTcpNoDelay(True)
             self.transport.setTcpKeepAlive(True)
-        self.transport.registerProducer(self, True)
+        # As a pull producer, we are told whenever the transport has emptied its buffer.
+        self.transport.registerProducer(self, False)
         self._deadline.set(self.door.lobby.limits.hello_seconds)
 
     def dataReceived(self, data: bytes) -> None:
@@ -97,14 +97,6 @@ class Socket(Protocol):
             self.connection = None
         self._receive = _ignore
 
-    def pauseProducing(self) -> None:
-        """The transport's buffer is full: the client is not reading."""
-        if not self.stalled:
-            self.stalled = True
-            self._deadline.set(self.door.lobby.limits.stalled_seconds)
-            if self.connection:
-                self.connection.stall(True)
-
     def resumeProducing(self) -> None:
         self.stalled = False
         if self.connection:
@@ -112,6 +104,19 @@ class Socket(Protocol):
 
     def stopProducing(self) -> None:
         pass
+
+    def write(self, data: bytes) -> None:
+        if self._closing:
+            return
+        if not self.stalled:
+            # Straight to the kernel, which spares two changes to the reactor's poll and a turn.
+            sent = self.transport.writeSomeData(data)
+            if sent == len(data):
+                return
+            if isinstance(sent, int):
+                data = data[sent:]
+            self._stall()
+        self.transport.write(data)
 
     def listen(self, on: bool) -> None:
         if not self._input_ended:
@@ -134,6 +139,14 @@ class Socket(Protocol):
         self.connection = self.door.make_connection(self.door.lobby, self, inbox, encoding)
         self._receive = self.connection.receive
         return self.connection
+
+    def _stall(self) -> None:
+        """The kernel has not taken all that we wrote: the client may not be reading."""
+        self.stalled = True
+        if self.connection:
+            self.connection.stall(True)
+            if self.connection.greeted:
+                self._deadline.set(self.door.lobby.limits.stalled_seconds)
 
     def _sniff(self, data: bytes) -> None:
         data = self._first_bytes = self._first_bytes + data
