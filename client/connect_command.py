@@ -25,13 +25,25 @@ Examples:
 
 
 @click.command(epilog=_EXAMPLES)
-@click.argument("address", metavar="HOST[:PORT]", default="localhost")
-@click.option("--watch", "match", metavar="MATCH", help="Skip the lobby, and watch this match.")
+@click.argument("address", metavar="HOST[:PORT]")
+@click.option(
+    "--watch",
+    "match",
+    type=printable,
+    metavar="MATCH",
+    help="Skip the lobby, and watch this match.",
+)
 @click.option("--wumpus", is_flag=True, help="Skip the lobby, and hunt the wumpus.")
 @click.option("--list", "only_list", is_flag=True, help="Print the matches, and end.")
-@click.option("--token", envvar="MINE_TOKEN", help="The owner's or a match's; or MINE_TOKEN.")
+@click.option(
+    "--token",
+    type=printable,
+    metavar="TOKEN",
+    envvar="MINE_TOKEN",
+    help="The owner's or a match's; or MINE_TOKEN.",
+)
 @click.option("--password", envvar="MINE_PASSWORD", help="The server's; or MINE_PASSWORD.")
-@click.option("--name", help="The hunter's name, for spectators.")
+@click.option("--name", type=printable, metavar="NAME", help="The hunter's name, for spectators.")
 @hunt_options
 @plain_option
 @json_option
@@ -47,7 +59,7 @@ def connect(
     as_json: bool,
     **hunt: Any,
 ) -> None:
-    """Watch or run the matches of a server, hunt the wumpus there, or race drunkards.
+    """Enter a server's lobby, to watch, run a mine, hunt or race.
 
     In lines of text there is no lobby: it lists the matches, and follows the first mine to its
     result.

@@ -44,13 +44,18 @@ Examples:
   mine-client play walk --avenue 6 --street 23
 """
 _COORDINATE = click.IntRange(-FARTHEST, FARTHEST)
+# The largest count that a request can carry.
+_MOST = 2**31 - 1
 _RACE_STEPS, _LONE_STEPS = 200, 2000
 
 
 @click.group(cls=GroupWithDefault, default="mine", epilog=_EXAMPLES)
 @version_option
 def play() -> None:
-    """Play on a private server. With no game named, it is the mine."""
+    """Play the mine, wumpus or walk on a private server.
+
+    With no game named, it is the mine.
+    """
 
 
 @play.command(epilog=_MINE_EXAMPLES)
@@ -60,9 +65,11 @@ def play() -> None:
 @json_option
 @version_option
 def mine(maze: str | None, web: bool, plain: bool, as_json: bool, **settings: Any) -> None:
-    """Watch built-in miners clear a maze, with the owner's controls."""
+    """Watch built-in miners clear a maze, as its owner."""
     if web and as_json:
         raise BadInput("--web and --json do not go together; choose one")
+    if settings["miners"] > _MOST:
+        raise BadInput("--miners is more than any maze has room for")
     settings |= maze_settings(maze, (), warn)
     with _private_venue() as venue, venue.server.connect() as connection:
         opened = connection.request("create", game="mine", token=venue.token, **settings)
@@ -94,7 +101,7 @@ def wumpus(plain: bool, caves: str | None, **settings: Any) -> None:
 @click.option("--street", type=_COORDINATE, metavar="N", help="Both are asked for, or else 0.")
 @click.option(
     "--steps",
-    type=click.IntRange(min=0),
+    type=click.IntRange(0, _MOST),
     metavar="N",
     help=f"{_RACE_STEPS} in a race and {_LONE_STEPS} for a lone walker, unless given.",
 )

@@ -25,7 +25,7 @@ Examples:
 @plain_option
 @version_option
 def replay(file: Path, name: str | None, speed: float, plain: bool) -> None:
-    """Play a recording: pause it, step back and forth, seek, and see it as one miner did."""
+    """Play a recording, whole or as one miner saw it."""
     from diamondmine.client.screens.reel import Reel
     from diamondmine.client.screens.replay_lines import print_as, print_game
     from diamondmine.protocol.recording import unpack

@@ -105,9 +105,6 @@ class Canvas:
                 spot.act()
                 return
 
-    def lines(self) -> list[str]:
-        return ["".join(row) for row in self.chars]
-
 
 def width_of(text: str) -> int:
     return len(_cells(text))

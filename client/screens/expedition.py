@@ -1,10 +1,11 @@
 """A person's seat in a hunt of their own, with the built-in hunter at hand for hints."""
 
 import secrets
+from contextlib import suppress
 from typing import Any, cast
 
 from diamondmine.client.bots.hunter import Advice, Hunter
-from diamondmine.client.connection import checked
+from diamondmine.client.connection import Connection, Disconnected, checked
 from diamondmine.client.screens.venue import Venue, Warn, ask_with_any, fetch_offer
 from diamondmine.client.seat import Seat
 from diamondmine.mazes import DEFAULT_CAVES, CaveSystem, bundled_caves, load_caves, write_caves
@@ -57,8 +58,14 @@ class Expedition:
         return self._hunter.advise()
 
     def close(self) -> None:
-        """The server frees the seat, and later the match, by itself."""
+        """Never waits. Should the request be lost, the server closes the match by itself."""
+        with suppress(Disconnected):
+            self._connection.send({"op": "close", "match": self.match, "token": self._token})
         self._seat.close()
+
+    def _connect(self) -> Connection:
+        self._connection = self.venue.server.connect()
+        return self._connection
 
     def _open(self) -> None:
         # The key keeps the seat ours if the connection drops.
@@ -71,8 +78,7 @@ class Expedition:
         self.match: str = opened["match"]
         self._token = opened["token"]
         patience = 0 if self.venue.private else 15
-        connect = self.venue.server.connect
-        self._seat = Seat(connect, self.match, patience=patience, name=self._name, key=key)
+        self._seat = Seat(self._connect, self.match, patience=patience, name=self._name, key=key)
         self._look()
         assert self.view["percept"]
         self._unheard = [(None, self.view["percept"])]
@@ -87,8 +93,9 @@ class Expedition:
         except Refusal as refusal:
             if refusal.code in ("no_tunnel", "over", "bad_request"):
                 raise
-            self._seat.close()
+            lost = self._seat
             self._open()
+            lost.close()
             raise MineError("The server no longer had your hunt, so this is a new one.") from None
         self._look()
         return cast(HuntPercept, reply)

@@ -47,13 +47,14 @@ class Feed:
         while not self.ended:
             try:
                 farewell = yield from self._listen()
-                self.trouble, self.ended = f"The match is closed. {farewell}", patience is not None
+                self.trouble, self.ended = f"{self.match}: {farewell}", patience is not None
             except Disconnected:
                 if self._closing.is_set():
                     return
                 self.lost = True
                 self.trouble = f"The connection to {self.venue.address} dropped."
-            self._connection.close()
+            finally:
+                self._connection.close()
             self.ended |= self.venue.private
             yield
             if not self.ended:

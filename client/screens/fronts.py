@@ -41,13 +41,14 @@ def watch_on_screen(feed: Feed, start: bool = False) -> None:
     from diamondmine.client.screens.mine_words import account
     from diamondmine.client.screens.terminal import show
 
-    is_mine = feed.view["game"] == "mine"
-    screen = LiveScreen(feed, start) if is_mine else HuntWatchScreen(feed)
-    show(screen)
-    if feed.lost and feed.venue.private:
+    if feed.view["game"] != "mine":
+        show(HuntWatchScreen(feed))
+        return
+    show(screen := LiveScreen(feed, start))
+    if screen.feed.lost and feed.venue.private:
         raise MineError("the private server has died")
-    if is_mine and feed.view["result"]:
-        click.echo("\n".join(account(feed.view["result"])))
+    if result := screen.view["result"]:
+        click.echo("\n".join(account(result)))
 
 
 def watch_in_lines(feed: Feed, as_json: bool = False) -> None:

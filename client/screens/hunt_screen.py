@@ -13,7 +13,6 @@ from diamondmine.client.screens.palette import (
     BAR,
     BLACK,
     CYAN,
-    FAINT,
     GOLD,
     GREEN,
     RED,
@@ -91,7 +90,6 @@ class HuntScreen(Screen):
         y = self.draw_buttons(canvas, [self.buttons()])
         log_height = min(y // 4, 10)
         body = canvas.part(1, 1 + (y > 16), canvas.width - 2, y - log_height - 1 - (y > 16))
-        self._draw_log(canvas.part(0, y - log_height, canvas.width, log_height, BAR))
         if percept:
             beside = body.width >= _CAVE_WIDTH + _LEAST_MAP
             width = max(_CAVE_WIDTH, body.width // 3) if beside else body.width
@@ -100,7 +98,8 @@ class HuntScreen(Screen):
                 self._draw_cave(body.part(0, 0, width, body.height), percept, view["result"])
             if beside or self._listed:
                 draw_map(chart, view["visited"], percept["cave"]["number"], self._listed)
-        self.draw_note(canvas, y, self.note())
+        top, bottom = y - log_height, self.draw_note(canvas, y, self.note())
+        self._draw_log(canvas.part(0, top, canvas.width, bottom - top, BAR))
 
     def _draw_cave(self, area: Canvas, percept: HuntPercept, result: HuntResult | None) -> None:
         gap = int(area.height >= 8 + 2 * len(percept["tunnels"]))
@@ -112,9 +111,7 @@ class HuntScreen(Screen):
             area.write(0, 1 + gap, "All is quiet.", SOFT)
         y = 2 + 2 * gap
         y = _draw_reveal(area, y, result) if result else self._draw_tunnels(area, y, percept, gap)
-        area.paragraph(
-            max(y, area.height - 1 - (len(score(percept)) > area.width)), score(percept), SOFT
-        )
+        area.write(0, max(y, area.height - 1), score(percept), SOFT)
 
     def _draw_tunnels(self, area: Canvas, y: int, percept: HuntPercept, gap: int) -> int:
         for tunnel, end in enumerate(percept["tunnels"], 1):
@@ -137,7 +134,7 @@ class HuntScreen(Screen):
             for line in wrapped(" ".join(turn), area.width - 2)
         ]
         for y, (line, latest) in enumerate(lines[max(len(lines) - area.height, 0) :]):
-            area.write(1, y, line, WHITE if latest else FAINT, bold=latest)
+            area.write(1, y, line, WHITE if latest else SOFT, bold=latest)
 
     def _toggle_list(self) -> None:
         self._listed = not self._listed

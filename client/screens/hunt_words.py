@@ -9,8 +9,10 @@ def title(cave: CaveLabel) -> str:
 
 
 def score(percept: HuntPercept) -> str:
-    left = f", {percept['grenades']} left" if "grenades" in percept else ""
-    return f"{percept['captured']} captured, {counted(percept['tossed'], 'grenade')} tossed{left}"
+    tossed = counted(percept["tossed"], "grenade")
+    if "grenades" in percept:
+        tossed = f"{percept['tossed']} of {percept['tossed'] + percept['grenades']} grenades"
+    return f"{percept['captured']} captured, {tossed} tossed"
 
 
 def reveal(result: HuntResult) -> list[str]:

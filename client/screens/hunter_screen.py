@@ -20,6 +20,7 @@ _HELP = (
     "n  s\tA new hunt; the same deal from its start.",
     *READING_HELP,
 )
+_OVER = "This hunt is over. Press n or s for another."
 _ASKING = {"move": "Move through which tunnel?", "toss": "Toss a grenade down which tunnel?"}
 
 
@@ -38,7 +39,7 @@ class HunterScreen(HuntScreen):
         return self._expedition.view
 
     def buttons(self) -> Sequence[Button]:
-        over = "This hunt is over. Press n or s for another." if self.view["result"] else None
+        over = _OVER if self.view["result"] else None
         return [
             Button("m", "Move", partial(self._aim, "move"), over),
             Button("t", "Toss", partial(self._aim, "toss"), over),
@@ -53,7 +54,9 @@ class HunterScreen(HuntScreen):
 
     def press(self, key: str) -> None:
         op, self._op = self._op, None
-        if key.isdecimal():
+        if key.isdecimal() and self.view["result"]:
+            self.flash(_OVER)
+        elif key.isdecimal():
             self._act(op or "move", int(key))
         else:
             super().press(key)
@@ -67,8 +70,10 @@ class HunterScreen(HuntScreen):
         if self._op:
             return Note(f"{_ASKING[self._op]} Press its number, or Esc.", urgent=self._op == "toss")
         if self.view["result"]:
-            return Note("Press n for a new hunt, or s to try the same deal again.")
-        return Note(self._hint or "Press a tunnel's number to move, or t and its number to toss.")
+            return Note("Press n for a new hunt, or s to try the same deal again.", tip=True)
+        if self._hint:
+            return Note(self._hint)
+        return Note("Press a tunnel's number to move, or t and its number to toss.", tip=True)
 
     def leave(self) -> None:
         super().leave()

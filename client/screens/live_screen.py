@@ -14,7 +14,7 @@ from diamondmine.client.screens.mine_screen import LOOKING_HELP, READING_HELP, M
 from diamondmine.client.screens.mine_words import seconds_left
 from diamondmine.client.screens.palette import RED, STATES
 from diamondmine.client.screens.screen import Button, Note, draw_title
-from diamondmine.protocol.replies import Message, MineView
+from diamondmine.protocol.replies import MineView
 
 _HELP = (
     *OWNER_HELP,
@@ -29,9 +29,9 @@ _SEEN_SECONDS = 0.15
 class LiveScreen(MineScreen):
     def __init__(self, feed: Feed, start: bool = False) -> None:
         super().__init__()
-        self._feed, self._version = feed, feed.version
+        self._version = feed.version
         self._errands = Errands(feed.venue.server, self.complain)
-        self._controls = Controls(self, feed, self._errands)
+        self._tune_to(feed)
         self._dimming = False
         # The round and the player that `_seen` is about.
         self._seen_by: tuple[int, int | None] = 0, None
@@ -39,11 +39,14 @@ class LiveScreen(MineScreen):
         self._seen_at = 0.0
         if start:
             self._controls.send("start")
+
+    def _tune_to(self, feed: Feed) -> None:
+        self.feed, self._controls = feed, Controls(self, feed, self._errands)
         feed.run_in_background()
 
     @property
     def view(self) -> MineView:
-        view: MineView = self._feed.view
+        view: MineView = self.feed.view
         return view
 
     def button_rows(self) -> list[list[Button]]:
@@ -61,14 +64,14 @@ class LiveScreen(MineScreen):
         return [*super().buttons(), *self._more()]
 
     def tick(self) -> bool:
-        if self._feed.lost and self._feed.venue.private:
+        if self.feed.lost and self.feed.venue.private:
             self.leave()
         self._ask_seen()
-        shown, self._version = self._version, self._feed.version
+        shown, self._version = self._version, self.feed.version
         return self._errands.collect() or shown != self._version
 
     def draw(self, canvas: Canvas) -> None:
-        view, feed = self.view, self._feed
+        view, feed = self.view, self.feed
         badge, colour = ("OFFLINE", RED) if feed.trouble else STATES[view["state"]]
         role = "" if feed.owner else " · watching"
         detail = f"{view['settings']['maze']} · round {view['round']}{role}"
@@ -80,11 +83,11 @@ class LiveScreen(MineScreen):
 
     def leave(self) -> None:
         super().leave()
-        self._feed.close()
+        self.feed.close()
         self._errands.close()
 
     def _note(self) -> Note | None:
-        view, feed = self.view, self._feed
+        view, feed = self.view, self.feed
         if feed.status:
             return Note(feed.status, urgent=True)
         if view["notice"]:
@@ -94,7 +97,9 @@ class LiveScreen(MineScreen):
         if self.followed_miner or self._errands.busy:
             return None
         if view["state"] == "over" and feed.owner:
-            return Note("Press s to play again, r for the whole result, w to save the recording.")
+            return Note(
+                "Press s to play again, r for the whole result, w to save the recording.", tip=True
+            )
         if view["state"] != "waiting":
             return None
         if seats := view["settings"]["seats"]:
@@ -117,7 +122,7 @@ class LiveScreen(MineScreen):
         self.open(Menu("More", self._more()))
 
     def _show_invitation(self) -> None:
-        address, match = self._feed.venue.address, self._feed.match
+        address, match = self.feed.venue.address, self.feed.match
         lines = [
             f"Terminal\tmine-client connect {address} --watch {match}",
             f"Browser\thttp://{address}/#match={match}",
@@ -125,26 +130,27 @@ class LiveScreen(MineScreen):
             "",
             "Bots join while the match is waiting.",
         ]
-        if self._feed.venue.private:
+        if self.feed.venue.private:
             lines.append("This server is for this machine alone. mine-server serves a network.")
         self.open(Page("Invite", lines))
 
     def _ask_token(self) -> None:
+        venue, match = self.feed.venue, self.feed.match
+
         def accept(token: str) -> None:
-            request = partial(
-                self._errands.request, "snapshot", match=self._feed.match, token=token
+            self._errands.run(partial(Feed, venue, match, [token]), switch)
+
+        def switch(feed: Feed) -> None:
+            if self.feed.owner and not feed.owner:
+                feed.close()
+            else:
+                self.feed.close()
+                self._tune_to(feed)
+            self.flash(
+                "The controls are yours." if feed.owner else "That token only lets you watch."
             )
-            self._errands.run(request, partial(self._take_token, token))
 
-        self.open(token_prompt(self._feed.match, accept))
-
-    def _take_token(self, token: str, reply: Message) -> None:
-        if not reply["owner"]:
-            self.flash("That token lets you watch, but controls nothing.", urgent=True)
-            return
-        self._feed.token, self._feed.owner = token, True
-        self._controls.fetch_offer()
-        self.flash("The controls are yours.")
+        self.open(token_prompt(match, accept))
 
     def _toggle_dimming(self) -> None:
         self._dimming = not (self._dimming and self.followed_miner)
@@ -158,7 +164,7 @@ class LiveScreen(MineScreen):
             return
         due = time.monotonic() - self._seen_at > _SEEN_SECONDS
         if self._dimming and self.followed_miner and due and not self._errands.busy:
-            self._seen_at, seen, feed = time.monotonic(), self._seen, self._feed
+            self._seen_at, seen, feed = time.monotonic(), self._seen, self.feed
             fields = {"match": feed.match, "token": feed.token, "player": self.followed}
             self._errands.run(
                 partial(self._errands.request, "seen", since=len(seen), **fields),

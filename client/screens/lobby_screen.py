@@ -58,6 +58,8 @@ class LobbyScreen(Screen):
         self._at = 0
         # The token that opened each match that we have been in.
         self._tokens: dict[str, str | None] = {}
+        if venue.token and venue.token != offer.token:
+            self.flash("Your token is not the server's. It will be tried on the match you open.")
 
     def buttons(self) -> Sequence[Button]:
         off = None if self._offer.matches else "There is no match. Press m to open a mine."
@@ -97,7 +99,9 @@ class LobbyScreen(Screen):
         elif self._errands.overdue:
             note = Note("Waiting for the server…")
         else:
-            note = Note("Choose a match to watch, or begin a mine, a hunt or a race of your own.")
+            note = Note(
+                "Choose a match to watch, or begin a mine, a hunt or a race of your own.", tip=True
+            )
         self.draw_note(canvas, y, note)
 
     def leave(self) -> None:

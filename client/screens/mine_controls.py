@@ -36,13 +36,8 @@ class Controls:
     def __init__(self, screen: Screen, feed: Feed, errands: Errands) -> None:
         self._screen, self._feed, self._errands = screen, feed, errands
         self._offer = Offer(None, [], [], [], list(STRATEGIES))
-        self.fetch_offer()
-
-    def fetch_offer(self) -> None:
-        """What may be loaded, and whether we own the server, depend on the token."""
-        if self._feed.owner:
-            tokens = [self._feed.token, None]
-            self._errands.run(partial(fetch_offer, self._errands.request, tokens), self._keep)
+        if feed.owner:
+            errands.run(partial(fetch_offer, errands.request, [feed.token, None]), self._keep)
 
     def playing(self, result: Button) -> list[Button]:
         state = self._view["state"]
@@ -68,7 +63,7 @@ class Controls:
         view, off = self._view, self._locked
         return [
             Button("l", "Load maze", self._ask_maze, off),
-            Button("n", f"Miners {view['settings']['miners']}", self.ask_miners, off),
+            Button("n", f"Miners {view['settings']['miners']}", self._ask_miners, off),
             Button("d", f"Duration {self._minutes} min", self._ask_duration, off),
             Button("t", f"Delay {view['step_delay_ms']} ms", self._ask_delay, off),
         ]
@@ -97,7 +92,7 @@ class Controls:
     def send(self, op: str, then: Callable[[Any], object] = lambda _: None, **fields: Any) -> None:
         self._errands.run(partial(self._request, op, **fields), then)
 
-    def ask_miners(self, count: int | None = None, news: str = "") -> None:
+    def _ask_miners(self, count: int | None = None, news: str = "") -> None:
         def accept(text: str) -> None:
             self.send("configure", miners=whole_number(text, 1, _MOST_MINERS))
 
@@ -136,7 +131,7 @@ class Controls:
         def loaded(warnings: list[str]) -> None:
             self._screen.flash(" ".join(warnings[:2]))
             if self._screen.front is self._screen:
-                self.ask_miners(miners, "The maze is loaded, and has no miners yet. How many?")
+                self._ask_miners(miners, "The maze is loaded, and has no miners yet. How many?")
 
         def accept(text: str) -> None:
             if not text:
@@ -189,7 +184,7 @@ class Controls:
         self._screen.open(Question("Close", "Remove this match, for everyone in it?", close))
 
     def _ask_shutdown(self) -> None:
-        request = partial(self._errands.request, "shutdown", token=self._offer.token)
+        request = partial(self._errands.request, "shutdown", token=self._feed.token)
         shut = partial(self._errands.run, request, lambda _: self._screen.quit())
         self._screen.open(Question("Shut down", "End the server, and every match on it?", shut))
 

@@ -27,7 +27,8 @@ class MineCommentary:
             last = None
         if last is None:
             size = f"{view['width']}x{view['height']}, {counted(tally(view)[1], 'diamond')}"
-            yield f"{view['title']}, round {view['round']}: {view['settings']['maze']}, {size}."
+            maze = view["settings"]["maze"] or "a maze"
+            yield f"{view['title']}, round {view['round']}: {maze}, {size}."
         if view["notice"] and not (last and last["notice"] == view["notice"]):
             yield f"Notice: {view['notice']}"
         elapsed = view["duration_ms"] - view["ms_left"]

@@ -42,7 +42,9 @@ def draw_tally(area: Canvas, view: MineView) -> int:
         area.gauge(0, 1, area.width, mined / max(diamonds, 1), CYAN, FAINT)
     y = 2 if roomy else 1
     shelf = f"{counted(store['hammers'], 'hammer')} {counted(store['chisels'], 'chisel')}"
-    x = area.write(0, y, "Shelf ", SOFT) if len(shelf) + 6 <= area.width else 0
+    x = area.write(0, y, "Shelf ", SOFT)
+    if x + len(shelf) > area.width:
+        shelf = f"{store['hammers']} ham. {store['chisels']} chis."
     area.write(x, y, shelf, GOLD)
     if store["mending"] and area.height >= 8:
         area.write(x, y + 1, f"{store['mending']} being mended", SOFT)

@@ -46,6 +46,7 @@ class MineScreen(Screen):
         self.camera = Camera()
         self._tracking = True
         self._roll = Roll(self.follow)
+        self._result_in_panel = False
 
     @property
     @abstractmethod
@@ -116,7 +117,8 @@ class MineScreen(Screen):
         badges = badges_of(view["miners"])
         panel = self.draw_mine(area, view, badges, seen)
         top, bottom = draw_tally(panel, view), panel.height
-        if view["result"] and panel.height >= 14:
+        self._result_in_panel = panel.height >= 14
+        if view["result"] and self._result_in_panel:
             bottom -= draw_result(panel, view["result"]) + 1
         roll = panel.part(0, top, panel.width, bottom - top)
         self._roll.draw(roll, view["miners"], badges, self.followed)
@@ -130,7 +132,8 @@ class MineScreen(Screen):
             place = f"at {miner['x']}, {miner['y']}, facing {miner['facing']}"
             where = place if miner["state"] == "in" else miner["state"]
             line.write(1, 0, fitted(f"{miner['name']}{team}, {where}{words}", line.width - 1), TEXT)
-        elif (result := self.view["result"]) and (y < 15 or line.width < _SIDE_BY_SIDE):
+        elif (result := self.view["result"]) and not self._result_in_panel:
+            note = None if note and note.tip else note
             line.write(1, 0, fitted(verdict(result), line.width - 1), GOLD, bold=True)
         else:
             draw_legend(line, self.camera.zoom)

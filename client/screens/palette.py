@@ -19,7 +19,7 @@ TRAILS = (
     (89, 126, 163, 213),
     (22, 28, 34, 83),
     (88, 124, 160, 203),
-    (54, 61, 105, 147),
+    (54, 61, 99, 105),
 )
 STATES = {
     "waiting": ("WAITING", SOFT),
@@ -45,8 +45,12 @@ class Abilities(NamedTuple):
     def half_blocks(self) -> bool:
         return self.unicode and self.colours >= 8
 
+    @property
+    def shades(self) -> bool:
+        return self.unicode and self.colours >= 256
 
-_BLUE, _WHITE = 4, 7
+
+_BLUE, _MAGENTA, _WHITE = 4, 5, 7
 _ASCII = (
     str.maketrans("█▓▒░◆▲►▼◄■·•★─━│┌┐└┘●…←→↑↓", "#%+:*^>v<#.o*-=|++++O~<>^v")
     | dict.fromkeys(map(ord, "▄▀▗▟▙▖▝▜▛▘"), "*")
@@ -58,6 +62,8 @@ def basic(colour: int) -> int:
     """The nearest of the eight colours that every colour terminal has."""
     if colour == ROCK:
         return _BLUE
+    if colour in MINERS:
+        return (_MAGENTA, _WHITE)[MINERS.index(colour) % 2]
     if colour >= 232:
         return _WHITE if colour >= SHADOW else 0
     red, green, blue = (colour - 16) // 36, (colour - 16) // 6 % 6, (colour - 16) % 6

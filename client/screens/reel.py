@@ -1,6 +1,7 @@
 """A place in a recording that can move either way, and what one miner had seen up to there."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -100,10 +101,9 @@ class Sight:
         self._deeds, self._learnt = reel.deeds[player], 0
         self._forget()
 
-    def deeds(self, most: int) -> list[Deed]:
-        """The latest, oldest first."""
-        done = self._done()
-        return self._deeds[max(done - most, 0) : done]
+    def deeds(self) -> Iterator[Deed]:
+        """Those so far, the latest first."""
+        return map(self._deeds.__getitem__, reversed(range(self._done())))
 
     def rows(self) -> list[str]:
         done = self._done()

@@ -4,6 +4,7 @@ import json
 import time
 from contextlib import suppress
 from functools import partial
+from itertools import groupby, islice
 
 from diamondmine.client.screens.badges import badges_of
 from diamondmine.client.screens.canvas import Canvas, wrapped
@@ -56,7 +57,9 @@ class ReplayScreen(MineScreen):
             [
                 Button("g", "Go to", self._ask_time),
                 Button("a", "See all " if self._witness else "As miner", self._toggle_blinkers),
-                Button("d", "Replies", self._show_replies, None if self.followed else _FOLLOW_ONE),
+                Button(
+                    "d", "Replies", self._show_replies, None if self.followed_miner else _FOLLOW_ONE
+                ),
                 *self.looking_buttons(),
                 self.result_button(),
             ],
@@ -121,19 +124,25 @@ class ReplayScreen(MineScreen):
         known["rows"], known["miners"] = sight.rows(), [miner]
         panel = self.draw_mine(body, known, badges, None)
         self._own_roll.draw(panel.part(0, 0, panel.width, 3), [miner], badges, None)
-        log = panel.part(0, 4, panel.width, panel.height)
-        log.write(0, 0, "Time Request → reply", SOFT)
-        deeds = sight.deeds(log.height - 1)
+        self._draw_requests(panel.part(0, 4, panel.width, panel.height), sight)
+
+    def _draw_requests(self, log: Canvas, sight: Sight) -> None:
+        """The latest at the bottom. A run of the same is one line, since a stuck bot repeats."""
         margin = max(len(f"{self._reel.total_ms / 1000:.1f}"), 4)
-        lines = [
-            ("" if index else f"{deed.ms / 1000:{margin}.1f}", line, deed)
-            for deed in deeds
-            for index, line in enumerate(wrapped(brief(deed.step), log.width - margin - 1))
-        ]
-        for y, (when, line, deed) in enumerate(lines[max(len(lines) - log.height + 1, 0) :], 1):
+        log.write(0, 0, f"{'Time':>{margin}} Request → reply", SOFT)
+        runs = groupby(sight.deeds(), key=lambda deed: brief(deed.step))
+        lines: list[tuple[str, str, int, bool]] = []
+        for words, (deed, *earlier) in islice(runs, log.height):
+            colour, latest = TEXT if deed.step["reply"]["ok"] else RED, not lines
+            times = f" x{len(earlier) + 1}" if earlier else ""
+            lines[:0] = (
+                ("" if index else f"{deed.ms / 1000:{margin}.1f}", line, colour, latest)
+                for index, line in enumerate(wrapped(words + times, log.width - margin - 1))
+            )
+        shown = lines[max(len(lines) - log.height + 1, 0) :]
+        for y, (when, line, colour, latest) in enumerate(shown, 1):
             log.write(0, y, when, SOFT)
-            colour = TEXT if deed.step["reply"]["ok"] else RED
-            log.write(margin + 1, y, line, colour, bold=deed is deeds[-1])
+            log.write(margin + 1, y, line, colour, bold=latest)
 
     def _draw_time_line(self, line: Canvas) -> None:
         total = self._reel.total_ms
@@ -155,7 +164,7 @@ class ReplayScreen(MineScreen):
         for account in self.view["result"]["miners"] if self.view["result"] else ():
             if account["player"] == miner["player"]:
                 return Note(account.get("why", "It got out."))
-        for deed in self._sight_of(miner["player"]).deeds(1):
+        for deed in islice(self._sight_of(miner["player"]).deeds(), 1):
             if not self._playing and "message" in deed.step["reply"]:
                 return Note(deed.step["reply"]["message"])
         return None
@@ -197,7 +206,7 @@ class ReplayScreen(MineScreen):
         if not (miner := self.followed_miner):
             return
         lines = ["The latest first."]
-        for _, ms, step in reversed(self._sight_of(miner["player"]).deeds(_MOST_IN_FULL)):
+        for _, ms, step in islice(self._sight_of(miner["player"]).deeds(), _MOST_IN_FULL):
             lines.append(f"{ms / 1000:.3f} >\t{json.dumps(step['request'], ensure_ascii=False)}")
             lines.append(f"{'<':>{len(f'{ms / 1000:.3f}') + 2}}\t{json.dumps(step['reply'])}")
         self.open(Page(f"{miner['name']}'s requests and replies", lines))

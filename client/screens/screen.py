@@ -37,7 +37,7 @@ class Button(NamedTuple):
 
     @property
     def cap(self) -> str:
-        """The key as it is shown, with a space before any label. A button for the mouse has none."""
+        """The key as shown, with a space before any label. A button for the mouse has none."""
         name = "Space" if self.key == " " else self.key.title() if self.key[1:] else self.key
         return f"{name} " if name and self.label else name
 
@@ -47,8 +47,11 @@ class Button(NamedTuple):
 
 
 class Note(NamedTuple):
+    """A `tip` can be done without, so it never takes more than one line."""
+
     text: str
     urgent: bool = False
+    tip: bool = False
 
 
 class Screen(ABC):
@@ -105,7 +108,9 @@ class Screen(ABC):
     def complain(self, error: Exception) -> None:
         text = str(error)
         # A sentence may start with a file's name, which must stay as it is.
-        self.flash(text[0].upper() + text[1:] if text.split()[0].isalpha() else text, urgent=True)
+        self.flash(
+            text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text, urgent=True
+        )
 
     @property
     def front(self) -> "Screen":
@@ -145,17 +150,19 @@ class Screen(ABC):
         x = canvas.write(x, y, f" {button.cap}", GOLD, CHIP, bold=True)
         return canvas.write(x, y, f"{button.label} ", WHITE, CHIP)
 
-    def draw_note(self, canvas: Canvas, y: int, standing: Note | None) -> None:
-        """The latest flash, or else the standing note. A long one grows upwards from row `y`."""
+    def draw_note(self, canvas: Canvas, y: int, standing: Note | None) -> int:
+        """The latest flash, or else the standing note, up from row `y`. Returns its first row."""
         note, until = self._flash
         shown = note if note.text and time.monotonic() < until else standing
         if shown is None:
-            return
-        lines = wrapped(shown.text, canvas.width - 2)[: max(y - 1, 1)]
+            return y
+        lines = wrapped(shown.text, canvas.width - 2)[: max(y // 3, 1)]
+        lines = [fitted(shown.text, canvas.width - 2)] if shown.tip else lines
         paper = ALARM if shown.urgent else PAPER
         area = canvas.part(0, y + 1 - len(lines), canvas.width, len(lines), paper)
         for row, line in enumerate(lines):
             area.write(1, row, line, WHITE if shown.urgent else GOLD, bold=shown.urgent)
+        return y + 1 - len(lines)
 
     def _layers(self) -> list["Screen"]:
         if self._over and self._over.left:

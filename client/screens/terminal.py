@@ -33,6 +33,14 @@ _KEYS: dict[int | str, str] = {
     "\x1b": "esc",
 }
 _WHEEL = {curses.BUTTON4_PRESSED: "up", getattr(curses, "BUTTON5_PRESSED", 0): "down"}
+_CLICKS = (
+    curses.BUTTON1_PRESSED
+    | curses.BUTTON1_CLICKED
+    | curses.BUTTON1_DOUBLE_CLICKED
+    | curses.BUTTON1_TRIPLE_CLICKED
+)
+# The curses of Windows has no queue: it gives the same event for ever.
+_MOUSE_QUEUE = 1 if sys.platform == "win32" else 8
 _REPAINT = (curses.KEY_RESIZE, "\f")
 
 
@@ -63,7 +71,8 @@ class _Terminal:
             curses.use_default_colors()
         with suppress(curses.error):
             curses.curs_set(0)
-        curses.mousemask(curses.BUTTON1_PRESSED | sum(_WHEEL))
+        # After an event that is not in the mask, curses waits for a key, time-out or not.
+        curses.mousemask(curses.ALL_MOUSE_EVENTS | curses.REPORT_MOUSE_POSITION)
         curses.mouseinterval(0)
         window.timeout(_FRAME_MS)
 
@@ -95,15 +104,17 @@ class _Terminal:
         return True
 
     def _point(self, screen: Screen, canvas: Canvas) -> None:
-        try:
-            _, x, y, _, buttons = curses.getmouse()
-        except curses.error:
-            return
-        if buttons & curses.BUTTON1_PRESSED:
-            canvas.click(x, y)
-        for button, key in _WHEEL.items():
-            if buttons & button:
-                screen.front.press(key)
+        """Events that come together are announced once, and handed over the latest first."""
+        events = []
+        with suppress(curses.error):
+            for _ in range(_MOUSE_QUEUE):
+                events.append(curses.getmouse())
+        for _, x, y, _, buttons in reversed(events):
+            if buttons & _CLICKS:
+                canvas.click(x, y)
+            for button, key in _WHEEL.items():
+                if buttons & button:
+                    screen.front.press(key)
 
     def _paint(self, canvas: Canvas) -> None:
         for y, (chars, styles) in enumerate(zip(canvas.chars, canvas.styles, strict=True)):

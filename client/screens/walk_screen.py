@@ -19,7 +19,6 @@ from diamondmine.client.screens.palette import (
     SOFT,
     TRAILS,
     WHITE,
-    Style,
 )
 from diamondmine.client.screens.screen import Button, Note, Screen, draw_title
 from diamondmine.client.screens.trails import Spot, Trails
@@ -87,8 +86,10 @@ class WalkScreen(Screen):
         scale = self._draw_map(canvas.part(0, 1, canvas.width - panel, y - 1, FLOOR))
         if panel:
             self._draw_standings(canvas.part(canvas.width - _PANEL_WIDTH, 2, _PANEL_WIDTH, y - 2))
-        legend = f"+ start   {_SHADES} few to many visits   {counted(scale, 'block')} to a dot"
-        canvas.write(1, y, legend, SOFT)
+        x = canvas.write(1, y, "+ start   ", SOFT)
+        for shade in range(len(_SHADES)):
+            x = canvas.write(x, y, *_shading(canvas, 0, shade))
+        canvas.write(x, y, f" few to many visits   {counted(scale, 'block')} to a dot", SOFT)
         self.draw_note(canvas, y, Note(verdict(self.result)) if self._finished else None)
 
     def leave(self) -> None:
@@ -110,7 +111,7 @@ class WalkScreen(Screen):
         trails, inside = self._trails, area.part(2, 1, area.width - 4, area.height - 2)
         square = trails.scale_for(inside.width // 2, inside.height) == 1
         scale = 1 if square else trails.scale_for(inside.width, inside.height * 2)
-        dots = not square and area.abilities.half_blocks
+        dots = not square and area.abilities.shades
         # The columns that a plot takes, and the plots to a row.
         wide, stacked = 2 if square else 1, 2 if dots else 1
         tall = scale if square or dots else 2 * scale
@@ -128,9 +129,9 @@ class WalkScreen(Screen):
             picture.dots(colours)
         else:
             for (x, y), (walker, shade) in shades.items():
-                style = Style(_trail(walker)[-1], FLOOR)
-                picture.put(x * wide, y, [_SHADES[shade]] * wide, [style] * wide)
-        marks = [("+", WHITE), *((letter, _trail(n)[-1]) for n, letter in enumerate(self._letters))]
+                char, colour = _shading(area, walker, shade)
+                picture.write(x * wide, y, char * wide, colour)
+        marks = [("+", SOFT), *((letter, WHITE) for letter in self._letters)]
         for spot, (mark, colour) in zip([(0, 0), *trails.spots], marks, strict=True):
             x, y = trails.plot(spot)
             picture.write(x * wide, y // stacked, mark.ljust(wide), BLACK, colour)
@@ -188,6 +189,13 @@ class WalkScreen(Screen):
         fields = self._race | {"seed": None}
         ask = partial(ask_with_any, self._errands.request, self._venue.tokens(), "walk", **fields)
         self._errands.run(ask, lambda answer: self._begin(answer[0]["result"]))
+
+
+def _shading(canvas: Canvas, walker: int, shade: int) -> tuple[str, int]:
+    """By colour where there are enough, and otherwise by the character."""
+    if canvas.abilities.shades:
+        return _SHADES[-1], _trail(walker)[shade]
+    return _SHADES[shade], _trail(walker)[-1]
 
 
 def _trail(walker: int) -> tuple[int, ...]:

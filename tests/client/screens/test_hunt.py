@@ -1,0 +1,120 @@
+import re
+from contextlib import closing, contextmanager
+
+import pytest
+
+from diamondmine.client.screens.canvas import Canvas
+from diamondmine.client.screens.cave_map import draw_map
+from diamondmine.client.screens.expedition import Expedition
+from diamondmine.client.screens.hunter_screen import HunterScreen
+from diamondmine.client.screens.venue import Venue
+from diamondmine.client.seat import Server
+from diamondmine.mazes import load_caves, write_caves
+from diamondmine.protocol.errors import MineError
+from tests.client.screens.views import COLOUR, SIZES, press, rendered, text_of
+from tests.support import eventually, running_server
+
+
+def expedition_on(server, caves=None, **settings):
+    venue = Venue(Server("127.0.0.1", server.port), server.token)
+    return closing(Expedition(venue, caves, print, **settings))
+
+
+def map_of(count, size=(40, 14)):
+    """The first caves of the dodecahedron, all visited, with a draft in cave 2."""
+
+    def label(number):
+        return {"number": number if number <= count else None, "name": f"Cave-{number}"}
+
+    visited = [
+        label(cave.number)
+        | {"tunnels": list(map(label, cave.tunnels)), "warnings": ["draft"] * (cave.number == 2)}
+        for cave in load_caves().caves[:count]
+    ]
+    canvas = Canvas(*size, COLOUR)
+    draw_map(canvas, visited, 1, listed=False)
+    return canvas
+
+
+def test_the_map_has_every_cave_with_its_warnings_and_none_moves_as_it_grows():
+    rows = set()
+    for count in (2, 9, 20):
+        lines = ["".join(row) for row in map_of(count).chars]
+        assert sorted(map(int, re.findall(r"\d+", " ".join(lines)))) == [*range(1, count + 1)]
+        rows.add(next(y for y, line in enumerate(lines) if " 2 D" in line))
+    assert len(rows) == 1
+
+
+def test_too_many_caves_for_the_drawing_are_listed():
+    lines = ["".join(row) for row in map_of(20, (30, 6)).chars]
+    assert re.match(r" 2 Cave-2 +D +1 3 10", lines[2])
+
+
+def test_a_hunt_is_drawn_at_any_size_before_and_after_its_end(server, ask):
+    with expedition_on(server, seed=12) as expedition, closing_screen(expedition) as screen:
+        for over in (False, True):
+            while over and not expedition.view["result"]:
+                expedition.act(*expedition.hint()[:2])
+            for size in SIZES * 2:
+                press(screen, "v")
+                assert {len(row) for row in rendered(screen, *size).chars} == {size[0]}
+        for name in expedition.view["result"]["names"].values():
+            assert name in text_of(screen)
+
+
+@contextmanager
+def closing_screen(expedition):
+    screen = HunterScreen(expedition)
+    yield screen
+    screen.leave()
+
+
+def test_a_hunt_that_the_server_lost_is_begun_again_and_one_that_is_left_is_closed(server, ask):
+    with expedition_on(server) as expedition:
+        ask("close", match=expedition.match)
+        with pytest.raises(MineError, match="a new one"):
+            expedition.act("toss", 1)
+        expedition.act("toss", 1)
+        assert expedition.view["percept"]["tossed"] == 1
+    eventually(lambda: len(ask("list")["matches"]) == 1)
+
+
+def test_there_is_no_hint_for_caves_that_only_the_server_has(tmp_path):
+    (tmp_path / "ours.txt").write_text(write_caves(load_caves("dendrite")))
+    with (
+        running_server("--miners", "0", "--mazes", str(tmp_path)) as server,
+        expedition_on(server, "ours") as expedition,
+        pytest.raises(MineError, match="no hint"),
+    ):
+        expedition.hint()
+
+
+def test_a_hunt_by_hints_keys_and_clicks_is_watched_and_dealt_again(client, server, ask):
+    hunter = client("connect", server.address, "--wumpus", "--seed", 12, "--name", "Ann")
+    hunter.expect("HUNTING", "(cave 1)", "unknown")
+    match = ask("list")["matches"][-1]["match"]
+    spectator = client("connect", server.address, "--watch", match)
+    spectator.expect("Ann", "(cave 1)")
+
+    def view():
+        return ask("snapshot", match=match)["view"]
+
+    first = view()["percept"]
+    hunter.type("7")
+    hunter.expect("no tunnel 7")
+    while not (before := view())["result"]:
+        hunter.type("h")
+        hint = hunter.until(lambda: re.search(r"Hint: (Take|Toss).*?tunnel (\d)", hunter.text))
+        if before["actions"] % 2:
+            hunter.type("t" * (hint[1] == "Toss"), hint[2])
+        else:
+            x, y = hunter.find(" Move   Toss")
+            hunter.click_at(x + 7 * (hint[1] == "Toss"), y + 2 * (int(hint[2]) - 1))
+        hunter.until(lambda: view()["actions"] > before["actions"])
+        hunter.expect_gone("Hint:")
+    for terminal in (hunter, spectator):
+        terminal.expect("Where everything was", *before["result"]["names"].values())
+    hunter.type("s")
+    hunter.expect("A new hunt begins.")
+    assert view()["percept"] == first
+    assert spectator.finish("q") == hunter.finish("q") == 0
