@@ -1,11 +1,11 @@
-"""`mine-arena hunt`: many games of Hunt the Wumpus with the built-in hunter, without sockets."""
+"""`mine-arena hunt`: many games of Hunt the Wumpus with the built-in hunter."""
 
 import secrets
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from math import sqrt
-from typing import get_args
+from typing import Protocol, get_args
 
 import click
 
@@ -14,7 +14,7 @@ from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_op
 from diamondmine.commandline.options import json_option, seed_option
 from diamondmine.mazes.caves import CaveSystem
 from diamondmine.protocol import MAX_SEED
-from diamondmine.protocol.replies import Outcome
+from diamondmine.protocol.replies import HuntPercept, Outcome
 from diamondmine.protocol.text import counted, printable
 from diamondmine.server.games.chance import next_seed
 from diamondmine.server.games.wumpus import Hunt
@@ -32,13 +32,39 @@ def play_hunts(
 ) -> Iterator[Outcome]:
     """The outcome of each game, in the series that a server deals from this seed."""
     for _ in range(games):
-        yield _play(Hunt(caves, seed, show_grenades))
+        game = Hunt(caves, seed, show_grenades)
+        yield _play(caves, game, game.percept())
         seed = next_seed(seed)
 
 
-def _play(game: Hunt) -> Outcome:
+def play_remote_hunts(
+    address: str, caves: CaveSystem, games: int, seed: int, show_grenades: bool = False
+) -> list[Outcome]:
+    """The same games over TCP, in a match of its own that others can watch."""
+    from diamondmine.client import play_wumpus
+    from diamondmine.mazes import write_caves
+
+    outcomes: list[Outcome] = []
+    play_wumpus(
+        lambda seat: outcomes.append(_play(caves, seat, seat.percept)),
+        address,
+        name="built-in hunter",
+        games=games,
+        caves_text=write_caves(caves),
+        seed=seed,
+        show_grenades=show_grenades,
+    )
+    return outcomes
+
+
+class _Game(Protocol):
+    def move(self, tunnel: int) -> HuntPercept: ...
+    def toss(self, tunnel: int) -> HuntPercept: ...
+
+
+def _play(caves: CaveSystem, game: _Game, percept: HuntPercept) -> Outcome:
     actions = {"move": game.move, "toss": game.toss}
-    return Hunter(game.caves).play(game.percept(), lambda op, tunnel: actions[op](tunnel))
+    return Hunter(caves).play(percept, lambda op, tunnel: actions[op](tunnel))
 
 
 def margin(won: int, games: int) -> tuple[float, float]:
@@ -66,23 +92,30 @@ def margin(won: int, games: int) -> tuple[float, float]:
     help="A bundled cave system's name, or a cave file.",
 )
 @click.option("--show-grenades", is_flag=True, help="Tell the hunter how many grenades are left.")
+@click.option("--server", metavar="HOST[:PORT]", help="Play over TCP, on this server.")
 @seed_option
 @json_option
 @version_option
-def hunt(games: int, caves: str, show_grenades: bool, seed: int | None, as_json: bool) -> None:
+def hunt(
+    games: int, caves: str, show_grenades: bool, server: str | None, seed: int | None, as_json: bool
+) -> None:
     """Play Hunt the Wumpus with the built-in hunter, and count how the games end.
 
     \b
     Examples:
       mine-arena hunt --games 2000 --seed 1
       mine-arena hunt --caves caves.txt --json
+      mine-arena hunt --server localhost:9000 --games 100
     """
     from diamondmine.mazes import load_caves
 
     system = load_caves(caves, warn)
     if seed is None:
         seed = secrets.randbelow(MAX_SEED + 1)
-    tally = Counter(_with_progress(play_hunts(system, games, seed, show_grenades), games))
+    if server is None:
+        tally = Counter(_with_progress(play_hunts(system, games, seed, show_grenades), games))
+    else:
+        tally = Counter(play_remote_hunts(server, system, games, seed, show_grenades))
     if as_json:
         counts = {outcome: tally[outcome] for outcome in get_args(Outcome)}
         print_json({"games": games, **counts, "seed": seed})

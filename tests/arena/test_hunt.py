@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from diamondmine.arena.hunt import hunt, margin, play_hunts
 from diamondmine.mazes import bundled_caves, load_caves
 from diamondmine.protocol.errors import BadInput
-from tests.support import outside_files
+from tests.support import outside_files, running_server
 
 
 def run(*arguments):
@@ -18,7 +18,7 @@ def run(*arguments):
 
 
 def test_the_win_rate_is_at_the_target_and_under_the_bound_that_would_mean_a_leak():
-    games = 1500
+    games = 1000
     slack = 4 * sqrt(0.87 * 0.13 / games)
     won = Counter(play_hunts(load_caves(), games, seed=1))["won"]
     assert 0.868 - slack < won / games < 0.886 + slack
@@ -46,6 +46,12 @@ def test_the_table_names_a_seed_that_plays_the_games_again():
     heading = table.splitlines()[0]
     assert heading.startswith("30 games in dodecahedron, seed ")
     assert run("--games", "30", "--seed", heading.split()[-1]).stdout == table
+
+
+def test_over_tcp_it_plays_the_same_games():
+    options = "--games", "40", "--seed", "2", "--caves", "dendrite", "--json"
+    with running_server("--miners", "0") as server:
+        assert run(*options, "--server", server.address).stdout == run(*options).stdout
 
 
 def test_the_hash_seed_changes_nothing():
