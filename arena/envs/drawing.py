@@ -1,0 +1,58 @@
+"""The whole mine as text and as a picture."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from diamondmine.arena.envs.observing import AHEAD, cells
+from diamondmine.server.games.mine import Mine
+
+_ARROWS = "^>v<"
+_FLOOR, _ROCK = (28, 26, 32), (104, 94, 88)
+_DIAMOND, _STORE, _EXIT = (110, 225, 245), (235, 170, 50), (80, 200, 110)
+_MINERS = ((245, 95, 95), (250, 230, 110), (200, 140, 255), (255, 255, 255), (255, 150, 200))
+_MOST_PIXELS = 1024
+_LARGEST_TILE = 16
+
+
+def as_text(mine: Mine) -> str:
+    """The rows of the maze format with an arrow for each miner, and a line of figures."""
+    rows = [list(row) for row in mine.rows()]
+    for miner in mine.miners.values():
+        if miner.state == "in" and (miner.x, miner.y) != mine.maze.store:
+            rows[miner.y][miner.x] = _ARROWS[miner.facing]
+    hammers, chisels = map(len, mine.store.shelves)
+    figures = (
+        f"{mine.ms_left / 1000:.1f} s left, mined {len(mine.dug)}/{mine.maze.diamonds}, "
+        f"out {len(mine.miners) - mine.inside}/{len(mine.miners)}, "
+        f"hammers {hammers}, chisels {chisels}"
+    )
+    return "\n".join([*map("".join, rows), figures]) + "\n"
+
+
+def as_picture(mine: Mine) -> NDArray[np.uint8]:
+    """Rows of RGB pixels, with a square tile for each cell."""
+    width, height = mine.maze.width, mine.maze.height
+    size = max(1, min(_LARGEST_TILE, _MOST_PIXELS // max(width, height)))
+    tiles, arrow = _shapes(size)
+    picture: NDArray[np.uint8] = tiles[cells(mine)]
+    for index, miner in enumerate(mine.miners.values()):
+        if miner.state == "in":
+            picture[miner.y, miner.x][np.rot90(arrow, -miner.facing)] = _MINERS[
+                index % len(_MINERS)
+            ]
+    return picture.swapaxes(1, 2).reshape(height * size, width * size, 3)
+
+
+@cache
+def _shapes(size: int) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+    """A tile for each entry of AHEAD, and the pixels of a miner who faces north."""
+    across = (np.arange(size) + 0.5) / size * 2 - 1
+    x, y = np.meshgrid(across, across)
+    tiles = np.full((len(AHEAD), size, size, 3), _FLOOR, np.uint8)
+    tiles[AHEAD.index("rock")] = _ROCK
+    tiles[AHEAD.index("diamond")][abs(x) + abs(y) <= 1] = _DIAMOND
+    tiles[AHEAD.index("store")] = _STORE
+    tiles[AHEAD.index("exit")] = _EXIT
+    return tiles, (2 * abs(x) <= y + 0.9) & (y < 0.8)

@@ -1,0 +1,158 @@
+"""Percepts and the whole mine as arrays. What a miner observes is made from its replies alone."""
+
+from collections.abc import Iterable
+from itertools import product
+from struct import Struct
+from typing import get_args
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from diamondmine.mazes.limits import MAX_TOOLS
+from diamondmine.mazes.maze import DIAMOND, EMPTY, EXIT, ROCK, STORE, Maze
+from diamondmine.protocol.actions import FACINGS, TOOL_USES, Action, Ahead
+from diamondmine.protocol.replies import Percept
+from diamondmine.server.games.mine import Mine
+
+Observation = dict[str, NDArray[np.int32] | NDArray[np.int8]]
+
+# Stands for whatever is absent from a percept, or null in it.
+ABSENT = -1
+AHEAD: tuple[Ahead, ...] = get_args(Ahead)
+ERRORS = (
+    "blocked",
+    "no_diamond",
+    "no_tools",
+    "tool_broken",
+    "not_in_store",
+    "already_holding",
+    "out_of_stock",
+    "not_holding",
+    "no_exit",
+    "holding_tools",
+)
+FIELDS = (
+    "x",
+    "y",
+    "facing",
+    "ms_left",
+    "step_delay_ms",
+    "diamonds",
+    "hammer",
+    "chisel",
+    "stock_hammers",
+    "stock_chisels",
+    "ahead",
+    "error",
+    "width",
+    "height",
+    "store_x",
+    "store_y",
+)
+
+_FACINGS = {facing: number for number, facing in enumerate(FACINGS)}
+_AHEAD = {None: ABSENT} | {name: number for number, name in enumerate(AHEAD)}
+_ERRORS = {None: ABSENT} | {code: number for number, code in enumerate(ERRORS)}
+_ROW = Struct(f"={len(FIELDS)}i")
+_CELLS = bytes.maketrans(
+    (EMPTY + ROCK + DIAMOND + STORE + EXIT).encode(),
+    bytes(_AHEAD[name] for name in ("empty", "rock", "diamond", "store", "exit")),
+)
+
+
+def _mask(
+    hammer: int | None, chisel: int | None, in_store: bool, ahead: Ahead | None
+) -> NDArray[np.int8]:
+    """0 for each action that the percept shows will be refused, whatever the others do."""
+    possible = {
+        # By the next tick a miner ahead may have moved on, and a diamond been mined.
+        Action.MOVE: ahead not in ("rock", "exit"),
+        Action.MINE: hammer and chisel and ahead in (None, "diamond"),
+        Action.TAKE_HAMMER: in_store and hammer is None,
+        Action.TAKE_CHISEL: in_store and chisel is None,
+        Action.RETURN_HAMMER: in_store and hammer is not None,
+        Action.RETURN_CHISEL: in_store and chisel is not None,
+        Action.EXIT: hammer is None and chisel is None and ahead in (None, "exit"),
+    }
+    return np.array([bool(possible.get(action, True)) for action in Action], np.int8)
+
+
+_USES = (None, *range(TOOL_USES + 1))
+_MASKS = {key: _mask(*key) for key in product(_USES, _USES, (False, True), (None, *AHEAD))}
+
+
+def observe(percepts: Iterable[Percept], maze: Maze) -> list[Observation]:
+    """Of the maze it uses what `ready` tells: the size, and where the store is."""
+    width, height, (store_x, store_y) = maze.width, maze.height, maze.store
+    observations: list[Observation] = []
+    for percept in percepts:
+        hammer, chisel = percept["hammer"], percept["chisel"]
+        stock, ahead = percept.get("stock"), percept.get("ahead")
+        # Packing is quicker than having numpy look at each number.
+        row = np.empty(len(FIELDS), np.int32)
+        _ROW.pack_into(
+            row.data,
+            0,
+            percept["x"],
+            percept["y"],
+            _FACINGS[percept["facing"]],
+            percept["ms_left"],
+            percept["step_delay_ms"],
+            percept["diamonds"],
+            ABSENT if hammer is None else hammer,
+            ABSENT if chisel is None else chisel,
+            stock["hammers"] if stock else ABSENT,
+            stock["chisels"] if stock else ABSENT,
+            _AHEAD[ahead],
+            _ERRORS[percept.get("error")],
+            width,
+            height,
+            store_x,
+            store_y,
+        )
+        mask = _MASKS[hammer, chisel, stock is not None, ahead].copy()
+        observations.append({"observation": row, "action_mask": mask})
+    return observations
+
+
+def observation_space(mine: Mine) -> spaces.Dict:
+    """Its bounds give away neither the count of diamonds nor that of tools."""
+    width, height = mine.maze.width, mine.maze.height
+    bounds = [
+        *[(0, width), (0, height), (0, len(FACINGS) - 1)],
+        *[(0, mine.duration_ms), (0, mine.step_delay_ms), (0, width * height)],
+        *[(ABSENT, TOOL_USES)] * 2,
+        *[(ABSENT, MAX_TOOLS)] * 2,
+        *[(ABSENT, len(AHEAD) - 1), (ABSENT, len(ERRORS) - 1)],
+        *[(0, width), (0, height)] * 2,
+    ]
+    mask = spaces.Box(0, 1, (len(Action),), np.int8)
+    return spaces.Dict({"observation": _box(bounds), "action_mask": mask})
+
+
+def cells(mine: Mine) -> NDArray[np.uint8]:
+    """The maze as it is now, without the miners, as indices into AHEAD."""
+    codes = "".join(mine.rows()).encode().translate(_CELLS)
+    return np.frombuffer(codes, np.uint8).reshape(mine.maze.height, mine.maze.width)
+
+
+def state(mine: Mine) -> NDArray[np.int32]:
+    numbers = [mine.ms_left, *map(len, mine.store.shelves), len(mine.store.mending)]
+    for miner in mine.miners.values():
+        tools = (ABSENT if uses is None else uses for uses in miner.tools)
+        numbers += miner.x, miner.y, miner.facing, miner.diamonds, *tools, miner.state == "in"
+    return np.concatenate((numbers, cells(mine).ravel()), dtype=np.int32)
+
+
+def state_space(mine: Mine) -> spaces.Box:
+    width, height = mine.maze.width, mine.maze.height
+    store = [(0, mine.duration_ms), (0, MAX_TOOLS), (0, MAX_TOOLS), (0, 2 * MAX_TOOLS)]
+    place = [(0, width), (0, height), (0, len(FACINGS) - 1), (0, width * height)]
+    miner = [*place, (ABSENT, TOOL_USES), (ABSENT, TOOL_USES), (0, 1)]
+    return _box(store + miner * len(mine.miners) + [(0, len(AHEAD) - 1)] * width * height)
+
+
+def _box(bounds: list[tuple[int, int]]) -> spaces.Box:
+    low, high = np.array(bounds, np.int32).T
+    return spaces.Box(low, high, dtype=np.int32)
