@@ -103,6 +103,7 @@ class _Replay:
         action = ACTION_NAMED.get((request.get("op", ""), request.get("to") or request.get("item")))
         if action is None:
             raise _Breach(f"{_shown(request)} is not an action")
+        _require(self.mine.miners[player].ready, f"player {player} acts before it is ready")
         if not self._lockstep:
             rested = self._acted_at.get(player, -(2**63)) + self.mine.step_delay_ms <= now
             _require(rested, f"player {player} acts before its pause is over")

@@ -87,7 +87,8 @@ def run(
 
         bot = Bot(command, crew) if command else Bot(strategy_command(strategy), crew=True)
         bout = play_bout(bot, terms, Patience(timeout, timeout), watch=watch, debug=debug)
-        _tell(bout)
+        if bout.faults or not isinstance(mind, type):
+            _tell(bout)
         result, failed = bout.result, bool(bout.faults)
         recording = bout.recording() if record and bout.recording else None
     if as_json:

@@ -18,8 +18,9 @@ class Spectator:
         client = [sys.executable, "-P", "-m", "diamondmine.client"]
         # Without a terminal it prints lines, which must not mix with the result.
         self.has_screen = sys.stdin.isatty() and sys.stdout.isatty()
+        plain = [] if self.has_screen else ["--plain"]
         self._process = subprocess.Popen(
-            [*client, "connect", address, "--watch", match.name],
+            [*client, "connect", address, "--watch", match.name, *plain],
             stdout=None if self.has_screen else sys.stderr,
             env=os.environ | {"MINE_TOKEN": match.watch_token},
         )

@@ -115,6 +115,14 @@ def test_copies_that_fail_alike_get_one_account():
     assert played.return_value == 1
 
 
+def test_watching_without_a_terminal_tells_the_game_beside_the_json():
+    played = arena(
+        "run", *MINE, "--step-delay", 1, "--timeout", 60, "--watch", "--json", "--", *STARTER
+    )
+    assert (played.returncode, json.loads(played.stdout)["out"]) == (0, 1)
+    assert "first-shift" in played.stderr
+
+
 def test_debug_has_no_time_out_and_lends_the_terminal():
     code = 'time.sleep(0.3); wire = playing(); print(input()); time.sleep(0.3); wire.ask("leave")'
     played = arena("run", "--debug", "--timeout", 0.05, "--json", "--", *scripted(code), input="hi")

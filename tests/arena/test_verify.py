@@ -14,7 +14,7 @@ from diamondmine.protocol.actions import Action
 from diamondmine.protocol.errors import BadInput, MineError
 from diamondmine.protocol.recording import unpack
 from diamondmine.server.games.transcript import pack
-from tests.support import drawn
+from tests.support import GOLDEN, drawn
 
 MAZE = drawn("""
     ######
@@ -30,8 +30,10 @@ UNCHECKED = {"match", "title", "round", "settings"}
 def recorded(clock):
     """The lines of a short game that has every kind of input."""
     mine = headless.set_up(MAZE, ["red", None], 7, minutes=0.1)
+    mine.miners[1].ready = False
     header, journal = headless.start_recording(mine, "crew")
     header["view"]["settings"]["clock"] = clock
+    mine.mark_ready(mine.miners[1])
     for action in DIG:
         if clock == "lockstep":
             mine.tick({1: action, 2: Action.RIGHT}, {1: action.name})
@@ -83,6 +85,12 @@ def test_a_true_recording_gives_its_result(tmp_path, lines):
     assert result == lines[-1]["patch"]["result"] and result["mined"] == 1
 
 
+@pytest.mark.parametrize("clock", ["lockstep", "real"])
+def test_the_golden_recordings_follow_the_rules(clock):
+    recording = unpack((GOLDEN / f"recording-v1-{clock}.mine").read_bytes(), clock)
+    assert audit(recording, clock).now == recording.records[-1]["t"] > 0
+
+
 def test_a_change_to_any_one_value_is_found(lines):
     missed = []
     for path, value in leaves(lines):
@@ -108,15 +116,15 @@ def test_a_record_that_is_dropped_doubled_or_moved_is_found(lines):
 
 
 def test_the_message_names_the_line_and_the_field():
-    altered = changed(recorded("lockstep"), (4, "steps", 0, "reply", "diamonds"), 9)
-    with pytest.raises(Altered, match=r"game:5: .*steps\[0\].reply.diamonds is 9, .* give 1$"):
+    altered = changed(recorded("lockstep"), (5, "steps", 0, "reply", "diamonds"), 9)
+    with pytest.raises(Altered, match=r"game:6: .*steps\[0\].reply.diamonds is 9, .* give 1$"):
         check(altered)
 
 
 def test_a_miner_that_skips_its_pause_is_found():
     lines = recorded("real")
     with pytest.raises(Altered, match="before its pause is over"):
-        check(changed(lines, (2, "t"), lines[1]["t"] + 99))
+        check(changed(lines, (3, "t"), lines[2]["t"] + 99))
 
 
 def test_damage_is_never_a_traceback(lines):
@@ -131,7 +139,7 @@ def test_damage_is_never_a_traceback(lines):
 
 
 def test_a_recording_that_was_cut_short_or_stopped_is_followed_as_far_as_it_goes(tmp_path):
-    lines = recorded("lockstep")[:5]
+    lines = recorded("lockstep")[:6]
     cut = verify(tmp_path, text_of(lines) + b'{"t":4', "--json")
     assert "cut short at 0.4 s" in str(cut.exception) and json.loads(cut.stdout) is None
     assert "8 actions, 1 of 1 diamond mined, 0 of 2 miners out" in str(cut.exception)
