@@ -42,6 +42,8 @@ def audit(recording: Recording, source: str) -> Mine:
         for record in recording.records:
             line += 1
             replay.check(record)
+        # The rules cannot tell an edit that leaves a lawful game, such as another title.
+        _require(recording.cut_short or recording.intact, "its lines do not match its digest")
     except _Breach as breach:
         raise Altered(f"{source}:{line}: the recording was altered: {breach}") from None
     return replay.mine

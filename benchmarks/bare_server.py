@@ -11,10 +11,8 @@ from twisted.internet.protocol import Factory
 from twisted.internet.task import LoopingCall
 from twisted.protocols.basic import Int32StringReceiver
 
-PERCEPT = {
-    **{"ok": True, "x": 3, "y": 1, "facing": "east", "ms_left": 299_900, "step_delay_ms": 100},
-    **{"diamonds": 0, "hammer": None, "chisel": None},
-}
+PERCEPT = {"ok": True, "x": 3, "y": 1, "facing": "east", "ms_left": 299_900, "step_delay_ms": 100}
+PERCEPT |= {"diamonds": 0, "hammer": None, "chisel": None}
 galleries: dict[str, list["Bare"]] = {}
 
 

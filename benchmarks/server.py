@@ -1,4 +1,4 @@
-"""The server against bare Twisted, and against itself at other sizes. Name parts to run just those."""
+"""The server against bare Twisted, and against itself at other sizes. Arguments pick the parts."""
 
 import socket
 import sys

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Literal, NotRequired, TypedDict
 
 import msgspec
@@ -18,6 +19,7 @@ SUFFIX = ".mine"
 
 _GZIP = 16 + zlib.MAX_WBITS
 _MAX_TEXT = 2**30
+_LAST = ("end", "stop")
 _PATCHED = {"state", "duration_ms", "ms_left", "step_delay_ms", "store", "result"}
 _Cell = Literal["."]
 
@@ -80,9 +82,15 @@ class Packer:
 
     def __init__(self) -> None:
         self._gzip = zlib.compressobj(wbits=_GZIP)
+        self._digest = sha256()
 
     def add(self, line: Header | Record) -> bytes:
-        return self._gzip.compress(msgspec.json.encode(line) + b"\n")
+        fields: Message = dict(line)
+        if fields.get("input") in _LAST:
+            fields["sha256"] = self._digest.hexdigest()
+        text = msgspec.json.encode(fields) + b"\n"
+        self._digest.update(text)
+        return self._gzip.compress(text)
 
     def flush(self) -> bytes:
         """What makes everything so far readable, should the file end here."""
@@ -96,10 +104,12 @@ class Packer:
 class Recording:
     header: Header
     records: list[Record]
+    # Whether the last line has the digest of all those before it.
+    intact: bool = False
 
     @property
     def cut_short(self) -> bool:
-        return not self.records or self.records[-1]["input"] not in ("end", "stop")
+        return not self.records or self.records[-1]["input"] not in _LAST
 
     def views(self) -> Iterator[MineView]:
         """The view at the start, and after each record."""
@@ -125,7 +135,8 @@ def unpack(data: bytes, source: str) -> Recording:
         except (ValueError, RecursionError) as error:
             raise RecordingError(f"{source}:{number}: the record is damaged: {error}") from None
         records.append(record)
-    return Recording(header, records)
+    digest = sha256(b"\n".join(lines[:-1]) + b"\n").hexdigest()
+    return Recording(header, records, msgspec.json.decode(lines[-1]).get("sha256") == digest)
 
 
 def _inflate(data: bytes, source: str) -> bytes:

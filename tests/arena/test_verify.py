@@ -1,6 +1,7 @@
 import copy
 import gzip
 import json
+from hashlib import sha256
 from random import Random
 
 import pytest
@@ -42,11 +43,15 @@ def recorded(clock):
             mine.act(mine.miners[1], action, action.name)
     mine.remove(mine.miners[2], "It was kicked.")
     mine.retime(100, 50)
-    return [json.loads(line) for line in gzip.decompress(pack(header, journal)).splitlines()]
+    lines = [json.loads(line) for line in gzip.decompress(pack(header, journal)).splitlines()]
+    del lines[-1]["sha256"]
+    return lines
 
 
 def text_of(lines):
-    return "".join(f"{json.dumps(line)}\n" for line in lines).encode()
+    """With a true digest, as a forger would write it, so that only the rules can object."""
+    text = "".join(f"{json.dumps(line)}\n" for line in lines[:-1]).encode()
+    return text + f"{json.dumps(lines[-1] | {'sha256': sha256(text).hexdigest()})}\n".encode()
 
 
 def check(lines):
@@ -104,6 +109,11 @@ def test_a_change_to_any_one_value_is_found(lines):
             except MineError:
                 pass
     assert missed == []
+
+
+def test_an_edit_that_leaves_a_lawful_game_is_found_by_the_digest(lines):
+    with pytest.raises(Altered, match="do not match its digest"):
+        audit(unpack(text_of(lines).replace(b'"Arena"', b'"Final"'), "game"), "game")
 
 
 def test_a_record_that_is_dropped_doubled_or_moved_is_found(lines):
