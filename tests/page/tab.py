@@ -26,7 +26,8 @@ _DROP = """([name, bytes]) => {
 
 class Tab:
     def __init__(self, browser, server, screen):
-        screen = {"viewport": {"width": 1100, "height": 700}} | screen
+        # Without a GPU, animation is most of what a test costs.
+        screen = {"viewport": {"width": 960, "height": 600}, "reduced_motion": "reduce"} | screen
         self.page = browser.new_context(**screen).new_page()
         self.page.set_default_timeout(PATIENCE_MS)
         self.console = []

@@ -1,6 +1,9 @@
+import signal
+
+import pytest
 from playwright.sync_api import expect
 
-from tests.support import running_server
+from tests.support import eventually, running_server
 
 
 def test_the_lobby_is_live_and_opens_a_mine(visit, connect):
@@ -47,3 +50,18 @@ def test_it_asks_for_the_password_says_when_it_is_offline_and_comes_back(visit):
     # The browser itself logs each attempt to connect that fails.
     attempt = f"WebSocket connection to 'ws://{second.address}/ws' failed"
     tab.console[:] = [line for line in tab.console if not line.startswith(attempt)]
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs SIGSTOP")
+def test_a_connection_that_falls_silent_counts_as_offline(visit, server):
+    tab = visit()
+    tab.page.clock.install()
+    tab.page.reload()
+    expect(tab.region("Matches").get_by_role("link").first).to_be_visible()
+    banner = tab.page.get_by_text("Offline")
+    server.send_signal(signal.SIGSTOP)
+    try:
+        eventually(lambda: tab.page.clock.fast_forward(3000) or banner.is_visible())
+    finally:
+        server.send_signal(signal.SIGCONT)
+    expect(banner).to_be_hidden()

@@ -99,7 +99,7 @@ def test_a_sealed_match_takes_a_token_and_a_watch_token_controls_nothing(visit, 
 def test_a_round_is_shown_from_the_first_step_to_the_result(visit, connect):
     wire, bot = connect(), connect()
     match, opened = open_mine(wire, seats=1)
-    tab = visit(f"match={match}&token={opened['watch_token']}")
+    tab = visit(f"match={match}&token={opened['watch_token']}", reduced_motion="no-preference")
     bot.request("join", match=match, name="Ada", team="red")
     expect(tab.miners).to_contain_text("Ada")
     expect(tab.gauge("hammers")).to_have_text("1")

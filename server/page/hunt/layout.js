@@ -3,6 +3,8 @@
 
 // An unexplored tunnel is drawn as a stub of this length. One between two caves has length 1.
 const STUB = 0.62;
+// Many systems cannot lie flat. Caves nearer than this push each other away, whatever else gives.
+const ELBOW_ROOM = 0.85;
 // The work for one layout, in pairs of places: a long hunt gets fewer rounds.
 const EFFORT = 2_000_000;
 const MOST_ROUNDS = 200;
@@ -33,8 +35,11 @@ export function layOut({ nodes, tunnels }, before) {
       let [x, y, total] = [0, 0, 0];
       for (const [j, other] of places.entries()) {
         if (i === j) continue;
-        const [dx, dy, wanted] = [place[0] - other[0], place[1] - other[1], apart[i][j]];
-        const [length, weight] = [Math.hypot(dx, dy) || 1, wanted ** -2];
+        const [dx, dy] = [place[0] - other[0], place[1] - other[1]];
+        const length = Math.hypot(dx, dy) || 1;
+        const crowded = length < Math.min(apart[i][j], ELBOW_ROOM);
+        const wanted = crowded ? Math.min(apart[i][j], 1) : apart[i][j];
+        const weight = crowded ? 4 : wanted ** -2;
         x += weight * (other[0] + (wanted * dx) / length);
         y += weight * (other[1] + (wanted * dy) / length);
         total += weight;

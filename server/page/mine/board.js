@@ -6,7 +6,7 @@ import { drawDisc, drawLabel, drawText } from "../parts/labels.js";
 import { colour } from "../parts/theme.js";
 import { Viewport } from "../parts/viewport.js";
 import { iconButton } from "../parts/widgets.js";
-import { AHEAD } from "../wire/view.js";
+
 import { Figure } from "./figure.js";
 import { drawFarMiner, drawLandmark, drawMiner, findCell, gemSprite } from "./sprites.js";
 import { Terrain } from "./terrain.js";
@@ -71,10 +71,7 @@ export class Board {
     let strangers = miners.length !== this.#figures.size;
     for (const miner of miners) {
       const figure = this.#figures.get(miner.player) ?? new Figure(miner);
-      if (glideMs && miner.diamonds === figure.miner.diamonds + 1) {
-        const [dx, dy] = AHEAD[miner.facing];
-        this.#glints = [...this.#glints.slice(-FEW), { x: miner.x + dx, y: miner.y + dy, now }];
-      }
+
       figure.follow(miner, now, glideMs);
       figures.set(miner.player, figure);
       strangers ||= !this.badgeOf(miner);
@@ -97,7 +94,10 @@ export class Board {
     const { viewport } = this;
     if (!this.#view) return false;
     const { rows, store } = this.#view;
-    this.#terrain.paint(rows, stale);
+    const mined = this.#terrain.paint(rows, stale).filter(([x, y]) => rows[y][x] === ".");
+    if (this.#view.state === "running" && mined.length <= FEW && !wantsStillness.matches) {
+      this.#glints.push(...mined.map(([x, y]) => ({ x, y, now })));
+    }
     if (this.#exit) drawLandmark(viewport, "exit", ...this.#exit);
     this.fog?.draw(viewport);
 

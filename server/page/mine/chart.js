@@ -3,7 +3,7 @@
 import { h, refilling, setText, svg } from "../parts/dom.js";
 import { panel } from "../parts/widgets.js";
 import { clock, number } from "../parts/words.js";
-import { minedBy, teamsOf } from "./haul.js";
+import { elapsedIn, minedBy, teamsOf } from "./haul.js";
 
 const MOST_TEAMS = 4;
 const SIDE = 1000;
@@ -33,7 +33,7 @@ export class Chart {
   );
 
   show(view, haul, chosen, badgeOf) {
-    const now = view.duration_ms - view.ms_left;
+    const now = elapsedIn(view);
     const series = [{ name: "All", hue: "hue-all", miners: view.miners }];
     const teams = teamsOf(view.miners).slice(0, MOST_TEAMS);
     for (const [name, miners] of teams.sort((a, b) => a[1][0].player - b[1][0].player)) {

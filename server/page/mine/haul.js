@@ -1,5 +1,8 @@
 // When each diamond of a round was mined, and by whom.
 
+/** The countdown alone would mislead once the owner has cut the minutes below those played. */
+export const elapsedIn = (view) => view.result?.elapsed_ms ?? view.duration_ms - view.ms_left;
+
 export const minedBy = (miners) => miners.reduce((sum, miner) => sum + miner.diamonds, 0);
 
 /** The miners of each team, as [team, miners], best first. */

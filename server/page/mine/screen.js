@@ -3,13 +3,14 @@
 import { h, refilling } from "../parts/dom.js";
 import { save } from "../parts/files.js";
 import { button, panel } from "../parts/widgets.js";
+import { counted } from "../parts/words.js";
 import { openReplay } from "../replay/screen.js";
 import { refusalOf } from "../wire/refusal.js";
 import { askAbout, askAsideAbout } from "../wire/server.js";
 import { tokenFor } from "../wire/tokens.js";
 import { Controls } from "./controls.js";
 import { Fog } from "./fog.js";
-import { Haul } from "./haul.js";
+import { elapsedIn, Haul } from "./haul.js";
 import { Stage } from "./stage.js";
 
 export class MineScreen {
@@ -36,7 +37,7 @@ export class MineScreen {
 
   show(view) {
     const [stage, was] = [this.#stage, this.#stage.view];
-    const elapsed = view.duration_ms - view.ms_left;
+    const elapsed = elapsedIn(view);
     if (view.round !== was?.round || view.state === "waiting" || elapsed < stage.haul.since) {
       stage.haul = new Haul(was ? 0 : elapsed);
       stage.setFog(null);
@@ -80,7 +81,8 @@ export class MineScreen {
   }
 
   #advice({ miners, settings }) {
-    if (settings.seats) return `It starts when ${settings.seats} of the bots are ready.`;
+    if (settings.seats)
+      return `It starts when ${counted(settings.seats, "bot is", "bots are")} ready.`;
     if (this.#watch.owner) {
       return miners.length
         ? "Press Start when everyone is in."

@@ -16,6 +16,7 @@ export class Terrain {
     this.#viewport = viewport;
   }
 
+  /** Returns the cells that it repaired: none if it painted everything. */
   paint(rows, stale) {
     const { camera } = this.#viewport;
     const changed = stale ? null : changedCells(this.#rows, rows);
@@ -28,6 +29,7 @@ export class Terrain {
       const [right, bottom] = camera.toWorld(camera.width, camera.height).map(Math.ceil);
       this.#paintArea(left, top, right, bottom);
     }
+    return changed ?? [];
   }
 
   #paintArea(left, top, right, bottom) {

@@ -27,7 +27,7 @@ export class Reel {
     for (const { patch } of records) {
       [duration, left] = [patch.duration_ms ?? duration, patch.ms_left ?? left];
       this.times.push(Math.max(duration - left, this.times.at(-1)));
-      this.haul.note(duration - left, patch.miners ?? []);
+      this.haul.note(this.times.at(-1), patch.miners ?? []);
     }
   }
 

@@ -32,7 +32,7 @@ export class Watch {
       this.#show(view);
     } catch (error) {
       if (refusalOf(error).code === "offline" || this.#signal.aborted) return;
-      if (error.code === "forbidden") forgetTokens(this.match);
+      if (["forbidden", "bad_request"].includes(error.code)) forgetTokens(this.match);
       if (tokenFor(this.match) === token) {
         this.#end(error);
       } else {
