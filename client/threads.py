@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import cast
 
+from diamondmine.client.connection import checked
 from diamondmine.client.seat import Seat
 from diamondmine.client.strategy import MakeStrategy, Strategy
 from diamondmine.protocol.actions import EXIT, Action
@@ -127,13 +128,16 @@ class Gang:
         self._seats = seats
         self._ready = {"op": "ready", "wait": patient}
         self._lock = threading.Lock()
+        self._endings: list[Message] = []
         self._shifts: dict[int, Shift] = {}
         # The last round that each player, of those still seated, is done with.
         self._done = {seat.player: 0 for seat in seats}
 
     def run(self) -> None:
-        """Plays until the match is over for good, or every seat is lost."""
+        """Plays until the match is over for good. Raises Refusal if every seat is lost."""
         run_threads(self._seats, self._work)
+        if self._endings and all(reply["error"] != "over" for reply in self._endings):
+            checked(self._endings[0])
 
     def _work(self, seat: Seat) -> None:
         player = seat.player
@@ -143,6 +147,7 @@ class Gang:
                 self._play(seat, player, cast(Briefing, reply))
             elif reply["error"] != "stopped":
                 break
+        self._endings.append(reply)
         self._move_on(player, None)
 
     def _play(self, seat: Seat, player: int, briefing: Briefing) -> None:

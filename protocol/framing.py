@@ -149,7 +149,8 @@ def decode_json(body: bytes) -> Message:
         if type(fields) is not dict:
             raise ValueError("it holds something else")
     except (ValueError, RecursionError) as error:
-        raise _bad_frame('line is not one JSON object, such as {"op":"list"}', error) from None
+        what = 'line is not one JSON object, such as {"op":"list"}'
+        raise _bad_frame(what, error, _typing_slip(body[:SMALL_REQUEST])) from None
     return fields
 
 
@@ -160,9 +161,20 @@ def _check_shape(body: bytes) -> None:
         raise ValueError("it has too many parts")
 
 
-def _bad_frame(what: str, error: Exception) -> Refusal:
+def _typing_slip(line: bytes) -> str:
+    """A cure for the slips of people at a keyboard."""
+    if line.startswith(b">"):
+        return " Leave out the > at the start."
+    if b'"' not in line or "\u201c".encode() in line:
+        return ' Put names and text in straight double quotes, ".'
+    if line.count(b"{") > line.count(b"}") or line.count(b'"') % 2:
+        return " A closing } or quote is missing."
+    return ""
+
+
+def _bad_frame(what: str, error: Exception, cure: str = "") -> Refusal:
     cause = str(error)[:120].removeprefix("JSON is malformed: ") or "it is nested too deeply"
-    return Refusal("bad_frame", f"This {what}: {cause}.")
+    return Refusal("bad_frame", f"This {what}: {cause}.{cure}")
 
 
 # msgspec writes the same bytes as msgpack does, in a third of the time.

@@ -276,6 +276,8 @@ REQUESTS: dict[str, type[Request]] = {
         *(Ready, Status, Look, Turn, Move, Exit, Wait, Pickup, Return, Toss, Again, Walk),
     )
 }
+# What newcomers try for an op.
+_GUESSES = {"left": Action.LEFT, "right": Action.RIGHT, "mine": Action.MINE, "dig": Action.MINE}
 _OPS = {kind: op for op, kind in REQUESTS.items()}
 
 
@@ -286,6 +288,8 @@ def parse(fields: Message) -> Request:
     kind = REQUESTS.get(op)
     if kind is None:
         cure = _nearest(op, list(REQUESTS)) or "The reply to hello lists the ops."
+        if op in _GUESSES:
+            cure = f"Did you mean {msgspec.json.encode(_GUESSES[op].request()).decode()}?"
         raise Refusal("unknown_op", f"There is no op {printable(op, MAX_LABEL)!r}. {cure}")
     if None in fields.values():
         fields = {key: value for key, value in fields.items() if value is not None}
@@ -315,6 +319,8 @@ def _explain(op: str, kind: type[Request], fields: Message, error: str) -> str:
     for key in fields:
         if key != "op" and key not in known:
             cure = _nearest(key, known) or f"Its fields are {', '.join(known)}."
+            if kind is Move:
+                cure = "A miner moves straight ahead, so turn first. A hunter gives tunnel."
             return f"{op} has no field {printable(key, MAX_LABEL)!r}. {cure}"
     if missing := re.match(r"Object missing required field `(\w+)`", error):
         return f"{op} needs the field {missing[1]}{_choices(kind, missing[1])}."
@@ -323,7 +329,8 @@ def _explain(op: str, kind: type[Request], fields: Message, error: str) -> str:
     if choices := _choices(kind, field):
         return f"The field {field} is wrong{choices}."
     cause = printable(cause.replace("`", "").replace(" | null", ""), 120)
-    return f"The field {field} is wrong: {cause[:1].lower()}{cause[1:]}."
+    cure = ' A match is named as in "main" or "m2".' if field == "match" else ""
+    return f"The field {field} is wrong: {cause[:1].lower()}{cause[1:]}.{cure}"
 
 
 def _choices(kind: type[Request], field: str) -> str:

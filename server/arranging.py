@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from diamondmine import mazes
@@ -13,7 +14,7 @@ from diamondmine.protocol.replies import Game, Message
 from diamondmine.protocol.requests import Configure, Create, Settings
 from diamondmine.protocol.text import counted
 from diamondmine.server.hunt_match import HuntMatch, HuntSettings
-from diamondmine.server.jobs import run_job
+from diamondmine.server.jobs import read_text, run_job
 from diamondmine.server.match import Match
 from diamondmine.server.mine_match import MineMatch
 from diamondmine.server.settings import MineSettings
@@ -23,8 +24,7 @@ if TYPE_CHECKING:
     from diamondmine.server.lobby import Lobby
 
 _HUNT_FIELDS = {"caves", "caves_text", "show_grenades"}
-# Shorter text is read on the spot, in a few milliseconds.
-_SHORT_TEXT = 8 * 1024
+_SHORT_TEXT = 2048
 
 
 def create(connection: Connection, request: Create) -> Message | None:
@@ -115,14 +115,6 @@ def _with_settings(
             offer = catalog.mazes if game == "mine" else catalog.caves
             given[field] = offer.get(given[field], owner)
         return then(given)
-
-    def read() -> Message:
-        try:
-            reader = mazes.read_maze if game == "mine" else mazes.read_caves
-            return given | {field: reader(text, f"{field}_text")}
-        except mazes.MazeError as error:
-            raise Refusal("bad_maze", str(error)) from None
-
-    if len(text) <= _SHORT_TEXT:
-        return then(read())
-    return run_job(connection, read, then, weight=1 + len(text) // 2**17)
+    weight = 0 if len(text) <= _SHORT_TEXT else 1 + len(text) // 2**17
+    job = partial(read_text, game, text)
+    return run_job(connection, job, lambda content: then(given | {field: content}), weight)

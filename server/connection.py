@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 # After a burst, the other connections get their turn. An action counts 1 towards it.
 _BURST = 32
-_COSTLY = 8
+_COSTLY = 16
 _BURST_BYTES = 64 * 1024
 _MAX_QUEUED_BYTES = 16 * 1024
 _CLOSING_ERRORS = ("bad_version", "bad_password")

@@ -13,7 +13,7 @@ class Limits:
     wrong_secrets: int = 100
     # All half-sent requests past 4 KiB together.
     half_sent_bytes: int = 64 * 2**20
-    # Large mazes, long walks and recordings that wait for the worker thread.
+    # Large mazes, long walks and recordings that wait for the worker.
     jobs: int = 256
     players: int = 4096
     # Matches with built-in miners, which take a process each, and those miners in all.

@@ -5,16 +5,18 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Raw
 
 from diamondmine.protocol import PROTOCOL_VERSION, RELEASE, RULES_VERSION, STRATEGIES, requests
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.framing import LARGE_REQUEST, SMALL_REQUEST
+from diamondmine.protocol.framing import FRAMES, LARGE_REQUEST, SMALL_REQUEST
 from diamondmine.protocol.replies import Message
 from diamondmine.protocol.requests import About, Configure, Join, Play, Request
 from diamondmine.server import arranging
-from diamondmine.server.games.walk import race
-from diamondmine.server.jobs import run_job
+from diamondmine.server.jobs import encoded_race, recording_text, run_job
 from diamondmine.server.match import Match
 from diamondmine.server.mine_match import MineMatch
 from diamondmine.server.tokens import fresh_seed, same
@@ -25,9 +27,9 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+_HELLO = f'{{"op":"hello","protocol":{PROTOCOL_VERSION}}}'
 _NOT_SEATED = Refusal("not_seated", "This connection has no seat. Join a match first.")
-# A race of fewer steps is run on the spot, in a few milliseconds.
-_SHORT_WALK = 4000
+_SHORT_WALK = 2000
 _MAX_SEEN = 10_000
 
 
@@ -64,10 +66,11 @@ def perform(connection: Connection, request: Request) -> Message | None:
 def check_greeting(lobby: Lobby, fields: Message) -> None:
     """The checks that come ahead of any other."""
     if fields.get("op") != "hello":
-        raise Refusal("hello_first", 'Say hello first: {"op":"hello","protocol":1}.')
+        raise Refusal("hello_first", f"Say hello first: {_HELLO}.")
     version, password = fields.get("protocol"), fields.get("password")
     if type(version) is not int or version != PROTOCOL_VERSION:
-        raise Refusal("bad_version", f"hello needs protocol: {PROTOCOL_VERSION} on this server.")
+        cure = f"Connect again, and send {_HELLO}"
+        raise Refusal("bad_version", f"This server speaks protocol {PROTOCOL_VERSION}. {cure}.")
     if lobby.password and not (isinstance(password, str) and same(password, lobby.password)):
         cause = "This server needs a password" if password is None else "The password is wrong"
         raise Refusal("bad_password", f"{cause}. Ask the server's owner for it.")
@@ -120,12 +123,9 @@ def _walk(connection: Connection, request: requests.Walk) -> Message | None:
     if steps > most:
         raise Refusal("limit", f"The walkers may take {most:,} steps in all, not {steps:,}.")
     seed = fresh_seed() if request.seed is None else request.seed
-
-    def walk() -> Message:
-        start = request.avenue, request.street
-        return {"ok": True, "result": race(request.walkers, *start, request.steps, seed)}
-
-    return walk() if steps <= _SHORT_WALK else run_job(connection, walk, dict, 1 + steps // 50_000)
+    job = partial(encoded_race, request, seed, as_json=connection.encoding is not FRAMES)
+    weight = 0 if steps <= _SHORT_WALK else 1 + steps // 50_000
+    return run_job(connection, job, lambda result: {"ok": True, "result": Raw(result)}, weight)
 
 
 def _shutdown(connection: Connection, request: requests.Shutdown) -> None:
@@ -192,7 +192,15 @@ def _recording(connection: Connection, match: Match, request: requests.Recording
             raise Refusal("forbidden", "A recording takes a token, or a player's resume secret.")
     if played.journal is None:
         raise Refusal("limit", "The round was too long to keep. Run the server with --record.")
-    return run_job(connection, lambda: {"ok": True, "recording": played.text}, dict)
+
+    def keep(text: str) -> Message:
+        played.text = text
+        return {"ok": True, "recording": text}
+
+    if played.text:
+        return keep(played.text)
+    job = partial(recording_text, played.header, played.journal)
+    return run_job(connection, job, keep, weight=1 + len(played.journal) // 50_000)
 
 
 def _control(connection: Connection, match: Match, request: About | Configure) -> Message | None:

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import logging
-from base64 import b64encode
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -15,7 +13,7 @@ from typing import TYPE_CHECKING, cast
 from diamondmine.protocol.recording import SUFFIX, Header, Packer
 from diamondmine.protocol.replies import MineView
 from diamondmine.server.games.journal import Journal
-from diamondmine.server.games.transcript import Transcript, header_of, pack
+from diamondmine.server.games.transcript import Transcript, header_of
 
 if TYPE_CHECKING:
     from diamondmine.server.mine_match import MineMatch
@@ -36,11 +34,8 @@ class FinishedRound:
     # The resume secrets of those who played.
     secrets: list[str]
     sealed: bool
-
-    @cached_property
-    def text(self) -> str:
-        assert self.journal is not None
-        return b64encode(pack(self.header, self.journal)).decode()
+    # The file in base64, once somebody has asked for it.
+    text: str | None = None
 
 
 class RecordingFile:

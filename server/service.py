@@ -1,14 +1,11 @@
-"""A running server: the reactor, the worker thread, and an orderly end."""
+"""A running server: the reactor, its child processes, and an orderly end."""
 
 import gc
 import os
 import sys
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import suppress
-from queue import SimpleQueue
 from typing import Any
 
 from twisted.internet.defer import Deferred
@@ -19,6 +16,7 @@ from diamondmine.server.crew_process import Crews
 from diamondmine.server.lobby import Lobby
 from diamondmine.server.network import Door, listen
 from diamondmine.server.web import Site
+from diamondmine.server.worker import WorkerProcess
 
 _FAREWELL_SECONDS = 1
 
@@ -30,30 +28,6 @@ def monotonic_reactor() -> Any:
     installed: Any = reactor
     installed.seconds = time.monotonic
     return installed
-
-
-class WorkerThread:
-    """The lobby's worker. A daemon, so that a long job cannot hold up a shutdown."""
-
-    def __init__(self, reactor: Any) -> None:
-        self._reactor = reactor
-        self._jobs: SimpleQueue[tuple[Callable[[], Any], Callable[..., None]]] = SimpleQueue()
-        threading.Thread(target=self._work, daemon=True).start()
-
-    def __call__(self, job: Callable[[], Any], done: Callable[[Callable[[], Any]], None]) -> None:
-        self._jobs.put((job, done))
-
-    def _work(self) -> None:
-        while True:
-            self._do(*self._jobs.get())
-
-    def _do(self, job: Callable[[], Any], done: Callable[..., None]) -> None:
-        outcome: Future[Any] = Future()
-        try:
-            outcome.set_result(job())
-        except Exception as error:
-            outcome.set_exception(error)
-        self._reactor.callFromThread(done, outcome.result)
 
 
 class Service:
@@ -71,12 +45,11 @@ class Service:
             self.host, self.host
         )
         self._crews = lobby.launcher = Crews(reactor, self.local_host, self.port, lobby.password)
-        lobby.worker = WorkerThread(reactor)
+        self._worker = lobby.worker = WorkerProcess(reactor)
         lobby.on_shutdown = self.stop
 
     def run(self) -> None:
-        # While the worker thread is busy, each of the reactor's system calls waits this long.
-        sys.setswitchinterval(0.0002)
+        # What start-up made is never garbage, so the collector need not pause over it.
         gc.freeze()
         self._reactor.addSystemEventTrigger(
             "before", "shutdown", lambda: Deferred.fromCoroutine(self._wind_up())
@@ -103,6 +76,7 @@ class Service:
     async def _wind_up(self) -> None:
         self._listener.stopListening()
         self._lobby.shut_down()
+        self._worker.end()
         for accepted in self._door.sockets:
             accepted.hang_up()
         deadline = time.monotonic() + _FAREWELL_SECONDS

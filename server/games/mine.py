@@ -235,7 +235,9 @@ class Mine:
             if ahead == _EMPTY:
                 grid[there] = _MINER
             elif ahead != _STORE:
+                miner.jammed += ahead == _MINER
                 return _BLOCKED[ahead]
+            miner.jammed = 0
             if here != self._store_cell:
                 grid[here] = _EMPTY
             miner.x += _DX[facing]

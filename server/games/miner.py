@@ -23,6 +23,8 @@ class Miner:
     say: str | None = None
     ready: bool = True
     actions: int = 0
+    # Moves that another miner has blocked since this one last moved.
+    jammed: int = 0
     # An ordered set of the mine's cell numbers.
     seen: dict[int, None] = field(default_factory=dict)
 

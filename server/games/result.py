@@ -6,6 +6,9 @@ from diamondmine.protocol.replies import MineResult, MinerResult, TeamResult
 from diamondmine.server.games.mine import Mine
 from diamondmine.server.games.miner import Miner
 
+# Fewer blocked moves are ordinary traffic.
+_JAM = 10
+
 
 def result_of(mine: Mine) -> MineResult:
     assert mine.reason is not None, "the round is not over"
@@ -50,6 +53,8 @@ def _account(mine: Mine, miner: Miner) -> MinerResult:
 def _why_stranded(mine: Mine, miner: Miner) -> str:
     if not miner.actions:
         return "Time ran out before it sent any action."
+    if miner.jammed >= _JAM:
+        return f"Time ran out while another miner blocked its last {miner.jammed:,} moves."
     if len(miner.seen) <= 2 and not mine.found_exit(miner):
         return "Time ran out, and it had hardly looked around its starting cell."
     if miner.tools != [None, None]:

@@ -111,6 +111,16 @@ def test_the_bot_command_gets_its_threads_out_of_a_corridor(server, owner, tmp_p
     assert json.loads(run.stdout)["teams"][0].items() >= {"team": "blue", "out": 3}.items()
 
 
+def test_the_bot_command_says_so_when_it_loses_its_seats(server, owner):
+    about = {"match": owner.request("create", game="mine")["match"], "token": server.token}
+    arguments = [command("mine-client"), "bot", server.address, "--match", about["match"]]
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as bot:
+        assert "1 miner seated" in bot.stderr.readline()
+        owner.request("configure", maze="warren", **about)
+        assert "changed the maze" in bot.stderr.read()
+    assert bot.returncode == 1
+
+
 @pytest.mark.parametrize(
     ("strategy", "status", "message"),
     [

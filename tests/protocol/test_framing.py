@@ -81,6 +81,20 @@ def test_what_is_not_one_small_map_is_refused_without_unpacking_it(encoding, bod
     assert peak < 300_000 + 3 * len(body)
 
 
+@pytest.mark.parametrize(
+    ("line", "cure"),
+    [
+        ('> {"op":"list"}', "Leave out the >"),
+        ("{'op':'list'}", "straight double quotes"),
+        ('{"op":\u201clist\u201d}', "straight double quotes"),
+        ('{"op":"list"', "closing }"),
+    ],
+)
+def test_a_slip_at_the_keyboard_gets_its_cure(line, cure):
+    with pytest.raises(Refusal, match=cure):
+        JSON_LINES.decode(line.encode())
+
+
 def test_a_large_string_may_hold_anything():
     message = {"maze_text": '",[{\\' * 10_000}
     assert JSON_LINES.decode(JSON_LINES.encode(message)) == message

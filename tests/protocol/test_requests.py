@@ -32,6 +32,8 @@ def test_every_wrong_field_of_every_request_is_named(op):
     [
         ({}, "needs the field op"),
         ({"op": "mvoe"}, "no op 'mvoe'. Did you mean move?"),
+        ({"op": "right"}, 'Did you mean {"op":"turn","to":"right"}?'),
+        ({"op": "move", "to": "north"}, "moves straight ahead, so turn first"),
         ({"op": "turn"}, "turn needs the field to: it must be left or right."),
         ({"op": "turn", "to": "up"}, "The field to is wrong: it must be left or right."),
         ({"op": "create", "game": "mine", "minuts": 1}, "no field 'minuts'. Did you mean minutes?"),

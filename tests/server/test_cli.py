@@ -67,6 +67,8 @@ def test_a_bare_server_plays_at_once_and_leaves_nothing_behind(tmp_path, ending)
     ):
         eventually(lambda: view(spectator)["ms_left"] < 299_000)
         [crew] = children(server)
+        spectator.request("walk", steps=5000)
+        [worker] = set(children(server)) - {crew}
         sockets = [fd for fd in Path(f"/proc/{crew}/fd").iterdir() if "socket" in os.readlink(fd)]
         assert len(sockets) == len(os.listdir(f"/proc/{crew}/task")) - 2 == 8
         [token_file] = (tmp_path / "diamond-mine").iterdir()
@@ -76,7 +78,7 @@ def test_a_bare_server_plays_at_once_and_leaves_nothing_behind(tmp_path, ending)
 
         server.send_signal(ending)
         printed, log = server.stdout.read(), server.stderr.read()
-        eventually(lambda: has_ended(crew))
+        eventually(lambda: has_ended(crew) and has_ended(worker))
         recording = unpack(next((tmp_path / "games").iterdir()).read_bytes(), "")
         assert f"#token={token}" in printed
         assert token not in log and "Traceback" not in log
@@ -94,6 +96,18 @@ def test_after_its_crew_is_killed_the_match_says_so_and_starts_again():
         assert "signal 9" in eventually(lambda: view(owner)["notice"])
         owner.request("start", match="main", token=server.token)
         assert view(owner).items() >= {"state": "running", "round": 2, "notice": None}.items()
+
+
+@linux
+def test_a_worker_that_was_killed_is_replaced():
+    with running_server("--miners", "0") as server, Connection("127.0.0.1", server.port) as client:
+        first = client.request("walk", steps=5000, seed=1)
+        [worker] = children(server)
+        os.kill(worker, signal.SIGKILL)
+        eventually(lambda: has_ended(worker))
+        assert client.request("walk", steps=5000, seed=1) == first
+        refused = client.exchange({"op": "create", "game": "mine", "maze_text": "?" * 5000})
+        assert refused["error"] == "bad_maze"
 
 
 @pytest.mark.parametrize("strategy", BUILT_IN)

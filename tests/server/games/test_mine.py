@@ -156,11 +156,12 @@ def test_the_result_counts_teams_and_shares_the_win():
         ([LEFT, WAIT], "hardly looked around"),
         ([MOVE, MOVE], "before it found the exit"),
         ([MOVE, MOVE, HAMMER], "held tools"),
+        ([RIGHT, *[MOVE] * 12], "another miner blocked its last 12 moves"),
         ([MOVE] * 4, "after it had found the exit"),
     ],
 )
 def test_each_stranded_miner_is_told_why(actions, why):
-    mine = mine_of(">.S.E")
+    mine = mine_of(">.S.E ^####")
     for action in actions:
         act(mine, action)
     mine.advance(mine.duration_ms)
