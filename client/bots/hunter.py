@@ -91,8 +91,7 @@ class Hunter:
         if self._route:
             tunnel = self._tunnel_to(self._route[0])
             safe = "is safe" if self._belief.exact else "looks safe"
-            then = "toss a grenade" if op == "toss" else "go on"
-            reason = f"Take tunnel {tunnel}, which {safe}, and later {then}: {purpose}."
+            reason = f"Take tunnel {tunnel}, which {safe}; further on, {purpose}."
             return Advice("move", tunnel, reason)
         tunnel = self._tunnel_to(end)
         verb = "Toss a grenade down" if op == "toss" else "Take"
@@ -173,12 +172,12 @@ class Hunter:
         fallback = None
         for cave in self._safe_caves(came_from):
             if (lair := self._sure_shot(cave)) is not None:
-                return _Plan(cave, "toss", lair, "a wumpus is surely there, with no other in reach")
+                return _Plan(cave, "toss", lair, "you have a sure shot, and nothing can charge you")
             if cave != self._here:
                 doubts = belief.doubts(cave)
                 if doubts[2]:
-                    purpose = "a safe cave where the smell will help to place a wumpus"
-                    return _Plan(came_from[cave], "move", cave, f"there is {purpose}")
+                    purpose = "there is a safe cave whose air will help to place a wumpus"
+                    return _Plan(came_from[cave], "move", cave, purpose)
                 if fallback is None and (any(doubts) or belief.is_uncharted(cave)):
                     purpose = "there is a safe cave with more to learn"
                     fallback = _Plan(came_from[cave], "move", cave, purpose)

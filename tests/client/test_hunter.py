@@ -207,9 +207,9 @@ def test_it_follows_a_person_who_ignores_its_advice():
                 op, tunnel, reason = "move", chance.randint(1, 3), ""
             percept = getattr(game, op)(tunnel)
             hunter.hear((op, tunnel), percept)
-            if "safe" in reason and "nothing is safe" not in reason:
+            if "which is safe" in reason or "safe cave" in reason:
                 assert percept["happened"] == ["moved"]
-            if "surely" in reason and op == "toss":
+            if "sure shot" in reason and op == "toss":
                 assert percept["happened"] == ["captured"]
         outcomes[percept["outcome"]] += 1
     assert outcomes["won"] > 150

@@ -240,7 +240,7 @@ def test_without_the_extra_the_error_says_what_to_install():
 
 
 def test_the_example_learns():
-    example = [sys.executable, ROOT / "examples" / "learn.py", "400"]
+    example = [sys.executable, ROOT / "examples" / "learn.py", "300"]
     lines = subprocess.check_output(example, text=True).splitlines()
     random, learnt = (float(line.partition(": ")[2].split()[0]) for line in lines)
     assert random < 0.2 and learnt > 1
