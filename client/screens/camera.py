@@ -36,6 +36,7 @@ class Camera:
     across: int = 0
     down: int = 0
     scrolls: bool = False
+    _maze: tuple[int, int] = 0, 0
     _centre: tuple[int, int] | None = None
     _chosen: Zoom | None = None
     _fitting: Zoom = SQUARE
@@ -49,6 +50,8 @@ class Camera:
         home: tuple[int, int],
     ) -> None:
         """The whole maze, as large as fits the room, unless another zoom was chosen."""
+        if maze != self._maze:
+            self._maze, self._centre, self._chosen = maze, None, None
         width, height = maze
         self._zooms = zooms(abilities)
         whole = (zoom for zoom in self._zooms if all(map(le, maze, zoom.cells_in(*room))))

@@ -96,7 +96,8 @@ class MineScreen(Screen):
         camera, size = self.camera, (view["width"], view["height"])
         home = view["store"]["x"], view["store"]["y"]
         if self._tracking and (miner := self.followed_miner):
-            camera.keep_in_sight(miner["x"], miner["y"])
+            home = miner["x"], miner["y"]
+            camera.keep_in_sight(*home)
         if area.width >= _SIDE_BY_SIDE:
             room = area.width - LEAST_WIDTH - 2, area.height
             camera.frame(size, room, area.abilities, home)

@@ -76,6 +76,15 @@ def test_a_large_maze_scrolls_and_follows_a_miner():
     assert FOLLOWED not in shown
 
 
+def test_a_new_maze_is_shown_whole_whatever_the_zoom_was():
+    screen = StillScreen(mine_view(hall(25, 19), []))
+    rendered(screen)
+    press(screen, "z")
+    assert GREEN not in colours(rendered(screen))
+    screen.view = mine_view(hall(24, 19), [])
+    assert GREEN in colours(rendered(screen))
+
+
 def test_a_click_on_a_miner_follows_it():
     screen = StillScreen(mine_view(hall(20, 15), [miner(1, 3, 3), miner(2, 9, 9, name="Zed")]))
     canvas = rendered(screen)
