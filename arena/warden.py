@@ -30,7 +30,8 @@ def main() -> None:
     try:
         bot = subprocess.Popen(command, stdin=stdin if stdin else subprocess.DEVNULL, stdout=2)
     except OSError as error:
-        _report(f"{command[0]}: {error.strerror}")
+        cure = "; put its interpreter before it" if os.path.isfile(command[0]) else ""
+        _report(f"{command[0]}: {error.strerror}{cure}")
         return
     threading.Thread(target=_kill_at_end_of_input, args=[bot], daemon=True).start()
     status = bot.wait()
