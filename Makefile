@@ -17,7 +17,7 @@ lint: .venv/has-test .venv/has-lint .links node_modules
 	PYTHONPATH=.links $(BIN)/lint-imports
 	npm run --silent lint
 
-bench: .venv/has-bench
+bench: .venv/has-test .venv/has-bench
 	$(BIN)/python -m benchmarks
 
 clean:

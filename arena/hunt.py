@@ -9,7 +9,7 @@ from typing import Protocol, get_args
 
 import click
 
-from diamondmine.client.bots.hunter import Hunter
+from diamondmine.client.bots.hunter import Adviser
 from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
 from diamondmine.commandline.options import json_option, seed_option
 from diamondmine.mazes.caves import CaveSystem
@@ -64,7 +64,7 @@ class _Game(Protocol):
 
 def _play(caves: CaveSystem, game: _Game, percept: HuntPercept) -> Outcome:
     actions = {"move": game.move, "toss": game.toss}
-    return Hunter(caves).play(percept, lambda op, tunnel: actions[op](tunnel))
+    return Adviser(caves).play(percept, lambda op, tunnel: actions[op](tunnel))
 
 
 def margin(won: int, games: int) -> tuple[float, float]:

@@ -68,8 +68,6 @@ def mine(maze: str | None, web: bool, plain: bool, as_json: bool, **settings: An
     """Watch built-in miners clear a maze, as its owner."""
     if web and as_json:
         raise BadInput("--web and --json do not go together; choose one")
-    if settings["miners"] > _MOST:
-        raise BadInput("--miners is more than any maze has room for")
     settings |= maze_settings(maze, (), warn)
     with _private_venue() as venue, venue.server.connect() as connection:
         opened = connection.request("create", game="mine", token=venue.token, **settings)

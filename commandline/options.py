@@ -17,6 +17,8 @@ from diamondmine.protocol import (
     STRATEGIES,
 )
 
+_MOST_CELLS = 1024 * 1024
+
 
 class _Minutes(click.FloatRange):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
@@ -41,7 +43,7 @@ def mine_options(
         click.option("--maze", metavar="MAZE", help="A bundled maze's name, or a maze file."),
         click.option(
             "--miners",
-            type=click.IntRange(min=least_miners),
+            type=click.IntRange(least_miners, _MOST_CELLS),
             default=miners,
             show_default=True,
             metavar="N",

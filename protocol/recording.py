@@ -64,7 +64,7 @@ class Record(TypedDict):
     patch: Message
 
 
-class _MinerPatch(msgspec.Struct):
+class _MinerPatch(msgspec.Struct, forbid_unknown_fields=True):
     player: int
     x: int = 0
     y: int = 0
@@ -126,7 +126,7 @@ def unpack(data: bytes, source: str) -> Recording:
     *lines, _ = _inflate(data, source).split(b"\n")
     header = _header(lines[0] if lines else b"", source)
     decoder = msgspec.json.Decoder(Record)
-    players = _players(header["view"])
+    players = {miner["player"] for miner in header["view"]["miners"]}
     records = []
     for number, line in enumerate(lines[1:], 2):
         try:
@@ -172,14 +172,10 @@ def _header(line: bytes, source: str) -> Header:
         view = header["view"]
         if len(view["rows"]) != view["height"] or {*map(len, view["rows"])} != {view["width"]}:
             raise ValueError("the rows do not agree with the width and height")
-        _check_patch(view, _players(view), {"miners": view["miners"], "store": view["store"]})
+        _check_places(view, [(part["x"], part["y"]) for part in (view["store"], *view["miners"])])
     except ValueError as error:
         raise RecordingError(f"{source}:1: the header is damaged: {error}") from None
     return header
-
-
-def _players(view: MineView) -> set[int]:
-    return {miner["player"] for miner in view["miners"]}
 
 
 def _check_patch(start: MineView, players: set[int], patch: Message) -> None:
@@ -197,5 +193,9 @@ def _check_patch(start: MineView, players: set[int], patch: Message) -> None:
             places = [(checked["x"], checked["y"])] if key == "store" else []
         else:
             raise ValueError(f"a patch cannot change {key[:40]!r}")
-        if not all(0 <= x < start["width"] and 0 <= y < start["height"] for x, y in places):
-            raise ValueError(f"a place in {key} is outside the maze")
+        _check_places(start, places)
+
+
+def _check_places(view: MineView, places: list[tuple[int, int]]) -> None:
+    if not all(0 <= x < view["width"] and 0 <= y < view["height"] for x, y in places):
+        raise ValueError("a place is outside the maze")

@@ -12,7 +12,7 @@ from diamondmine.mazes.caves import CaveSystem
 from diamondmine.protocol.errors import BadInput, MineError
 from diamondmine.protocol.replies import HuntPercept, Outcome
 
-__all__ = ["Advice", "Hunter"]
+__all__ = ["Advice", "Adviser"]
 
 Op = Literal["move", "toss"]
 
@@ -50,7 +50,7 @@ class _Plan(NamedTuple):
     risk: float = 0.0
 
 
-class Hunter:
+class Adviser:
     """`hear` each percept, and ask for advice at any time. The seed matters only in sampling."""
 
     def __init__(self, caves: CaveSystem, seed: int = 0) -> None:

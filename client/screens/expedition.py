@@ -4,7 +4,7 @@ import secrets
 from contextlib import suppress
 from typing import Any, cast
 
-from diamondmine.client.bots.hunter import Advice, Hunter
+from diamondmine.client.bots.hunter import Advice, Adviser
 from diamondmine.client.connection import Connection, Disconnected, checked
 from diamondmine.client.screens.venue import Venue, Warn, ask_with_any, fetch_offer
 from diamondmine.client.seat import Seat
@@ -32,7 +32,7 @@ class Expedition:
             self._caves = load_caves(wanted, warn)
             settings["caves_text"] = write_caves(self._caves)
         self._settings = settings | {"game": "wumpus"}
-        self._hunter: Hunter | None = None
+        self._hunter: Adviser | None = None
         # What the hunter has yet to hear. It thinks only when a hint is wanted.
         self._unheard: list[tuple[tuple[str, int] | None, HuntPercept]] = []
         self._open()
@@ -52,7 +52,7 @@ class Expedition:
             raise MineError(
                 "There is no hint here: it takes the cave file, which only the server has."
             )
-        self._hunter = self._hunter or Hunter(self._caves)
+        self._hunter = self._hunter or Adviser(self._caves)
         while self._unheard:
             self._hunter.hear(*self._unheard.pop(0))
         return self._hunter.advise()

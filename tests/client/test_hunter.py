@@ -8,7 +8,7 @@ import pytest
 from diamondmine.client.bots import belief
 from diamondmine.client.bots.belief import Belief
 from diamondmine.client.bots.cave_chart import CaveChart
-from diamondmine.client.bots.hunter import Hunter
+from diamondmine.client.bots.hunter import Adviser
 from diamondmine.mazes import Cave, CaveSystem, generate_caves, load_caves
 from diamondmine.protocol.errors import BadInput, MineError
 from diamondmine.server.games.wumpus import Hunt
@@ -34,7 +34,7 @@ def ring(count):
 
 def begin(caves, wumpi, bats, pit, seed=0):
     game = Hunt(caves, seed, placement={"wumpi": wumpi, "bats": bats, "pit": pit})
-    hunter = Hunter(caves)
+    hunter = Adviser(caves)
     hunter.hear(None, game.percept())
     return game, hunter
 
@@ -47,7 +47,7 @@ def play(game, most_actions=5000):
         assert len(actions) < most_actions
         return getattr(game, op)(tunnel)
 
-    return Hunter(game.caves).play(game.percept(), act), actions
+    return Adviser(game.caves).play(game.percept(), act), actions
 
 
 class EveryPlacement:
@@ -198,7 +198,7 @@ def test_it_wins_in_ten_thousand_caves():
 def test_it_follows_a_person_who_ignores_its_advice():
     outcomes = Counter()
     for seed in range(200):
-        game, hunter, chance = Hunt(DODECAHEDRON, seed), Hunter(DODECAHEDRON), Random(seed)
+        game, hunter, chance = Hunt(DODECAHEDRON, seed), Adviser(DODECAHEDRON), Random(seed)
         hunter.hear(None, percept := game.percept())
         while percept["outcome"] is None:
             op, tunnel, reason = hunter.advise()
@@ -225,7 +225,7 @@ def test_it_can_take_over_a_game_under_way():
 def test_it_has_no_advice_before_or_after_a_game():
     game, hunter = begin(ring(6), [1], bats=3, pit=4)
     hunter.hear(("toss", 1), game.toss(1))
-    for idle in hunter, Hunter(ring(6)):
+    for idle in hunter, Adviser(ring(6)):
         with pytest.raises(MineError, match="No hunt"):
             idle.advise()
 
@@ -235,4 +235,4 @@ def test_it_refuses_other_caves_and_impossible_actions():
     with pytest.raises(BadInput, match="move 0"):
         hunter.hear(("move", 0), game.percept())
     with pytest.raises(BadInput, match="same cave file"):
-        Hunter(DODECAHEDRON).hear(None, game.move(1))
+        Adviser(DODECAHEDRON).hear(None, game.move(1))

@@ -39,6 +39,7 @@ def test_a_file_cut_anywhere_gives_the_records_before_the_cut():
         (b'"input":"act"', b'"input":"jump"', "x:5: the record is damaged"),
         (b'"cells":[[4,1', b'"cells":[[40,1', "outside the maze"),
         (b'"miners":[{"player":1,"x"', b'"miners":[{"player":9,"x"', "not in the game"),
+        (b'"miners":[{"player":1,"x"', b'"miners":[{"player":1,"name":5,"x"', "unknown field"),
         (b'"patch":{', b'"patch":{"rows":[],', "cannot change 'rows'"),
     ],
 )

@@ -6,7 +6,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
 from diamondmine.arena.envs.wumpus_v0 import HAPPENINGS, NO_TUNNEL, UNKNOWN, WARNINGS
-from diamondmine.client.bots.hunter import Hunter
+from diamondmine.client.bots.hunter import Adviser
 from diamondmine.mazes import Cave, CaveSystem, load_caves
 from diamondmine.protocol.errors import MineError
 from diamondmine.server.games.wumpus import Hunt
@@ -30,7 +30,7 @@ def test_gymnasiums_own_check(settings):
 def test_it_plays_the_servers_game_and_pays_at_the_end():
     env, caves, endings = make(), load_caves(), set()
     for seed in range(40):
-        game, hunter = Hunt(caves, seed), Hunter(caves)
+        game, hunter = Hunt(caves, seed), Adviser(caves)
         (observation, info), action, is_over = env.reset(seed=seed), None, False
         while not is_over:
             hunter.hear(action, info["percept"])
