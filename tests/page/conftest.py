@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from diamondmine.client.connection import Connection
 from tests.page.chromium import MISSING, find_chromium, running_chromium
-from tests.page.tab import PATIENCE_MS, Tab
+from tests.page.tab import PATIENCE_MS, Tab, open_page
 from tests.support import running_server
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -40,17 +40,31 @@ def connect(server):
         connection.close()
 
 
+@pytest.fixture(scope="package")
+def spare_pages(browser):
+    """Windows that earlier tests are done with. Opening one costs more than most tests do."""
+    return []
+
+
 @pytest.fixture
-def visit(browser, server):
-    """Opens tabs that share nothing. A test fails if any of them writes to its console."""
-    tabs = []
+def visit(browser, server, spare_pages):
+    """Opens tabs that share nothing. A test fails if any of them writes to its console.
+
+    One with options for its `screen` gets a window of its own, which no later test has.
+    """
+    tabs = {}
 
     def visit(fragment="", server=server, **screen):
-        tabs.append(Tab(browser, server, screen))
-        tabs[-1].go(fragment)
-        return tabs[-1]
+        page = spare_pages.pop() if spare_pages and not screen else open_page(browser, **screen)
+        tab = Tab(page, server)
+        tabs[tab] = screen
+        tab.go(fragment)
+        return tab
 
     yield visit
-    for tab in tabs:
-        tab.page.context.close()
+    for tab, screen in tabs.items():
+        if screen or tab.page.is_closed():
+            tab.page.context.close()
+        else:
+            spare_pages.append(tab.wipe())
     assert [line for tab in tabs for line in tab.console] == []

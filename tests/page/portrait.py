@@ -2,7 +2,7 @@
 
 from diamondmine.client.connection import Connection
 from tests.page.chromium import find_chromium, running_chromium
-from tests.page.tab import Tab
+from tests.page.tab import Tab, open_page
 from tests.support import ROOT, eventually, running_server
 
 OPTIONS = "--maze", "brilliant", "--miners", "8", "--seed", "3", "--log-level", "warning"
@@ -16,7 +16,7 @@ def main():
         Connection("127.0.0.1", server.port) as wire,
     ):
         screen = {"viewport": {"width": 1280, "height": 760}, "color_scheme": "dark"}
-        tab = Tab(browser, server, screen)
+        tab = Tab(open_page(browser, **screen), server)
         tab.go(f"match=main&token={server.token}")
         tab.button("Start").wait_for()
         wire.request("start", match="main", token=server.token)

@@ -24,12 +24,17 @@ _DROP = """([name, bytes]) => {
 }"""
 
 
+def open_page(browser, **screen):
+    # Without a GPU, animation is much of what a test costs.
+    usual = {"viewport": {"width": 960, "height": 600}, "reduced_motion": "reduce"}
+    page = browser.new_context(**usual | screen).new_page()
+    page.set_default_timeout(PATIENCE_MS)
+    return page
+
+
 class Tab:
-    def __init__(self, browser, server, screen):
-        # Without a GPU, animation is most of what a test costs.
-        screen = {"viewport": {"width": 960, "height": 600}, "reduced_motion": "reduce"} | screen
-        self.page = browser.new_context(**screen).new_page()
-        self.page.set_default_timeout(PATIENCE_MS)
+    def __init__(self, page, server):
+        self.page = page
         self.console = []
         self.page.on("console", lambda message: self.console.append(message.text))
         self.page.on("pageerror", lambda error: self.console.append(error.stack))
@@ -41,6 +46,13 @@ class Tab:
 
     def go(self, fragment):
         self.page.goto(f"{self._address}#{fragment}")
+
+    def wipe(self):
+        """The page, blank and with nothing remembered."""
+        self.page.evaluate("sessionStorage.clear(), localStorage.clear()")
+        self.page.goto("about:blank")
+        self.page.emulate_media(reduced_motion="reduce")
+        return self.page
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

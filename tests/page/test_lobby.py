@@ -54,7 +54,8 @@ def test_it_asks_for_the_password_says_when_it_is_offline_and_comes_back(visit):
 
 @pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs SIGSTOP")
 def test_a_connection_that_falls_silent_counts_as_offline(visit, server):
-    tab = visit()
+    # Any option gets it a window of its own, which is needed: a clock cannot be taken out again.
+    tab = visit(color_scheme="dark")
     tab.page.clock.install()
     tab.page.reload()
     expect(tab.region("Matches").get_by_role("link").first).to_be_visible()

@@ -1,8 +1,9 @@
 from playwright.sync_api import expect
 
+from diamondmine.client.connection import Connection
 from diamondmine.mazes import write_maze
 from diamondmine.protocol.recording import unpack
-from tests.support import drawn, eventually
+from tests.support import drawn, eventually, running_server
 
 SHAFT = drawn("""
     ###########
@@ -99,7 +100,8 @@ def test_a_sealed_match_takes_a_token_and_a_watch_token_controls_nothing(visit, 
 def test_a_round_is_shown_from_the_first_step_to_the_result(visit, connect):
     wire, bot = connect(), connect()
     match, opened = open_mine(wire, seats=1)
-    tab = visit(f"match={match}&token={opened['watch_token']}", reduced_motion="no-preference")
+    tab = visit(f"match={match}&token={opened['watch_token']}")
+    tab.page.emulate_media(reduced_motion="no-preference")
     bot.request("join", match=match, name="Ada", team="red")
     expect(tab.miners).to_contain_text("Ada")
     expect(tab.gauge("hammers")).to_have_text("1")
@@ -136,12 +138,12 @@ def test_a_round_is_shown_from_the_first_step_to_the_result(visit, connect):
 def test_markup_from_players_stays_text(visit, connect):
     wire, bot = connect(), connect()
     match, _ = open_mine(wire, seats=1, title=MARKUP)
-    bot.request("join", match=match, name=MARKUP, team=MARKUP)
+    bot.request("join", match=match, name=MARKUP, team=f"a {MARKUP}")
     bot.request("ready")
     bot.request("move", say=MARKUP)
     tab = visit()
     tab.page.get_by_role("link", name=MARKUP).click()
-    expect(tab.miners.locator("b, small, q")).to_have_text([MARKUP] * 3)
+    expect(tab.miners.locator("b, small, q")).to_have_text([MARKUP, f"a {MARKUP}", MARKUP])
     tab.miners.click()
     act(bot, "pickup hammer", "pickup chisel", "pickup diamond", "leave")
     expect(tab.region("Result")).to_contain_text(f"{MARKUP} wins")
@@ -166,3 +168,25 @@ def test_the_whole_maze_fits_a_phone_and_zooms_from_the_keyboard(visit, connect)
     eventually(lambda: tab.ground((9, 2), SIZE) != floor)
     tab.surface.press("0")
     eventually(lambda: tab.ground((9, 2), SIZE) == floor)
+
+
+def test_a_notice_and_a_closing_are_shown(visit, tmp_path):
+    with (
+        running_server("--miners", "0", "--seats", "1", "--record", tmp_path) as server,
+        Connection("127.0.0.1", server.port) as bot,
+    ):
+        tab = visit(f"match=main&token={server.token}", server=server)
+        tmp_path.rmdir()
+        bot.request("join", match="main", name="Ada")
+        bot.request("ready")
+        expect(tab.page.get_by_text("The recording has stopped")).to_be_visible()
+        tab.miners.click()
+        tab.button("Kick Ada").click()
+        expect(tab.miners).to_contain_text("removed")
+        bot.request("close", match="main", token=server.token)
+        expect(tab.page.get_by_text("Its owner closed it")).to_be_visible()
+        expect(tab.region("Result")).to_be_visible()
+        expect(tab.region("Owner's controls")).to_be_hidden()
+        tab.button("Try again").click()
+        expect(tab.page.get_by_role("heading", name="No such match")).to_be_visible()
+        tab.page.close()

@@ -7,7 +7,8 @@ from diamondmine.server.games.walk import race
 
 def test_a_race_is_played_scrubbed_and_detailed(visit):
     result = race(["Ada", "Bo", "Cy"], -5, 12, 300, seed=4)
-    tab = visit("walk", reduced_motion="no-preference")
+    tab = visit("walk")
+    tab.page.emulate_media(reduced_motion="no-preference")
     tab.enter("Steps", 10**7)
     expect(tab.toast).to_contain_text("steps in all")
     asked = {"Walkers, with commas": "Ada, Bo,Cy", "Avenue": -5, "Street": 12, "Steps": 300}

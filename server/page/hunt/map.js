@@ -84,7 +84,8 @@ export class CaveMap {
     const dweller = this.#dwellerOf(number) ?? (isHere && "miner");
     if (dweller) drawIcon(pen, dweller, x, y - radius * 0.25, radius * 0.95, ink);
     drawText(pen, number, x, dweller ? y + radius * 0.56 : y, radius * (dweller ? 0.5 : 0.85), ink);
-    if (radius > em * 0.8)
+    // The card names the hunter's cave, and its tunnels' numbers need the room.
+    if (radius > em * 0.8 && (!isHere || this.#view.result))
       drawLabel(pen, name, x, y + radius + em * 0.6, Math.min(em * 0.8, radius * 0.5));
     for (const [index, warning] of warnings.entries()) {
       const angle = -0.8 - index * 0.85;

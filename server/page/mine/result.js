@@ -27,7 +27,7 @@ export function resultCard(result, actions) {
     teams.length > 0 &&
       h(
         "p",
-        `Carried out, by team: ${teams.map((one) => `${one.team} ${one.carried_out}`).join(", ")}.`,
+        `Carried out, by team: ${teams.map((one) => `${one.team} (${one.carried_out})`).join(", ")}.`,
       ),
     h("p.small", `Seed ${result.seed}`),
     actions && h(".actions", actions),

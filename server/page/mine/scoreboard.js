@@ -32,7 +32,12 @@ export class Scoreboard {
       const ready = view.state === "waiting" && miner.ready;
       row.show([name, team, diamonds, hammer, chisel, say, state, ready, mark], () => [
         badge(mark),
-        h("span.who", h("b", name), team && h("small", team), say && h("q", say)),
+        h(
+          "span.who",
+          h("b", name),
+          team && !name.startsWith(team) && h("small", team),
+          say && h("q", say),
+        ),
         standing(miner, ready),
         score(diamonds),
       ]);
