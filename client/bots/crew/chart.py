@@ -1,9 +1,10 @@
 """All that the crew has seen of the maze. A cell is one number, and a facing is 0 to 3."""
 
 from dataclasses import dataclass, field
+from math import inf
 
 from diamondmine.client.bots.crew.field import Field
-from diamondmine.client.bots.crew.odds import Odds
+from diamondmine.client.bots.crew.odds import DULL, Odds
 from diamondmine.protocol.actions import Ahead
 
 UNKNOWN, FLOOR, ROCK, DIAMOND, EXIT = range(5)
@@ -21,7 +22,10 @@ TURNS = (0, 1, 2, 1)
 
 @dataclass(slots=True, eq=False)
 class Region:
-    """Floor that is known to hang together, with the unknown cells and the diamonds around it."""
+    """Floor that is known to hang together, with the unknown cells and the diamonds around it.
+
+    The diamonds include hunches: unknown cells that are likely to be one.
+    """
 
     cells: list[int] = field(default_factory=list)
     frontier: set[int] = field(default_factory=set)
@@ -40,7 +44,6 @@ class Chart:
         self.exit: int | None = None
         self.regions: dict[int, Region] = {}
         self.odds = Odds(width, height)
-        self.diamonds_seen = 0
         # Floor that used to be a diamond.
         self.dug: set[int] = set()
         self.to_store = Field(self.steps, self.regions)
@@ -60,28 +63,53 @@ class Chart:
         (y, x), (v, u) = divmod(one, self._stride), divmod(other, self._stride)
         return abs(x - u) + abs(y - v)
 
+    def inland(self, cell: int) -> int:
+        """The distance from the nearest edge."""
+        x, y = self.place(cell)
+        return min(x, y, self.width - 1 - x, self.height - 1 - y)
+
+    def neighbours(self, cell: int) -> tuple[int, int, int, int]:
+        return cell - self._stride, cell + 1, cell + self._stride, cell - 1
+
+    def by_dug(self, cell: int) -> bool:
+        return not self.dug.isdisjoint(self.neighbours(cell))
+
+    def rock_odds(self, cell: int) -> float:
+        y, x = divmod(cell, self._stride)
+        return self.odds.rock(x - 1, y - 1)
+
+    def dull(self, cell: int) -> bool:
+        return self.rock_odds(cell) > DULL
+
+    def depth(self, diamond: int) -> float:
+        """The steps from the store to a cell beside it."""
+        stand = self.to_store.beside(diamond)
+        return inf if stand is None else self.to_store.cost[stand]
+
     def around(self, cell: int, kind: int) -> int:
         """How many of the cell's four neighbours are of this kind."""
         grid, stride = self.grid, self._stride
-        return (grid[cell - stride], grid[cell + 1], grid[cell + stride], grid[cell - 1]).count(kind)
+        return (grid[cell - stride], grid[cell + 1], grid[cell + stride], grid[cell - 1]).count(
+            kind
+        )
 
     @property
     def home(self) -> Region:
         """The store's region."""
         return self.regions[self.store]
 
-    def learn(self, cell: int, kind: int) -> None:
+    def learn(self, cell: int, kind: int) -> bool:
+        """Returns whether that was news."""
         was = self.grid[cell]
         # Replies can come late, so a diamond that is known to be gone stays gone.
-        if was == kind or was == FLOOR:
-            return
+        if was in (kind, FLOOR):
+            return False
         self.grid[cell] = kind
         if was == UNKNOWN:
             self.odds.see(*self.place(cell), rock=kind == ROCK, diamond=kind == DIAMOND)
-            self.diamonds_seen += kind == DIAMOND
         else:
             self.dug.add(cell)
-        touching = [self.regions[cell + s] for s in self.steps if cell + s in self.regions]
+        touching = [self.regions[c] for c in self.neighbours(cell) if c in self.regions]
         for region in touching:
             region.frontier.discard(cell)
             if kind == DIAMOND:
@@ -93,6 +121,7 @@ class Chart:
         elif kind == EXIT:
             self.exit = cell
             self.to_exit.plant(cell)
+        return True
 
     def _lay_floor(self, cell: int, touching: list[Region]) -> None:
         region = max(touching, key=lambda r: len(r.cells)) if touching else Region()

@@ -61,6 +61,14 @@ class Field:
             route.append(cell)
         return route
 
+    def route_out(self, cell: int) -> deque[int]:
+        """The cells after the root, up to and including this one."""
+        route = self.route(cell)
+        route.appendleft(cell)
+        route.pop()
+        route.reverse()
+        return route
+
     def beside(self, cell: int) -> int | None:
         """The neighbour of a cell that is nearest to the root, if the tree reaches any."""
         reached = [cell + step for step in self._steps if cell + step in self.cost]

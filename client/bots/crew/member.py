@@ -9,6 +9,9 @@ from enum import Enum
 
 from diamondmine.protocol.actions import Action
 
+# After this many setbacks a miner with tools makes for the store, and all give way to it.
+FED_UP = 6
+
 
 class Task(Enum):
     """The values are what spectators read."""
@@ -24,18 +27,17 @@ class Task(Enum):
 
 @dataclass(slots=True, eq=False)
 class Job:
-    """Walk the route; then face the target, if there is one, and do the task."""
+    """Walk the route; then do the task to the target, or pause."""
 
     task: Task
     route: deque[int] = field(default_factory=deque)
     target: int | None = None
-    # Steps to wait at the end of the route.
     pause: int = 0
-    # The cells searched to find it, which is what it would cost to think again.
+    # The cells searched to find the job, which is what it would cost to think again.
     effort: int = 0
 
 
-# Planning that yields whenever it has thought enough for one step.
+# Planning that yields whenever it has thought enough for one step, and returns what it found.
 Thinking = Generator[None, None, Job | None]
 
 
@@ -51,7 +53,20 @@ class Aside:
     refuge: int
     # The cell at which the route leaves the lane.
     mouth: int
+    # The steps that it will stand still before it gives this up.
     patience: int
+
+
+@dataclass(slots=True)
+class Duty:
+    """What goes with a job, beyond the job, when two miners trade."""
+
+    # Whether it is one of those who use the tools, and the time by which some should be mended.
+    hauler: bool = False
+    tools_due: float = 0
+    # Whether it has set out for the first diamond of its trip, and the step that the trip ends at.
+    outbound: bool = False
+    back_at: float = 0
 
 
 @dataclass(slots=True, eq=False)
@@ -70,22 +85,15 @@ class Member:
     job: Job | None = None
     thinking: Thinking | None = None
     aside: Aside | None = None
-    # The diamonds that it has claimed.
+    duty: Duty = field(default_factory=Duty)
+    # The diamonds that it has claimed, in order.
     trip: list[int] = field(default_factory=list)
-    trip_steps: int = 0
-    planned_at: int = -1
-    outbound: bool = False
-    # Whether it is one of those who use the tools, and the time at which some should be mended.
-    hauler: bool = False
-    tools_due: float = 0
     # Whether the countdown has called it out.
     late: bool = False
 
     # Steps spent behind a mate, and moves refused by a stranger, since it last moved.
     waited: int = 0
     bumps: int = 0
-    behind_mate: bool = False
-    suspects: set[tuple[int, int]] = field(default_factory=set)
     # The times that it gave way to a mate, and to a stranger, since it last got anything done.
     setbacks: int = 0
     standoffs: int = 0
@@ -94,6 +102,10 @@ class Member:
     def route(self) -> deque[int]:
         plan = self.aside or self.job
         return plan.route if plan else deque()
+
+    @property
+    def task(self) -> Task | None:
+        return self.job.task if self.job else None
 
     @property
     def uses(self) -> int:
@@ -105,10 +117,10 @@ class Member:
         return self.hammer is not None or self.chisel is not None
 
     @property
-    def task(self) -> Task | None:
-        return self.job.task if self.job else None
-
-    @property
     def idle(self) -> bool:
         """Whether it stands about with nothing to do."""
         return not self.route and self.task in (None, Task.REST, Task.STAND_BY)
+
+    @property
+    def fed_up(self) -> bool:
+        return self.setbacks >= FED_UP and self.laden

@@ -10,25 +10,22 @@ from diamondmine.client.bots.crew.member import Job, Member, Task
 from diamondmine.client.bots.crew.shelf import Shelf
 from diamondmine.client.bots.crew.strangers import Strangers
 from diamondmine.client.bots.crew.traffic import Traffic
+from diamondmine.client.bots.crew.veins import Veins
 from diamondmine.client.bots.dice import dice_for
 from diamondmine.client.strategy import Strategy
-from diamondmine.protocol.actions import (
-    EXIT,
-    FACINGS,
-    LEFT,
-    LOOK,
-    MAX_MENDING_MS,
-    MINE,
-    MOVE,
-    RIGHT,
-    WAIT,
-    Action,
-)
+from diamondmine.protocol.actions import EXIT, FACINGS, LEFT, LOOK, MINE, MOVE, RIGHT, WAIT, Action
 from diamondmine.protocol.replies import Briefing, Percept
 
+# The crew checks the time every so many steps, and the roster at most every so many actions.
 REVIEW_STEPS = 4
-DUE_MS = 2844.157
-VEIN = 0.4
+ROSTER_ACTIONS = 16
+# The cells that each action pays for: of repairs to the ways home and out, and of second thoughts.
+REPAIR_CELLS = 8
+RETHINK_CELLS = 50
+MOST_REPAIR_CELLS = 1000
+# Plans fall through, and so may the next. After so many in one step the miner waits.
+TRIES = 4
+
 _FACING = {name: index for index, name in enumerate(FACINGS)}
 
 
@@ -38,76 +35,64 @@ class Crew(Strategy):
         first = next(iter(briefings.values()))
         x, y = first["store"]
         self._chart = chart = Chart(first["width"], first["height"], (x, y))
-        self._members = {
+        self._members = members = {
             player: Member(rank, chart.cell(b["x"], b["y"]), _FACING[b["facing"]], b["ms_left"])
             for rank, (player, b) in enumerate(briefings.items())
         }
         dice = dice_for(briefings.values())
-        self._claims = Claims()
-        self._countdown = Countdown(first)
-        self._shelf = Shelf(self._countdown)
-        self._traffic = Traffic(chart, self._claims)
-        self._strangers = Strangers(chart, self._claims, self._traffic, dice)
-        self._foreman = Foreman(self._members.values(), chart, self._claims, self._countdown, self._shelf, self._traffic, self._strangers, dice)
-        for member in self._members.values():
+        self._claims = claims = Claims()
+        self._countdown = countdown = Countdown(first)
+        self._shelf = shelf = Shelf(countdown)
+        self._veins = veins = Veins(chart)
+        self._traffic = traffic = Traffic(chart, claims)
+        self._strangers = strangers = Strangers(chart, claims, traffic, dice)
+        self._foreman = Foreman(
+            members, chart, claims, countdown, shelf, traffic, strangers, veins, dice
+        )
+        for member in members.values():
             chart.learn(member.cell, FLOOR)
-            self._traffic.enter(member)
-        self._until_review = 0
-        self._effort = 0
+            traffic.enter(member)
+        self._actions = self._next_review = self._next_roster = self._repairs = 0
         self._said: dict[int, str] = {}
 
     def decide(self, player: int) -> Action:
-        member, chart = self._members[player], self._chart
-        self._until_review -= 1
-        if self._until_review <= 0:
-            self._until_review = REVIEW_STEPS * len(self._members)
-            self._strangers.forget(self._countdown.step)
-            self._foreman.review()
-        self._effort = chart.to_exit.repair(chart.to_store.repair(min(self._effort + 8, 1000)))
-        action = None
-        # A plan can fall through at once, and so can the next, but not for ever.
-        for _ in range(4):
+        member = self._members[player]
+        self._keep_up()
+        for _ in range(TRIES):
             if (action := self._act(member)) is not None:
                 break
         member.doing = action = action or WAIT
         if action is MOVE:
-            ahead = member.cell + chart.steps[member.facing]
-            self._strangers.entering[member] = ahead
-            member.behind_mate = ahead in self._traffic.at
+            self._strangers.sent(member, self._ahead(member))
         return action
 
     def hear(self, player: int, action: Action, percept: Percept) -> None:
-        self.percepts[player] = percept
-        member, chart = self._members[player], self._chart
+        super().hear(player, action, percept)
+        member = self._members[player]
+        ahead = self._ahead(member)
         self._countdown.hear(member, percept)
-        member.doing = None
-        ahead = member.cell + chart.steps[member.facing]
-        member.facing = _FACING[percept["facing"]]
+        member.doing, member.facing = None, _FACING[percept["facing"]]
         member.hammer, member.chisel = percept["hammer"], percept["chisel"]
         if action is MOVE:
-            del self._strangers.entering[member]
+            self._strangers.answered(member, percept.get("ahead") == "miner")
         if "ahead" in percept:
             self._learn(member, ahead, KIND[percept["ahead"]])
-            if action is MOVE and percept["ahead"] == "miner":
-                self._strangers.bumped(member, ahead)
         elif action is MOVE:
             self._learn(member, ahead, FLOOR)
             self._traffic.moved(member, ahead)
         elif action is MINE:
             self._learn(member, ahead, DIAMOND)
             self._learn(member, ahead, FLOOR)
-            member.outbound = False
-            if chart.around(ahead, DIAMOND):
-                member.planned_at = -1
-            if not member.uses:
-                self._claims.assign(member, None)
+            self._veins.dig(ahead)
+            member.duty.outbound = False
+            self._claims.assign(member, None)
         if "stock" in percept:
             self._shelf.hear(member, percept["stock"])
 
     def part(self, player: int) -> None:
         super().part(player)
         member = self._members.pop(player)
-        self._strangers.entering.pop(member, None)
+        self._strangers.answered(member, bumped=False)
         self._traffic.step_aside(member, None)
         self._traffic.vacate(member)
         self._claims.assign(member, None)
@@ -122,15 +107,28 @@ class Crew(Strategy):
         self._said[player] = words
         return words
 
+    def _keep_up(self) -> None:
+        """The crew's own chores, spread so that each action bears the same share of them."""
+        chart, roster = self._chart, self._foreman.roster
+        self._actions += 1
+        effort = min(self._repairs + REPAIR_CELLS, MOST_REPAIR_CELLS)
+        self._repairs = chart.to_exit.repair(chart.to_store.repair(effort))
+        if self._actions >= self._next_review:
+            self._next_review = self._actions + REVIEW_STEPS * len(self._members)
+            self._strangers.forget(self._countdown.step)
+            roster.call_out()
+            if self._actions >= self._next_roster:
+                self._next_roster = self._actions + ROSTER_ACTIONS
+                roster.revise()
+
     def _learn(self, member: Member, cell: int, kind: int) -> None:
         was = self._chart.grid[cell]
-        if was == kind or was == FLOOR:
+        if not self._chart.learn(cell, kind):
             return
-        self._chart.learn(cell, kind)
         member.setbacks = member.standoffs = 0
         if was == UNKNOWN:
-            self._foreman.digging.found(cell, kind)
-        elif was == DIAMOND:
+            self._veins.see(cell)
+        if kind != DIAMOND:
             self._claims.release(cell)
 
     def _act(self, member: Member) -> Action | None:
@@ -138,51 +136,51 @@ class Crew(Strategy):
         if member.aside and self._traffic.still_aside(member, member.aside):
             return self._walk(member) if member.aside.route else WAIT
         job = member.job
-        if job is None or self._stale(job):
+        if job is None or self._stale(member, job):
             if job:
                 self._claims.assign(member, None)
             if member.cell == self._chart.store and (action := self._at_counter(member)):
                 return action
-            member.thinking = member.thinking or self._foreman.plan(member)
-            try:
-                next(member.thinking)
+            if (job := self._think(member)) is None:
                 return WAIT
-            except StopIteration as done:
-                job = done.value
-            self._claims.assign(member, job)
-            if job is None:
-                return WAIT
-        if job.route:
-            if (member.uses or not member.laden) and not member.late and self._chart.grid[member.cell + self._chart.steps[member.facing]] == UNKNOWN:
-                return MINE if member.uses > 1 else LOOK
-            if member.laden:
-                self._traffic.clear_ahead(member)
-            return self._walk(member)
-        return self._work(member, job)
+        if not job.route:
+            return self._work(member, job)
+        # A cell that it happens to face costs one step now, and at least three later.
+        unhurried = not member.late and (member.uses or not member.laden)
+        if unhurried and self._chart.grid[self._ahead(member)] == UNKNOWN:
+            return MINE if member.uses > 1 else LOOK
+        if member.laden:
+            self._traffic.clear_ahead(member)
+        return self._walk(member)
 
-    def _stale(self, job: Job) -> bool:
+    def _think(self, member: Member) -> Job | None:
+        member.thinking = member.thinking or self._foreman.plan(member)
+        try:
+            next(member.thinking)
+        except StopIteration as done:
+            self._claims.assign(member, done.value)
+        return member.job
+
+    def _stale(self, member: Member, job: Job) -> bool:
         if job.target is None or job.task is Task.LEAVE:
             return False
-        if job.task is Task.DIG or job.task is Task.STAND_BY:
-            return self._chart.grid[job.target] != DIAMOND
+        if job.task is not Task.SCOUT:
+            return job.target not in self._chart.regions[member.cell].diamonds
         if self._chart.grid[job.target] == UNKNOWN and self._claims.probes.get(job.target) is job:
             return False
-        job.effort -= 50
+        # It walks on for as long as thinking again would take: there is work where it is going.
+        job.effort -= RETHINK_CELLS
         return job.effort <= 0 or not job.route
 
     def _at_counter(self, member: Member) -> Action | None:
         shelf = self._shelf
-        if member.uses:
-            return None
         if member.laden:
-            if member.hammer == 0 or member.chisel == 0:
-                member.tools_due = self._countdown.ms + DUE_MS
-            return shelf.take(member) or shelf.hand_in(member)
-        if shelf.free_pairs > 0 and self._foreman.wants_tools(member):
-            return shelf.take(member)
-        if self._countdown.ms > member.tools_due + MAX_MENDING_MS and shelf.free_pairs <= 0 and self._strangers.met:
-            member.tools_due = self._countdown.ms + 2 * MAX_MENDING_MS
-        return None
+            return None if member.uses else shelf.take(member) or shelf.hand_in(member)
+        if shelf.free_pairs <= 0:
+            if self._strangers.met:
+                shelf.put_off(member)
+            return None
+        return shelf.take(member) if self._foreman.wants_tools(member) else None
 
     def _walk(self, member: Member) -> Action | None:
         traffic, cell = self._traffic, member.route[0]
@@ -191,44 +189,43 @@ class Crew(Strategy):
                 return None
         elif member.bumps > 1 and self._strangers.meet(member, self._countdown.step):
             return None
-        turn = self._turn(member, cell)
-        if turn is None and member.cell == self._chart.store and traffic.oncoming(member):
-            return WAIT
-        return turn or MOVE
+        if turn := self._turn(member, cell):
+            return turn
+        # A move into a mate costs no more than waiting, and the mate may have gone.
+        return WAIT if member.cell == self._chart.store and traffic.oncoming(member) else MOVE
 
     def _work(self, member: Member, job: Job) -> Action | None:
         if job.target is None or job.task is Task.STAND_BY:
-            if job.pause:
-                job.pause -= 1
-                return WAIT
-            self._claims.assign(member, None)
-            if member.cell != self._chart.store:
-                return None
-            was_fed_up, member.setbacks = member.setbacks >= 6, 0
-            if member.laden and not was_fed_up:
-                if member.hammer == 0 or member.chisel == 0:
-                    member.tools_due = self._countdown.ms + DUE_MS
-                return self._shelf.hand_in(member)
-            return self._at_counter(member) or WAIT
+            return self._arrive(member, job)
         if turn := self._turn(member, job.target):
             return turn
-        if job.task is Task.LEAVE:
-            if self._foreman.may_leave(member):
-                return EXIT
-            self._claims.assign(member, None)
-            return None
+        if job.task is Task.SCOUT:
+            return MOVE
+        if job.task is Task.LEAVE and self._foreman.roster.may_leave(member):
+            return EXIT
+        self._claims.assign(member, None)
         if job.task is Task.DIG:
-            if member.uses:
-                return MINE
-            self._claims.assign(member, None)
-            return LOOK
-        if member.uses and member.cell in self._chart.dug and self._foreman.digging.vein > VEIN:
-            return MINE
-        return MOVE
+            return MINE if member.uses else LOOK
+        return None
+
+    def _arrive(self, member: Member, job: Job) -> Action | None:
+        if job.pause:
+            job.pause -= 1
+            return WAIT
+        self._claims.assign(member, None)
+        if member.cell != self._chart.store:
+            return None
+        done_with_tools = member.laden and not member.fed_up
+        member.setbacks = 0
+        return self._shelf.hand_in(member) if done_with_tools else self._at_counter(member) or WAIT
+
+    def _ahead(self, member: Member) -> int:
+        return member.cell + self._chart.steps[member.facing]
 
     def _turn(self, member: Member, cell: int) -> Action | None:
         chart = self._chart
         quarters = (chart.steps.index(cell - member.cell) - member.facing) % 4
+        # Turning round, it goes by the side that it has not seen.
         if quarters == 2 and chart.grid[member.cell + chart.steps[member.facing - 1]] == UNKNOWN:
             return LEFT
         return (None, RIGHT, RIGHT, LEFT)[quarters]

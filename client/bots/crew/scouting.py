@@ -1,152 +1,111 @@
-"""Which unknown cell to try next."""
+"""Which unknown cell to try next. Every one that touches the floor is tried in the end."""
 
-from collections import deque
-from heapq import heappop, heappush
 from math import inf
 
-from diamondmine.client.bots.crew.chart import FLOOR, ROCK, TURNS, UNKNOWN, Chart
+from diamondmine.client.bots.crew.chart import FLOOR, TURNS, UNKNOWN, Chart
 from diamondmine.client.bots.crew.claims import Claims
 from diamondmine.client.bots.crew.member import Job, Member, Task, Thinking
-from diamondmine.client.bots.crew.odds import DULL, EDGE
-from diamondmine.client.bots.crew.search import THOUGHT, Search
+from diamondmine.client.bots.crew.odds import DULL
+from diamondmine.client.bots.crew.outlook import Outlook
+from diamondmine.client.bots.crew.search import THOUGHT
 from diamondmine.client.bots.crew.traffic import Traffic
+from diamondmine.client.bots.crew.veins import Veins
 
-OPEN_W = 0.175
-OPEN_R = 0.288
-FLOOR_W = 0.16
-ROCK_W = 1.082
-SCRAP_W = 0.974
-SCRAP_E = 0.023
-TURN_W = 0.763
-DULL_0 = -1.8
-DULL_SCOUTS = 6.0
-DULL_LADEN = 5.705
-DULL_LOST = 4.0
-DULL_LOST0 = -1.0
-DULL_HURRY = 10.0
-STORE_W = 0.626
-FAR_W = 0.151
-FAR_X = 0.075
-EDGE_W = 4.0
-EDGE_D = 0.5
+# A cell's score is the steps to it, plus these. The lowest wins.
+TURN = 0.75
+# Scraps first: a cell with few unknown neighbours, or few other sides to be tried from.
+UNKNOWN_SIDE = 0.22
+OTHER_SIDE = 0.16
+# Walls first, since a step onto new floor leaves the walls of this cell behind.
+MOVES_ON = 1.1
+WALL_LEFT = 1.0
+# Far cells first, since the near ones are on the way back. The lost lean towards the store.
+FROM_STORE = 0.15
+FROM_EXIT = 0.07
+TO_STORE = 0.5
+# A dull cell is cheapest in passing. It is put off only while finding diamonds matters more.
+DULL_IN_PASSING = -1.8
+DULL_WITH_SCOUTS = 3.5
+DULL_WITH_TOOLS = 5.5
+DULL_IN_A_HURRY = 30.0
+# Looking behind a diamond now saves coming back, most of all with tools in hand.
+BEHIND_DUG = 2.0
+BEHIND_DUG_WITH_TOOLS = 3.0
+VEIN = 15.0
+# When time is short and the exit unknown, the edge comes first.
+INLAND = 4.0
+INLAND_EACH = 0.5
+
+# How many more cells are searched for a better score, once there is one.
 LOOK_ON = 40
-SLACK = 0.725
-STEAL = 5.599
-HOPE_CELLS = 200
-HOPE_0 = 0.5
-HOPE_W = 2.0
-HOPE_H = 2.5
-DUG_W = 2.221
-DUG_L = 3.0
-DUG_V = 15.0
+# A mate's claim is taken over by whoever is this many steps nearer.
+STEAL = 5.5
 
 
 class Scouting:
-    def __init__(self, chart: Chart, claims: Claims, traffic: Traffic) -> None:
+    def __init__(
+        self, chart: Chart, claims: Claims, traffic: Traffic, veins: Veins, outlook: Outlook
+    ) -> None:
         self._chart = chart
         self._claims = claims
         self._traffic = traffic
-        self.hurry = False
-        self.seek_exit = False
-        self.spare = 0.0
-        self.vein = 0.0
+        self._veins = veins
+        self._outlook = outlook
 
-    def plan(self, member: Member, reach: float = inf) -> Thinking:
+    def plan(self, member: Member, limit: float = inf) -> Thinking:
+        """The probe with the lowest score, if that is under the limit."""
         chart, probes = self._chart, self._claims.probes
-        grid, ways = chart.grid, tuple(enumerate(chart.steps))
-        region = chart.regions[member.cell]
-        if not region.frontier:
+        frontier = chart.regions[member.cell].frontier
+        if not frontier:
             return None
-        free = len(region.frontier) > len(probes) or not region.frontier <= probes.keys()
-        if not free:
-            reach = min(reach, 10)
-        lost = region is not chart.home
-        dull = DULL_0 + self.spare * (DULL_SCOUTS + DULL_LADEN * member.laden + DULL_LOST * lost) + DULL_LOST0 * lost + DULL_HURRY * self.hurry
-        search = Search(chart, member.cell, member.facing, self._traffic.tolls)
+        if len(frontier) <= len(probes) and frontier <= probes.keys():
+            limit = min(limit, 10)
+        grid, ways = chart.grid, tuple(enumerate(chart.steps))
+        search = self._traffic.search(member)
         best: tuple[int, int] | None = None
-        least = reach
-        count = since = 0
-        for cost, cell, facing in search:
-            count += 1
-            if cost > least + SLACK:
+        count, last = 0, inf
+        for count, (cost, cell, facing) in enumerate(search, 1):
+            if cost > limit + 1 or count > last:
                 break
-            if best:
-                since += 1
-                if since > LOOK_ON:
-                    break
             if count % THOUGHT == 0:
                 yield
             unknown = [(way, cell + step) for way, step in ways if grid[cell + step] == UNKNOWN]
             if not unknown:
                 continue
-            base = cost + self._bearing(member, cell, lost) - DUG_W * (cell in chart.dug)
-            rocks = [chart.odds.rock(*chart.place(target)) for _, target in unknown]
-            walls = sum(rocks)
+            rocks = [chart.rock_odds(target) for _, target in unknown]
+            there = cost + self._bearing(member, cell)
             for (way, target), rock in zip(unknown, rocks, strict=True):
                 turns = TURNS[way - facing]
                 if target in probes and len(probes[target].route) < cost + turns + STEAL:
                     continue
-                score = base + TURN_W * turns + (OPEN_W * (1 - rock) + OPEN_R * rock) * chart.around(target, UNKNOWN) + FLOOR_W * (chart.around(target, FLOOR) - 1)
-                score += (1 - rock) * (ROCK_W + SCRAP_W * (walls - rock) + SCRAP_E * (len(unknown) - 1))
-                if rock > DULL:
-                    score += dull
-                elif member.uses and cell in chart.dug:
-                    score -= DUG_L + DUG_V * self.vein
-                if self.seek_exit:
-                    x, y = chart.place(target)
-                    inland = min(x, y, chart.width - 1 - x, chart.height - 1 - y)
-                    score += EDGE_W + EDGE_D * inland if inland else -dull * (rock > DULL)
-                if score < least:
-                    least, best = score, (cell, target)
+                score = there + TURN * turns + self._reluctance(member, cell, target, rock)
+                score += (1 - rock) * (MOVES_ON + WALL_LEFT * (sum(rocks) - rock))
+                if score < limit:
+                    limit, best = score, (cell, target)
+                    last = min(last, count + LOOK_ON * (3 if self._outlook.hurry_scouting else 1))
         if best is None:
             return None
         return Job(Task.SCOUT, search.route(best[0]), best[1], effort=count)
 
-    def make_for(self, member: Member, goal: int) -> Job | None:
-        """The next cell to try on the most hopeful way to a known cell in another region."""
-        chart = self._chart
-        grid, ways, regions = chart.grid, tuple(enumerate(chart.steps)), chart.regions
-        there = regions.get(goal)
-        costs, came_from = {member.cell: 0.0}, {member.cell: member.cell}
-        heap = [(0.0, 0.0, member.cell, member.facing)]
-        nearest = inf, member.cell
-        for _ in range(HOPE_CELLS):
-            if not heap:
-                return None
-            _, cost, cell, facing = heappop(heap)
-            if cost > costs[cell]:
-                continue
-            left = chart.blocks(cell, goal)
-            if left == 1 or (there and regions.get(cell) is there):
-                nearest = 0, cell
-                break
-            if grid[cell] == UNKNOWN:
-                nearest = min(nearest, (left, cell))
-            for way, step in ways:
-                beside = cell + step
-                offer = cost + 1 + TURNS[way - facing]
-                if grid[beside] == UNKNOWN:
-                    rock = min(0.95, chart.odds.rock(*chart.place(beside)))
-                    offer += HOPE_0 + HOPE_W * rock / (1 - rock)
-                elif grid[beside] != FLOOR:
-                    continue
-                if offer < costs.get(beside, inf):
-                    costs[beside], came_from[beside] = offer, cell
-                    heappush(heap, (offer + HOPE_H * chart.blocks(beside, goal), offer, beside, way))
-        way_back = [nearest[1]]
-        while way_back[-1] != member.cell:
-            way_back.append(came_from[way_back[-1]])
-        route: deque[int] = deque()
-        for cell in reversed(way_back[:-1]):
-            if grid[cell] == UNKNOWN:
-                probe = self._claims.probes.get(cell)
-                return None if probe and len(probe.route) <= len(route) else Job(Task.SCOUT, route, cell)
-            route.append(cell)
-        return None
-
-    def _bearing(self, member: Member, cell: int, lost: bool) -> float:
-        chart = self._chart
-        if lost:
-            return STORE_W * (chart.blocks(cell, chart.store) - chart.blocks(member.cell, chart.store))
+    def _bearing(self, member: Member, cell: int) -> float:
+        chart, here = self._chart, member.cell
         home, out = chart.to_store.cost, chart.to_exit.cost
-        return FAR_W * (home.get(member.cell, 0) - home.get(cell, 0)) + FAR_X * (out.get(member.cell, 0) - out.get(cell, 0))
+        if here not in home:
+            return TO_STORE * (chart.blocks(cell, chart.store) - chart.blocks(here, chart.store))
+        nearer_exit = out.get(here, 0) - out.get(cell, out.get(here, 0))
+        return FROM_STORE * (home[here] - home.get(cell, home[here])) + FROM_EXIT * nearer_exit
+
+    def _reluctance(self, member: Member, cell: int, target: int, rock: float) -> float:
+        chart, outlook = self._chart, self._outlook
+        score = UNKNOWN_SIDE * chart.around(target, UNKNOWN)
+        score += OTHER_SIDE * (chart.around(target, FLOOR) - 1) - BEHIND_DUG * (cell in chart.dug)
+        if outlook.seek_exit:
+            if not (inland := chart.inland(target)):
+                return score
+            score += INLAND + INLAND_EACH * inland
+        if rock > DULL:
+            score += DULL_IN_PASSING + DULL_IN_A_HURRY * outlook.hurry_scouting
+            score += outlook.spare * (DULL_WITH_SCOUTS + DULL_WITH_TOOLS * member.laden)
+        elif cell in chart.dug and member.uses:
+            score -= BEHIND_DUG_WITH_TOOLS + VEIN * self._veins.rate
+        return score

@@ -6,6 +6,9 @@ from diamondmine.protocol import actions
 from diamondmine.protocol.actions import MAX_MENDING_MS, Action
 from diamondmine.protocol.replies import Stock
 
+# The later of two mendings takes two thirds of the longest, on average.
+MENDING_MS = 2 * MAX_MENDING_MS // 3
+
 
 class Shelf:
     def __init__(self, countdown: Countdown) -> None:
@@ -29,9 +32,7 @@ class Shelf:
         if member.uses or not member.laden:
             self._taking.pop(member, None)
         on_shelf = min(self._hammers, self._chisels)
-        if on_shelf:
-            self.pairs = max(self.pairs, on_shelf)
-        self.pairs = max(self.pairs, len(self.holders))
+        self.pairs = max(self.pairs, on_shelf, len(self.holders))
         if on_shelf or self.holders or not self.visited:
             self._last_pair = self._countdown.step, self._countdown.ms
         self.visited = True
@@ -72,4 +73,12 @@ class Shelf:
 
     def hand_in(self, member: Member) -> Action:
         self._taking.pop(member, None)
+        if 0 in (member.hammer, member.chisel):
+            member.duty.tools_due = self._countdown.ms + 0.9 * MENDING_MS
         return actions.RETURN_CHISEL if member.hammer is None else actions.RETURN_HAMMER
+
+    def put_off(self, member: Member) -> None:
+        """If tools are overdue then strangers have them, and the member may as well go scouting."""
+        now = self._countdown.ms
+        if now > member.duty.tools_due + MAX_MENDING_MS:
+            member.duty.tools_due = now + 2 * MAX_MENDING_MS

@@ -1,5 +1,6 @@
 """Miners who are not of the crew. They show only as moves that are refused."""
 
+from collections import deque
 from itertools import islice
 from random import Random
 
@@ -9,9 +10,11 @@ from diamondmine.client.bots.crew.member import Aside, Member
 from diamondmine.client.bots.crew.search import THOUGHT
 from diamondmine.client.bots.crew.traffic import Traffic
 
-STRANGER_TOLL = 12
-# The steps for which a stranger is supposed to stay where it was met.
+# What a search reckons that a stranger will cost, and the steps for which it is remembered.
+# These and all waits grow with each standoff in a row, up to the most stubborn.
+TOLL = 12
 MEMORY = 25
+MOST_STUBBORN = 20
 
 
 class Strangers:
@@ -27,17 +30,26 @@ class Strangers:
         self._traffic = traffic
         self._dice = dice
         self.met = False
-        # How many mates have a move into each cell on its way.
-        self.entering: dict[Member, int] = {}
+        # Each move whose reply is still to come: its cell, and whether a mate stood there.
+        self._moves: dict[Member, tuple[int, bool]] = {}
+        # Mates' moves, by rank and step, that could explain why a member is being refused.
+        self._suspects: dict[Member, set[tuple[int, int]]] = {}
         self._forget_at: dict[int, int] = {}
 
-    def bumped(self, member: Member, cell: int) -> None:
-        if member.behind_mate or cell in self._traffic.at:
+    def sent(self, member: Member, cell: int) -> None:
+        self._moves[member] = cell, cell in self._traffic.at
+
+    def answered(self, member: Member, bumped: bool) -> None:
+        """Count a move that a miner blocked, unless that may have been a mate not yet heard."""
+        cell, behind_mate = self._moves.pop(member, (0, False))
+        if not bumped or behind_mate or cell in self._traffic.at:
             member.bumps = 0
             return
-        moves = {(mate.rank, mate.steps) for mate, into in self.entering.items() if into == cell}
-        member.suspects = member.suspects & moves if member.bumps else moves
-        if not (member.bumps and member.suspects):
+        suspects = {(m.rank, m.steps) for m, (into, _) in self._moves.items() if into == cell}
+        if member.bumps:
+            suspects &= self._suspects[member]
+        self._suspects[member] = suspects
+        if not (member.bumps and suspects):
             member.bumps += 1
 
     def forget(self, step: int) -> None:
@@ -50,53 +62,68 @@ class Strangers:
         """A stranger stays on the member's next cell. Returns whether its plan changed."""
         self.met = True
         traffic, cell = self._traffic, member.route[0]
-        stubborn = 1 + min(member.standoffs, 20)
-        traffic.tolls[cell] = STRANGER_TOLL * stubborn
+        stubborn = min(1 + member.standoffs, MOST_STUBBORN)
+        traffic.tolls[cell] = TOLL * stubborn
         self._forget_at[cell] = step + MEMORY * stubborn
-        costs = self._chart.to_store.cost
-        inward = costs.get(cell, 0) < costs.get(member.cell, 0)
-
+        detour = None
         if member.bumps == 2 and member.job:
             detour = traffic.detour(member, min(60 * stubborn**2, THOUGHT))
-            if detour and detour[0] < 8 * stubborn**2:
-                member.job.route = detour[1]
-                member.standoffs += 1
-                member.bumps = 0
-                return True
-        if self._dice.random() > (1 / (12 + 4 * stubborn) if inward else 0.6):
+        if member.job and detour and detour[0] < 8 * stubborn**2:
+            member.job.route = detour[1]
+        elif self._stands_firm(member, cell, stubborn):
             return False
-        if inward and member.bumps < 8:
-            return False
-
+        else:
+            traffic.step_aside(member, self._retreat(member, cell, stubborn))
+            self._claims.assign(member, None)
         member.standoffs += 1
         member.bumps = 0
-        lane = member.aside.lane if member.aside else set()
-        aside = traffic.refuge(member, None, cell, lane | self._lane(member, cell, stubborn))
-        chart = self._chart
-        if stubborn > 3 and member.cell in costs and self._dice.random() < 0.5:
-            route = chart.to_store.route(member.cell)
-            if cell not in route:
-                aside = Aside(None, cell, {cell, member.cell, *route}, route, chart.store, member.cell, 0)
-        if aside:
-            aside.patience = 3 + self._dice.randrange(2 * stubborn + stubborn**2)
-        traffic.step_aside(member, aside)
-        self._claims.assign(member, None)
         return True
+
+    def _stands_firm(self, member: Member, stranger: int, stubborn: int) -> bool:
+        """The exit stands in for the store where no way to that is known."""
+        chart = self._chart
+        costs = (chart.to_store if member.cell in chart.to_store.cost else chart.to_exit).cost
+        if costs.get(stranger, 0) < costs.get(member.cell, 0):
+            return member.bumps < 8 or self._dice.random() > 1 / (12 + 4 * stubborn)
+        return self._dice.random() > 0.6
+
+    def _retreat(self, member: Member, stranger: int, stubborn: int) -> Aside | None:
+        """To a refuge; or, as that keeps failing, to the store or one step at random."""
+        chart, dice, here = self._chart, self._dice, member.cell
+        lane = self._lane(member, stranger, stubborn) | (
+            member.aside.lane if member.aside else set()
+        )
+        aside = self._traffic.refuge(member, None, stranger, lane)
+        if stubborn > 3 and here in chart.to_store.cost and dice.random() < 0.5:
+            route = chart.to_store.route(here)
+            if stranger not in route:
+                aside = Aside(None, stranger, lane | set(route), route, chart.store, here, 0)
+        if not aside or (stubborn > 3 and aside.refuge != chart.store and dice.random() < 0.5):
+            ways = [c for c in chart.neighbours(here) if chart.grid[c] == FLOOR and c != stranger]
+            if ways:
+                way = dice.choice(ways)
+                aside = Aside(None, stranger, {stranger, here}, deque([way]), way, here, 0)
+        if aside:
+            # Only in the store is a miner sure to be in nobody's way.
+            longest = stubborn**2 if aside.refuge == chart.store else stubborn
+            aside.patience = 3 + dice.randrange(3 + longest)
+        return aside
 
     def _lane(self, member: Member, stranger: int, stubborn: int) -> set[int]:
         """A guess at where the stranger wants to go: to the store, to the exit, or anywhere."""
-        chart = self._chart
+        chart, dice = self._chart, self._dice
         lane = {stranger, member.cell}
         for field in (chart.to_store, chart.to_exit):
-            if stranger in field.cost and member.cell in (route := field.route(stranger)):
-                lane.update(islice(route, THOUGHT))
-                return lane
-        cell = member.cell
-        for _ in range(self._dice.randrange(6 * stubborn)):
-            onward = [cell + s for s in chart.steps if chart.grid[cell + s] == FLOOR]
-            if not (onward := [c for c in onward if c not in lane]):
-                lane.discard(cell if cell != member.cell else -1)
-                break
-            cell = self._dice.choice(onward)
-            lane.add(cell)
+            if stranger in field.cost and (stubborn < 3 or dice.random() < 0.6):
+                route = field.route(stranger)
+                if member.cell in route:
+                    return lane | set(islice(route, THOUGHT))
+        cell, walked = member.cell, set()
+        for _ in range(dice.randrange(6 * stubborn)):
+            lane |= walked
+            onward = [c for c in chart.neighbours(cell) if chart.grid[c] == FLOOR and c not in lane]
+            if not onward:
+                return lane - walked
+            cell = dice.choice(onward)
+            walked = {cell}
         return lane

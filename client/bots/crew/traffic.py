@@ -1,6 +1,12 @@
-"""Getting miners past each other in corridors that are one cell wide."""
+"""Getting mates past each other in corridors that are one cell wide.
+
+Miners with the same tools trade jobs instead of passing. Otherwise whoever loses least goes round,
+or steps into a refuge off the other's lane, pushing those behind it along. One of the two can
+always retreat to the store, which holds any number, so there is always a refuge.
+"""
 
 from collections import deque
+from collections.abc import Container
 from dataclasses import replace
 from itertools import islice
 
@@ -10,32 +16,32 @@ from diamondmine.client.bots.crew.member import Aside, Job, Member, Task
 from diamondmine.client.bots.crew.search import Search
 from diamondmine.protocol.actions import EXIT
 
-# After this many setbacks a miner with tools makes for the store, and all give way to it.
-FED_UP = 6
 # What a search reckons that a mate in the way will cost.
-MATE_TOLL = 2.644
-# How much more a step counts when tools are held up by it.
-LADEN_WEIGHT = 3.359
+MATE_TOLL = 3
+# How much more a step counts for a miner who has tools, or is late.
+URGENCY = 3
 # What stepping aside and back costs, beyond the walk.
-ASIDE_COST = 5.052
-HORN = 5.458
-HORN_WALK = 10.693
+ASIDE_COST = 5
+# A scout this many cells ahead of some tools steps aside early, if it has a refuge this near.
+WARNING_CELLS = 5
+WARNING_WALK = 10
+# After so many steps in a queue a miner thinks again.
+QUEUE_STEPS = 32
 DETOUR_CELLS = 60
 REFUGE_CELLS = 300
-
-
-def fed_up(member: Member) -> bool:
-    return member.setbacks >= FED_UP and member.laden
 
 
 class Traffic:
     def __init__(self, chart: Chart, claims: Claims) -> None:
         self._chart = chart
         self._claims = claims
-        # Who stands where, as of each miner's last reply. The store holds any number.
+        # Who stands where outside the store, as of each miner's last reply.
         self.at: dict[int, Member] = {}
         self.tolls: dict[int, int] = {}
         self._refuges: dict[int, Member] = {}
+
+    def search(self, member: Member, barred: Container[int] = ()) -> Search:
+        return Search(self._chart, member.cell, member.facing, self.tolls, barred)
 
     def enter(self, member: Member) -> None:
         if member.cell != self._chart.store:
@@ -52,77 +58,59 @@ class Traffic:
         route = member.route
         if route and route[0] == cell:
             route.popleft()
-        elif member.aside or (member.job and member.job.target != cell):
+        elif route or member.aside or (member.job and member.job.target != cell):
             # The plan changed while the move was on its way.
             route.appendleft(member.cell)
         self.vacate(member)
-        member.cell, member.thinking = cell, None
-        member.waited = member.bumps = 0
+        member.cell, member.thinking, member.waited = cell, None, 0
         self.enter(member)
 
     def meet(self, member: Member, mate: Member) -> bool:
         """The mate stands on the member's next cell. Returns whether the member's plan changed."""
         member.waited += 1
-        ahead = mate.route
-        head_on = bool(ahead) and ahead[0] == member.cell
-        if member.waited % 32 == 0 and member.job and member.task is not Task.RETURN:
+        if member.waited % QUEUE_STEPS == 0 and member.task not in (None, Task.RETURN):
             member.setbacks += 1
             self._claims.assign(member, None)
             return True
-        if ahead and not head_on:
+        theirs = mate.route
+        head_on = bool(theirs) and theirs[0] == member.cell
+        if theirs and not head_on:
             if member.waited % 4 == 0 and self._in_ring(member):
                 return self._break_ring(member, mate)
-            if not self._dawdles(mate, member):
+            # Follow it, unless it is about to stop and work where the member wants to pass.
+            if mate.task is not Task.SCOUT or theirs[-1] not in islice(member.route, 1, 4):
                 return False
-        if mate.doing is EXIT:
+        if mate.doing is EXIT or (member.task is mate.task is Task.LEAVE and not head_on):
             return False
         if member.aside or mate.aside:
             return self._squeeze(member, mate, head_on)
-        if member.task is mate.task is Task.LEAVE and not head_on:
-            return False
         if (member.hammer, member.chisel) == (mate.hammer, mate.chisel):
-            if not ahead and len(member.route) == 1 and not mate.idle:
-                return False
-            self._swap(member, mate, head_on)
-            return True
+            return self._trade(member, mate, head_on)
         return self._contest(member, mate, head_on)
 
     def clear_ahead(self, member: Member) -> None:
-        """Have a mate without tools step aside in good time, so that the tools need not stop."""
-        behind = member.cell
-        for cell in islice(member.route, round(HORN)):
+        """Have a scout step aside in good time, so that the tools need not stop."""
+        before = member.cell
+        for cell in islice(member.route, WARNING_CELLS):
             if mate := self.at.get(cell):
-                route = mate.route
-                in_the_way = not route or route[0] == behind
-                if in_the_way and behind != member.cell and not (mate.laden or mate.aside or mate.late or mate.task is Task.LEAVE):
-                    aside = self.refuge(mate, member, behind, {member.cell, *member.route})
-                    if aside and len(aside.route) < HORN_WALK:
+                exempt = mate.laden or mate.aside or mate.late or mate.task is Task.LEAVE
+                in_the_way = not mate.route or mate.route[0] == before
+                if in_the_way and before != member.cell and not exempt:
+                    aside = self.refuge(mate, member, before, {member.cell, *member.route})
+                    if aside and len(aside.route) <= WARNING_WALK:
                         self.step_aside(mate, aside)
                 return
-            behind = cell
+            before = cell
 
     def oncoming(self, member: Member) -> bool:
         """Whether a mate is coming down the corridor that the member is about to enter."""
-        behind = member.cell
+        before = member.cell
         for cell in islice(member.route, 30):
-            if (mate := self.at.get(cell)) and mate.route and mate.route[0] == behind:
+            if (mate := self.at.get(cell)) and mate.route and mate.route[0] == before:
                 return True
             if self._chart.around(cell, FLOOR) > 2:
                 break
-            behind = cell
-        return False
-
-    def still_aside(self, member: Member, aside: Aside) -> bool:
-        if not aside.route or member.waited or member.bumps:
-            aside.patience -= 1
-        leader = aside.leader
-        needed = leader is None or (
-            leader.aside is None
-            and (aside.mouth in leader.route or self.at.get(aside.mouth) is leader)
-        )
-        if needed and aside.patience > 0:
-            return True
-        self.step_aside(member, None)
+            before = cell
         return False
 
     def step_aside(self, member: Member, aside: Aside | None) -> None:
@@ -131,56 +119,63 @@ class Traffic:
         member.aside, member.waited = aside, 0
         if aside:
             self._claims.assign(member, None)
-            if aside.refuge != self._chart.store:
-                self._refuges[aside.refuge] = member
+            self._refuges[aside.refuge] = member
+
+    def still_aside(self, member: Member, aside: Aside) -> bool:
+        """It ends when the leader has passed or changed its mind, or patience runs out."""
+        if not aside.route or member.waited or member.bumps:
+            aside.patience -= 1
+        leader = aside.leader
+        needed = leader is None or (
+            leader.aside is None
+            and (aside.mouth in leader.route or self.at.get(aside.mouth) is leader)
+        )
+        if not needed or aside.patience <= 0:
+            self.step_aside(member, None)
+        return member.aside is not None
 
     def refuge(
         self, member: Member, leader: Member | None, origin: int, lane: set[int]
     ) -> Aside | None:
         """The nearest free cell off the lane, or the store, without passing `origin`."""
-        chart = self._chart
-        barred = () if origin == chart.store else (origin,)
-        search = Search(chart, member.cell, member.facing, self.tolls, barred)
+        store, to_store = self._chart.store, self._chart.to_store
+        barred = () if origin == store else (origin,)
+        search = self.search(member, barred)
         for count, (_, cell, _) in enumerate(search):
-            taken = self.at.get(cell, member) is not member
-            taken = taken or self._refuges.get(cell, member) is not member
-            if cell == chart.store or not (taken or cell in lane or cell in self.tolls):
+            taken = cell in self.tolls or self._refuges.get(cell, member) is not member
+            if cell == store or not (taken or cell in lane):
                 route = search.route(cell)
                 break
-            if count > REFUGE_CELLS and member.cell in chart.to_store.cost:
-                route, cell = chart.to_store.route(member.cell), chart.store
+            if count > REFUGE_CELLS:
+                if member.cell not in to_store.cost:
+                    return None
+                route, cell = to_store.route(member.cell), store
                 if barred and origin in route:
                     return None
                 break
         else:
             return None
-        mouth = next((c for c in reversed(route) if c in lane and c != chart.store), member.cell)
+        mouth = next((c for c in reversed(route) if c in lane and c != store), member.cell)
         return Aside(leader, origin, lane, route, cell, mouth, 12 + 2 * len(route))
 
     def detour(self, member: Member, cells: int) -> tuple[int, deque[int]] | None:
-        """A route round the next cell that rejoins the old one, and the steps that it adds."""
+        """The steps that it adds to go round the next cell and rejoin the route, and that route."""
         route = member.route
         rejoin = {cell: index for index, cell in enumerate(islice(route, cells)) if index}
-        search = Search(self._chart, member.cell, member.facing, self.tolls, (route[0],))
-        best: tuple[int, int] | None = None
-        for cost, cell, _ in islice(search, cells):
-            if cell in rejoin and cell not in self.at:
-                # Rejoining late is best: it saves the turns back into line.
-                extra = cost - rejoin[cell] - 1
-                if best is None or extra <= best[0]:
-                    best = extra, cell
-        if best is None:
+        search = self.search(member, barred=(route[0],))
+        offers = [
+            (cost - rejoin[cell] - 1, -rejoin[cell], cell)
+            for cost, cell, _ in islice(search, cells)
+            if cell in rejoin and cell not in self.at
+        ]
+        if not offers:
             return None
-        extra, cell = best
+        extra, _, cell = min(offers)
         around = search.route(cell)
         if around and around[0] in self.at:
             return None
         around.extend(islice(route, rejoin[cell] + 1, None))
         return extra, around
-
-    def _dawdles(self, mate: Member, member: Member) -> bool:
-        """Whether the mate is only going a little way, to work where the member wants to pass."""
-        return mate.task is Task.SCOUT and mate.route[-1] in islice(member.route, 1, 4)
 
     def _in_ring(self, member: Member) -> bool:
         """Whether a queue leads back to its own tail."""
@@ -192,14 +187,15 @@ class Traffic:
         return ahead is member
 
     def _break_ring(self, member: Member, mate: Member) -> bool:
-        if not member.aside and self._contest(member, mate, head_on=True):
-            return True
-        self.step_aside(member, None)
-        self._claims.assign(member, None)
+        if member.aside or mate.aside or not self._contest(member, mate, head_on=True):
+            self.step_aside(member, None)
+            self._claims.assign(member, None)
         return True
 
-    def _swap(self, member: Member, mate: Member, head_on: bool) -> None:
-        """Miners with the same tools need not pass each other: they trade jobs."""
+    def _trade(self, member: Member, mate: Member, head_on: bool) -> bool:
+        if not mate.route and len(member.route) == 1 and not mate.idle:
+            # Both have work at the mate's cell, so a trade would gain nothing.
+            return False
         member.route.popleft()
         if head_on:
             mate.route.popleft()
@@ -208,32 +204,28 @@ class Traffic:
         else:
             mate.route.appendleft(mate.cell)
         self._claims.swap(member, mate)
-        member.waited = mate.waited = 0
+        return True
 
     def _contest(self, member: Member, mate: Member, head_on: bool) -> bool:
-        """Whoever loses least goes round or steps aside."""
         busy = mate.task in (Task.DIG, Task.LEAVE) or (mate.laden and not mate.idle)
-        options: list[tuple[int, Member, Aside | deque[int]]] = []
+        offers: list[tuple[int, Member, Aside | deque[int]]] = []
         for loser, winner in ((member, mate), (mate, member)):
-            weight = (LADEN_WEIGHT if loser.laden or loser.late else 1) + loser.setbacks
-            if fed_up(loser):
-                if not fed_up(winner):
-                    continue
-                weight = 1
+            if loser.fed_up and not winner.fed_up:
+                continue
+            weight = (URGENCY if loser.laden or loser.late else 1) + loser.setbacks
             if (head_on or loser is member) and (detour := self.detour(loser, DETOUR_CELLS)):
-                options.append((weight * detour[0], loser, detour[1]))
-            if head_on or (loser is mate and not busy):
-                lane = {winner.cell, *winner.route}
-                if aside := self.refuge(loser, winner, winner.cell, lane):
-                    options.append((weight * (2 * len(aside.route) + ASIDE_COST), loser, aside))
-        if not options:
+                offers.append((weight * detour[0], loser, detour[1]))
+            if (head_on or (loser is mate and not busy)) and (aside := self._yield(loser, winner)):
+                offers.append((weight * (2 * len(aside.route) + ASIDE_COST), loser, aside))
+        if not offers:
             member.setbacks += member.waited % 16 == 0
             if mate.idle and mate.cell in self._chart.to_store.cost:
                 mate.setbacks += 1
                 self._claims.assign(mate, Job(Task.REST, self._chart.to_store.route(mate.cell)))
             return False
-        cost, loser, plan = min(options, key=lambda option: option[0])
-        if not head_on and loser is member and cost > 3 * LADEN_WEIGHT + member.waited:
+        cost, loser, plan = min(offers, key=lambda offer: offer[0])
+        if not head_on and loser is member and cost > 3 * URGENCY + member.waited:
+            # The mate will most likely be done sooner.
             return False
         loser.setbacks += 1
         if isinstance(plan, Aside):
@@ -242,20 +234,19 @@ class Traffic:
             loser.job.route = plan
         return loser is member
 
+    def _yield(self, member: Member, leader: Member) -> Aside | None:
+        return self.refuge(member, leader, leader.cell, {leader.cell, *leader.route})
+
     def _squeeze(self, member: Member, mate: Member, head_on: bool) -> bool:
         """At least one of the two is giving way to somebody already."""
-        if member.aside and not (head_on and _right_of_way(mate) > _right_of_way(member)):
-            self._push(member, member.aside, mate)
-            return True
-        if head_on and mate.aside and _right_of_way(mate) >= _right_of_way(member):
-            self._push(mate, mate.aside, member)
-            return True
-        if head_on:
-            yielder, leader = (member, mate) if member.aside else (mate, member)
-            lane = {leader.cell, *leader.route}
-            self.step_aside(yielder, self.refuge(yielder, leader, leader.cell, lane))
-            return yielder is member
-        return False
+        first, second = member, mate
+        if head_on and _right_of_way(mate) > _right_of_way(member):
+            first, second = mate, member
+        if first.aside:
+            self._push(first, first.aside, second)
+        elif head_on:
+            self.step_aside(second, self._yield(second, first))
+        return head_on or first.aside is not None or first.job is None
 
     def _push(self, pusher: Member, aside: Aside, mate: Member) -> None:
         """The mate is nearer to the refuge, so it takes it, and the pusher finds another."""
@@ -263,15 +254,14 @@ class Traffic:
         if mate is aside.leader:
             return
         aside.route.popleft()
-        if not aside.route:
-            # The mate has wandered into the refuge itself.
-            own = self.refuge(pusher, aside.leader, aside.origin, aside.lane)
-        else:
+        if aside.route:
             self.step_aside(mate, aside)
-            if mate.cell in aside.lane:
-                own = self.refuge(pusher, aside.leader, aside.origin, aside.lane)
-            else:
-                own = replace(aside, route=deque([mate.cell]), refuge=mate.cell)
+        if aside.route and mate.cell not in aside.lane:
+            own: Aside | None = replace(aside, route=deque([mate.cell]), refuge=mate.cell)
+        else:
+            own = self.refuge(pusher, aside.leader, aside.origin, aside.lane)
+        if own and not aside.leader:
+            own.patience = aside.patience = aside.patience - 1
         if aside.leader and not own:
             aside.leader.setbacks += 1
         self.step_aside(pusher, own)
@@ -280,8 +270,8 @@ class Traffic:
 def _right_of_way(member: Member) -> tuple[int, int]:
     """Strangers cannot be bargained with, so they come first; then those who are fed up."""
     if member.aside is None:
-        return (2, 0) if fed_up(member) else (0, 0)
+        return 2 if member.fed_up else 0, 0
     leader = member.aside.leader
     if leader is None:
         return 4, 0
-    return 3 if fed_up(leader) else 1, -leader.rank
+    return 3 if leader.fed_up else 1, -leader.rank
