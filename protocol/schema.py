@@ -6,6 +6,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 import msgspec
 
 from diamondmine.protocol import PROTOCOL_VERSION
+from diamondmine.protocol.actions import Facing
 from diamondmine.protocol.replies import (
     Briefing,
     HuntPercept,
@@ -70,14 +71,25 @@ class Unplaced(TypedDict):
     facing: None
 
 
+class StartPoint(TypedDict):
+    x: int
+    y: int
+    facing: Facing | None
+
+
 class MineSnapshot(TypedDict):
+    """Only the owner gets `watch_token` and `starts`."""
+
     view: MineView
     owner: bool
+    watch_token: NotRequired[str]
+    starts: NotRequired[list[StartPoint]]
 
 
 class HuntSnapshot(TypedDict):
     view: HuntView
     owner: bool
+    watch_token: NotRequired[str]
 
 
 class SeenCells(TypedDict):

@@ -159,7 +159,12 @@ def _check_sight(connection: Connection, match: Match, token: str | None) -> Non
 
 def _snapshot(connection: Connection, match: Match, request: About) -> Message:
     _check_sight(connection, match, request.token)
-    return {"ok": True, "view": match.view(), "owner": match.is_controlled_by(request.token)}
+    reply = {"ok": True, "view": match.view(), "owner": match.is_controlled_by(request.token)}
+    if reply["owner"]:
+        reply["watch_token"] = match.watch_token
+        if isinstance(match, MineMatch):
+            reply["starts"] = match.settings.maze.starts[: connection.lobby.limits.players]
+    return reply
 
 
 def _watch(connection: Connection, match: Match, request: requests.Watch) -> Message:

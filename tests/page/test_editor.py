@@ -77,6 +77,7 @@ def test_a_maze_is_painted_checked_saved_and_played(visit, connect):
 def test_files_open_as_people_save_them(visit, connect):
     wire, tab = connect(), visit("editor")
     matches = len(wire.request("list")["matches"])
+    starts = Start(2, 1), Start(3, 1, "west")
     for encoding, name in {
         "utf-8-sig": "Grüße",
         "utf-16": "坑道",
@@ -84,7 +85,7 @@ def test_files_open_as_people_save_them(visit, connect):
         "windows-1252": "5 € café",
         "iso-8859-2": "Łódź",
     }.items():
-        maze = replace(load_maze("first-shift"), name=name)
+        maze = replace(load_maze("first-shift"), name=name, starts=starts)
         text = write_maze(maze).replace("UTF-8", encoding).replace("\n", "\r\n")
         tab.drop_file("mine.xml", text.encode(encoding))
         expect(tab.field("Name")).to_have_value(name)

@@ -95,6 +95,8 @@ def test_a_sealed_match_takes_a_token_and_a_watch_token_controls_nothing(visit, 
     tab.button("Enter a token").click()
     tab.enter("Token", opened["token"])
     expect(tab.button("Start")).to_be_enabled()
+    tab.button("More").click()
+    assert tab.field("Link for a projector").input_value().endswith(opened["watch_token"])
 
 
 def test_a_round_is_shown_from_the_first_step_to_the_result(visit, connect):

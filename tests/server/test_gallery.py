@@ -57,7 +57,9 @@ def test_a_seated_connection_needs_a_token_to_look(server):
     table = server.mine()
     miner = table.join()
     assert miner.error("snapshot", match=table.name) == "forbidden"
-    assert miner.ok("watch", match=table.name, token=table.watch_token)["owner"] is False
+    reply = miner.ok("watch", match=table.name, token=table.watch_token)
+    assert (reply["owner"], reply.keys()) == (False, {"ok", "view", "owner"})
+    assert table.do("snapshot")["starts"][1] == {"x": 1, "y": 2, "facing": "east"}
 
 
 def test_a_sealed_match_opens_when_over_and_closes_again(server):

@@ -14,12 +14,12 @@ export function blankDraft(width = 21, height = 13) {
   return painted(painted(draft, [[width >> 1, height >> 1]], "S"), [[width - 1, height >> 1]], "E");
 }
 
-export const draftOfView = ({ settings, store, rows }) => ({
+export const draftOfSnapshot = ({ view: { settings, store, rows }, starts }) => ({
   name: settings.maze,
   hammers: store.hammers,
   chisels: store.chisels,
   rows,
-  starts: [],
+  starts,
 });
 
 /** The store and the exit are moved, not copied, and nothing paints over them. */
@@ -44,7 +44,7 @@ export function withStartTurned(draft, x, y) {
   if (!old) return { ...draft, starts: [...draft.starts, { x, y, facing: FACINGS[0] }] };
   const facing = FACINGS[FACINGS.indexOf(old.facing) + 1];
   const starts = draft.starts.map((start) => (start === old ? { x, y, facing } : start));
-  return { ...draft, starts: starts.filter((start) => start.facing) };
+  return { ...draft, starts: starts.filter((start) => start.facing !== undefined) };
 }
 
 /** It grows or shrinks at the right and the bottom. What is new is rock. */
@@ -75,7 +75,9 @@ export function xmlOf({ name, hammers, chisels, rows, starts }) {
     `<maze version="1"${named} width="${rows[0].length}" height="${rows.length}">`,
     `  <tools hammers="${hammers}" chisels="${chisels}"/>`,
     ...rows.map((row) => `  <row>${row}</row>`),
-    ...starts.map(({ x, y, facing }) => `  <start x="${x}" y="${y}" facing="${facing}"/>`),
+    ...starts.map(
+      ({ x, y, facing }) => `  <start x="${x}" y="${y}"${facing ? ` facing="${facing}"` : ""}/>`,
+    ),
     "</maze>\n",
   ].join("\n");
 }

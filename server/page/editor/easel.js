@@ -118,7 +118,7 @@ export class Easel {
         camera.toScreen(x + 0.5, y + 0.5),
         Math.max(camera.scale * 0.33, em / 4),
       ];
-      drawHelmet(pen, ...centre, radius, FACINGS.indexOf(facing), colour("chalk"));
+      drawHelmet(pen, ...centre, radius, FACINGS.indexOf(facing ?? "north"), colour("chalk"));
       drawText(pen, index + 1, ...centre, radius * 1.2, colour("coal"), radius * 1.6);
     }
     if (this.#cursorShown && this.brush !== "pan") {

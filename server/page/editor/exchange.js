@@ -4,11 +4,10 @@ import { ask } from "../parts/dialogs.js";
 import { h } from "../parts/dom.js";
 import { save, sendText } from "../parts/files.js";
 import { go } from "../parts/places.js";
-import { complain } from "../parts/toasts.js";
 import { field, numberInput, options } from "../parts/widgets.js";
 import { askAbout, askAsideAbout, create, list } from "../wire/server.js";
 import { forgetTokens, tokenFor } from "../wire/tokens.js";
-import { draftOfView, xmlOf } from "./draft.js";
+import { draftOfSnapshot, xmlOf } from "./draft.js";
 
 const USUAL_MINERS = 4;
 
@@ -16,21 +15,14 @@ const USUAL_MINERS = 4;
 async function fetchDraft(settings) {
   const match = await create({ game: "mine", title: "Being edited", sealed: true, ...settings });
   try {
-    return draftOfView((await askAbout(match, "snapshot")).view);
+    return draftOfSnapshot(await askAbout(match, "snapshot"));
   } finally {
     await askAbout(match, "close");
     forgetTokens(match);
   }
 }
 
-export const draftOfFile = (file) =>
-  sendText(file, async (maze_text) => {
-    const draft = await fetchDraft({ maze_text });
-    if (/<(\w+:)?start\b/i.test(maze_text)) {
-      complain(`${file.name} has start points, which the editor cannot read. Place them again.`);
-    }
-    return draft;
-  });
+export const draftOfFile = (file) => sendText(file, (maze_text) => fetchDraft({ maze_text }));
 
 export async function askForOffered(take) {
   const { mazes } = await list();

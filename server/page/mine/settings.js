@@ -43,12 +43,6 @@ export function showSettings({ match, view: { settings } }) {
         "Link for a projector",
         h("input", { readonly: true, value: projector, onfocus: selectAll }),
       ),
-      settings.sealed &&
-        !watchTokenFor(match) &&
-        h(
-          "p.small",
-          "That link needs the watch token, which only whoever opened the match was given.",
-        ),
       h(".endings", endings),
     ],
     verb: "Apply",

@@ -17,8 +17,10 @@ export function offerToken(token, match) {
 /** Keeps the tokens in a reply to `create`. */
 export function keepTokens({ match, token, watch_token }) {
   thisTab.set(`token ${match}`, token);
-  thisTab.set(`watch token ${match}`, watch_token);
+  keepWatchToken(match, watch_token);
 }
+
+export const keepWatchToken = (match, token) => thisTab.set(`watch token ${match}`, token);
 
 export const forgetTokens = (match) => keepTokens({ match });
 

@@ -2,7 +2,7 @@
 
 import { Refusal, refusalOf } from "./refusal.js";
 import { askAbout, server } from "./server.js";
-import { forgetTokens, tokenFor } from "./tokens.js";
+import { forgetTokens, keepWatchToken, tokenFor } from "./tokens.js";
 import { patched } from "./view.js";
 
 export class Watch {
@@ -26,9 +26,10 @@ export class Watch {
     if (this.#signal.aborted) return;
     const token = tokenFor(this.match);
     try {
-      const { view, owner } = await askAbout(this.match, "watch");
+      const { view, owner, watch_token } = await askAbout(this.match, "watch");
       if (this.#signal.aborted) return;
       this.owner = owner;
+      keepWatchToken(this.match, watch_token);
       this.#show(view);
     } catch (error) {
       if (refusalOf(error).code === "offline" || this.#signal.aborted) return;
