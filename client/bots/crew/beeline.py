@@ -7,7 +7,10 @@ from math import inf
 from diamondmine.client.bots.crew.chart import FLOOR, TURNS, UNKNOWN, Chart
 from diamondmine.client.bots.crew.member import Job, Member, Task
 
+# The cells searched. From afar the way is mostly guesswork, and a short search does as well.
 MOST_CELLS = 200
+AFAR = 30
+CELLS_FROM_AFAR = 30
 # An unknown cell costs this much more than floor, and this much again for each 1:1 odds of rock.
 UNKNOWN_TOLL = 0.5
 ROCK_TOLL = 2.0
@@ -29,7 +32,7 @@ def _hopeful_way(chart: Chart, member: Member, goal: int) -> list[int]:
     costs, came_from = {member.cell: 0.0}, {}
     heap = [(0.0, 0.0, member.cell, member.facing)]
     nearest = inf, member.cell
-    for _ in range(MOST_CELLS):
+    for _ in range(CELLS_FROM_AFAR if chart.blocks(member.cell, goal) > AFAR else MOST_CELLS):
         if not heap:
             return []
         _, cost, cell, facing = heappop(heap)

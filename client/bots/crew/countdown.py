@@ -3,8 +3,9 @@
 from diamondmine.client.bots.crew.member import Member
 from diamondmine.protocol.replies import Briefing, Percept
 
-# What a thread may lose at any moment on the real clock.
+# What a thread may lose at any moment on the real clock, and how that slows a queue behind it.
 HICCUP_MS = 300
+RAGGED = 1.2
 
 
 class Countdown:
@@ -34,4 +35,6 @@ class Countdown:
 
     @property
     def steps_left(self) -> float:
-        return (self._ms_left - HICCUP_MS * self._real) / self.pace
+        if self._real:
+            return (self._ms_left - HICCUP_MS) / (RAGGED * self.pace)
+        return self._ms_left / self.pace

@@ -69,7 +69,7 @@ class Foreman:
     def wants_tools(self, member: Member) -> bool:
         """Tools are taken only for a purpose, or they would be taken and returned for ever."""
         outlook, digging = self._outlook, self._digging
-        if member.late:
+        if member.late or self.roster.gives_up(member):
             return False
         if digging.unclaimed and digging.first() is not None:
             return True
@@ -81,13 +81,12 @@ class Foreman:
         return not self._strangers.met and self._standby.door(member, with_tools=True) is not None
 
     def _with_tools(self, member: Member) -> Thinking:
-        if member.uses and not (member.late or member.fed_up):
+        if member.uses and not (member.late or member.fed_up or self.roster.gives_up(member)):
             job = yield from self._mine(member)
             if job := job or (yield from self._roam(member)):
                 return job
         self._claims.book(member, [])
-        # A stranger may bar the only known way home, and there may be another.
-        if member.standoffs % 4 == 3 and (job := (yield from self._scouting.plan(member))):
+        if job := (yield from self._another_way(member)):
             return job
         pause = self._dice.randrange(5 * member.setbacks) if member.fed_up else 0
         return self._to_store(member, Task.RETURN, pause)
@@ -127,25 +126,33 @@ class Foreman:
         chart, roster = self._chart, self.roster
         way_home, way_out = member.cell in chart.to_store.cost, member.cell in chart.to_exit.cost
         thwarted = roster.thwarted(member)
-        # Every fourth standoff it scouts instead, in case there is another way.
-        if member.standoffs % 4 != 3:
-            if way_out and (member.late or thwarted > CROWDED_OUT) and roster.may_leave(member):
-                return self._to_exit(member)
-            if way_home and member.cell != chart.store and thwarted > 3 and member.setbacks > 1:
-                return self._to_store(member, Task.REST, self._dice.randrange(100))
-            if way_home and member.duty.hauler and not member.late:
-                return (yield from self._fetch(member))
+        if job := (yield from self._another_way(member)):
+            return job
+        if way_out and (member.late or thwarted > CROWDED_OUT) and roster.may_leave(member):
+            return self._to_exit(member)
+        if way_home and member.cell != chart.store and thwarted > 3 and member.setbacks > 1:
+            return self._to_store(member, Task.REST, self._dice.randrange(100))
+        if way_home and member.duty.hauler and not member.late:
+            return (yield from self._fetch(member))
         if job := self._beeline(member) or (yield from self._scout(member)):
             return job
-        if way_out and roster.may_leave(member):
-            return self._to_exit(member)
         if way_home and not self._strangers.met:
             job = yield from self._standby.plan(member)
+        if not job and way_out and roster.may_leave(member):
+            return self._to_exit(member)
         shut_in = not way_out and (not way_home or self._outlook.no_tools)
         if shut_in and self._dice.random() < RESTLESS:
             job = yield from self._look_at_a_diamond(member)
         # In a large crew each looks for work less often, or the idle would do all the thinking.
         return job or self._to_store(member, Task.REST, 4 + len(self._members) // 8)
+
+    def _another_way(self, member: Member) -> Thinking:
+        """Every fourth standoff it looks for a way round: unseen, or since dug by a stranger."""
+        if member.standoffs % 4 != 3 or member.cell == self._chart.store:
+            return None
+        if self._dice.random() < 0.5:
+            return (yield from self._look_at_a_diamond(member))
+        return (yield from self._scouting.plan(member))
 
     def _fetch(self, member: Member) -> Thinking:
         """While its tools are being mended, a hauler scouts as far as it can and still be back."""

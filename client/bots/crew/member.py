@@ -124,3 +124,7 @@ class Member:
     @property
     def fed_up(self) -> bool:
         return self.setbacks >= FED_UP and self.laden
+
+    @property
+    def urgent(self) -> bool:
+        return self.late or self.task in (Task.DIG, Task.FETCH, Task.RETURN)

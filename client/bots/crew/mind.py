@@ -88,6 +88,8 @@ class Crew(Strategy):
             self._claims.assign(member, None)
         if "stock" in percept:
             self._shelf.hear(member, percept["stock"])
+            if member.trip and not member.uses:
+                self._claims.book(member, [])
 
     def part(self, player: int) -> None:
         super().part(player)
@@ -125,7 +127,7 @@ class Crew(Strategy):
         was = self._chart.grid[cell]
         if not self._chart.learn(cell, kind):
             return
-        member.setbacks = member.standoffs = 0
+        member.setbacks = member.standoffs = self._strangers.standoffs = 0
         if was == UNKNOWN:
             self._veins.see(cell)
         if kind != DIAMOND:
@@ -133,8 +135,12 @@ class Crew(Strategy):
 
     def _act(self, member: Member) -> Action | None:
         """The member's next action, or None if its plan has just changed."""
-        if member.aside and self._traffic.still_aside(member, member.aside):
-            return self._walk(member) if member.aside.route else WAIT
+        if (aside := member.aside) and self._traffic.still_aside(member, aside):
+            if aside.route:
+                return self._walk(member)
+            # It does not sit out a long standoff with tools that somebody else could use.
+            sitting_out = member.cell == self._chart.store and member.standoffs > 3
+            return self._shelf.hand_in(member) if sitting_out and member.laden else WAIT
         job = member.job
         if job is None or self._stale(member, job):
             if job:
@@ -149,7 +155,7 @@ class Crew(Strategy):
         unhurried = not member.late and (member.uses or not member.laden)
         if unhurried and self._chart.grid[self._ahead(member)] == UNKNOWN:
             return MINE if member.uses > 1 else LOOK
-        if member.laden:
+        if member.urgent:
             self._traffic.clear_ahead(member)
         return self._walk(member)
 

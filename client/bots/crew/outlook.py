@@ -31,8 +31,11 @@ HORIZON = 1.6
 # The margin on the way out: a share of the walk, and steps for each miner in the queue.
 MARGIN = 1.06
 QUEUE = 2.0
-# The way to an exit that nobody has seen, in widths plus heights.
-EXIT_GUESS = 0.8
+# The way to an exit that nobody has seen: in widths plus heights, and for each unseen edge cell.
+EXIT_GUESS = 0.6
+EXIT_SEARCH = 1.5
+# With fewer steps to spare than this, nothing is worth staying for.
+LAST_CALL = 20.0
 # How much longer than the time left the work must seem, before the crew cuts corners.
 HURRY_DIG = 1.0
 HURRY_SCOUT = 1.5
@@ -72,7 +75,13 @@ class Outlook:
         steps = self._countdown.steps_left - 6 - QUEUE * miners
         self.time = (steps - 40) / (MARGIN + 0.5) if strangers else steps / MARGIN
         guess = EXIT_GUESS * (chart.width + chart.height) if chart.home.frontier else 0
+        if guess and chart.exit is None:
+            guess += EXIT_SEARCH * chart.odds.unseen_edge / miners
         self.way_out = chart.to_exit.cost.get(chart.store, guess)
+
+    @property
+    def closing(self) -> bool:
+        return self.time - self.way_out < LAST_CALL
 
     def steps_out(self, member: Member) -> float:
         chart = self._chart
@@ -107,7 +116,7 @@ class Outlook:
         haulers = ceil((known + int(HIDDEN_SHARE * self.hidden)) / DIAMONDS_A_HAULER) + spent // 2
         if unclaimed:
             haulers = max(haulers, len(shelf.holders) + 1)
-        self.haulers = 0 if self.no_tools else min(haulers, pairs)
+        self.haulers = 0 if self.no_tools or self.closing else min(haulers, pairs)
         self.keep = min(pairs, ceil((known + self.hidden) / DIAMONDS_A_HAULER))
         self.keep += ceil(min(odds.unseen, to_scout + BEHIND_EACH * doors) / CELLS_A_SCOUT)
 

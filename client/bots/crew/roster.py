@@ -70,21 +70,31 @@ class Roster:
 
     def thwarted(self, member: Member) -> int:
         """Its failed tries in a mine with strangers, who may be what holds up the mates ahead."""
-        return member.standoffs + member.setbacks if self._strangers.met else 0
+        if not self._strangers.met:
+            return 0
+        return max(
+            member.standoffs + member.setbacks, self._strangers.standoffs // len(self._members)
+        )
+
+    def gives_up(self, member: Member) -> bool:
+        at_home = member.cell in self._chart.to_store.cost
+        return self.thwarted(member) > (GIVES_UP if at_home else GIVES_UP / 2)
 
     def may_leave(self, member: Member) -> bool:
         """While there is work in a region, somebody stays to do it."""
         chart, outlook = self._chart, self._outlook
-        region, thwarted = chart.regions[member.cell], self.thwarted(member)
-        if member.late or thwarted > (GIVES_UP if region is chart.home else GIVES_UP / 2):
+        region = chart.regions[member.cell]
+        if member.late or self.gives_up(member):
             return True
         if region is not chart.home:
             keep = len(region.frontier)
-        elif region.frontier or (region.diamonds and not outlook.no_tools):
+        elif not outlook.closing and (
+            region.frontier or (region.diamonds and not outlook.no_tools)
+        ):
             keep = max(1, outlook.keep)
         else:
             keep = 0
-        if thwarted > CROWDED_OUT:
+        if self.thwarted(member) > CROWDED_OUT:
             keep = min(keep, 1)
         staying = (
             mate

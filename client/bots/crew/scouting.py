@@ -33,8 +33,8 @@ BEHIND_DUG = 2.0
 BEHIND_DUG_WITH_TOOLS = 3.0
 VEIN = 15.0
 # When time is short and the exit unknown, the edge comes first.
-INLAND = 4.0
-INLAND_EACH = 0.5
+INLAND = 6.0
+INLAND_EACH = 1.0
 
 # How many more cells are searched for a better score, once there is one.
 LOOK_ON = 40
@@ -105,7 +105,8 @@ class Scouting:
             score += INLAND + INLAND_EACH * inland
         if rock > DULL:
             score += DULL_IN_PASSING + DULL_IN_A_HURRY * outlook.hurry_scouting
-            score += outlook.spare * (DULL_WITH_SCOUTS + DULL_WITH_TOOLS * member.laden)
+            if cell not in chart.dug:
+                score += outlook.spare * (DULL_WITH_SCOUTS + DULL_WITH_TOOLS * member.laden)
         elif cell in chart.dug and member.uses:
             score -= BEHIND_DUG_WITH_TOOLS + VEIN * self._veins.rate
         return score

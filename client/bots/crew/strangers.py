@@ -30,6 +30,8 @@ class Strangers:
         self._traffic = traffic
         self._dice = dice
         self.met = False
+        # The whole crew's, since any of it last got anything done.
+        self.standoffs = 0
         # Each move whose reply is still to come: its cell, and whether a mate stood there.
         self._moves: dict[Member, tuple[int, bool]] = {}
         # Mates' moves, by rank and step, that could explain why a member is being refused.
@@ -76,6 +78,7 @@ class Strangers:
             traffic.step_aside(member, self._retreat(member, cell, stubborn))
             self._claims.assign(member, None)
         member.standoffs += 1
+        self.standoffs += 1
         member.bumps = 0
         return True
 
@@ -118,7 +121,8 @@ class Strangers:
                 route = field.route(stranger)
                 if member.cell in route:
                     return lane | set(islice(route, THOUGHT))
-        cell, walked = member.cell, set()
+        cell = member.cell
+        walked: set[int] = set()
         for _ in range(dice.randrange(6 * stubborn)):
             lane |= walked
             onward = [c for c in chart.neighbours(cell) if chart.grid[c] == FLOOR and c not in lane]

@@ -18,7 +18,7 @@ from diamondmine.protocol.actions import EXIT
 
 # What a search reckons that a mate in the way will cost.
 MATE_TOLL = 3
-# How much more a step counts for a miner who has tools, or is late.
+# How much more a step counts when tools wait on it, or the miner is late.
 URGENCY = 3
 # What stepping aside and back costs, beyond the walk.
 ASIDE_COST = 5
@@ -93,7 +93,7 @@ class Traffic:
         before = member.cell
         for cell in islice(member.route, WARNING_CELLS):
             if mate := self.at.get(cell):
-                exempt = mate.laden or mate.aside or mate.late or mate.task is Task.LEAVE
+                exempt = mate.urgent or mate.aside or mate.task is Task.LEAVE
                 in_the_way = not mate.route or mate.route[0] == before
                 if in_the_way and before != member.cell and not exempt:
                     aside = self.refuge(mate, member, before, {member.cell, *member.route})
@@ -126,6 +126,8 @@ class Traffic:
         if not aside.route or member.waited or member.bumps:
             aside.patience -= 1
         leader = aside.leader
+        if member.late and leader is None:
+            aside.patience = min(aside.patience, 8)
         needed = leader is None or (
             leader.aside is None
             and (aside.mouth in leader.route or self.at.get(aside.mouth) is leader)
@@ -204,15 +206,18 @@ class Traffic:
         else:
             mate.route.appendleft(mate.cell)
         self._claims.swap(member, mate)
+        for trader in (member, mate):
+            if trader.late and trader.task not in (Task.LEAVE, Task.RETURN):
+                self._claims.assign(trader, None)
         return True
 
     def _contest(self, member: Member, mate: Member, head_on: bool) -> bool:
-        busy = mate.task in (Task.DIG, Task.LEAVE) or (mate.laden and not mate.idle)
+        busy = mate.urgent or mate.task is Task.LEAVE
         offers: list[tuple[int, Member, Aside | deque[int]]] = []
         for loser, winner in ((member, mate), (mate, member)):
             if loser.fed_up and not winner.fed_up:
                 continue
-            weight = (URGENCY if loser.laden or loser.late else 1) + loser.setbacks
+            weight = (URGENCY if loser.urgent else 1) + loser.setbacks
             if (head_on or loser is member) and (detour := self.detour(loser, DETOUR_CELLS)):
                 offers.append((weight * detour[0], loser, detour[1]))
             if (head_on or (loser is mate and not busy)) and (aside := self._yield(loser, winner)):
