@@ -41,7 +41,7 @@ def play_mine(
         play_rounds(bot, seat)
         result = checked(seat.exchange({"op": "result", "match": seat.match}))["result"]
         if record is not None:
-            request = {"op": "recording", "match": seat.match}
+            request = {"op": "recording", "match": seat.match, "resume": seat.secret}
             Path(record).write_bytes(b64decode(checked(seat.exchange(request))["recording"]))
         return cast(MineResult, result)
 

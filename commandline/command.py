@@ -33,7 +33,7 @@ def run(command: click.Command, name: str) -> NoReturn:
         sys.stdout.flush()
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
-        sys.exit(2)
+        sys.exit(0)
     except click.ClickException as error:
         _fail(name, " ".join(error.format_message().split()), error.exit_code)
     except MineError as error:

@@ -51,6 +51,8 @@ class RealClock(GameClock):
         super().__init__(match)
         # A heap of (when the pause is over, player, seat), for the held actions.
         self._due: list[tuple[int, int, MineSeat]] = []
+        # Game time that passed by `step`, and so not on the stopwatch.
+        self._stepped = 0
 
     def submit(self, seat: MineSeat, action: Action, say: str | None) -> Message | None:
         # The match has caught up, so game time is now.
@@ -72,7 +74,7 @@ class RealClock(GameClock):
     def catch_up(self) -> None:
         if self._match.state != "running":
             return
-        mine, due, now = self._mine, self._due, self._stopwatch.ms()
+        mine, due, now = self._mine, self._due, self._stopwatch.ms() + self._stepped
         while due and due[0][0] <= now and not mine.reason:
             at, _, seat = heappop(due)
             # Dated from when it was due, so that late timers do not slow a miner down. After a
@@ -102,7 +104,7 @@ class RealClock(GameClock):
 
     def step(self) -> None:
         mine = self._mine
-        self._stopwatch.skip(mine.step_delay_ms)
+        self._stepped += mine.step_delay_ms
         mine.advance(mine.now + mine.step_delay_ms)
         for seat in self._holding():
             self._release(seat)
@@ -114,7 +116,8 @@ class RealClock(GameClock):
             seat.answer(self._act(seat, seat.action, seat.say))
 
     def _act(self, seat: MineSeat, action: Action, say: str | None) -> Message:
-        seat.acted_at = seat.active_at = self._mine.now
+        seat.acted_at = self._mine.now
+        seat.active_at = seat.acted_at - self._stepped
         reply: Message = self._mine.act(seat.miner, action, say)  # type: ignore[assignment]
         seat.last = reply
         return reply
@@ -122,7 +125,7 @@ class RealClock(GameClock):
     def _set_alarm(self) -> None:
         end = self._mine.duration_ms
         at = min(self._due[0][0], end) if self._due else end
-        self._alarm.set(self._stopwatch.seconds_until(at))
+        self._alarm.set(self._stopwatch.seconds_until(at - self._stepped))
 
 
 class LockstepClock(GameClock):

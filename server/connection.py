@@ -10,6 +10,7 @@ from diamondmine.protocol.framing import LARGE_REQUEST, SMALL_REQUEST, Encoding,
 from diamondmine.protocol.replies import Message
 from diamondmine.protocol.requests import Play, Request, id_of, parse
 from diamondmine.server import ops
+from diamondmine.server.seat import TAKEN_OVER
 from diamondmine.server.timing import Alarm
 
 if TYPE_CHECKING:
@@ -70,8 +71,14 @@ class Connection:
         self._listening = True
         self._input_ended = False
         self._wrong_secrets = 0
+        self._discarded_bytes = 0
         self._next_turn = Alarm(lobby.clock, self._serve_queue)
         lobby.connections.add(self)
+
+    @property
+    def is_held(self) -> bool:
+        """Whether the request in hand waits for a match, and so may wait long."""
+        return self._unanswered and not self.working
 
     def receive(self, data: bytes) -> None:
         if self.closed:
@@ -108,6 +115,10 @@ class Connection:
         if self._input_ended or len(self._inbox):
             # Not at once: our caller is in the middle of changing a match.
             self._next_turn.set_unless_set(0)
+
+    def discard_queue(self) -> None:
+        """What has been sent so far is not to be done. Each request still gets its reply."""
+        self._discarded_bytes = len(self._inbox)
 
     def refuse(self, code: str, message: str) -> None:
         self.answer(Refusal(code, message).reply())
@@ -151,7 +162,7 @@ class Connection:
     def _serve_queue(self) -> None:
         burst = self._burst = bytearray()
         inbox, effort = self._inbox, 0
-        while not (self._unanswered or self.stalled or self.closed) and len(inbox):
+        while not (self._unanswered or self.stalled or self.closed) and (queued := len(inbox)):
             if effort >= _BURST or len(burst) > _BURST_BYTES:
                 self._next_turn.set(0)
                 break
@@ -164,6 +175,8 @@ class Connection:
             if body is None:
                 break
             effort += self.serve(body)
+            if self._discarded_bytes:
+                self._discarded_bytes = max(0, self._discarded_bytes - queued + len(inbox))
         self._burst = None
         if burst:
             self._line.write(bytes(burst))
@@ -181,7 +194,7 @@ class Connection:
             if request is None:
                 request = self._read(body)
             self._id = request.id
-            reply = ops.perform(self, request)
+            reply = TAKEN_OVER.reply() if self._discarded_bytes else ops.perform(self, request)
         except Exception as error:
             self.reject(error)
         else:

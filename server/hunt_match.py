@@ -12,7 +12,7 @@ from diamondmine.protocol.requests import Again, Join, Look, Move, Play, Toss
 from diamondmine.protocol.view import changes
 from diamondmine.server.games.chance import next_seed
 from diamondmine.server.games.wumpus import Hunt
-from diamondmine.server.match import TAKEN_OVER, Match
+from diamondmine.server.match import Match
 from diamondmine.server.seat import Seat
 from diamondmine.server.tokens import fresh_seed
 
@@ -92,7 +92,6 @@ class HuntMatch(Match):
 
     def resume(self, connection: Connection, secret: str) -> Message:
         seat = self._seat_with(secret, self.seats)
-        seat.detach(TAKEN_OVER)
         seat.attach(connection)
         self._grace.cancel()
         return seat.ticket() | {"round": self.round, "actions": self._actions, "last": seat.last}

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 ABANDONED_SECONDS = 60
-TAKEN_OVER = Refusal("not_seated", "Another connection has resumed this seat.")
 
 AnySeat = TypeVar("AnySeat", bound=Seat)
 

@@ -19,11 +19,11 @@ from diamondmine.server.games.mine import Mine, duration_ms
 from diamondmine.server.games.placement import check_room
 from diamondmine.server.games.result import result_of
 from diamondmine.server.games.spectacle import Patcher, view_of
-from diamondmine.server.match import TAKEN_OVER, Match
+from diamondmine.server.match import Match
 from diamondmine.server.miner_requests import OVER, STOPPED
 from diamondmine.server.recorder import Recorder
 from diamondmine.server.roster import Roster
-from diamondmine.server.seat import MineSeat
+from diamondmine.server.seat import TAKEN_OVER, MineSeat
 from diamondmine.server.settings import MineSettings
 from diamondmine.server.starter import NO_MINERS, Starter
 from diamondmine.server.timing import Stopwatch
@@ -97,6 +97,8 @@ class MineMatch(Match):
             )
         seat = self.roster.add_remote(request.name, request.team)
         seat.attach(connection)
+        if connection.watching is self and not connection.watch_token:
+            self.gallery.close("A seated connection needs a token to watch.", [connection])
         log.info("%s: %r joined", self.name, seat.name)
         self._replan()
         return seat.ticket()
@@ -106,7 +108,8 @@ class MineMatch(Match):
         if seat.connection is None:
             seat.active_at = self.stopwatch.ms()
         seat.end_hold(TAKEN_OVER)
-        seat.detach(TAKEN_OVER)
+        if self.state == "waiting":
+            seat.miner.ready = False
         seat.attach(connection)
         self._replan()
         spent = {"round": self.round, "actions": seat.miner.actions, "last": seat.last}

@@ -30,7 +30,7 @@ def perform(match: MineMatch, seat: MineSeat, request: Play) -> Message | None:
     if isinstance(request, Ready):
         return _ready(match, seat, request.wait)
     if isinstance(request, Status):
-        return removed(seat).reply() if seat.miner.state == "removed" else briefing(match, seat)
+        return briefing(match, seat)
     raise Refusal("bad_state", "This is a mine, and that request is for a hunt.")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import logging
 import re
+import select
 import socket
 from collections import Counter
 from collections.abc import Callable
@@ -37,6 +38,8 @@ log = logging.getLogger(__name__)
 # Input that is unread at the close would reset the connection, and could take our last reply
 # with it. So we close our half, and wait this long for the client to close its own.
 _LINGER_SECONDS = 2
+_PEEK_SECONDS = 1
+_KEEP_ALIVE_SECONDS = 60
 _HTTP_METHODS = (b"GET ", b"HEAD ", b"POST ", b"PUT ", b"DELETE ", b"OPTIONS ", b"PATCH ")
 _NOT_UNDERSTOOD = Refusal(
     "bad_frame",
@@ -62,12 +65,16 @@ class Socket(Protocol):
         self._first_bytes = b""
         self._closing = self._input_ended = False
         self._deadline = Alarm(door.lobby.clock, self._time_out)
+        self._deaf = Alarm(door.lobby.clock, self._peek)
 
     def connectionMade(self) -> None:
         # The client may have gone already.
         with suppress(OSError):
             self.transport.setTcpNoDelay(True)
             self.transport.setTcpKeepAlive(True)
+            if hasattr(socket, "TCP_KEEPIDLE"):
+                option = socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, _KEEP_ALIVE_SECONDS
+                self.transport.getHandle().setsockopt(*option)
         # As a pull producer, we are told whenever the transport has emptied its buffer.
         self.transport.registerProducer(self, False)
         self._deadline.set(self.door.lobby.limits.hello_seconds)
@@ -91,6 +98,7 @@ class Socket(Protocol):
     def connectionLost(self, reason: Failure | None = None) -> None:
         self._closing = True
         self._deadline.cancel()
+        self._deaf.cancel()
         self.door.leave(self)
         if self.connection:
             self.connection.close()
@@ -121,6 +129,10 @@ class Socket(Protocol):
     def listen(self, on: bool) -> None:
         if not self._input_ended:
             (self.transport.resumeProducing if on else self.transport.pauseProducing)()
+        if on:
+            self._deaf.cancel()
+        elif hasattr(select, "POLLRDHUP"):
+            self._deaf.set(_PEEK_SECONDS)
 
     def hang_up(self) -> None:
         if self._closing:
@@ -173,6 +185,15 @@ class Socket(Protocol):
         if refusal:
             self.write(JSON_LINES.encode(refusal.reply()))
         self.hang_up()
+
+    def _peek(self) -> None:
+        """While we do not read, only the kernel knows that the client has gone."""
+        poll = select.poll()
+        poll.register(self.transport, select.POLLRDHUP)
+        if self.connection and self.connection.is_held and poll.poll(0):
+            self.connection.close()
+        else:
+            self._deaf.set(_PEEK_SECONDS)
 
     def _time_out(self) -> None:
         if self._closing or self.stalled:

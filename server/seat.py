@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from diamondmine.server.connection import Connection
     from diamondmine.server.match import Match
 
+TAKEN_OVER = Refusal("not_seated", "Another connection has resumed this seat.")
+
 
 @dataclass(eq=False, slots=True)
 class Seat:
@@ -28,6 +30,9 @@ class Seat:
     last: Message | None = None
 
     def attach(self, connection: Connection) -> None:
+        if self.connection:
+            self.connection.discard_queue()
+            self.detach(TAKEN_OVER)
         self.connection = connection
         connection.seat, connection.unseated = self, None
 

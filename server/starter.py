@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 
 NEWCOMERS_SECONDS = 5
 MUSTER_SECONDS = 60
+_EAGER_SECONDS = 0.5
 NO_MINERS = Refusal("no_miners", "The mine has no miners. Set miners, or let a bot join.")
 
 
@@ -55,9 +56,13 @@ class Starter:
             return
         if self._between_rounds:
             self._newcomers.set_unless_set(NEWCOMERS_SECONDS)
-        if not (self._starting or self.eager or self._seats_are_ready()):
-            return
         crew = match.roster.built_in
+        if self.eager:
+            # A crew joins one miner after another, and only then says that it is ready.
+            self._starting |= bool(crew) or any(seat.miner.ready for seat in match.seats)
+            self._newcomers.set_unless_set(_EAGER_SECONDS)
+        if not (self._starting or self._seats_are_ready()):
+            return
         if crew and self._crew is None:
             self._launch([seat.secret for seat in crew])
         elif all(seat.miner.ready for seat in crew):
@@ -85,8 +90,8 @@ class Starter:
         return bool(seats) and sum(s.miner.ready for s in self._match.roster.remote) >= seats
 
     def _close_doors(self) -> None:
-        self._starting = self._match.settings.repeat
-        self._between_rounds &= self._starting
+        self._between_rounds &= self._match.settings.repeat
+        self._starting |= self._between_rounds or self.eager
         self.consider()
 
     def _launch(self, secrets: list[str]) -> None:
@@ -114,6 +119,7 @@ class Starter:
         log.error("%s: %s", match.name, notice)
         self.dismiss_crew()
         self._starting = False
+        self._between_rounds = match.settings.repeat and match.state == "waiting"
         self._answer(Refusal("internal", notice))
         match.lose_crew(notice)
         if match.state == "waiting":

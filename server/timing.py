@@ -56,9 +56,6 @@ class Stopwatch:
             self._before += (self._seconds() - self._since) * 1000
             self._since = None
 
-    def skip(self, ms: int) -> None:
-        self._before += ms
-
     def ms(self) -> int:
         running = 0.0 if self._since is None else (self._seconds() - self._since) * 1000
         # The small addition keeps float error from making a timer seem early.

@@ -66,7 +66,7 @@ def test_a_bot_plays_through_real_cuts_and_fetches_its_recording(server, tmp_pat
 
 
 def test_a_stopped_round_calls_the_bot_afresh_and_giving_up_frees_the_seat(
-    server, owner, monkeypatch
+    server, owner, monkeypatch, tmp_path
 ):
     created = owner.request("create", game="mine", maze_text=HALL, seats=1, key="k")
     for name, value in {"HOST": "127.0.0.1", "PORT": server.port, "KEY": "k"}.items():
@@ -81,7 +81,8 @@ def test_a_stopped_round_calls_the_bot_afresh_and_giving_up_frees_the_seat(
             miner.look()
             pytest.fail("the round went on")
 
-    assert "gave up its seat" in play_mine(bot)["miners"][0]["why"]
+    assert "gave up its seat" in play_mine(bot, record=tmp_path / "game")["miners"][0]["why"]
+    assert not unpack((tmp_path / "game").read_bytes(), "").cut_short
     assert rounds == [1, 2]
 
 

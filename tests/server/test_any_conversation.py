@@ -185,7 +185,9 @@ class Conversation(RuleBasedStateMachine):
                 assert (last["result"], last["rows"]) == (match.result, match.view()["rows"])
 
 
-def test_any_conversation(faults):
+def test_any_conversation(faults, monkeypatch):
+    # Or a failure could not be met again.
+    monkeypatch.setattr("secrets.randbelow", lambda _: 5)
     Conversation.TestCase.settings = settings(
         max_examples=EXAMPLES, stateful_step_count=200, phases=[Phase.generate]
     )

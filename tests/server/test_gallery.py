@@ -62,6 +62,14 @@ def test_a_seated_connection_needs_a_token_to_look(server):
     assert table.do("snapshot")["starts"][1] == {"x": 1, "y": 2, "facing": "east"}
 
 
+def test_joining_a_mine_ends_a_watch_of_it_that_had_no_token(server):
+    table = server.mine()
+    client = table.watch()
+    client.ok("join", match=table.name)
+    server.wait(100)
+    assert [event["event"] for event in client.events] == ["closed"]
+
+
 def test_a_sealed_match_opens_when_over_and_closes_again(server):
     table = server.mine(">ES", sealed=True)
     [miner] = table.start()

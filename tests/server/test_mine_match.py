@@ -23,9 +23,20 @@ def test_a_waiting_miner_learns_no_place_and_ready_is_held(server):
     assert miner.ask("ready") is None
     table.do("start")
     assert miner.take() == {
-        "ok": True, "x": 1, "y": 1, "facing": "east", "ms_left": 300_000,
-        "step_delay_ms": 100, "diamonds": 0, "hammer": None, "chisel": None,
-        "width": 7, "height": 4, "store": [2, 1], "round": 1, "clock": "real",
+        "ok": True,
+        "x": 1,
+        "y": 1,
+        "facing": "east",
+        "ms_left": 300_000,
+        "step_delay_ms": 100,
+        "diamonds": 0,
+        "hammer": None,
+        "chisel": None,
+        "width": 7,
+        "height": 4,
+        "store": [2, 1],
+        "round": 1,
+        "clock": "real",
     }
     assert server.connect().error("join", match=table.name) == "bad_state"
 
@@ -195,6 +206,26 @@ def test_a_match_says_that_its_crew_died_and_can_be_started_again(server, faults
         assert "signal 9" in table.view["notice"]
         assert "process died" in table.view["result"]["miners"][0]["why"]
     assert len(faults()) == 3
+
+
+def test_a_start_outlasts_the_wait_after_a_crew_died(server, faults):
+    table = server.mine(miners=1)
+    table.ask("start")
+    server.crews[-1].died("died")
+    table.owner.take()
+    table.ask("start")
+    server.wait(6000)
+    table.seat_crew()
+    assert table.owner.take()["ok"]
+
+
+@pytest.mark.parametrize("ready", [False, True])
+def test_an_eager_match_lets_a_whole_crew_join_first(server, ready):
+    table = server.mine()
+    server.lobby.find(table.name).starter.eager = True
+    miners = [table.join(), table.join()]
+    miners[0].ok("ready") if ready else server.wait(500)
+    assert table.view["state"] == "running"
 
 
 def test_closing_ends_every_hold(server):

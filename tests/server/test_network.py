@@ -1,6 +1,7 @@
 """Good and bad clients on a real socket. The log must stay free of faults throughout."""
 
 import random
+import select
 import socket
 import time
 from contextlib import ExitStack, contextmanager, suppress
@@ -66,6 +67,16 @@ def test_a_request_too_large_is_refused_although_more_keeps_coming(server):
     with dial(server) as client:
         client.sendall(b"\0\xff\xff\xff")
         assert b"too_large" in everything(client)
+
+
+@pytest.mark.skipif(not hasattr(select, "POLLRDHUP"), reason="only Linux tells")
+def test_a_client_that_goes_with_a_long_queue_behind_a_hold_is_noticed(server):
+    with Connection("127.0.0.1", server.port) as onlooker:
+        with dial(server) as client:
+            client.sendall(HELLO + b'{"op":"join","match":"main"}\n{"op":"ready"}\n')
+            client.sendall(b'{"op":"wait"}\n' * 2000)
+            eventually(lambda: onlooker.request("list")["matches"][0]["players"] == 1)
+        eventually(lambda: onlooker.request("list")["matches"][0]["players"] == 0)
 
 
 def test_random_bytes_and_sudden_resets_harm_nobody(server):

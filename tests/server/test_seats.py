@@ -10,14 +10,36 @@ def test_resume_takes_the_seat_over_with_its_pause(server):
     [old] = table.start()
     last = old.ok("look")
     old.send("move")
-    old.send("move")
+    old.send("close", match=table.name, token=table.token)
     new = table.join(resume=old.ticket["resume"])
     assert new.ticket == old.ticket | {"round": 1, "actions": 1, "last": last}
     assert new.ask("move") is None
     server.wait(100)
     assert [reply["error"] for reply in old.replies] == ["not_seated"] * 2
     assert new.take()["x"] == 2
+    old.replies.clear()
+    old.ok("list")
     assert server.connect().error("join", match=table.name, resume="guess") == "forbidden"
+
+
+def test_a_seat_resumed_while_waiting_must_send_ready_again(server):
+    table = server.mine()
+    old = table.join()
+    old.send("ready")
+    assert table.join(resume=old.ticket["resume"]).error("look") == "not_ready"
+
+
+def test_stepping_uses_up_no_idle_time(server):
+    table = server.mine(step_delay_ms=1000, idle_ms=2500)
+    table.start()
+    table.do("pause")
+    for _ in range(3):
+        table.do("step")
+    table.do("continue")
+    server.wait(2499)
+    assert (table.view["state"], table.view["ms_left"]) == ("running", 294_501)
+    server.wait(1)
+    assert "no action" in why(table)
 
 
 def test_a_seat_dropped_while_waiting_is_freed_at_once(server):
