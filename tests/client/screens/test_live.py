@@ -42,6 +42,11 @@ def test_the_owner_runs_a_mine_by_keys_and_clicks(client, server, ask, tmp_path)
     owner.expect("Duration 2.5 min", "Delay 40 ms")
     assert (view()["state"], view()["round"]) == ("running", 1)
 
+    def has_met_rock():
+        rows = view()["rows"]
+        return any(rows[y][x] == "#" for x, y in ask("seen", match=match, player=1)["cells"])
+
+    owner.until(has_met_rock)
     owner.click("p Pause")
     owner.expect("PAUSED", "Continue")
     frozen = view()["ms_left"]
