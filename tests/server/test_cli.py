@@ -129,6 +129,20 @@ def test_threads_on_lockstep_play_the_headless_game_round_after_round(strategy):
             assert owner.request("result", **main)["result"] == expected
 
 
+def test_the_system_clock_does_not_move_a_countdown(tmp_path):
+    an_hour_a_call = "import itertools, time; time.time = itertools.count(2e9, 3600).__next__"
+    (tmp_path / "sitecustomize.py").write_text(an_hour_a_call)
+    with (
+        running_server("--miners", "0", env=os.environ | {"PYTHONPATH": str(tmp_path)}) as server,
+        Connection("127.0.0.1", server.port) as miner,
+    ):
+        miner.request("join", match="main")
+        miner.request("start", match="main", token=server.token)
+        miner.request("ready")
+        first, second = (miner.request("look")["ms_left"] for _ in range(2))
+    assert first - 100 >= second > 240_000
+
+
 def test_it_listens_on_ipv6_and_shuts_down_when_asked():
     try:
         socket.create_server(("::1", 0), family=socket.AF_INET6).close()
