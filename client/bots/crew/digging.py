@@ -19,15 +19,17 @@ NEIGHBOURS = 8
 # A diamond this few steps away is at hand. It is taken from a mate who is so much farther off.
 AT_HAND = 8.0
 STEAL = 14.0
+# Tools with so few uses left are used up on the nearest diamonds.
+WORN = 2
 # What it is worth, in steps, to begin with a diamond that seals off known floor.
 UNSEAL = 80.0
 # What a diamond saves some later trip, for each step that it is from the store.
-SAVING = 0.55
+SAVING = 0.75
 HURRIED_SAVING = 0.0
 # What it costs, likewise, to leave the end of a vein for a later trip.
-SPILL = 0.7
+SPILL = 0.6
 # The order within a trip: the far ones first, and those that may hide something.
-FAR_FIRST = 0.02
+FAR_FIRST = 0.04
 HIDING_FIRST = 2.0
 # Broken tools go straight home, so nobody looks behind the last diamond.
 BLIND_LAST = 0.3
@@ -55,8 +57,7 @@ class Digging:
     def first(self, uses: int = TOOL_USES) -> int | None:
         """The diamond to build a trip round: the farthest, unless time or uses are short."""
         chart, reach = self._chart, self.reach
-        worn = uses <= 2 and self.unclaimed > uses + 2
-        sign = -1 if self._outlook.hurry_digging or worn else 1
+        sign = -1 if self._outlook.hurry_digging or uses <= WORN else 1
         free = (d for d in chart.home.diamonds if d not in self._claims.diamonds)
         scores = [
             (sign * depth + UNSEAL * self._veins.seals(diamond), diamond)

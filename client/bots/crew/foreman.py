@@ -20,18 +20,20 @@ from diamondmine.client.bots.crew.traffic import Traffic
 from diamondmine.client.bots.crew.veins import Veins
 
 # The highest scouting score that a miner with tools stops for: between the diamonds of a trip,
-GLEAN = 4.5
+GLEAN = 4.0
 # ... while scouting lags, for each step to a diamond within GRAB steps, or with none so near,
-EXPLORE_EACH = 0.7
+EXPLORE_EACH = 1.0
 GRAB = 15.0
-EXPLORE = 20.0
+EXPLORE = 35.0
 # ... and with no diamond to go for.
-ROAM = 50.0
+LONG_WAIT = 60.0
+PUSHY = 30.0
+ROAM = 100.0
 # The diamonds that must be expected for it to pay to scout with tools: when it lags, and when not.
 PROSPECTS = 1.0
 PROSPECTS_WITH_SCOUTS = 4.0
 # With fewer frontier cells than this for each scout at work, one more goes only so far for one.
-CELLS_A_SCOUT = 2.0
+CELLS_A_SCOUT = 1.5
 SHORT_WALK = 24.0
 # The chance, at each rest, that a miner who is shut in looks whether a stranger has dug it out.
 RESTLESS = 0.05
@@ -118,6 +120,9 @@ class Foreman:
             anywhere = outlook.scouting_lags or member.cell == self._chart.store
             if job := (yield from self._scouting.plan(member, inf if anywhere else ROAM)):
                 return job
+        if outlook.hidden >= 0.5 and self.roster.scouts:
+            if job := (yield from self._scouting.plan(member, PUSHY, pushy=True)):
+                return job
         if self._digging.unclaimed or self._strangers.met:
             return None
         return (yield from self._standby.plan(member))
@@ -158,7 +163,8 @@ class Foreman:
         """While its tools are being mended, a hauler scouts as far as it can and still be back."""
         spare = (member.duty.tools_due - self._countdown.ms) / self._countdown.pace
         limit = (spare - self._chart.to_store.cost[member.cell]) / 2
-        if limit > 0 and (job := (yield from self._scouting.plan(member, limit))):
+        worth_it = self._outlook.scouting_lags or spare > LONG_WAIT
+        if limit > 0 and worth_it and (job := (yield from self._scouting.plan(member, limit))):
             return job
         return self._to_store(member, Task.FETCH)
 

@@ -79,6 +79,7 @@ class Member:
     hammer: int | None = None
     chisel: int | None = None
     steps: int = 0
+    came_from: int = 0
     # The action whose reply is still to come.
     doing: Action | None = None
 

@@ -13,7 +13,7 @@ from diamondmine.client.bots.crew.traffic import Traffic
 from diamondmine.client.bots.crew.veins import Veins
 from diamondmine.client.bots.dice import dice_for
 from diamondmine.client.strategy import Strategy
-from diamondmine.protocol.actions import EXIT, FACINGS, LEFT, LOOK, MINE, MOVE, RIGHT, WAIT, Action
+from diamondmine.protocol.actions import EXIT, FACINGS, LEFT, LOOK, MINE, MOVE, RETURN_CHISEL, RIGHT, WAIT, Action
 from diamondmine.protocol.replies import Briefing, Percept
 
 # The crew checks the time every so many steps, and the roster at most every so many actions.
@@ -23,6 +23,7 @@ ROSTER_ACTIONS = 16
 REPAIR_CELLS = 8
 RETHINK_CELLS = 50
 MOST_REPAIR_CELLS = 1000
+SECOND_LOOK_STEPS = 25
 # Plans fall through, and so may the next. After so many in one step the miner waits.
 TRIES = 4
 
@@ -90,6 +91,8 @@ class Crew(Strategy):
             self._shelf.hear(member, percept["stock"])
             if member.trip and not member.uses:
                 self._claims.book(member, [])
+            if action is RETURN_CHISEL:
+                self._next_review = self._next_roster = 0
 
     def part(self, player: int) -> None:
         super().part(player)
@@ -168,6 +171,9 @@ class Crew(Strategy):
         return member.job
 
     def _stale(self, member: Member, job: Job) -> bool:
+        if job.task is Task.RETURN and member.uses and job.route:
+            # On the way home it may pass diamonds that it could not see from afar.
+            return member.steps % SECOND_LOOK_STEPS == 0
         if job.target is None or job.task is Task.LEAVE:
             return False
         if job.task is not Task.SCOUT:
@@ -206,7 +212,7 @@ class Crew(Strategy):
         if turn := self._turn(member, job.target):
             return turn
         if job.task is Task.SCOUT:
-            return MOVE
+            return MINE if member.uses and job.target in self._chart.home.diamonds else MOVE
         if job.task is Task.LEAVE and self._foreman.roster.may_leave(member):
             return EXIT
         self._claims.assign(member, None)
@@ -223,7 +229,10 @@ class Crew(Strategy):
             return None
         done_with_tools = member.laden and not member.fed_up
         member.setbacks = 0
-        return self._shelf.hand_in(member) if done_with_tools else self._at_counter(member) or WAIT
+        if done_with_tools:
+            return self._shelf.hand_in(member)
+        # It waits facing the door by which it came in.
+        return self._at_counter(member) or self._turn(member, member.came_from) or WAIT
 
     def _ahead(self, member: Member) -> int:
         return member.cell + self._chart.steps[member.facing]

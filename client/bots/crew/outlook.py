@@ -20,11 +20,11 @@ SAMPLE = 24
 # The unknown cells to expect behind each frontier cell that is not dull.
 BEHIND_EACH = 40.0
 # The steps that it takes to chart a cell, and to get from one diamond of a trip to the next.
-STEPS_A_CELL = 2.5
+STEPS_A_CELL = 1.7
 HOP = 8.0
 # A hauler is called up for every so many diamonds, and a scout kept for so many unknown cells.
-DIAMONDS_A_HAULER = 2.5
-HIDDEN_SHARE = 0.5
+DIAMONDS_A_HAULER = 2.2
+HIDDEN_SHARE = 1.0
 CELLS_A_SCOUT = 50.0
 # How much longer than a fair share of the work one trip may be.
 HORIZON = 1.6
@@ -38,8 +38,8 @@ EXIT_SEARCH = 1.5
 LAST_CALL = 20.0
 # How much longer than the time left the work must seem, before the crew cuts corners.
 HURRY_DIG = 1.0
-HURRY_SCOUT = 1.5
-HURRY_EXIT = 1.2
+HURRY_SCOUT = 2.0
+HURRY_EXIT = 1.8
 
 
 class Outlook:

@@ -20,13 +20,13 @@ OTHER_SIDE = 0.16
 MOVES_ON = 1.1
 WALL_LEFT = 1.0
 # Far cells first, since the near ones are on the way back. The lost lean towards the store.
-FROM_STORE = 0.15
-FROM_EXIT = 0.07
+FROM_STORE = 0.25
+FROM_EXIT = 0.15
 TO_STORE = 0.5
 # A dull cell is cheapest in passing. It is put off only while finding diamonds matters more.
-DULL_IN_PASSING = -1.8
-DULL_WITH_SCOUTS = 3.5
-DULL_WITH_TOOLS = 5.5
+DULL_IN_PASSING = -1.6
+DULL_WITH_SCOUTS = 7.5
+DULL_WITH_TOOLS = 6.0
 DULL_IN_A_HURRY = 30.0
 # Looking behind a diamond now saves coming back, most of all with tools in hand.
 BEHIND_DUG = 2.0
@@ -39,7 +39,7 @@ INLAND_EACH = 1.0
 # How many more cells are searched for a better score, once there is one.
 LOOK_ON = 40
 # A mate's claim is taken over by whoever is this many steps nearer.
-STEAL = 5.5
+STEAL = 2.0
 
 
 class Scouting:
@@ -52,9 +52,12 @@ class Scouting:
         self._veins = veins
         self._outlook = outlook
 
-    def plan(self, member: Member, limit: float = inf) -> Thinking:
-        """The probe with the lowest score, if that is under the limit."""
-        chart, probes = self._chart, self._claims.probes
+    def plan(self, member: Member, limit: float = inf, pushy: bool = False) -> Thinking:
+        """The probe with the lowest score, if that is under the limit.
+
+        One who is `pushy` takes no notice of its mates' claims.
+        """
+        chart, probes = self._chart, {} if pushy else self._claims.probes
         frontier = chart.regions[member.cell].frontier
         if not frontier:
             return None

@@ -11,8 +11,8 @@ from diamondmine.client.bots.crew.traffic import Traffic
 from diamondmine.client.bots.crew.veins import Veins
 
 # By how many diamonds a trip must seem to exceed its tools, to be worth more tools or a scout.
-OVERFLOW_FOR_TOOLS = 0.3
-OVERFLOW_FOR_A_SCOUT = -1.5
+OVERFLOW_FOR_TOOLS = -1.0
+OVERFLOW_FOR_A_SCOUT = -2.0
 POST_CELLS = 200
 
 

@@ -19,12 +19,12 @@ from diamondmine.protocol.actions import EXIT
 # What a search reckons that a mate in the way will cost.
 MATE_TOLL = 3
 # How much more a step counts when tools wait on it, or the miner is late.
-URGENCY = 3
+URGENCY = 7
 # What stepping aside and back costs, beyond the walk.
 ASIDE_COST = 5
 # A scout this many cells ahead of some tools steps aside early, if it has a refuge this near.
 WARNING_CELLS = 5
-WARNING_WALK = 10
+WARNING_WALK = 13
 # After so many steps in a queue a miner thinks again.
 QUEUE_STEPS = 32
 DETOUR_CELLS = 60
@@ -62,7 +62,8 @@ class Traffic:
             # The plan changed while the move was on its way.
             route.appendleft(member.cell)
         self.vacate(member)
-        member.cell, member.thinking, member.waited = cell, None, 0
+        member.came_from, member.cell = member.cell, cell
+        member.thinking, member.waited = None, 0
         self.enter(member)
 
     def meet(self, member: Member, mate: Member) -> bool:

@@ -3,12 +3,12 @@
 from diamondmine.client.bots.crew.chart import DIAMOND, FLOOR, ROCK, UNKNOWN, Chart
 
 # An unknown cell that is this likely to be a diamond is planned for as one.
-HUNCH = 0.4
+HUNCH = 0.5
 # The diamonds to expect for each one around a region that a diamond seals off.
 BEYOND = 0.5
 # So many unknown cells behind a diamond are not a vein, but more maze with a diamond or two in it.
 POCKET_CELLS = 25
-POCKET = 1.0
+POCKET = 0.5
 # An estimate is made again once the chart has this many more cells.
 STALE_CELLS = 40
 
