@@ -103,12 +103,8 @@ class Digging:
         member.duty.back_at = step + tour.steps
 
     def head_for(self, member: Member, diamond: int) -> Thinking:
-        chart, job = self._chart, Job(Task.DIG, target=diamond)
-        stand = chart.to_store.beside(diamond)
-        if member.cell == chart.store and stand is not None and not member.standoffs:
-            job.route = chart.to_store.route_out(stand)
-            return job
-        return (yield from self._traffic.search(member).walk_to(chart.neighbours(diamond), job))
+        job = Job(Task.DIG, target=diamond)
+        return self._traffic.walk_to(member, self._chart.neighbours(diamond), job)
 
     def _anchor(self, member: Member, near: dict[int, int]) -> int | None:
         """The diamond that the trip must include. A vein that is begun is finished."""

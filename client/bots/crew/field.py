@@ -61,13 +61,18 @@ class Field:
             route.append(cell)
         return route
 
-    def route_out(self, cell: int) -> deque[int]:
-        """The cells after the root, up to and including this one."""
-        route = self.route(cell)
-        route.appendleft(cell)
-        route.pop()
-        route.reverse()
-        return route
+    def route_between(self, start: int, end: int) -> deque[int]:
+        """Along the tree, which takes no search: towards the root, and out again."""
+        inward, outward = self.route(start), self.route(end)
+        inward.appendleft(start)
+        outward.appendleft(end)
+        while len(inward) > 1 and len(outward) > 1 and inward[-2] == outward[-2]:
+            inward.pop()
+            outward.pop()
+        outward.pop()
+        inward.extend(reversed(outward))
+        inward.popleft()
+        return inward
 
     def beside(self, cell: int) -> int | None:
         """The neighbour of a cell that is nearest to the root, if the tree reaches any."""

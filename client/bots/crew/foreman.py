@@ -120,9 +120,9 @@ class Foreman:
             anywhere = outlook.scouting_lags or member.cell == self._chart.store
             if job := (yield from self._scouting.plan(member, inf if anywhere else ROAM)):
                 return job
-        if outlook.hidden >= 0.5 and self.roster.scouts:
-            if job := (yield from self._scouting.plan(member, PUSHY, pushy=True)):
-                return job
+        pushy = outlook.hidden >= 0.5 and self.roster.scouts
+        if pushy and (job := (yield from self._scouting.plan(member, PUSHY, pushy=True))):
+            return job
         if self._digging.unclaimed or self._strangers.met:
             return None
         return (yield from self._standby.plan(member))
@@ -191,8 +191,7 @@ class Foreman:
         if not diamonds:
             return None
         diamond = next(islice(diamonds, self._dice.randrange(len(diamonds)), None))
-        search, job = self._traffic.search(member), Job(Task.DIG, target=diamond)
-        return (yield from search.walk_to(self._chart.neighbours(diamond), job))
+        return (yield from self._digging.head_for(member, diamond))
 
     def _to_store(self, member: Member, task: Task, pause: int = 0) -> Job:
         if member.cell not in self._chart.to_store.cost:

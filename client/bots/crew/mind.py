@@ -13,7 +13,18 @@ from diamondmine.client.bots.crew.traffic import Traffic
 from diamondmine.client.bots.crew.veins import Veins
 from diamondmine.client.bots.dice import dice_for
 from diamondmine.client.strategy import Strategy
-from diamondmine.protocol.actions import EXIT, FACINGS, LEFT, LOOK, MINE, MOVE, RETURN_CHISEL, RIGHT, WAIT, Action
+from diamondmine.protocol.actions import (
+    EXIT,
+    FACINGS,
+    LEFT,
+    LOOK,
+    MINE,
+    MOVE,
+    RETURN_CHISEL,
+    RIGHT,
+    WAIT,
+    Action,
+)
 from diamondmine.protocol.replies import Briefing, Percept
 
 # The crew checks the time every so many steps, and the roster at most every so many actions.
@@ -149,6 +160,7 @@ class Crew(Strategy):
             if job:
                 self._claims.assign(member, None)
             if member.cell == self._chart.store and (action := self._at_counter(member)):
+                member.thinking = None
                 return action
             if (job := self._think(member)) is None:
                 return WAIT

@@ -32,14 +32,14 @@ HORIZON = 1.6
 MARGIN = 1.06
 QUEUE = 2.0
 # The way to an exit that nobody has seen: in widths plus heights, and for each unseen edge cell.
-EXIT_GUESS = 0.6
-EXIT_SEARCH = 1.5
+EXIT_GUESS = 0.75
+EXIT_SEARCH = 1.0
 # With fewer steps to spare than this, nothing is worth staying for.
 LAST_CALL = 20.0
 # How much longer than the time left the work must seem, before the crew cuts corners.
 HURRY_DIG = 1.0
-HURRY_SCOUT = 2.0
-HURRY_EXIT = 1.8
+HURRY_SCOUT = 2.3
+HURRY_EXIT = 2.2
 
 
 class Outlook:

@@ -27,17 +27,19 @@ TO_STORE = 0.5
 DULL_IN_PASSING = -1.6
 DULL_WITH_SCOUTS = 7.5
 DULL_WITH_TOOLS = 6.0
-DULL_IN_A_HURRY = 30.0
+DULL_IN_A_HURRY = 45.0
 # Looking behind a diamond now saves coming back, most of all with tools in hand.
 BEHIND_DUG = 2.0
 BEHIND_DUG_WITH_TOOLS = 3.0
 VEIN = 15.0
 # When time is short and the exit unknown, the edge comes first.
-INLAND = 6.0
-INLAND_EACH = 1.0
+INLAND = 8.0
+INLAND_EACH = 1.5
 
 # How many more cells are searched for a better score, once there is one.
 LOOK_ON = 40
+# A search that finds nothing in so many cells is a long one.
+FAR_CELLS = 250
 # A mate's claim is taken over by whoever is this many steps nearer.
 STEAL = 2.0
 
@@ -51,6 +53,7 @@ class Scouting:
         self._traffic = traffic
         self._veins = veins
         self._outlook = outlook
+        self._far_sighted: Member | None = None
 
     def plan(self, member: Member, limit: float = inf, pushy: bool = False) -> Thinking:
         """The probe with the lowest score, if that is under the limit.
@@ -72,6 +75,8 @@ class Scouting:
                 break
             if count % THOUGHT == 0:
                 yield
+            if count % FAR_CELLS == 0 and not best and not self._may_look_far(member):
+                return None
             unknown = [(way, cell + step) for way, step in ways if grid[cell + step] == UNKNOWN]
             if not unknown:
                 continue
@@ -89,6 +94,12 @@ class Scouting:
         if best is None:
             return None
         return Job(Task.SCOUT, search.route(best[0]), best[1], effort=count)
+
+    def _may_look_far(self, member: Member) -> bool:
+        """Long searches take turns, or a large crew would do little else. One always goes on."""
+        if self._far_sighted is None or self._far_sighted.thinking is None:
+            self._far_sighted = member
+        return self._far_sighted is member
 
     def _bearing(self, member: Member, cell: int) -> float:
         chart, here = self._chart, member.cell

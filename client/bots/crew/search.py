@@ -5,7 +5,6 @@ from collections.abc import Container, Iterator, Mapping
 from heapq import heappop, heappush
 
 from diamondmine.client.bots.crew.chart import FLOOR, TURNS, Chart
-from diamondmine.client.bots.crew.member import Job, Thinking
 
 # The most cells that a miner searches in one step. A longer search goes on in the next.
 THOUGHT = 2000
@@ -58,13 +57,3 @@ class Search:
             route.appendleft(cell)
             cell = self._came_from[cell]
         return route
-
-    def walk_to(self, ends: Container[int], job: Job) -> Thinking:
-        """The job, with a route to the nearest of these cells, if one can be reached."""
-        for count, (_, cell, _) in enumerate(self, 1):
-            if cell in ends:
-                job.route = self.route(cell)
-                return job
-            if count % THOUGHT == 0:
-                yield
-        return None

@@ -14,6 +14,7 @@ from diamondmine.client.bots.crew.veins import Veins
 OVERFLOW_FOR_TOOLS = -1.0
 OVERFLOW_FOR_A_SCOUT = -2.0
 POST_CELLS = 200
+MOST_POSTS = 8
 
 
 class Standby:
@@ -29,7 +30,7 @@ class Standby:
     def door(self, member: Member, with_tools: bool) -> int | None:
         """The nearest such diamond that nobody stands by yet."""
         chart, worth = self._chart, self._veins.worth
-        if member.setbacks > 2:
+        if member.setbacks > 2 or len(self._claims.posts) >= MOST_POSTS:
             return None
         overflow = OVERFLOW_FOR_TOOLS if with_tools else OVERFLOW_FOR_A_SCOUT
         doors = []
@@ -52,5 +53,5 @@ class Standby:
             free = post not in lane and traffic.at.get(post, member) is member
             if free and not chart.around(post, DIAMOND):
                 job = Job(Task.STAND_BY, target=door, pause=10)
-                return (yield from traffic.search(member).walk_to((post,), job))
+                return (yield from traffic.walk_to(member, (post,), job))
         return None

@@ -6,14 +6,14 @@ always retreat to the store, which holds any number, so there is always a refuge
 """
 
 from collections import deque
-from collections.abc import Container
+from collections.abc import Collection, Container
 from dataclasses import replace
 from itertools import islice
 
 from diamondmine.client.bots.crew.chart import FLOOR, Chart
 from diamondmine.client.bots.crew.claims import Claims
-from diamondmine.client.bots.crew.member import Aside, Job, Member, Task
-from diamondmine.client.bots.crew.search import Search
+from diamondmine.client.bots.crew.member import Aside, Job, Member, Task, Thinking
+from diamondmine.client.bots.crew.search import THOUGHT, Search
 from diamondmine.protocol.actions import EXIT
 
 # What a search reckons that a mate in the way will cost.
@@ -42,6 +42,22 @@ class Traffic:
 
     def search(self, member: Member, barred: Container[int] = ()) -> Search:
         return Search(self._chart, member.cell, member.facing, self.tolls, barred)
+
+    def walk_to(self, member: Member, ends: Collection[int], job: Job) -> Thinking:
+        """The job, with a route to one of these cells. Far ones are reached along the ways home."""
+        tree, search = self._chart.to_store, self.search(member)
+        on_tree = [end for end in ends if end in tree.cost and member.cell in tree.cost]
+        for count, (_, cell, _) in enumerate(search, 1):
+            if cell in ends:
+                job.route = search.route(cell)
+                return job
+            far = member.cell == self._chart.store or count > THOUGHT // 2
+            if far and on_tree and not member.standoffs:
+                job.route = tree.route_between(member.cell, min(on_tree, key=tree.cost.__getitem__))
+                return job
+            if count % THOUGHT == 0:
+                yield
+        return None
 
     def enter(self, member: Member) -> None:
         if member.cell != self._chart.store:
