@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -32,7 +32,7 @@ class Feed:
         self.lost = False
         self.version = 0
         self._closing = threading.Event()
-        self._watch(tokens)
+        self._watch(lambda: tokens)
 
     @property
     def status(self) -> str | None:
@@ -72,10 +72,11 @@ class Feed:
         self._closing.set()
         self._connection.close()
 
-    def _watch(self, tokens: list[str | None]) -> None:
+    def _watch(self, tokens: Callable[[], list[str | None]]) -> None:
         connection = self.venue.server.connect()
         try:
-            reply, token = ask_with_any(connection.request, tokens, "watch", match=self.match)
+            # Only a server that has answered is sure to have saved its token.
+            reply, token = ask_with_any(connection.request, tokens(), "watch", match=self.match)
             if self.view and reply["view"]["game"] != self.view["game"]:
                 raise Refusal("no_match", "Another game has taken this match's name.")
         except BaseException:
@@ -105,7 +106,7 @@ class Feed:
         while not self._closing.wait(_RETRY_SECONDS):
             try:
                 with suppress(Disconnected):
-                    return self._watch(self.venue.tokens(first=self.token))
+                    return self._watch(lambda: self.venue.tokens(first=self.token))
             except MineError as refusal:
                 if self.lost:
                     self.trouble = f"The server is back, but not this match. {refusal}"
