@@ -11,6 +11,7 @@ from typing import Any
 from twisted.internet.defer import Deferred
 from twisted.internet.error import ReactorNotRunning
 from twisted.internet.task import deferLater
+from twisted.python import log as twisted_log
 
 from diamondmine.server.crew_process import Crews
 from diamondmine.server.lobby import Lobby
@@ -27,6 +28,8 @@ def monotonic_reactor() -> Any:
 
     installed: Any = reactor
     installed.seconds = time.monotonic
+    # Twisted sets up a log context for every read: a seventh of a command's cost, and we show none.
+    setattr(twisted_log, "callWithLogger", lambda _, call, *arguments: call(*arguments))  # noqa: B010
     return installed
 
 

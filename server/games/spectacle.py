@@ -28,6 +28,11 @@ def _gauges(mine: Mine) -> Message:
     }
 
 
+def _stamp(miner: Miner) -> tuple[Miner, int, bool, str]:
+    """Nothing about a miner changes without one of these, and they are quicker to compare."""
+    return miner, miner.actions, miner.ready, miner.state
+
+
 class Patcher:
     """Remembers what was last shown, so that the rules pay nothing for being watched."""
 
@@ -35,6 +40,7 @@ class Patcher:
         self.mine = mine
         self._fields = heading | _gauges(mine)
         self._miners: dict[int, MinerView] = {p: miner.view() for p, miner in mine.miners.items()}
+        self._stamps = {player: _stamp(miner) for player, miner in mine.miners.items()}
         self._dug = len(mine.dug)
 
     def patch(self, heading: Message, only: Iterable[Miner] | None = None) -> Message:
@@ -49,8 +55,11 @@ class Patcher:
         if only is None and (gone := sorted(self._miners.keys() - mine.miners.keys())):
             patch["gone"] = gone
             for player in gone:
-                del self._miners[player]
+                del self._miners[player], self._stamps[player]
         for miner in mine.miners.values() if only is None else only:
+            if (stamp := _stamp(miner)) == self._stamps.get(miner.player):
+                continue
+            self._stamps[miner.player] = stamp
             shown, view = self._miners.get(miner.player), miner.view()
             if view != shown:
                 change = {"player": miner.player} | changes(shown or {}, view)
