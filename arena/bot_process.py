@@ -30,10 +30,11 @@ class BotProcess:
     ) -> None:
         """An attended bot has our standard input and error, so that a debugger can stop it."""
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("MINE_")}
+        variables = {name: _for_the_system(value) for name, value in variables.items()}
         lent = [os.dup(0)] if attended and sys.platform != "win32" else []
         try:
             self._warden = subprocess.Popen(
-                [*_WARDEN, str(lent[0] if lent else 0), *command],
+                [*_WARDEN, str(lent[0] if lent else 0), *map(_for_the_system, command)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=None if attended else subprocess.PIPE,
@@ -114,3 +115,11 @@ class BotProcess:
             while data := os.read(pipe.fileno(), _KEPT_BYTES):
                 self._tail = (self._tail + data)[-_KEPT_BYTES:]
                 self.printed += len(data)
+
+
+def _for_the_system(text: str) -> str:
+    """A contest file may have letters that the locale lacks. Those go to the bot as UTF-8."""
+    try:
+        return os.fsdecode(os.fsencode(text))
+    except UnicodeEncodeError:
+        return os.fsdecode(text.encode())

@@ -1,8 +1,6 @@
 """mine-arena: plays, checks and ranks bots, with no server to set up."""
 
-import sys
 from importlib import import_module
-from io import TextIOWrapper
 
 import click
 
@@ -45,7 +43,4 @@ def mine_arena() -> None:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, TextIOWrapper):
-        # A bot's name or output may have letters that the terminal lacks.
-        sys.stdout.reconfigure(errors="replace")
     run(mine_arena, "mine-arena")

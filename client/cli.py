@@ -1,8 +1,5 @@
 """The `mine-client` command."""
 
-import io
-import sys
-
 import click
 
 from diamondmine.client.bot_command import bot
@@ -38,8 +35,4 @@ def client() -> None:
 
 
 def main() -> None:
-    # A name that the terminal cannot show, or a stray byte typed into a hunt, must not end a game.
-    for stream in (sys.stdin, sys.stdout):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
     run(client, "mine-client")

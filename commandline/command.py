@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from io import TextIOWrapper
 from typing import Any, NoReturn, TypeVar
 
 import click
@@ -28,6 +29,10 @@ def version_option(command: Command) -> Command:
 def run(command: click.Command, name: str) -> NoReturn:
     # As an exception, SIGTERM lets `finally` blocks end child processes and restore the terminal.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    # A name that the terminal cannot show, or a stray byte typed into a hunt, must not end a game.
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="replace")
     try:
         status = command.main(prog_name=name, standalone_mode=False)
         sys.stdout.flush()

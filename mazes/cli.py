@@ -5,7 +5,6 @@ import shutil
 import sys
 from collections.abc import Callable
 from dataclasses import asdict
-from io import TextIOWrapper
 from pathlib import Path
 from random import SystemRandom
 
@@ -271,7 +270,4 @@ def _has_colour() -> bool:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, TextIOWrapper):
-        # A cave's name may have letters that the terminal lacks.
-        sys.stdout.reconfigure(errors="replace")
     run(mine_maze, "mine-maze")

@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, fields
@@ -158,4 +159,6 @@ def _stem(key: Key, fingerprint: str) -> str:
 
 
 def _slug(text: str) -> str:
-    return re.sub(r"[^\w-]", "_", text)[:60]
+    # Under an ASCII locale, a file's name cannot have the letters that an entrant's can.
+    encoding = sys.getfilesystemencoding()
+    return re.sub(r"[^\w-]", "_", text.encode(encoding, "replace").decode(encoding))[:60]

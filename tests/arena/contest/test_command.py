@@ -126,6 +126,18 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_standings(folder, undistur
         assert json.loads(running.communicate(timeout=120)[0])["standings"] == undisturbed
 
 
+def test_an_accented_entrant_plays_under_an_ascii_locale(tmp_path):
+    entrant = f'"Zoë" = {{ command = {json.dumps([*map(str, STARTER), "é"])} }}'
+    plan = f'mazes = ["first-shift"]\nseeds = [1]\njoin_timeout_ms = 200000\n[entrants]\n{entrant}'
+    (tmp_path / "contest.toml").write_text(plan, encoding="utf-8")
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    words = command("mine-arena"), "contest", "contest.toml", "--json", "--csv", "marks.csv"
+    told = subprocess.check_output(words, cwd=tmp_path, env=ascii_only)
+    [standing] = json.loads(told)["standings"]
+    assert (standing["name"], standing["out"]) == ("Zoë", 1)
+    assert "Zoë" in (tmp_path / "marks.csv").read_text(encoding="utf-8")
+
+
 def parent_of(pid):
     with open(f"/proc/{pid}/stat") as file:
         return int(file.read().rpartition(")")[2].split()[1])
