@@ -3,7 +3,17 @@
 import subprocess
 import sys
 
-NAMES = ("server", "strategies", "headless", "hunter", "walk", "mazes", "envs", "page")
+NAMES = (
+    "server",
+    "strategies",
+    "real_clock",
+    "headless",
+    "hunter",
+    "walk",
+    "mazes",
+    "envs",
+    "page",
+)
 
 
 def main() -> None:

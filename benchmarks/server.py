@@ -36,18 +36,26 @@ def commands() -> None:
 
 
 def school() -> None:
-    def run(bare: bool, frame_bytes: int) -> tuple[list[Load], Load]:
-        with serving(bare) as target:
-            mines = [target.mine(10) for _ in range(100)]
-            miners = [client for _, clients in mines for client in clients]
-            gallery = tuple(target.watch(match, frame_bytes) for match, _ in mines * 2)
-            # Bots that wait out their own pause are never held, so their latency is the server's.
-            paced = [load(target, miners, 3, 0.1, gallery) for _ in range(ROUNDS)]
-            return paced, paced[0] if bare else load(target, miners, 10, 0, gallery)
+    def fill(target: Target, frame_bytes: int) -> Callable[[float, float], Load]:
+        mines = [target.mine(10) for _ in range(100)]
+        miners = [client for _, clients in mines for client in clients]
+        gallery = tuple(target.watch(match, frame_bytes) for match, _ in mines * 2)
+        return lambda seconds, think: load(target, miners, seconds, think, gallery)
 
-    ours, eager = run(False, 0)
-    bare, _ = run(True, ours[0].frame_bytes // ours[0].frames)
-    p99 = (median(one.p99_ms for one in loads) for loads in (ours, bare))
+    with serving() as ours, serving(bare=True) as bare:
+        load_ours = fill(ours, 0)
+        eager = load_ours(10, 0)
+        with ours.suspended():
+            load_bare = fill(bare, eager.frame_bytes // eager.frames)
+        pairs = []
+        # A tail is at the mercy of the machine's other work, so the two take many short turns.
+        for _ in range(3 * ROUNDS):
+            # Bots that wait out their own pause are never held, so their latency is the server's.
+            with bare.suspended():
+                ours_p99 = load_ours(2, 0.1).p99_ms
+            with ours.suspended():
+                pairs.append((ours_p99, load_bare(2, 0.1).p99_ms))
+    p99 = map(median, zip(*pairs, strict=True))
     report("p99, 1,000 miners and 200 spectators, against bare", *p99, "ms", 2)
     print(f"  the slowest miner got {min(eager.replies)} of its 100 steps; 98 wanted")
 

@@ -45,6 +45,15 @@ class Target:
     def memory(self) -> int:
         return int(self._process.memory_info().rss)
 
+    @contextmanager
+    def suspended(self) -> Iterator[None]:
+        """Keep its spectators' frames off the CPU while another server is measured."""
+        self._process.suspend()
+        try:
+            yield
+        finally:
+            self._process.resume()
+
     def connect(self) -> socket.socket:
         client = socket.create_connection(("127.0.0.1", self.port))
         client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
@@ -129,9 +138,9 @@ def load(
     watching = {client.fileno(): client for client in spectators}
     for descriptor in (*numbers, *watching):
         poll.register(descriptor, select.EPOLLIN)
+    gc.collect()
     for descriptor, _ in poll.poll(0, len(watching) + 1):
         watching[descriptor].recv(2**22)
-    gc.collect()
     gc.disable()
     sent = [0.0] * len(miners)
     cpu, start = target.cpu(), time.perf_counter()
