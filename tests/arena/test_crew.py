@@ -127,6 +127,11 @@ def test_a_sample_of_the_soak(setting, games):
     assert [fault for seed in range(games) if (fault := shortfall(seed, SETTINGS[setting]))] == []
 
 
+@pytest.mark.parametrize(("setting", "seed"), [("alone", 323), ("alone", 752), ("two crews", 100)])
+def test_a_jam_that_giving_way_does_not_clear_ends_in_a_muster(setting, seed):
+    assert shortfall(seed, SETTINGS[setting]) is None
+
+
 def test_the_strategies_rank_as_they_should():
     maze = generate_maze("perfect", 13, 13, seed=1)
     scores = {name: score(maze, 4, name, 2000, seeds=2) for name in BUILT_IN}

@@ -53,6 +53,10 @@ class Field:
                         heappush(stale, (offer, before))
         return effort
 
+    def onward(self, cell: int) -> int:
+        """The next cell on the way from one that is not the root."""
+        return cell + self._steps[self._way[cell]]
+
     def route(self, cell: int) -> deque[int]:
         """The cells after this one, up to and including the root."""
         route: deque[int] = deque()

@@ -7,6 +7,7 @@ from diamondmine.client.bots.crew.claims import Claims
 from diamondmine.client.bots.crew.countdown import Countdown
 from diamondmine.client.bots.crew.foreman import Foreman
 from diamondmine.client.bots.crew.member import Job, Member, Task
+from diamondmine.client.bots.crew.muster import Muster
 from diamondmine.client.bots.crew.shelf import Shelf
 from diamondmine.client.bots.crew.strangers import Strangers
 from diamondmine.client.bots.crew.traffic import Traffic
@@ -61,6 +62,7 @@ class Crew(Strategy):
         self._foreman = Foreman(
             members, chart, claims, countdown, shelf, traffic, strangers, veins, dice
         )
+        self._muster = Muster(members.values(), chart, claims, traffic, dice)
         for member in members.values():
             chart.learn(member.cell, FLOOR)
             traffic.enter(member)
@@ -114,10 +116,13 @@ class Crew(Strategy):
         self._claims.assign(member, None)
         self._claims.book(member, [])
         self._shelf.part(member)
+        self._muster.note_progress()
 
     def say(self, player: int) -> str | None:
         member = self._members[player]
         words = "giving way" if member.aside else member.job.task.value if member.job else None
+        if self._muster.calls(member):
+            words = "regrouping"
         if words is None or words == self._said.get(player):
             return None
         self._said[player] = words
@@ -133,6 +138,7 @@ class Crew(Strategy):
             self._next_review = self._actions + REVIEW_STEPS * len(self._members)
             self._strangers.forget(self._countdown.step)
             roster.call_out()
+            self._muster.review(REVIEW_STEPS)
             if self._actions >= self._next_roster:
                 self._next_roster = self._actions + ROSTER_ACTIONS
                 roster.revise()
@@ -142,6 +148,7 @@ class Crew(Strategy):
         if not self._chart.learn(cell, kind):
             return
         member.setbacks = member.standoffs = self._strangers.standoffs = 0
+        self._muster.note_progress()
         if was == UNKNOWN:
             self._veins.see(cell)
         if kind != DIAMOND:
@@ -149,6 +156,8 @@ class Crew(Strategy):
 
     def _act(self, member: Member) -> Action | None:
         """The member's next action, or None if its plan has just changed."""
+        if self._muster.calls(member):
+            return self._regroup(member)
         if (aside := member.aside) and self._traffic.still_aside(member, aside):
             if aside.route:
                 return self._walk(member)
@@ -173,6 +182,11 @@ class Crew(Strategy):
         if member.urgent:
             self._traffic.clear_ahead(member)
         return self._walk(member)
+
+    def _regroup(self, member: Member) -> Action:
+        if member.cell == self._chart.store:
+            return self._shelf.hand_in(member) if member.laden else WAIT
+        return self._turn(member, self._chart.to_store.onward(member.cell)) or MOVE
 
     def _think(self, member: Member) -> Job | None:
         member.thinking = member.thinking or self._foreman.plan(member)

@@ -127,7 +127,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_standings(folder, undistur
 
 
 def test_an_accented_entrant_plays_under_an_ascii_locale(tmp_path):
-    entrant = f'"Zoë" = {{ command = {json.dumps([*map(str, STARTER), "é"])} }}'
+    # A bot is handed UTF-8, whatever the locale.
+    bot = ["env", "PYTHONUTF8=1", *STARTER, "é"]
+    entrant = f'"Zoë" = {{ command = {json.dumps(bot)} }}'
     plan = f'mazes = ["first-shift"]\nseeds = [1]\njoin_timeout_ms = 200000\n[entrants]\n{entrant}'
     (tmp_path / "contest.toml").write_text(plan, encoding="utf-8")
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
