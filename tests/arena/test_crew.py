@@ -132,6 +132,10 @@ def test_a_jam_that_giving_way_does_not_clear_ends_in_a_muster(setting, seed):
     assert shortfall(seed, SETTINGS[setting]) is None
 
 
+def test_a_miner_who_gave_up_finds_the_exit_that_a_stranger_dug_out():
+    assert shortfall(171, SETTINGS["solo"]) is None
+
+
 def test_the_strategies_rank_as_they_should():
     maze = generate_maze("perfect", 13, 13, seed=1)
     scores = {name: score(maze, 4, name, 2000, seeds=2) for name in BUILT_IN}

@@ -137,7 +137,7 @@ class Foreman:
             return self._to_exit(member)
         if way_home and member.cell != chart.store and thwarted > 3 and member.setbacks > 1:
             return self._to_store(member, Task.REST, self._dice.randrange(100))
-        if way_home and member.duty.hauler and not member.late:
+        if way_home and member.duty.hauler and not (member.late or roster.gives_up(member)):
             return (yield from self._fetch(member))
         if job := self._beeline(member) or (yield from self._scout(member)):
             return job
@@ -145,8 +145,8 @@ class Foreman:
             job = yield from self._standby.plan(member)
         if not job and way_out and roster.may_leave(member):
             return self._to_exit(member)
-        shut_in = not way_out and (not way_home or self._outlook.no_tools)
-        if shut_in and self._dice.random() < RESTLESS:
+        cannot_dig = not way_home or self._outlook.no_tools or roster.gives_up(member)
+        if not way_out and cannot_dig and self._dice.random() < RESTLESS:
             job = yield from self._look_at_a_diamond(member)
         # In a large crew each looks for work less often, or the idle would do all the thinking.
         return job or self._to_store(member, Task.REST, 4 + len(self._members) // 8)
