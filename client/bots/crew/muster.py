@@ -8,7 +8,7 @@ from diamondmine.client.bots.crew.claims import Claims
 from diamondmine.client.bots.crew.member import Member
 from diamondmine.client.bots.crew.traffic import Traffic
 
-# A jam is so many steps of jostling with nothing done, and so many for each cell of the longest walk.
+# A jam is so many steps of jostling with nothing done, plus some a cell of the longest walk.
 PATIENCE = 100
 PATIENCE_A_CELL = 3
 # The longest stay in the store. It is random, so that two crews do not set out together again.
