@@ -13,6 +13,9 @@ PATIENCE = 100
 PATIENCE_A_CELL = 3
 # The longest stay in the store. It is random, so that two crews do not set out together again.
 MOST_REST = 60
+# A stranger who blocks the way home for so many steps ends a muster, and puts the next one off.
+BLOCKED = 40
+PUT_OFF = 4
 
 
 class Muster:
@@ -34,6 +37,7 @@ class Muster:
         self._jostled = self._longest = 0
         # The steps that are left of a muster that has been called.
         self._left = 0
+        self._reluctance = 1
 
     def calls(self, member: Member) -> bool:
         return self._left > 0 and member.cell in self._chart.to_store.cost
@@ -47,6 +51,9 @@ class Muster:
         at_home = [member for member in self._members if member.cell in costs]
         if any(member.late for member in at_home):
             self._left = 0
+        elif self._left > 0 and any(member.bumps > BLOCKED for member in at_home):
+            self._left = 0
+            self._reluctance *= PUT_OFF
         elif self._left > 0:
             self._left -= steps
             if self._left > MOST_REST and not any(costs[member.cell] for member in at_home):
@@ -54,12 +61,12 @@ class Muster:
         elif any(member.waited or member.bumps or member.aside for member in at_home):
             self._jostled += steps
             self._longest = max(self._longest, *(len(member.route) for member in at_home))
-            if self._jostled > PATIENCE + PATIENCE_A_CELL * self._longest:
+            if self._jostled > self._reluctance * (PATIENCE + PATIENCE_A_CELL * self._longest):
                 self._call(at_home)
 
     def _call(self, members: list[Member]) -> None:
         self.note_progress()
-        # A stranger may stand in the way for ever, so it ends even if not everyone has come.
+        # Strangers may hold it up for ever, so it ends even if not everyone has come.
         farthest = max(self._chart.to_store.cost[member.cell] for member in members)
         self._left = PATIENCE + 2 * (farthest + len(members))
         for member in members:
