@@ -8,11 +8,11 @@ from diamondmine.commandline.command import HELP_OPTIONS, run, version_option
 
 # The module of each, which is imported only when the command is wanted.
 _COMMANDS = {
-    "run": "run",
-    "check-bot": "check_bot",
+    "run": "commands.run",
+    "check-bot": "commands.check_bot",
     "contest": "contest.command",
-    "verify": "verify",
-    "hunt": "hunt",
+    "verify": "commands.verify",
+    "hunt": "commands.hunt",
 }
 
 

@@ -14,8 +14,8 @@ from diamondmine.server.games.miner import Miner
 from diamondmine.server.games.names import built_in_name
 from diamondmine.server.games.placement import Placer, check_room
 from diamondmine.server.games.result import result_of
-from diamondmine.server.games.spectacle import view_of
 from diamondmine.server.games.transcript import header_of
+from diamondmine.server.games.view import view_of
 
 
 def set_up(

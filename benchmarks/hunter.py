@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable, Iterator
 from random import Random
 
-from diamondmine.arena.hunt import margin, play_hunts
+from diamondmine.arena.commands.hunt import margin, play_hunts
 from diamondmine.mazes import CaveSystem, bundled_caves, generate_caves, load_caves
 from diamondmine.server.games.wumpus import Hunt
 

@@ -39,8 +39,8 @@ def school() -> None:
     def fill(target: Target, frame_bytes: int) -> Callable[[float, float], Load]:
         mines = [target.mine(10) for _ in range(100)]
         miners = [client for _, clients in mines for client in clients]
-        gallery = tuple(target.watch(match, frame_bytes) for match, _ in mines * 2)
-        return lambda seconds, think: load(target, miners, seconds, think, gallery)
+        spectators = tuple(target.watch(match, frame_bytes) for match, _ in mines * 2)
+        return lambda seconds, think: load(target, miners, seconds, think, spectators)
 
     with serving() as ours, serving(bare=True) as bare:
         load_ours = fill(ours, 0)
@@ -84,8 +84,8 @@ def spectators() -> None:
     def run(bare: bool, frame_bytes: int) -> Load:
         with serving(bare) as target:
             match, miners = target.mine(8)
-            gallery = tuple(target.watch(match, frame_bytes) for _ in range(500))
-            return load(target, miners, 6, 0.1, gallery)
+            spectators = tuple(target.watch(match, frame_bytes) for _ in range(500))
+            return load(target, miners, 6, 0.1, spectators)
 
     ours = run(False, 0)
     bare = run(True, ours.frame_bytes // ours.frames)

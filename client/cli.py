@@ -2,11 +2,11 @@
 
 import click
 
-from diamondmine.client.bot_command import bot
-from diamondmine.client.connect_command import connect
-from diamondmine.client.play_command import play
-from diamondmine.client.replay_command import replay
-from diamondmine.client.screen_options import GroupWithDefault
+from diamondmine.client.commands.bot import bot
+from diamondmine.client.commands.connect import connect
+from diamondmine.client.commands.options import GroupWithDefault
+from diamondmine.client.commands.play import play
+from diamondmine.client.commands.replay import replay
 from diamondmine.commandline.command import HELP_OPTIONS, run, version_option
 
 _EXAMPLES = """\b

@@ -2,6 +2,8 @@
 
 from diamondmine.mazes.caves import Cave, CaveSystem
 from diamondmine.mazes.errors import MazeError
+from diamondmine.mazes.formats.reading import Reading, read, read_caves, read_maze
+from diamondmine.mazes.formats.writing import write_caves, write_maze
 from diamondmine.mazes.generating import KINDS, generate_caves, generate_maze
 from diamondmine.mazes.loading import (
     DEFAULT_CAVES,
@@ -12,9 +14,7 @@ from diamondmine.mazes.loading import (
     load_maze,
 )
 from diamondmine.mazes.maze import Maze, Start
-from diamondmine.mazes.reading import Reading, read, read_caves, read_maze
 from diamondmine.mazes.surveying import Survey, survey
-from diamondmine.mazes.writing import write_caves, write_maze
 
 __all__ = [
     "DEFAULT_CAVES",

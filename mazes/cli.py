@@ -23,13 +23,13 @@ from diamondmine.commandline.options import json_option, seed_option
 from diamondmine.mazes.caves import CaveSystem
 from diamondmine.mazes.drawing import cave_table, maze_in_colour
 from diamondmine.mazes.errors import located
+from diamondmine.mazes.formats.reading import Reading, read
+from diamondmine.mazes.formats.writing import write_caves, write_maze
 from diamondmine.mazes.generating import KINDS, MIN_SIDE, USUAL_CAVES, generate_caves, generate_maze
 from diamondmine.mazes.limits import MAX_CAVES, MAX_SIDE, MAX_TOOLS, MIN_CAVES
 from diamondmine.mazes.loading import bundled_caves, bundled_mazes, fetch, first_bytes
 from diamondmine.mazes.maze import Maze
-from diamondmine.mazes.reading import Reading, read
 from diamondmine.mazes.surveying import survey
-from diamondmine.mazes.writing import write_caves, write_maze
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import counted, printable
 

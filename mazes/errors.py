@@ -8,7 +8,7 @@ class MazeError(BadInput):
     """A maze or cave file that cannot be used. The text is `file:line: cause; cure`."""
 
 
-class Fault(Exception):
+class Flaw(Exception):
     """What a reader raises, since it knows the line but not the file."""
 
     def __init__(self, line: int | None, cause: str, cure: str) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from math import sqrt
 
 from diamondmine.mazes.dice import Dice
-from diamondmine.mazes.errors import Fault
+from diamondmine.mazes.errors import Flaw
 from diamondmine.mazes.grid import (
     DIAMOND_BYTE,
     EMPTY_BYTE,
@@ -28,7 +28,7 @@ _GOALS_TRIED = 4
 
 
 @dataclass(frozen=True)
-class Plan:
+class FloorPlan:
     """Rows that may lack a store, an exit or diamonds. `goals` are good places for the exit."""
 
     rows: Sequence[str]
@@ -36,7 +36,7 @@ class Plan:
 
 
 def furnish(
-    plan: Plan, seed: int, diamonds: int | None, tools: int | None, warnings: list[str]
+    plan: FloorPlan, seed: int, diamonds: int | None, tools: int | None, warnings: list[str]
 ) -> Maze:
     grid = Grid(plan.rows)
     dice = Dice(seed, "furnishing")
@@ -69,7 +69,7 @@ def restock(maze: Maze, seed: int, diamonds: int | None, tools: int | None) -> M
     """A whole maze with other numbers of diamonds or tools, where they are given."""
     if tools is not None:
         if not 0 <= tools <= MAX_TOOLS:
-            raise Fault(None, f"cannot have {tools} tools", f"ask for 0 to {MAX_TOOLS}")
+            raise Flaw(None, f"cannot have {tools} tools", f"ask for 0 to {MAX_TOOLS}")
         maze = replace(maze, hammers=tools, chisels=tools)
     if diamonds is not None:
         grid = Grid([row.replace(DIAMOND, EMPTY) for row in maze.rows])
@@ -162,8 +162,8 @@ def _nearest_exit_place(grid: Grid, store: int) -> int:
     return next((cell for cell in beside if grid.cells[cell] == ROCK_BYTE), floor[-1])
 
 
-def _too_small() -> Fault:
-    return Fault(
+def _too_small() -> Flaw:
+    return Flaw(
         None,
         "no open area has room for a store, an exit and a miner",
         "join at least three empty cells",

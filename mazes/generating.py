@@ -6,8 +6,8 @@ from itertools import product
 from diamondmine.mazes.caves import Cave, CaveSystem
 from diamondmine.mazes.dice import Dice
 from diamondmine.mazes.digging import DIGGERS
-from diamondmine.mazes.errors import Fault, MazeError, quoted
-from diamondmine.mazes.furnishing import Plan, furnish
+from diamondmine.mazes.errors import Flaw, MazeError, quoted
+from diamondmine.mazes.furnishing import FloorPlan, furnish
 from diamondmine.mazes.limits import MAX_CAVES, MAX_SIDE, MIN_CAVES
 from diamondmine.mazes.maze import Maze
 
@@ -44,10 +44,10 @@ def generate_maze(
     name = f"{kind} {width}x{height}"
     if tools == 0 and diamonds != 0:
         raise MazeError(f"{name}: without tools nothing could be mined; ask for at least 1")
-    plan = Plan(DIGGERS[kind](width, height, Dice(seed, kind)))
+    plan = FloorPlan(DIGGERS[kind](width, height, Dice(seed, kind)))
     try:
         return replace(furnish(plan, seed, diamonds, tools, []), name=name)
-    except Fault as fault:
+    except Flaw as fault:
         raise fault.found_in(name) from None
 
 

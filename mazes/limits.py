@@ -2,7 +2,7 @@
 
 import re
 
-from diamondmine.mazes.errors import Fault
+from diamondmine.mazes.errors import Flaw
 from diamondmine.protocol.text import printable
 
 MAX_BYTES = 4 * 1024 * 1024
@@ -18,7 +18,7 @@ _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\ufeff]")
 
 def check_size(width: int, height: int, line: int) -> None:
     if max(width, height) > MAX_SIDE:
-        raise Fault(
+        raise Flaw(
             line,
             f"the maze is {width}x{height} cells",
             f"cut it down to {MAX_SIDE}x{MAX_SIDE} at most",

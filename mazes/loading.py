@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from diamondmine.mazes.caves import CaveSystem
-from diamondmine.mazes.errors import Fault, located
+from diamondmine.mazes.errors import Flaw, located
+from diamondmine.mazes.formats.reading import Reading, caves_of, maze_of, read
 from diamondmine.mazes.limits import MAX_BYTES, tidy_name
 from diamondmine.mazes.maze import Maze
-from diamondmine.mazes.reading import Reading, caves_of, maze_of, read
 
 DEFAULT_MAZE = "brilliant"
 DEFAULT_CAVES = "dodecahedron"
@@ -51,7 +51,7 @@ def fetch(wanted: str | Path, names: list[str]) -> bytes:
     except OSError as error:
         cause = "this is a folder" if os.path.isdir(path) else f"cannot read it ({error.strerror})"
     cure = f"give the path of a file, or one of these names: {', '.join(names)}"
-    raise Fault(None, cause, cure).found_in(str(wanted))
+    raise Flaw(None, cause, cure).found_in(str(wanted))
 
 
 def first_bytes(file: BinaryIO) -> bytes:

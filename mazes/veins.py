@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Sequence
 
 from diamondmine.mazes.dice import Dice
-from diamondmine.mazes.errors import Fault
+from diamondmine.mazes.errors import Flaw
 from diamondmine.mazes.grid import DIAMOND_BYTE, EMPTY_BYTE, EXIT_BYTE, STORE_BYTE, WALKABLE, Grid
 from diamondmine.protocol.text import counted
 
@@ -44,7 +44,7 @@ def lay_diamonds(grid: Grid, wanted: int | None, starts: Sequence[int], dice: Di
 
 def check_laid(laid: int, wanted: int | None) -> None:
     if wanted is not None and laid != wanted:
-        raise Fault(
+        raise Flaw(
             None,
             f"there is no room for {counted(wanted, 'diamond')} with the way out kept clear",
             f"ask for 0 to {laid}",

@@ -15,10 +15,10 @@ from diamondmine.commandline.command import HELP_OPTIONS, run, version_option, w
 from diamondmine.commandline.options import mine_options
 from diamondmine.protocol import DEFAULT_PORT
 from diamondmine.protocol.errors import BadInput
-from diamondmine.server.limits import Limits
+from diamondmine.server.matches.limits import Limits
 
 if TYPE_CHECKING:
-    from diamondmine.server.lobby import Lobby
+    from diamondmine.server.matches.lobby import Lobby
     from diamondmine.server.service import Service
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -87,11 +87,11 @@ def serve(
     **main_options: Any,
 ) -> None:
     """Host a mine named main, and any mines, hunts and walks that clients ask for."""
-    from diamondmine.server.lobby import Lobby
     from diamondmine.server.logs import start_logging
+    from diamondmine.server.matches.lobby import Lobby
+    from diamondmine.server.net.web import Site
     from diamondmine.server.service import Service, monotonic_reactor
     from diamondmine.server.tokens import new_secret
-    from diamondmine.server.web import Site
 
     start_logging(log_level)
     reactor = monotonic_reactor()
@@ -139,9 +139,9 @@ def _prepare_main(
 ) -> str | None:
     """Sets up `main`, to open when the reactor runs. Returns its watch token, if it is sealed."""
     from diamondmine.mazes import load_maze
-    from diamondmine.server.arranging import check_limits
-    from diamondmine.server.mine_match import MineMatch
-    from diamondmine.server.settings import MineSettings
+    from diamondmine.server.matches.mine.match import MineMatch
+    from diamondmine.server.matches.mine.settings import MineSettings
+    from diamondmine.server.requests.create import check_limits
 
     source = click.get_current_context().get_parameter_source
     if all(source(name) is ParameterSource.DEFAULT for name in ("maze", "key", "start", *options)):

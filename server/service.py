@@ -13,11 +13,11 @@ from twisted.internet.error import ReactorNotRunning
 from twisted.internet.task import deferLater
 from twisted.python import log as twisted_log
 
-from diamondmine.server.crew_process import Crews
-from diamondmine.server.lobby import Lobby
-from diamondmine.server.network import Door, listen
-from diamondmine.server.web import Site
-from diamondmine.server.worker import WorkerProcess
+from diamondmine.server.matches.lobby import Lobby
+from diamondmine.server.net.listener import Listener, listen
+from diamondmine.server.net.web import Site
+from diamondmine.server.processes.crews import Crews
+from diamondmine.server.processes.worker import WorkerProcess
 
 _FAREWELL_SECONDS = 1
 
@@ -38,9 +38,9 @@ class Service:
         _allow_many_files()
         self._reactor = reactor
         self._lobby = lobby
-        self._door = Door(lobby, site)
-        self._listener = listen(reactor, self._door, host, port)
-        bound = self._listener.getHost()
+        self._listener = Listener(lobby, site)
+        self._port = listen(reactor, self._listener, host, port)
+        bound = self._port.getHost()
         self.host: str = bound.host
         self.port: int = bound.port
         self.everywhere = self.host in ("::", "0.0.0.0")
@@ -77,17 +77,17 @@ class Service:
             self._reactor.stop()
 
     async def _wind_up(self) -> None:
-        self._listener.stopListening()
+        self._port.stopListening()
         self._lobby.shut_down()
         self._worker.end()
-        for accepted in self._door.sockets:
+        for accepted in self._listener.sockets:
             accepted.hang_up()
         deadline = time.monotonic() + _FAREWELL_SECONDS
         while self._has_loose_ends() and time.monotonic() < deadline:
             await deferLater(self._reactor, 0.01)
 
     def _has_loose_ends(self) -> bool:
-        return bool(self._crews.running) or any(s.has_unsent for s in self._door.sockets)
+        return bool(self._crews.running) or any(s.has_unsent for s in self._listener.sockets)
 
 
 def _allow_many_files() -> None:

@@ -13,7 +13,7 @@ from jsonschema import Draft202012Validator
 
 from diamondmine.protocol.requests import REQUESTS
 from diamondmine.protocol.schema import schema
-from diamondmine.server.limits import Limits
+from diamondmine.server.matches.limits import Limits
 from tests.support import ROOT, running_server
 
 DOCS = ROOT / "docs"

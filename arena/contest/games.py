@@ -5,14 +5,14 @@ import time
 from dataclasses import dataclass, replace
 from socket import gethostname
 
-from diamondmine.arena import faults
-from diamondmine.arena.bot_process import BotProcess
-from diamondmine.arena.bout import Bot, play_bout, strategy_command
 from diamondmine.arena.contest.plan import Entrant
-from diamondmine.arena.faults import Fault
 from diamondmine.arena.headless_game import play_strategy
-from diamondmine.arena.interrupts import held_interrupts
-from diamondmine.arena.referee import Patience
+from diamondmine.arena.hosted import faults
+from diamondmine.arena.hosted.bot_process import BotProcess
+from diamondmine.arena.hosted.faults import Fault
+from diamondmine.arena.hosted.game import Bot, host_game, strategy_command
+from diamondmine.arena.hosted.interrupts import held_interrupts
+from diamondmine.arena.hosted.referee import Patience
 from diamondmine.arena.terms import Terms
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.protocol import RELEASE
@@ -85,9 +85,9 @@ def play(game: Game) -> Played:
     command = strategy_command(entrant.strategy) if entrant.strategy else entrant.command
     crew = entrant.crew or entrant.strategy is not None
     bot = Bot((*game.wrapper, *command), crew, entrant.directory, entrant.name)
-    bout = play_bout(bot, terms, game.patience)
-    score = _score(terms, bout.result, bout.faults)
-    return Played(game, score, bout.recording() if bout.recording else None)
+    hosted = host_game(bot, terms, game.patience)
+    score = _score(terms, hosted.result, hosted.faults)
+    return Played(game, score, hosted.recording() if hosted.recording else None)
 
 
 def lose(game: Game, fault: Fault) -> Played:

@@ -9,8 +9,8 @@ from diamondmine.arena.contest.games import Game, build, lose, play
 from diamondmine.arena.contest.plan import Entrant, Plan
 from diamondmine.arena.contest.results import Results
 from diamondmine.arena.contest.workers import Workers
-from diamondmine.arena.faults import Fault
-from diamondmine.arena.referee import Patience
+from diamondmine.arena.hosted.faults import Fault
+from diamondmine.arena.hosted.referee import Patience
 
 # The name under which the built-in crew plays every game, to measure the others by.
 YARDSTICK = ""

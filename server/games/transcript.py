@@ -14,7 +14,7 @@ from diamondmine.server.games.journal import END, READY, REMOVE, RETIME, TICK, E
 from diamondmine.server.games.mine import Mine
 from diamondmine.server.games.miner import Miner
 from diamondmine.server.games.result import result_of
-from diamondmine.server.games.spectacle import Patcher
+from diamondmine.server.games.view import Patcher
 
 
 def header_of(view: MineView, seed: int) -> Header:

@@ -74,17 +74,17 @@ def test_without_a_pair_of_tools_it_does_not_wait_for_the_countdown(tools):
 
 
 def test_broken_tools_go_straight_to_the_store():
-    errands = []
+    background = []
 
     class Watched(Crew):
         def hear(self, player, action, percept):
             if self.percepts[player]["hammer"] == 0:
-                errands.append((action, percept["ok"]))
+                background.append((action, percept["ok"]))
             super().hear(player, action, percept)
 
     game(generate_maze("rooms", 15, 15, seed=1, diamonds=12), miners=1, strategy=Watched)
     walking = {Action.MOVE, Action.LEFT, Action.RIGHT, Action.RETURN_HAMMER}
-    assert set(errands) == {(action, True) for action in walking}
+    assert set(background) == {(action, True) for action in walking}
 
 
 @pytest.mark.parametrize("kind", ["braid", "rooms"])

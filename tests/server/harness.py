@@ -7,9 +7,9 @@ from twisted.internet.task import Clock
 from diamondmine.mazes import write_maze
 from diamondmine.protocol.framing import JSON_LINES, Lines
 from diamondmine.protocol.view import followed
-from diamondmine.server.connection import Connection
-from diamondmine.server.limits import Limits
-from diamondmine.server.lobby import Lobby
+from diamondmine.server.matches.limits import Limits
+from diamondmine.server.matches.lobby import Lobby
+from diamondmine.server.requests.connection import Connection
 from tests.support import drawn
 
 OWNER = "owner-token"

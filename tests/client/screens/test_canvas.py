@@ -2,8 +2,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from wcwidth import wcswidth
 
-from diamondmine.client.screens.canvas import Canvas, fitted, width_of, wrapped
-from diamondmine.client.screens.palette import ALARM, GOLD, GREEN, MINERS, ROCK, basic, in_ascii
+from diamondmine.client.screens.parts.canvas import Canvas, fitted, width_of, wrapped
+from diamondmine.client.screens.parts.palette import (
+    ALARM,
+    GOLD,
+    GREEN,
+    MINERS,
+    ROCK,
+    basic,
+    in_ascii,
+)
 from tests.client.screens.views import COLOUR
 
 TEXTS = st.text("ab 鉱夫é\u0301\x1b\n\t\x9b\u202e◆", max_size=14)

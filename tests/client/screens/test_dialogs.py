@@ -1,6 +1,6 @@
 import os
 
-from diamondmine.client.screens.dialogs import (
+from diamondmine.client.screens.parts.dialogs import (
     Menu,
     Page,
     Prompt,
@@ -9,7 +9,7 @@ from diamondmine.client.screens.dialogs import (
     token_prompt,
     whole_number,
 )
-from diamondmine.client.screens.screen import Button
+from diamondmine.client.screens.parts.screen import Button
 from tests.client.screens.views import SIZES, press, text_of
 
 

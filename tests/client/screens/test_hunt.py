@@ -3,11 +3,11 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from diamondmine.client.screens.canvas import Canvas
-from diamondmine.client.screens.cave_map import draw_map
-from diamondmine.client.screens.expedition import Expedition
-from diamondmine.client.screens.hunter_screen import HunterScreen
-from diamondmine.client.screens.venue import Venue
+from diamondmine.client.screens.hunt.cave_map import draw_map
+from diamondmine.client.screens.hunt.hunter import HunterScreen
+from diamondmine.client.screens.parts.canvas import Canvas
+from diamondmine.client.screens.wire.access import Access
+from diamondmine.client.screens.wire.hunt_seat import HuntSeat
 from diamondmine.client.seat import Server
 from diamondmine.mazes import load_caves, write_caves
 from diamondmine.protocol.errors import MineError
@@ -16,8 +16,8 @@ from tests.support import eventually, running_server
 
 
 def expedition_on(server, caves=None, **settings):
-    venue = Venue(Server("127.0.0.1", server.port), server.token)
-    return closing(Expedition(venue, caves, print, **settings))
+    access = Access(Server("127.0.0.1", server.port), server.token)
+    return closing(HuntSeat(access, caves, print, **settings))
 
 
 def map_of(count, size=(40, 14)):
@@ -51,31 +51,31 @@ def test_too_many_caves_for_the_drawing_are_listed():
 
 
 def test_a_hunt_is_drawn_at_any_size_before_and_after_its_end(server, ask):
-    with expedition_on(server, seed=12) as expedition, closing_screen(expedition) as screen:
+    with expedition_on(server, seed=12) as hunt_seat, closing_screen(hunt_seat) as screen:
         for over in (False, True):
-            while over and not expedition.view["result"]:
-                expedition.act(*expedition.hint()[:2])
+            while over and not hunt_seat.view["result"]:
+                hunt_seat.act(*hunt_seat.hint()[:2])
             for size in SIZES * 2:
                 press(screen, "v")
                 assert {len(row) for row in rendered(screen, *size).chars} == {size[0]}
-        for name in expedition.view["result"]["names"].values():
+        for name in hunt_seat.view["result"]["names"].values():
             assert name in text_of(screen)
 
 
 @contextmanager
-def closing_screen(expedition):
-    screen = HunterScreen(expedition)
+def closing_screen(hunt_seat):
+    screen = HunterScreen(hunt_seat)
     yield screen
     screen.leave()
 
 
 def test_a_hunt_that_the_server_lost_is_begun_again_and_one_that_is_left_is_closed(server, ask):
-    with expedition_on(server) as expedition:
-        ask("close", match=expedition.match)
+    with expedition_on(server) as hunt_seat:
+        ask("close", match=hunt_seat.match)
         with pytest.raises(MineError, match="a new one"):
-            expedition.act("toss", 1)
-        expedition.act("toss", 1)
-        assert expedition.view["percept"]["tossed"] == 1
+            hunt_seat.act("toss", 1)
+        hunt_seat.act("toss", 1)
+        assert hunt_seat.view["percept"]["tossed"] == 1
     eventually(lambda: len(ask("list")["matches"]) == 1)
 
 
@@ -83,10 +83,10 @@ def test_there_is_no_hint_for_caves_that_only_the_server_has(tmp_path):
     (tmp_path / "ours.txt").write_text(write_caves(load_caves("dendrite")))
     with (
         running_server("--miners", "0", "--mazes", str(tmp_path)) as server,
-        expedition_on(server, "ours") as expedition,
+        expedition_on(server, "ours") as hunt_seat,
         pytest.raises(MineError, match="no hint"),
     ):
-        expedition.hint()
+        hunt_seat.hint()
 
 
 def test_a_hunt_by_hints_keys_and_clicks_is_watched_and_dealt_again(client, server, ask):

@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from diamondmine.client.screens.badges import badges_of
-from diamondmine.client.screens.camera import HALF_BLOCKS, NARROW, SQUARE, Zoom
-from diamondmine.client.screens.mine_lines import MineCommentary
-from diamondmine.client.screens.mine_words import verdict
-from diamondmine.client.screens.palette import ALARM, FOLLOWED, GOLD, GREEN
+from diamondmine.client.screens.mine.camera import HALF_BLOCKS, NARROW, SQUARE, Zoom
+from diamondmine.client.screens.mine.lines import MineCommentary
+from diamondmine.client.screens.mine.words import verdict
+from diamondmine.client.screens.parts.badges import badges_of
+from diamondmine.client.screens.parts.palette import ALARM, FOLLOWED, GOLD, GREEN
 from tests.client.screens.views import (
     COLOUR,
     PLAINEST,

@@ -3,9 +3,9 @@ from random import Random
 
 import pytest
 
-from diamondmine.client.screens.reel import Reel, Sight
-from diamondmine.client.screens.replay_lines import brief
-from diamondmine.client.screens.replay_screen import ReplayScreen
+from diamondmine.client.screens.replay.lines import brief
+from diamondmine.client.screens.replay.reel import Reel, Sight
+from diamondmine.client.screens.replay.screen import ReplayScreen
 from diamondmine.protocol.recording import Recording, unpack
 from tests.client.screens.views import SIZES, hall, mine_view, miner, press, rendered, text_of
 from tests.support import GOLDEN
@@ -77,7 +77,7 @@ def test_as_a_miner_the_screen_hides_the_rest_and_gathers_repeats():
 
 def test_it_plays_at_its_speed_and_stops_at_the_end(monkeypatch):
     now = [0.0]
-    monkeypatch.setattr("diamondmine.client.screens.replay_screen.time.monotonic", lambda: now[0])
+    monkeypatch.setattr("diamondmine.client.screens.replay.screen.time.monotonic", lambda: now[0])
     screen = ReplayScreen(Reel(DIGGING))
     for keys, seconds, left in [
         ("", 1, 59),

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from diamondmine.client.screens.trails import Trails
-from diamondmine.client.screens.venue import Venue
-from diamondmine.client.screens.walk_screen import WalkScreen
+from diamondmine.client.screens.walk.screen import WalkScreen
+from diamondmine.client.screens.walk.trails import Trails
+from diamondmine.client.screens.wire.access import Access
 from diamondmine.client.seat import Server
 from tests.client.screens.views import COLOUR, PLAINEST, SIZES, press, rendered, text_of
 
@@ -14,7 +14,7 @@ def finished(server):
     screens = []
 
     def finished(result):
-        screens.append(WalkScreen(Venue(Server("127.0.0.1", server.port)), {}, result))
+        screens.append(WalkScreen(Access(Server("127.0.0.1", server.port)), {}, result))
         press(screens[-1], "e")
         return screens[-1]
 

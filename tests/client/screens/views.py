@@ -1,8 +1,8 @@
 """Views made by hand, and screens drawn with no terminal."""
 
-from diamondmine.client.screens.canvas import Canvas
-from diamondmine.client.screens.mine_screen import MineScreen
-from diamondmine.client.screens.palette import Abilities
+from diamondmine.client.screens.mine.screen import MineScreen
+from diamondmine.client.screens.parts.canvas import Canvas
+from diamondmine.client.screens.parts.palette import Abilities
 
 COLOUR, PLAINEST = Abilities(), Abilities(0, unicode=False)
 SIZES = [(1, 1), (19, 5), (20, 6), (21, 40), (33, 9), (51, 13), (52, 7), (80, 24), (150, 48)]

@@ -1,0 +1,60 @@
+"""`mine-arena verify`: confirms a recording's result."""
+
+from pathlib import Path
+
+import click
+
+from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
+from diamondmine.commandline.options import json_option
+from diamondmine.protocol.errors import BadInput, MineError
+from diamondmine.protocol.text import counted
+
+
+@click.command(context_settings=HELP_OPTIONS)
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.option("--maze", metavar="MAZE", help="Also confirm that this is the maze that was played.")
+@json_option
+@version_option
+def verify(file: Path, maze: str | None, as_json: bool) -> None:
+    """Play a recording's actions again, and confirm its result.
+
+    The status is 0 only for a whole game in which every reply, every change to the view and the
+    result are what the rules give.
+
+    \b
+    Examples:
+      mine-arena verify game.mine
+      mine-arena verify game.mine --maze finals/big.xml --json
+    """
+    from diamondmine.arena.scoreboard import scoreboard, seconds
+    from diamondmine.mazes import load_maze
+    from diamondmine.protocol.recording import unpack
+    from diamondmine.server.games.audit import Altered, audit
+    from diamondmine.server.games.result import result_of
+
+    try:
+        recording = unpack(file.read_bytes(), str(file))
+    except OSError as error:
+        raise BadInput(f"{file}: cannot read it: {error.strerror}") from None
+    mine = audit(recording, str(file))
+    if maze is not None:
+        meant, played = load_maze(maze, warn), mine.maze
+        if any(getattr(meant, p) != getattr(played, p) for p in ("rows", "hammers", "chisels")):
+            raise Altered(f"{file}:1: the recording's maze is not {maze}")
+    miners = mine.miners.values()
+    actions = counted(sum(miner.actions for miner in miners), "action")
+    if recording.cut_short or recording.records[-1]["input"] == "stop":
+        if as_json:
+            print_json(None)
+        fate = "the recording was cut short" if recording.cut_short else "the game was stopped"
+        out = sum(miner.state == "out" for miner in miners)
+        raise MineError(
+            f"{file}: {fate} at {seconds(mine.now)}, so it has no result. Up to there it follows "
+            f"the rules: {actions}, {len(mine.dug):,} of {counted(mine.maze.diamonds, 'diamond')} "
+            f"mined, {out:,} of {counted(len(miners), 'miner')} out"
+        )
+    if as_json:
+        print_json(result_of(mine))
+    else:
+        click.echo(scoreboard(result_of(mine), recording.header["view"]["settings"]["maze"]))
+        click.echo(f"Verified: the rules give this result from the {actions} recorded.")

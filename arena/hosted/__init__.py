@@ -1,0 +1,1 @@
+"""Games of bots that are processes, on a server inside this one."""

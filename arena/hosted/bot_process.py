@@ -1,0 +1,125 @@
+"""One run of a bot's command, under a reaper, with what it printed."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from diamondmine.protocol.text import printable
+
+FLOOD_BYTES = 16 * 2**20
+
+_REAPER = [sys.executable, "-I", "-S", str(Path(__file__).with_name("reaper.py"))]
+_KEPT_BYTES = 64 * 1024
+_REAPER_SECONDS = 10
+# A Python bot that hangs has still shown its prints, and its sets have the same order each game.
+_DEFAULTS = {"PYTHONUNBUFFERED": "1", "PYTHONHASHSEED": "0"}
+
+
+class BotProcess:
+    def __init__(
+        self,
+        command: Sequence[str],
+        directory: Path | None,
+        variables: Mapping[str, str],
+        attended: bool = False,
+    ) -> None:
+        """An attended bot has our standard input and error, so that a debugger can stop it."""
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("MINE_")}
+        variables = {name: _for_the_system(value) for name, value in variables.items()}
+        lent = [os.dup(0)] if attended and sys.platform != "win32" else []
+        try:
+            self._reaper = subprocess.Popen(
+                [*_REAPER, str(lent[0] if lent else 0), *map(_for_the_system, command)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=None if attended else subprocess.PIPE,
+                cwd=directory,
+                env={**_DEFAULTS, **inherited, **variables},
+                pass_fds=lent,
+                start_new_session=True,
+            )
+        finally:
+            for descriptor in lent:
+                os.close(descriptor)
+        self.printed = 0
+        self._tail = b""
+        self._report: str | None = None
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    @property
+    def has_ended(self) -> bool:
+        if self._report is None and self._reaper.poll() is not None:
+            self.end()
+        return self._report is not None
+
+    @property
+    def status(self) -> int | None:
+        """Once it has ended: its exit status, or minus a signal. None if it could not start."""
+        with suppress(ValueError):
+            return int(self._report or self._reaper.returncode)
+        return None
+
+    @property
+    def ending(self) -> str:
+        """How it ended, to follow "It"."""
+        if (status := self.status) is None:
+            return f"could not be started ({printable(self._report or '')})"
+        if status < 0:
+            return f"was ended by signal {-status} ({signal.strsignal(-status)})"
+        return f"crashed with exit status {status}" if status else "ended with exit status 0"
+
+    @property
+    def floods(self) -> bool:
+        return self.printed > FLOOD_BYTES
+
+    @property
+    def output(self) -> str:
+        """The end of its standard output and error, together."""
+        return self._tail.decode(errors="replace")
+
+    def dismiss(self) -> None:
+        """Begin to end it."""
+        assert self._reaper.stdin
+        self._reaper.stdin.close()
+
+    def end(self) -> None:
+        """Returns when it and all that it started are gone."""
+        if self._report is not None:
+            return
+        reaper = self._reaper
+        assert reaper.stdout
+        self.dismiss()
+        try:
+            reaper.wait(_REAPER_SECONDS)
+        except subprocess.TimeoutExpired:
+            reaper.kill()
+            reaper.wait()
+        with reaper.stdout:
+            self._report = reaper.stdout.read().decode(errors="replace")
+        if not self._report and sys.platform != "win32":
+            # The reaper itself was killed.
+            with suppress(OSError):
+                os.killpg(reaper.pid, signal.SIGKILL)
+        self._reader.join(_REAPER_SECONDS)
+
+    def _read(self) -> None:
+        if (pipe := self._reaper.stderr) is None:
+            return
+        with pipe:
+            while data := os.read(pipe.fileno(), _KEPT_BYTES):
+                self._tail = (self._tail + data)[-_KEPT_BYTES:]
+                self.printed += len(data)
+
+
+def _for_the_system(text: str) -> str:
+    """A contest file may have letters that the locale lacks. Those go to the bot as UTF-8."""
+    try:
+        return os.fsdecode(os.fsencode(text))
+    except UnicodeEncodeError:
+        return os.fsdecode(text.encode())

@@ -1,0 +1,136 @@
+"""What went wrong with a bot, in words for its author."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from diamondmine.arena.hosted.bot_process import FLOOD_BYTES, BotProcess
+from diamondmine.arena.hosted.conversations import BotPort, Conversation
+from diamondmine.protocol.errors import BadInput
+from diamondmine.protocol.framing import JSON_LINES
+from diamondmine.protocol.text import counted, printable
+
+Kind = Literal["build", "start", "crash", "join", "hang", "drop", "nonsense", "flood", "budget"]
+
+_OUTPUT_LINES = 20
+
+
+@dataclass(frozen=True)
+class Fault:
+    """`reason` is a sentence or two. `requests` and `output` are the last lines of each."""
+
+    kind: Kind
+    who: str
+    reason: str
+    requests: tuple[str, ...] = ()
+    output: tuple[str, ...] = ()
+
+    def account(self) -> str:
+        return "\n".join(
+            [
+                printable(f"{self.who}: {self.reason}"),
+                *quoted("Its last requests (>) and the replies (<):", self.requests),
+                *quoted("The end of its standard error and output:", self.output),
+            ]
+        )
+
+
+def accounts(faults: Sequence[Fault]) -> str:
+    """Copies of one program tend to fail alike, so each reason is told once."""
+    alike: dict[str, list[Fault]] = {}
+    for fault in faults:
+        alike.setdefault(fault.reason, []).append(fault)
+    told = []
+    for first, *others in alike.values():
+        told.append(first.account())
+        if others:
+            told.append(f"The same befell {printable(', '.join(f.who for f in others), 200)}.")
+    return "\n".join(told)
+
+
+def check_started(faults: Sequence[Fault]) -> None:
+    """For one who has just typed the command, a wrong one is a mistake and no fault of the bot."""
+    for fault in faults:
+        if fault.kind == "start":
+            raise BadInput(f"the bot {fault.reason.removeprefix('It ').rstrip('.')}")
+
+
+def quoted(heading: str, lines: tuple[str, ...]) -> list[str]:
+    return [f"  {heading}", *(f"    {line}" for line in lines)] if lines else []
+
+
+def last_lines(output: str) -> tuple[str, ...]:
+    lines = output.rstrip().splitlines()[-_OUTPUT_LINES:]
+    return tuple(printable(line[:1000].expandtabs(4), 200) for line in lines)
+
+
+def ended(process: BotProcess, port: BotPort, conversation: Conversation | None) -> str:
+    if process.status is None:
+        return f"It {process.ending}."
+    if port.match.state != "waiting":
+        when = "while its miner was still in the maze"
+    elif port.conversations:
+        when = "before the game began"
+    else:
+        when = "before it joined the match" if conversation else "before it connected"
+    return f"It {process.ending} {when}.{_clue(conversation)}"
+
+
+def not_ready(port: BotPort, conversation: Conversation | None, seats: int, seconds: float) -> str:
+    within = f"within {seconds:g} s"
+    if conversation is None:
+        return f"It did not connect {within}. It must connect to MINE_HOST and MINE_PORT."
+    if not port.seats:
+        cure = " It must send hello, and then join with MINE_MATCH and MINE_KEY."
+        return f"It connected, but did not join the match {within}.{_clue(conversation) or cure}"
+    if len(port.seats) < seats:
+        return (
+            f"It seated {len(port.seats)} of {counted(seats, 'miner')} {within}. A crew joins on "
+            f"MINE_MINERS connections, and ready is answered only when all have sent it."
+        )
+    return f"It joined, but did not send ready {within}.{_clue(conversation)}"
+
+
+def silent(conversation: Conversation | None, others_wait: bool, seconds: float) -> str:
+    guess = " Is it in an endless loop, or waiting for a reply that it has already had?"
+    if others_wait:
+        guess = " A crew gets its replies only when every one of its miners has sent an action."
+    return f"It sent no action for {seconds:g} s.{_clue(conversation) or guess}"
+
+
+def dropped(conversation: Conversation, seconds: float) -> str:
+    return (
+        f"Its connection closed, and it did not resume within {seconds:g} s.{_clue(conversation)}"
+    )
+
+
+def nonsense(conversation: Conversation) -> str:
+    return f"It sent {conversation.complaints} bad requests in a row.{_clue(conversation)}"
+
+
+def flooded() -> str:
+    return f"It printed more than {FLOOD_BYTES // 2**20} MiB. Print less."
+
+
+def over_budget(seconds: float, awaited: bool, conversation: Conversation | None) -> str:
+    clue = _clue(conversation) or (" The game was waiting for its next action." if awaited else "")
+    return f"It hung or was too slow: the game was not over after {seconds:g} s.{clue}"
+
+
+def _clue(conversation: Conversation | None) -> str:
+    """What the conversation shows of the cause, with a space before it."""
+    if conversation is None:
+        return ""
+    if conversation.encoding is None:
+        if not conversation.first_bytes:
+            return (
+                ' It sent nothing. A bot speaks first, with {"op":"hello","protocol":1}: flush it.'
+            )
+        return ' What it sent is not the protocol, which starts with {"op":"hello","protocol":1}.'
+    if conversation.complaints:
+        return f" The server's last complaint was {printable(conversation.complaint, 300)}"
+    if conversation.held is None and conversation.inbox:
+        if conversation.encoding is JSON_LINES:
+            return " Its last request is unfinished: each must end with a newline."
+        return " Its last request is unfinished: a frame is shorter than its 4-byte length says."
+    return ""

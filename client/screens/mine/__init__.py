@@ -1,0 +1,1 @@
+"""Diamond Mine on the screen."""

@@ -1,0 +1,219 @@
+"""The owner's buttons, and the dialogs and requests behind them."""
+
+import os
+import shlex
+import time
+from base64 import b64decode
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from diamondmine.client.screens.parts.background import Background
+from diamondmine.client.screens.parts.dialogs import Prompt, Question, names_and_files, whole_number
+from diamondmine.client.screens.parts.screen import Button, Screen
+from diamondmine.client.screens.wire.access import OnOffer, fetch_offer, maze_settings
+from diamondmine.client.screens.wire.feed import Feed
+from diamondmine.commandline.files import check_writable, write_file
+from diamondmine.protocol import DEFAULT_MINERS, MAX_MINUTES, MAX_STEP_DELAY_MS, STRATEGIES
+from diamondmine.protocol.errors import BadInput
+from diamondmine.protocol.recording import SUFFIX
+from diamondmine.protocol.replies import Message, MinerView, MineView
+
+OWNER_HELP = (
+    "s  p  x\tStart. Pause or continue. Stop, back to the starting position.",
+    ".\tWhile paused, let one step pass.",
+    "l\tLoad a maze, by name or from a file. It stops the game.",
+    "n\tThe number of built-in miners. It stops the game.",
+    "d  t\tThe duration and the step delay. They take effect at once.",
+    "m\tMore: strategy, kick, save the recording, invite, shut down.",
+)
+_MOST_MINERS = 2**31 - 1
+
+
+class Controls:
+    def __init__(self, screen: Screen, feed: Feed, background: Background) -> None:
+        self._screen, self._feed, self._background = screen, feed, background
+        self._offer = OnOffer(None, [], [], [], list(STRATEGIES))
+        if feed.owner:
+            background.run(partial(fetch_offer, background.request, [feed.token, None]), self._keep)
+
+    def playing(self, result: Button) -> list[Button]:
+        state = self._view["state"]
+        paused = state == "paused"
+
+        def button(key: str, label: str, op: str, works: bool, why: str) -> Button:
+            off = self._locked or (None if works else why)
+            return Button(key, label, partial(self.send, op), off, (" ",) * (key == "p"))
+
+        # Padded, so that the next button does not slide under the mouse.
+        label = "Pause" if state == "over" else "Pause   "
+        pause = ("Continue", "continue") if paused else (label, "pause")
+        return [
+            button("s", "Start", "start", state in ("waiting", "over"), "The game is under way."),
+            button("p", *pause, paused or state == "running", "No game is running."),
+            button("x", "Stop", "stop", state != "waiting", "The game has not started."),
+            result
+            if state == "over"
+            else button(".", "Step", "step", paused, "Pause first, and then step."),
+        ]
+
+    def settings(self) -> list[Button]:
+        view, off = self._view, self._locked
+        return [
+            Button("l", "Load maze", self._ask_maze, off),
+            Button("n", f"Miners {view['settings']['miners']}", self._ask_miners, off),
+            Button("d", f"Duration {self._minutes} min", self._ask_duration, off),
+            Button("t", f"Delay {view['step_delay_ms']} ms", self._ask_delay, off),
+        ]
+
+    def seldom(self, followed: MinerView | None) -> list[Button]:
+        off, strategy = self._locked, self._view["settings"]["strategy"]
+        kick = partial(self._ask_kick, followed) if followed else lambda: None
+        return [
+            Button("a", f"Strategy of the miners: {strategy}", self._ask_strategy, off),
+            Button("k", "Kick the followed miner", kick, off or _unless(followed, "Follow one.")),
+            Button(
+                "w",
+                "Write the last finished round to a file",
+                self._fetch_recording,
+                self._feed.trouble or _unless(self._feed.token, "That takes a token."),
+            ),
+            Button("c", "Close this match", self._ask_close, off),
+            Button(
+                "u",
+                "Shut the server down",
+                self._ask_shutdown,
+                off or _unless(self._offer.token, "That takes the server's own token."),
+            ),
+        ]
+
+    def send(self, op: str, then: Callable[[Any], object] = lambda _: None, **fields: Any) -> None:
+        self._background.run(partial(self._request, op, **fields), then)
+
+    def _ask_miners(self, count: int | None = None, news: str = "") -> None:
+        def accept(text: str) -> None:
+            self.send("configure", miners=whole_number(text, 1, _MOST_MINERS))
+
+        advice = news or "This stops the game, and puts new built-in miners in place of the old."
+        count = count or self._view["settings"]["miners"] or DEFAULT_MINERS
+        self._screen.open(Prompt("Number of miners", advice, accept, str(count)))
+
+    @property
+    def _view(self) -> MineView:
+        view: MineView = self._feed.view
+        return view
+
+    @property
+    def _locked(self) -> str | None:
+        guest = "You are watching. The controls take the owner's token: press o to enter it."
+        return self._feed.trouble or _unless(self._feed.owner, guest)
+
+    @property
+    def _minutes(self) -> str:
+        return f"{self._view['duration_ms'] / 60_000:.5g}"
+
+    def _keep(self, offer: OnOffer) -> None:
+        self._offer = offer
+
+    def _request(self, op: str, **fields: Any) -> Message:
+        return self._background.request(
+            op, match=self._feed.match, token=self._feed.token, **fields
+        )
+
+    def _ask_maze(self) -> None:
+        names, miners = self._offer.mazes, self._view["settings"]["miners"]
+
+        def load(wanted: str) -> list[str]:
+            warnings: list[str] = []
+            self._request("configure", **maze_settings(wanted, names, warnings.append))
+            return warnings
+
+        def loaded(warnings: list[str]) -> None:
+            self._screen.flash(" ".join(warnings[:2]))
+            if self._screen.front is self._screen:
+                self._ask_miners(miners, "The maze is loaded, and has no miners yet. How many?")
+
+        def accept(text: str) -> None:
+            if not text:
+                raise BadInput("Choose a maze with the arrows, or type a name or a path.")
+            self._background.run(partial(load, os.path.expanduser(text)), loaded)
+
+        advice = "Choose with ↑↓, or type a name or a path; Tab completes it. This stops the game."
+        self._screen.open(
+            Prompt("Load a maze", advice, accept, "", partial(names_and_files, names))
+        )
+
+    def _ask_duration(self) -> None:
+        def accept(text: str) -> None:
+            with suppress(ValueError):
+                if 0 < (minutes := float(text.replace(",", "."))) <= MAX_MINUTES:
+                    return self.send("configure", minutes=minutes)
+            raise BadInput(f"Give a number above 0 and at most {MAX_MINUTES:,}, such as 2.5.")
+
+        advice = "The whole countdown. It takes effect at once, so a short one may end the game."
+        self._screen.open(Prompt("Duration in minutes", advice, accept, self._minutes))
+
+    def _ask_delay(self) -> None:
+        def accept(text: str) -> None:
+            self.send("configure", step_delay_ms=whole_number(text, 0, MAX_STEP_DELAY_MS))
+
+        advice = "A miner's pause after each action. It takes effect at once."
+        now = str(self._view["step_delay_ms"])
+        self._screen.open(Prompt("Step delay in ms", advice, accept, now))
+
+    def _ask_strategy(self) -> None:
+        names = self._offer.strategies
+
+        def accept(text: str) -> None:
+            if text not in names:
+                raise BadInput(f"Choose one of {', '.join(names)}.")
+            self.send("configure", strategy=text)
+
+        def offer(typed: str) -> list[str]:
+            return [name for name in names if name.startswith(typed)]
+
+        advice = "How the built-in miners think. Another one stops the game."
+        self._screen.open(Prompt("Strategy", advice, accept, "", offer))
+
+    def _ask_kick(self, miner: MinerView) -> None:
+        kick = partial(self.send, "kick", player=miner["player"])
+        self._screen.open(Question("Kick", f"Remove {miner['name']}, and free its seat?", kick))
+
+    def _ask_close(self) -> None:
+        close = partial(self.send, "close", lambda _: self._screen.leave())
+        self._screen.open(Question("Close", "Remove this match, for everyone in it?", close))
+
+    def _ask_shutdown(self) -> None:
+        request = partial(self._background.request, "shutdown", token=self._feed.token)
+        shut = partial(self._background.run, request, lambda _: self._screen.quit())
+        self._screen.open(Question("Shut down", "End the server, and every match on it?", shut))
+
+    def _fetch_recording(self) -> None:
+        self.send("recording", lambda reply: self._ask_file(b64decode(reply["recording"])))
+
+    def _ask_file(self, recording: bytes) -> None:
+        def save(path: Path, overwrite: bool) -> None:
+            told = f"Saved. Play it with: mine-client replay {shlex.quote(str(path))}"
+            write = partial(write_file, path, recording, overwrite=overwrite)
+            self._background.run(write, lambda _: self._screen.flash(told))
+
+        def accept(text: str) -> None:
+            path = Path(os.path.expanduser(text))
+            try:
+                check_writable(path, overwrite=True)
+            except OSError as error:
+                raise BadInput(f"Cannot write there: {error.strerror}.") from None
+            if os.path.lexists(path):
+                replace = partial(save, path, True)
+                self._screen.open(Question("Replace", f"{path} exists. Replace it?", replace))
+            else:
+                save(path, False)
+
+        name = f"{time.strftime('%Y%m%d-%H%M%S')}{SUFFIX}"
+        self._screen.open(Prompt("Save the recording", "The file to write.", accept, name))
+
+
+def _unless(condition: object, why: str) -> str | None:
+    return None if condition else why

@@ -1,0 +1,174 @@
+"""A mine on a server, for its owner or for a spectator."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+
+from diamondmine.client.screens.mine.controls import OWNER_HELP, Controls
+from diamondmine.client.screens.mine.picture import Cell
+from diamondmine.client.screens.mine.screen import LOOKING_HELP, READING_HELP, MineScreen
+from diamondmine.client.screens.mine.words import seconds_left
+from diamondmine.client.screens.parts.background import Background
+from diamondmine.client.screens.parts.canvas import Canvas
+from diamondmine.client.screens.parts.dialogs import Menu, Page, token_prompt
+from diamondmine.client.screens.parts.palette import RED, STATES
+from diamondmine.client.screens.parts.screen import Button, Note, draw_title
+from diamondmine.client.screens.wire.feed import Feed
+from diamondmine.protocol.replies import MineView
+
+_HELP = (
+    *OWNER_HELP,
+    *LOOKING_HELP,
+    "v\tDim what the followed miner has not seen.",
+    "q\tLeave. Every button also takes a click.",
+    *READING_HELP,
+)
+_SEEN_SECONDS = 0.15
+
+
+class LiveScreen(MineScreen):
+    def __init__(self, feed: Feed, start: bool = False) -> None:
+        super().__init__()
+        self._version = feed.version
+        self._background = Background(feed.access.server, self.complain)
+        self._tune_to(feed)
+        self._dimming = False
+        # The round and the player that `_seen` is about.
+        self._seen_by: tuple[int, int | None] = 0, None
+        self._seen: set[Cell] = set()
+        self._seen_at = 0.0
+        if start:
+            self._controls.send("start")
+
+    def _tune_to(self, feed: Feed) -> None:
+        self.feed, self._controls = feed, Controls(self, feed, self._background)
+        feed.run_in_background()
+
+    @property
+    def view(self) -> MineView:
+        view: MineView = self.feed.view
+        return view
+
+    def button_rows(self) -> list[list[Button]]:
+        return [
+            [*self._controls.settings(), Button("m", "More", self._show_more)],
+            [
+                *self._controls.playing(self.result_button()),
+                *self.looking_buttons(),
+                Button("?", "Help", lambda: self.open(Page("Diamond Mine", _HELP)), keys=("h",)),
+                self.way_out(),
+            ],
+        ]
+
+    def buttons(self) -> Sequence[Button]:
+        return [*super().buttons(), *self._more()]
+
+    def tick(self) -> bool:
+        if self.feed.lost and self.feed.access.private:
+            self.leave()
+        self._ask_seen()
+        shown, self._version = self._version, self.feed.version
+        return self._background.collect() or shown != self._version
+
+    def draw(self, canvas: Canvas) -> None:
+        view, feed = self.view, self.feed
+        badge, colour = ("OFFLINE", RED) if feed.trouble else STATES[view["state"]]
+        role = "" if feed.owner else " · watching"
+        detail = f"{view['settings']['maze']} · round {view['round']}{role}"
+        draw_title(canvas, view["title"], detail, badge, colour, seconds_left(view))
+        y = self.draw_buttons(canvas, self.button_rows())
+        seen = self._seen if self._dimming and self.followed_miner else None
+        self.draw_everyone(canvas.part(0, 1, canvas.width, y - 1), view, seen)
+        self.draw_footnote(canvas, y, self._note())
+
+    def leave(self) -> None:
+        super().leave()
+        self.feed.close()
+        self._background.close()
+
+    def _note(self) -> Note | None:
+        view, feed = self.view, self.feed
+        if feed.status:
+            return Note(feed.status, urgent=True)
+        if view["notice"]:
+            return Note(view["notice"], urgent=True)
+        if self._background.overdue:
+            return Note("Waiting for the server…")
+        if self.followed_miner or self._background.busy:
+            return None
+        if view["state"] == "over" and feed.owner:
+            return Note(
+                "Press s to play again, r for the whole result, w to save the recording.", tip=True
+            )
+        if view["state"] != "waiting":
+            return None
+        if seats := view["settings"]["seats"]:
+            return Note(f"It starts by itself when the bots in its {seats} seats are ready.")
+        if not feed.owner:
+            return Note("Waiting for the start.")
+        if not view["miners"]:
+            return Note("No miners yet. Press n for built-in ones, or i to invite bots.")
+        return Note("Ready. Press s to start.")
+
+    def _more(self) -> list[Button]:
+        return [
+            Button("v", "Dim what the followed miner has not seen", self._toggle_dimming),
+            Button("i", "Invite spectators and bots", self._show_invitation),
+            Button("o", "Enter the owner's token", self._ask_token),
+            *self._controls.seldom(self.followed_miner),
+        ]
+
+    def _show_more(self) -> None:
+        self.open(Menu("More", self._more()))
+
+    def _show_invitation(self) -> None:
+        address, match = self.feed.access.address, self.feed.match
+        lines = [
+            f"Terminal\tmine-client connect {address} --watch {match}",
+            f"Browser\thttp://{address}/#match={match}",
+            f"Bots\tmine-client bot {address} --match {match}",
+            "",
+            "Bots join while the match is waiting.",
+        ]
+        if self.feed.access.private:
+            lines.append("This server is for this machine alone. mine-server serves a network.")
+        self.open(Page("Invite", lines))
+
+    def _ask_token(self) -> None:
+        access, match = self.feed.access, self.feed.match
+
+        def accept(token: str) -> None:
+            self._background.run(partial(Feed, access, match, [token]), switch)
+
+        def switch(feed: Feed) -> None:
+            if self.feed.owner and not feed.owner:
+                feed.close()
+            else:
+                self.feed.close()
+                self._tune_to(feed)
+            self.flash(
+                "The controls are yours." if feed.owner else "That token only lets you watch."
+            )
+
+        self.open(token_prompt(match, accept))
+
+    def _toggle_dimming(self) -> None:
+        self._dimming = not (self._dimming and self.followed_miner)
+        if self._dimming and not self.followed_miner:
+            self.press("tab")
+
+    def _ask_seen(self) -> None:
+        whose = self.view["round"], self.followed
+        if whose != self._seen_by or self.view["state"] == "waiting":
+            self._seen_by, self._seen = whose, set()
+            return
+        due = time.monotonic() - self._seen_at > _SEEN_SECONDS
+        if self._dimming and self.followed_miner and due and not self._background.busy:
+            self._seen_at, seen, feed = time.monotonic(), self._seen, self.feed
+            fields = {"match": feed.match, "token": feed.token, "player": self.followed}
+            self._background.run(
+                partial(self._background.request, "seen", since=len(seen), **fields),
+                lambda reply: seen.update(map(tuple, reply["cells"])),
+                # The feed tells of a dropped connection, and the view of a miner that has gone.
+                lambda _: None,
+            )

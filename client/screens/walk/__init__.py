@@ -1,0 +1,1 @@
+"""The drunkards' race on the screen."""

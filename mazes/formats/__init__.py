@@ -1,0 +1,1 @@
+"""The readers and the writer of maze and cave files."""

@@ -1,0 +1,203 @@
+"""Reads cave files. The layout goes by what most lines look like, so one slip cannot change it."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from diamondmine.mazes.caves import Cave, CaveSystem
+from diamondmine.mazes.errors import Flaw, quoted
+from diamondmine.mazes.formats.decoding import Line
+from diamondmine.mazes.formats.writing import NAME_COMMENT
+from diamondmine.mazes.limits import MAX_CAVES, MAX_TUNNELS, MIN_CAVES, tidy_name
+from diamondmine.protocol.text import counted
+
+_WORD = re.compile(r"\S+")
+_NUMBER = re.compile(r"[+-]?[0-9]{1,18}")
+_COUNTED = "number, how many tunnels, the tunnels, name"
+_FIXED = "number, three tunnels, name"
+_LAYOUTS = f"write one cave a line, as '{_COUNTED}' or as '{_FIXED}', with spaces between"
+
+
+class _Entry(NamedTuple):
+    """A line, with the whole numbers at its start and the column after each."""
+
+    line: int
+    text: str
+    numbers: list[int]
+    ends: list[int]
+
+    def after(self, count: int) -> str:
+        return self.text[self.ends[count - 1] :].strip() if count else self.text
+
+    @property
+    def is_counted(self) -> bool:
+        return len(self.numbers) > 2 and len(self.numbers) == 2 + self.numbers[1]
+
+
+def read_cave_lines(lines: Sequence[Line], warnings: list[str]) -> CaveSystem:
+    count, entries = _split(lines)
+    is_counted = _tell_layout(entries)
+    caves = [_cave(entry, is_counted) for entry in entries]
+    _check_count(count, entries)
+    _check_numbers(entries)
+    tunnels = {cave.number: cave.tunnels for cave in caves}
+    for cave, entry in zip(caves, entries, strict=True):
+        _check_tunnels(cave, entry, tunnels)
+    doubtful = [
+        entry
+        for cave, entry in zip(caves, entries, strict=True)
+        if _name_may_be_tunnel(cave, entry, is_counted, tunnels)
+    ]
+    if doubtful:
+        warnings.append(
+            f"the name on line {doubtful[0].line} starts with a cave's number; "
+            "check that it was not meant as a tunnel"
+        )
+    names = (text.strip() for _, text in lines if text.lstrip().startswith(NAME_COMMENT))
+    name = tidy_name(next(names, "").removeprefix(NAME_COMMENT))
+    return CaveSystem(tuple(sorted(caves, key=lambda cave: cave.number)), name)
+
+
+def _split(lines: Sequence[Line]) -> tuple[_Entry | None, list[_Entry]]:
+    """The count, if there is one, and the caves."""
+    kept = [line for line in lines if line.text.strip()[:1] not in ("", "#")]
+    count = None
+    for index, line in enumerate(kept):
+        entry = _entry(line)
+        if count is None and len(entry.numbers) == 1 and entry.after(1)[:1] in ("", "#"):
+            count = entry
+        elif not _is_title(entry):
+            if len(kept) - index > MAX_CAVES:
+                raise Flaw(
+                    kept[index + MAX_CAVES].number,
+                    f"there are more than {MAX_CAVES:,} caves",
+                    "remove some",
+                )
+            return count, [_entry(line) for line in kept[index:]]
+    raise Flaw(lines[0].number, "no line describes a cave", _LAYOUTS)
+
+
+def _entry(line: Line) -> _Entry:
+    entry = _Entry(line.number, line.text.strip(), [], [])
+    for word in islice(_WORD.finditer(entry.text), MAX_TUNNELS + 3):
+        if not _NUMBER.fullmatch(word[0]):
+            break
+        entry.numbers.append(int(word[0]))
+        entry.ends.append(word.end())
+    return entry
+
+
+def _is_title(entry: _Entry) -> bool:
+    """Not if it could be a cave with a slip in it, which would be lost without a word."""
+    words = entry.text.split(maxsplit=4)[:4]
+    numbers = sum(bool(_NUMBER.fullmatch(word)) for word in words)
+    if numbers > 2 or len(entry.numbers) > 1 or entry.numbers in ([0], [1]):
+        return False
+    return not re.match(r"[0-9]+ *[,;:] *[0-9]", entry.text)
+
+
+def _tell_layout(entries: Sequence[_Entry]) -> bool:
+    """True for the counted layout."""
+    caves = [entry for entry in entries if entry.numbers] or entries
+    nameless = [entry for entry in caves if not entry.after(len(entry.numbers))]
+    if 2 * len(nameless) > len(caves):
+        raise Flaw(nameless[0].line, "the caves have no names on their lines", _LAYOUTS)
+    as_counted = sum(entry.is_counted for entry in caves)
+    as_fixed = sum(len(entry.numbers) == 4 for entry in caves)
+    # Caves with two tunnels fit both layouts, and a wrong count must not tip the balance.
+    slips = max(1, len(caves) // 10)
+    is_counted = as_counted + slips >= as_fixed
+    if 2 * (as_counted if is_counted else as_fixed) >= len(caves):
+        return is_counted
+    odd = min(caves, key=lambda entry: entry.is_counted or len(entry.numbers) == 4)
+    raise Flaw(
+        odd.line,
+        f"the line starts with {counted(len(odd.numbers), 'number')}, and most lines fit "
+        "neither layout (is there a column too many or too few?)",
+        _LAYOUTS,
+    )
+
+
+def _cave(entry: _Entry, is_counted: bool) -> Cave:
+    numbers = entry.numbers
+    cure = f"write it like the other lines: {_COUNTED if is_counted else _FIXED}"
+    if len(numbers) < 2:
+        wanted = "the tunnels" if numbers else "a cave's number"
+        found = entry.after(len(numbers))
+        raise Flaw(entry.line, f"expected {wanted}, found {quoted(found)}", cure)
+    first, tunnels = (2, numbers[1]) if is_counted else (1, 3)
+    if not 1 <= tunnels <= MAX_TUNNELS:
+        cause = f"cave {numbers[0]} has {tunnels} tunnels"
+        raise Flaw(entry.line, cause, f"give every cave 1 to {MAX_TUNNELS}")
+    if len(numbers) < first + tunnels:
+        raise Flaw(
+            entry.line,
+            f"cave {numbers[0]} should have {counted(tunnels, 'tunnel')}, "
+            f"but lists {len(numbers) - first} before {quoted(entry.after(len(numbers)))}",
+            cure,
+        )
+    if not (name := tidy_name(entry.after(first + tunnels))):
+        raise Flaw(entry.line, f"cave {numbers[0]} has no name", cure)
+    return Cave(numbers[0], name, tuple(numbers[first : first + tunnels]))
+
+
+def _check_count(count: _Entry | None, entries: Sequence[_Entry]) -> None:
+    if count and count.numbers[0] != len(entries):
+        raise Flaw(
+            count.line,
+            f"the count is {count.numbers[0]}, but the file has {counted(len(entries), 'cave')}",
+            "add the missing caves, or correct the count",
+        )
+    if len(entries) < MIN_CAVES:
+        raise Flaw(
+            entries[-1].line,
+            f"the file has only {counted(len(entries), 'cave')}",
+            f"a hunt needs at least {MIN_CAVES}",
+        )
+
+
+def _check_numbers(entries: Sequence[_Entry]) -> None:
+    cure = "number the caves from 0 or 1, each once and without gaps"
+    lines: dict[int, int] = {}
+    for entry in entries:
+        number = entry.numbers[0]
+        if number in lines:
+            raise Flaw(entry.line, f"cave {number} is also on line {lines[number]}", cure)
+        if not 0 <= number <= len(entries) + 1:
+            cause = f"there is a cave {number}, but the file has {len(entries)} caves"
+            raise Flaw(entry.line, cause, cure)
+        lines[number] = entry.line
+    for number, line in lines.items():
+        if number > 1 and number - 1 not in lines:
+            raise Flaw(line, f"there is a cave {number}, but no cave {number - 1}", cure)
+
+
+def _check_tunnels(cave: Cave, entry: _Entry, tunnels: dict[int, tuple[int, ...]]) -> None:
+    for end in cave.tunnels:
+        if end not in tunnels:
+            raise Flaw(
+                entry.line,
+                f"cave {cave.number} has a tunnel to cave {end}, which does not exist",
+                f"use a number from {min(tunnels)} to {max(tunnels)}",
+            )
+
+
+def _name_may_be_tunnel(
+    cave: Cave, entry: _Entry, is_counted: bool, tunnels: dict[int, tuple[int, ...]]
+) -> bool:
+    """A count that is too low pushes a tunnel into the name. Raises where that is evident."""
+    used = 1 + is_counted + len(cave.tunnels)
+    if len(entry.numbers) == used or (end := entry.numbers[used]) not in tunnels:
+        return False
+    leads_back = cave.number in tunnels[end] and end not in cave.tunnels
+    set_apart = entry.text.startswith("  ", entry.ends[-1])
+    if leads_back or set_apart or len(entry.numbers) > used + 1:
+        raise Flaw(
+            entry.line,
+            f"cave {cave.number} should have {counted(len(cave.tunnels), 'tunnel')}, "
+            f"but {end} looks like one more",
+            ("correct the count" if is_counted else "remove one")
+            + ", or start the name with a word",
+        )
+    return True

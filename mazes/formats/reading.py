@@ -1,0 +1,113 @@
+"""The one way in for every maze and cave file. The kind is told from the content."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from diamondmine.mazes.caves import CaveSystem
+from diamondmine.mazes.errors import Flaw, quoted
+from diamondmine.mazes.formats.cave_reader import read_cave_lines
+from diamondmine.mazes.formats.decoding import Line, decode, lines_of
+from diamondmine.mazes.formats.micromouse import TOP_WALL, read_micromouse
+from diamondmine.mazes.formats.moving_ai import HEADING, read_moving_ai
+from diamondmine.mazes.formats.plain_text import read_plain_text
+from diamondmine.mazes.furnishing import FloorPlan, furnish, restock
+from diamondmine.mazes.maze import Maze
+from diamondmine.mazes.surveying import cave_warnings
+
+_JSON = re.compile(r'\{\s*["}]|\[\s*(?:["{\[\]]|[0-9]+\s*,)')
+_CAVE = re.compile(r"\s*+[+-]?[0-9]++(?:[\s,;:]|$)")
+_ROW = re.compile(r"[#.*SEse\s]*+")
+_FORMATS = (
+    "give a maze as XML, as rows of # and ., as a Moving AI map or as micromouse text, "
+    "or caves as one a line: number, three tunnels, name"
+)
+_LINES_LOOKED_AT = 2000
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`warnings` tell what the reader changed or doubts. `survey` judges a maze's play."""
+
+    content: Maze | CaveSystem
+    warnings: tuple[str, ...] = ()
+
+
+def read(
+    data: bytes | str,
+    source: str = "maze",
+    *,
+    seed: int = 0,
+    diamonds: int | None = None,
+    tools: int | None = None,
+) -> Reading:
+    """`source` names the file in errors. `diamonds` and `tools` replace a maze's own, if given."""
+    warnings: list[str] = []
+    try:
+        content = _parse(decode(data, warnings), warnings)
+        if isinstance(content, FloorPlan):
+            content = furnish(content, seed, diamonds, tools, warnings)
+        elif isinstance(content, Maze):
+            content = restock(content, seed, diamonds, tools)
+        else:
+            warnings += cave_warnings(content)
+    except Flaw as fault:
+        raise fault.found_in(source) from None
+    return Reading(content, tuple(warnings))
+
+
+def read_maze(data: bytes | str, source: str = "maze") -> Maze:
+    return maze_of(read(data, source), source)
+
+
+def read_caves(data: bytes | str, source: str = "caves") -> CaveSystem:
+    return caves_of(read(data, source), source)
+
+
+def maze_of(reading: Reading, source: str) -> Maze:
+    if not isinstance(reading.content, Maze):
+        cure = "hunt the wumpus in it, or give a maze"
+        raise Flaw(None, "this is a cave file, not a maze", cure).found_in(source)
+    return reading.content
+
+
+def caves_of(reading: Reading, source: str) -> CaveSystem:
+    if not isinstance(reading.content, CaveSystem):
+        cure = "use it for a mine, or give a cave file"
+        raise Flaw(None, "this is a maze, not a cave file", cure).found_in(source)
+    return reading.content
+
+
+def _parse(text: str, warnings: list[str]) -> Maze | FloorPlan | CaveSystem:
+    opening = text.lstrip()[:200]
+    if not opening:
+        raise Flaw(1, "the file is empty", _FORMATS)
+    if opening.startswith("<"):
+        # lxml takes longer to import than all the rest.
+        from diamondmine.mazes.formats.xml_reader import read_xml
+
+        return read_xml(text)
+    if _JSON.match(opening):
+        raise Flaw(1, "this is JSON, which is not read", _FORMATS)
+    lines = lines_of(text)
+    sample = [line for line in lines if line.text.strip()][:_LINES_LOOKED_AT]
+    if _are_caves(sample):
+        return read_cave_lines(lines, warnings)
+    if any(HEADING.fullmatch(line.text) for line in sample[:3]):
+        return read_moving_ai(lines)
+    if any(TOP_WALL.match(line.text) for line in sample[:3]):
+        return read_micromouse(lines)
+    for line in sample:
+        if line.text.lstrip().lower().startswith(("<maze", "<?xml")):
+            cause = f"found {quoted(sample[0].text.strip())} above the XML"
+            raise Flaw(sample[0].number, cause, "remove it")
+    if any(_ROW.fullmatch(line.text) for line in sample):
+        return read_plain_text(lines, warnings)
+    cause = f"found {quoted(sample[0].text.strip())}, which starts no maze or cave file"
+    raise Flaw(sample[0].number, cause, _FORMATS)
+
+
+def _are_caves(sample: Sequence[Line]) -> bool:
+    """A line of # may be a wall or a comment, but rows never start with numbers."""
+    caves = sum(bool(_CAVE.match(line.text)) for line in sample)
+    return caves > 2 or caves > sum(bool(_ROW.fullmatch(line.text)) for line in sample)

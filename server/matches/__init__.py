@@ -1,0 +1,1 @@
+"""The lobby and its matches: seats, states, spectators."""

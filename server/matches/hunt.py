@@ -1,0 +1,156 @@
+"""A match of Hunt the Wumpus: one seat, and one hunt after another."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from diamondmine.mazes.caves import CaveSystem
+from diamondmine.protocol.errors import Refusal
+from diamondmine.protocol.replies import Message
+from diamondmine.protocol.requests import Again, Join, Look, Move, Play, Toss
+from diamondmine.protocol.view import changes
+from diamondmine.server.games.chance import next_seed
+from diamondmine.server.games.wumpus import Hunt
+from diamondmine.server.matches.match import Match
+from diamondmine.server.matches.seat import Seat
+from diamondmine.server.tokens import fresh_seed
+
+if TYPE_CHECKING:
+    from diamondmine.server.matches.lobby import Lobby
+    from diamondmine.server.requests.connection import Connection
+
+GRACE_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class HuntSettings:
+    caves: CaveSystem
+    show_grenades: bool = False
+    seed: int | None = None
+
+
+class HuntMatch(Match):
+    game = "wumpus"
+
+    def __init__(
+        self, lobby: Lobby, name: str, title: str, key: str | None, settings: HuntSettings
+    ) -> None:
+        super().__init__(lobby, name, title, key)
+        self.settings = settings
+        self.round = 0
+        self._next_seed = settings.seed
+        self._seed = 0
+        self._hunt: Hunt | None = None
+        self._seat: Seat | None = None
+        self._players = 0
+        self._actions = 0
+        self._shown: Message = {}
+        self._grace = self.alarm(self._free_seat)
+
+    @property
+    def seats(self) -> list[Seat]:
+        return [self._seat] if self._seat else []
+
+    def configure(self, settings: HuntSettings, reseed: bool) -> None:
+        if self.state != "waiting":
+            raise Refusal("bad_state", "A hunt's settings change only while it has no hunter.")
+        self.settings = settings
+        if reseed:
+            self._next_seed = settings.seed
+        self.changed()
+
+    def view(self) -> Message:
+        return {
+            "match": self.name,
+            "title": self.title,
+            "game": self.game,
+            "state": self.state,
+            "round": self.round,
+            "actions": self._actions,
+            "caves": self.settings.caves.name,
+            "hunter": self._seat and self._seat.name,
+            "percept": self._hunt and self._hunt.percept(),
+            "visited": self._hunt.visited() if self._hunt else [],
+            "result": self.result,
+        }
+
+    def patch(self) -> Message:
+        shown, self._shown = self._shown, self.view()
+        return changes(shown, self._shown)
+
+    def join(self, connection: Connection, request: Join) -> Message:
+        self._check_key(request.key)
+        if self._seat and self._seat.connection:
+            raise Refusal("limit", "This hunt has its hunter. Create a match of your own.")
+        self._free_seat()
+        self._players += 1
+        self._seat = Seat(self, self._players, request.name or "hunter")
+        self._seat.attach(connection)
+        self._deal(same=False)
+        return self._seat.ticket() | {"round": self.round}
+
+    def resume(self, connection: Connection, secret: str) -> Message:
+        seat = self._seat_with(secret, self.seats)
+        seat.attach(connection)
+        self._grace.cancel()
+        return seat.ticket() | {"round": self.round, "actions": self._actions, "last": seat.last}
+
+    def play(self, seat: Seat, request: Play) -> Message:
+        assert self._hunt is not None
+        match request:
+            case Look():
+                return {"ok": True, **self._hunt.percept()}
+            case Move(tunnel=None):
+                raise Refusal("bad_request", "In a hunt, move needs the field tunnel.")
+            case Move(tunnel=int(tunnel)) | Toss(tunnel=tunnel):
+                (self._hunt.toss if isinstance(request, Toss) else self._hunt.move)(tunnel)
+                self._actions += 1
+                if self._hunt.outcome:
+                    self._finish(self._hunt)
+            case Again(same=same):
+                if self.state != "over":
+                    self._hunt.give_up()
+                    self._finish(self._hunt)
+                self._deal(same)
+            case _:
+                raise Refusal("bad_state", "This is a hunt. Send look, move, toss or again.")
+        self.spectators.touch()
+        seat.last = {"ok": True, **self._hunt.percept()}
+        return seat.last
+
+    def unseat(self, seat: Seat, why: str, refusal: Refusal | None) -> None:
+        seat.detach(refusal)
+        self._free_seat()
+
+    def _deal(self, same: bool) -> None:
+        if not same:
+            self._seed = fresh_seed() if self._next_seed is None else self._next_seed
+            if self._next_seed is not None:
+                self._next_seed = next_seed(self._next_seed)
+        self._hunt = Hunt(self.settings.caves, self._seed, self.settings.show_grenades)
+        self.state, self.result, self._actions = "running", None, 0
+        self.round += 1
+
+    def _finish(self, hunt: Hunt) -> None:
+        self.state, self.result = "over", hunt.result()
+        self._answer_result({"ok": True, "result": self.result})
+
+    def _free_seat(self) -> None:
+        if self._seat is None:
+            return
+        self._grace.cancel()
+        self._seat = self._hunt = self.result = None
+        self.state, self._actions = "waiting", 0
+        self._answer_result(Refusal("stopped", "The hunter left before the end.").reply())
+        self.changed()
+
+    def _dropped(self, seat: Seat) -> None:
+        self._grace.set(GRACE_SECONDS)
+
+    def _has_players(self) -> bool:
+        return self._seat is not None
+
+    def _wind_up(self, refusal: Refusal) -> None:
+        if self._seat:
+            self._seat.detach(Refusal("not_seated", refusal.message))

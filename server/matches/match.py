@@ -1,0 +1,198 @@
+"""What a mine and a hunt have in common: tokens, spectators, those who await the result, an end."""
+
+from __future__ import annotations
+
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from diamondmine.protocol.errors import Refusal
+from diamondmine.protocol.replies import Game, Listing, Message, State
+from diamondmine.protocol.requests import Join, Play
+from diamondmine.server.matches.seat import Seat
+from diamondmine.server.matches.spectators import Spectators
+from diamondmine.server.timing import Alarm
+from diamondmine.server.tokens import new_secret, same
+
+if TYPE_CHECKING:
+    from diamondmine.server.matches.lobby import Lobby
+    from diamondmine.server.requests.connection import Connection
+
+log = logging.getLogger(__name__)
+
+ABANDONED_SECONDS = 60
+
+AnySeat = TypeVar("AnySeat", bound=Seat)
+
+
+class Match(ABC):
+    game: ClassVar[Game]
+
+    def __init__(self, lobby: Lobby, name: str, title: str, key: str | None) -> None:
+        self.lobby = lobby
+        self.name = name
+        self.title = title
+        self.key = key
+        self.token = new_secret()
+        self.watch_token = new_secret()
+        self.state: State = "waiting"
+        self.round = 1
+        self.result: Any = None
+        # The server's own match stays when nobody is there.
+        self.permanent = False
+        self.closed = False
+        self._alarms: list[Alarm] = []
+        self._awaiting_result: dict[Connection, None] = {}
+        self._abandon = self.alarm(lambda: self.close("Nobody was playing or watching."))
+        self.spectators = Spectators(self)
+
+    @property
+    @abstractmethod
+    def seats(self) -> Collection[Seat]: ...
+
+    @property
+    def sealed(self) -> bool:
+        """Whether it takes a token to look now."""
+        return False
+
+    @property
+    def moves_by_itself(self) -> bool:
+        return False
+
+    @abstractmethod
+    def view(self) -> Message: ...
+
+    @abstractmethod
+    def patch(self) -> Message | None:
+        """The changes to the view since the last call, or None if it is another view altogether."""
+
+    @abstractmethod
+    def join(self, connection: Connection, request: Join) -> Message: ...
+
+    @abstractmethod
+    def resume(self, connection: Connection, secret: str) -> Message: ...
+
+    @abstractmethod
+    def play(self, seat: Any, request: Play) -> Message | None:
+        """Answer a seated player's request, or hold it."""
+
+    @abstractmethod
+    def unseat(self, seat: Any, why: str, refusal: Refusal | None) -> None:
+        """Free a seat. `refusal` is what its connection is told from now on."""
+
+    @abstractmethod
+    def _dropped(self, seat: Any) -> None:
+        """The seat's connection has gone."""
+
+    @abstractmethod
+    def _has_players(self) -> bool: ...
+
+    @abstractmethod
+    def _wind_up(self, refusal: Refusal) -> None:
+        """The match is going: end the players' holds and whatever else it has under way."""
+
+    def catch_up(self) -> None:  # noqa: B027
+        """Bring the game up to this moment."""
+
+    def open(self) -> None:
+        self.lobby.matches[self.name] = self
+        self.changed()
+        log.info("%s: opened, %r", self.name, self.title)
+
+    def listing(self) -> Listing:
+        return {
+            "match": self.name,
+            "title": self.title,
+            "game": self.game,
+            "state": self.state,
+            "players": len(self.seats),
+            "watchers": len(self.spectators),
+        }
+
+    def is_controlled_by(self, token: str | None) -> bool:
+        return same(token, self.token) or self.lobby.is_owner(token)
+
+    def is_opened_by(self, token: str | None) -> bool:
+        return same(token, self.watch_token) or self.is_controlled_by(token)
+
+    def await_result(self, connection: Connection) -> Message | None:
+        if self.state == "over":
+            return {"ok": True, "result": self.result}
+        self._awaiting_result[connection] = None
+        connection.awaiting = self
+        self.changed()
+        return None
+
+    def drop(self, connection: Connection) -> None:
+        self.spectators.release(connection)
+        self._awaiting_result.pop(connection, None)
+        if (seat := connection.seat) and seat.match is self:
+            self.catch_up()
+            seat.detach()
+            self._dropped(seat)
+        self.changed()
+
+    def changed(self) -> None:
+        """Call after a change to the view, or to who is there."""
+        if self.closed:
+            return
+        self.spectators.touch()
+        if self.permanent or self.spectators or self._awaiting_result or self._has_players():
+            self._abandon.cancel()
+        else:
+            self._abandon.set_unless_set(ABANDONED_SECONDS)
+
+    def close(self, why: str, code: str = "no_match") -> None:
+        if self.closed:
+            return
+        try:
+            if code == "no_match":
+                self.spectators.flush()
+            self.closed = True
+            self._wind_up(Refusal(code, f"The match is gone. {why}"))
+        finally:
+            self.closed = True
+            self.lobby.matches.pop(self.name, None)
+            stopped = Refusal("stopped" if code == "no_match" else code, f"It was closed. {why}")
+            self._answer_result(stopped.reply())
+            self.spectators.close(why)
+            for alarm in self._alarms:
+                alarm.cancel()
+            log.info("%s: closed. %s", self.name, why)
+
+    def alarm(self, ring: Callable[[], object]) -> Alarm:
+        """An alarm that goes with the match, and whose faults end this match alone."""
+        alarm = Alarm(self.lobby.clock, lambda: self.guarded(ring))
+        self._alarms.append(alarm)
+        return alarm
+
+    def guarded(self, work: Callable[..., object], *arguments: object) -> None:
+        try:
+            work(*arguments)
+        except Exception:
+            self.fail()
+
+    def fail(self) -> None:
+        """Call while handling an exception that came from this match."""
+        log.exception("%s: ended by a fault", self.name)
+        try:
+            self.close("A fault in the server ended it. The log has the cause.", "internal")
+        except Exception:
+            log.exception("%s: did not close cleanly", self.name)
+
+    def _answer_result(self, reply: Message) -> None:
+        awaiting, self._awaiting_result = self._awaiting_result, {}
+        for connection in awaiting:
+            connection.awaiting = None
+            connection.answer(reply)
+
+    def _check_key(self, key: str | None) -> None:
+        if self.key and not same(key, self.key):
+            raise Refusal("forbidden", "This match has a key. Ask its owner, and join with key.")
+
+    def _seat_with(self, secret: str, seats: Collection[AnySeat]) -> AnySeat:
+        for seat in seats:
+            if same(secret, seat.secret):
+                return seat
+        raise Refusal("forbidden", "No seat has this resume secret now. Join without it.")

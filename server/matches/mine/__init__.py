@@ -1,0 +1,1 @@
+"""A match of Diamond Mine, and its parts."""

@@ -1,0 +1,1 @@
+"""The port: sockets, HTTP and WebSockets. Nothing else touches a socket."""

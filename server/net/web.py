@@ -1,0 +1,130 @@
+"""HTTP on the game's port: the page's files, `/healthz`, and the way to the WebSocket."""
+
+from __future__ import annotations
+
+import ipaddress
+import socket
+from collections.abc import Iterable
+from functools import cached_property
+from http import HTTPStatus
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+import h11
+from wsproto import ConnectionType, WSConnection
+from wsproto.events import AcceptConnection
+from wsproto.utilities import RemoteProtocolError
+
+from diamondmine.protocol.text import printable
+from diamondmine.server.net.websocket import WEBSOCKET, WebSocketInbox
+
+if TYPE_CHECKING:
+    from diamondmine.server.net.listener import Socket
+
+_PAGE = Path(__file__).parent.with_name("page")
+_MAX_HEAD = 16 * 1024
+_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+}
+_HEADERS = [
+    (
+        "Content-Security-Policy",
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    ),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Referrer-Policy", "no-referrer"),
+    ("Cache-Control", "no-cache"),
+    ("Connection", "close"),
+]
+
+
+class Site:
+    def __init__(self, allowed_hosts: Iterable[str] = ()) -> None:
+        own = socket.gethostname().lower()
+        short = own.partition(".")[0]
+        self._hosts = {"localhost", own, short, f"{short}.local", *map(str.lower, allowed_hosts)}
+
+    @cached_property
+    def files(self) -> dict[str, Path]:
+        """A closed list, so that no request can name another file."""
+        paths = (path for path in _PAGE.rglob("*") if path.suffix in _TYPES)
+        files = {f"/{path.relative_to(_PAGE).as_posix()}": path for path in paths}
+        return files | {"/": _PAGE / "index.html"}
+
+    def allows(self, host: str) -> bool:
+        """Another name could be a stranger's, pointed here to reach us through a browser."""
+        try:
+            ipaddress.ip_address(host)
+        except ValueError:
+            return host.removesuffix(".") in self._hosts
+        return True
+
+
+class Visit:
+    """One HTTP request. Its answer ends the connection, or turns it into a WebSocket."""
+
+    def __init__(self, site: Site, line: Socket) -> None:
+        self._site = site
+        self._line = line
+        self._http = h11.Connection(h11.SERVER, max_incomplete_event_size=_MAX_HEAD)
+
+    def receive(self, data: bytes) -> None:
+        self._http.receive_data(data)
+        try:
+            request = self._http.next_event()
+            if isinstance(request, h11.Request):
+                self._route(request)
+        except (h11.RemoteProtocolError, RemoteProtocolError, ValueError):
+            self._respond(HTTPStatus.BAD_REQUEST, "This is not a request that can be understood.")
+
+    def _route(self, request: h11.Request) -> None:
+        headers = {name.decode(): value.decode("latin-1") for name, value in request.headers}
+        authority = headers.get("host", "localhost").lower()
+        host = urlsplit(f"//{authority}").hostname or ""
+        path = request.target.decode("latin-1").partition("?")[0]
+        head = request.method == b"HEAD"
+        if request.method not in (b"GET", b"HEAD"):
+            self._respond(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET is served here.")
+        elif path == "/healthz":
+            self._respond(HTTPStatus.OK, "ok", head)
+        elif not self._site.allows(host):
+            name = printable(host, 100)
+            cure = f"Use its IP address, or start it with --allow-host {name}"
+            self._respond(HTTPStatus.FORBIDDEN, f"This server is not {name}. {cure}", head)
+        elif self._line.listener.is_crowded(self._line.address):
+            self._respond(HTTPStatus.SERVICE_UNAVAILABLE, "Too many connections. Try later.", head)
+        elif path == "/ws" and not head:
+            origin = headers.get("origin")
+            if origin is None or urlsplit(origin.lower()).netloc == authority:
+                self._upgrade(request)
+            else:
+                self._respond(HTTPStatus.FORBIDDEN, "Only this server's own page may connect.")
+        elif file := self._site.files.get(path):
+            try:
+                self._send(HTTPStatus.OK, _TYPES[file.suffix], file.read_bytes(), head)
+            except OSError as error:
+                self._respond(HTTPStatus.SERVICE_UNAVAILABLE, f"{error.strerror}.", head)
+        else:
+            self._respond(HTTPStatus.NOT_FOUND, "There is no such page. The lobby is at /.", head)
+
+    def _upgrade(self, request: h11.Request) -> None:
+        websocket = WSConnection(ConnectionType.SERVER)
+        websocket.initiate_upgrade_connection(list(request.headers), request.target)
+        self._line.write(websocket.send(AcceptConnection()))
+        connection = self._line.converse(WebSocketInbox(websocket, self._line), WEBSOCKET)
+        if early := self._http.trailing_data[0]:
+            connection.receive(early)
+
+    def _respond(self, status: HTTPStatus, text: str, head: bool = False) -> None:
+        self._send(status, "text/plain; charset=utf-8", f"{text}\n".encode(), head)
+
+    def _send(self, status: HTTPStatus, kind: str, body: bytes, head: bool) -> None:
+        headers = [("Content-Type", kind), ("Content-Length", str(len(body))), *_HEADERS]
+        response = h11.Response(status_code=status.value, headers=headers, reason=status.phrase)
+        self._line.write((self._http.send(response) or b"") + (b"" if head else body))
+        self._line.hang_up()

@@ -1,0 +1,73 @@
+"""The WebSocket encoding: one JSON object a text message.
+
+It uses wsproto directly, since Twisted's wrapper reassembles a message before anyone can refuse it.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from typing import TYPE_CHECKING
+
+from wsproto import WSConnection
+from wsproto.events import CloseConnection, Message, Ping
+from wsproto.frame_protocol import FrameProtocol
+
+from diamondmine.protocol.framing import Encoding, TooLarge, decode_json, encode_json
+
+if TYPE_CHECKING:
+    from diamondmine.server.net.listener import Socket
+
+# A server's frames are not masked, so one frame can go to every spectator.
+_frames = FrameProtocol(client=False, extensions=[])
+
+WEBSOCKET = Encoding(
+    encode=lambda message: bytes(_frames.send_data(encode_json(message).decode())),
+    decode=decode_json,
+    farewell=bytes(_frames.close(1000)),
+)
+
+
+class WebSocketInbox:
+    def __init__(self, websocket: WSConnection, line: Socket) -> None:
+        self._websocket = websocket
+        self._line = line
+        self._whole: deque[bytes] = deque()
+        self._part = bytearray()
+        # Each whole message counts one more than its bytes, so that empty ones add up too.
+        self._size = 0
+
+    def __len__(self) -> int:
+        return self._size
+
+    def feed(self, data: bytes) -> None:
+        self._websocket.receive_data(data)
+        for event in self._websocket.events():
+            if isinstance(event, Message):
+                piece = event.data.encode() if isinstance(event.data, str) else event.data
+                self._part += piece
+                self._size += len(piece) + event.message_finished
+                if event.message_finished:
+                    self._whole.append(bytes(self._part))
+                    self._part.clear()
+            elif isinstance(event, Ping) and not self._line.stalled:
+                self._line.write(self._websocket.send(event.response()))
+            elif isinstance(event, CloseConnection):
+                if self._line.connection:
+                    self._line.connection.close()
+                return
+
+    def take(self, limit: int) -> bytes | None:
+        if len(self._whole[0] if self._whole else self._part) > limit:
+            raise TooLarge
+        if not self._whole:
+            return None
+        self._size -= len(self._whole[0]) + 1
+        return self._whole.popleft()
+
+    def end(self) -> None:
+        pass
+
+    def clear(self) -> None:
+        self._whole.clear()
+        self._part.clear()
+        self._size = 0

@@ -1,0 +1,252 @@
+"""One client's conversation: requests in, exactly one reply each, in order. It knows no sockets."""
+
+from __future__ import annotations
+
+import logging
+from typing import TYPE_CHECKING, Protocol
+
+from diamondmine.protocol.errors import Refusal
+from diamondmine.protocol.framing import LARGE_REQUEST, SMALL_REQUEST, Encoding, Inbox, TooLarge
+from diamondmine.protocol.replies import Message
+from diamondmine.protocol.requests import Play, Request, id_of, parse
+from diamondmine.server.matches.seat import TAKEN_OVER
+from diamondmine.server.requests import ops
+from diamondmine.server.timing import Alarm
+
+if TYPE_CHECKING:
+    from diamondmine.server.matches.lobby import Lobby
+    from diamondmine.server.matches.match import Match
+    from diamondmine.server.matches.seat import Seat
+
+log = logging.getLogger(__name__)
+
+# After a burst, the other connections get their turn. An action counts 1 towards it.
+_BURST = 32
+_COSTLY = 16
+_BURST_BYTES = 64 * 1024
+_MAX_QUEUED_BYTES = 16 * 1024
+_CLOSING_ERRORS = ("bad_version", "bad_password")
+
+# Bots send the same few actions over and over, so each is parsed once.
+_MAX_FAMILIAR, _MAX_FAMILIAR_BYTES = 1024, 64
+_familiar: dict[Encoding, dict[bytes, Request]] = {}
+
+
+class Line(Protocol):
+    """The transport's side of a connection."""
+
+    def write(self, data: bytes) -> None: ...
+
+    def listen(self, on: bool) -> None:
+        """Read from the client, or leave its input waiting."""
+
+    def hang_up(self) -> None:
+        """Close, once what was written has gone out."""
+
+
+class Connection:
+    def __init__(self, lobby: Lobby, line: Line, inbox: Inbox, encoding: Encoding) -> None:
+        self.lobby = lobby
+        self.encoding = encoding
+        self.greeted = False
+        self.closed = False
+        # Set while the client is not reading what we write.
+        self.stalled = False
+        self.seat: Seat | None = None
+        self.watching: Match | None = None
+        # Whether the watch was opened with a token, and so outlasts the sealing of its match.
+        self.watch_token = False
+        # The match that holds our `result` or `start`.
+        self.awaiting: Match | None = None
+        # Set for a hold that ends by itself soon, which is worth waiting for at the end of input.
+        self.working = False
+        # Why there is no seat, for a client that had one.
+        self.unseated: Refusal | None = None
+        self._line = line
+        self._inbox = inbox
+        self._familiar = _familiar.setdefault(encoding, {})
+        self._unanswered = False
+        self._id: int | str | None = None
+        self._burst: bytearray | None = None
+        self._listening = True
+        self._input_ended = False
+        self._wrong_secrets = 0
+        self._discarded_bytes = 0
+        self._next_turn = Alarm(lobby.clock, self._serve_queue)
+        lobby.connections.add(self)
+
+    @property
+    def is_held(self) -> bool:
+        """Whether the request in hand waits for a match, and so may wait long."""
+        return self._unanswered and not self.working
+
+    def receive(self, data: bytes) -> None:
+        if self.closed:
+            return
+        self._inbox.feed(data)
+        if self._next_turn.is_set:
+            self._pace_input(blocked=True)
+        else:
+            self._serve_queue()
+
+    def end_input(self) -> None:
+        self._input_ended = True
+        self._inbox.end()
+        self._serve_queue()
+
+    def stall(self, stalled: bool) -> None:
+        self.stalled = stalled
+        if not stalled and not self.closed:
+            self._next_turn.set_unless_set(0)
+            if self.watching:
+                self.watching.spectators.touch()
+
+    def answer(self, reply: Message) -> None:
+        """Reply to the request in hand, now or at the end of its hold."""
+        if self.closed:
+            return
+        self._unanswered = self.working = False
+        if self._id is not None:
+            reply = {"ok": reply["ok"], "id": self._id, **reply}
+        if self._burst is not None:
+            self._burst += self.encoding.encode(reply)
+            return
+        self._line.write(self.encoding.encode(reply))
+        if self._input_ended or len(self._inbox):
+            # Not at once: our caller is in the middle of changing a match.
+            self._next_turn.set_unless_set(0)
+
+    def discard_queue(self) -> None:
+        """What has been sent so far is not to be done. Each request still gets its reply."""
+        self._discarded_bytes = len(self._inbox)
+
+    def refuse(self, code: str, message: str) -> None:
+        self.answer(Refusal(code, message).reply())
+
+    def send(self, data: bytes) -> None:
+        if self._burst is not None:
+            self._burst += data
+        elif not self.closed:
+            self._line.write(data)
+
+    def dismiss(self, code: str, message: str) -> None:
+        """Give a last error, in answer to the request in hand if there is one, and close."""
+        if not self._unanswered:
+            self._id = None
+        self.refuse(code, message)
+        self.close()
+
+    def part(self, code: str, message: str) -> None:
+        """Close, with an error only if a request is in hand: a bot gets nothing unasked."""
+        if self._unanswered:
+            self.refuse(code, message)
+        self.close()
+
+    def close(self) -> None:
+        """Also called when the transport has gone."""
+        if self.closed:
+            return
+        self.send(self.encoding.farewell)
+        if self._burst:
+            self._line.write(bytes(self._burst))
+            self._burst.clear()
+        self.closed = True
+        self._next_turn.cancel()
+        self._inbox.clear()
+        self.lobby.forget(self)
+        for match in {self.watching, self.awaiting, self.seat and self.seat.match}:
+            if match:
+                match.guarded(match.drop, self)
+        self._line.hang_up()
+
+    def _serve_queue(self) -> None:
+        burst = self._burst = bytearray()
+        inbox, effort = self._inbox, 0
+        while not (self._unanswered or self.stalled or self.closed) and (queued := len(inbox)):
+            if effort >= _BURST or len(burst) > _BURST_BYTES:
+                self._next_turn.set(0)
+                break
+            limit = LARGE_REQUEST if self.seat is None and self.greeted else SMALL_REQUEST
+            try:
+                body = inbox.take(limit)
+            except TooLarge:
+                self.dismiss("too_large", _too_large(limit))
+                break
+            if body is None:
+                break
+            effort += self.serve(body)
+            if self._discarded_bytes:
+                self._discarded_bytes = max(0, self._discarded_bytes - queued + len(inbox))
+        self._burst = None
+        if burst:
+            self._line.write(bytes(burst))
+        if self._input_ended:
+            if not (self.working or self.stalled or self._next_turn.is_set):
+                self.close()
+        elif len(inbox) > SMALL_REQUEST or not self._listening or self in self.lobby.half_sent:
+            self._pace_input(self._unanswered or self.stalled or self._next_turn.is_set)
+
+    def serve(self, body: bytes) -> int:
+        """Answer one request, or leave it held. Returns the effort that it took."""
+        self._unanswered, self._id = True, None
+        try:
+            request = self._familiar.get(body) if self.greeted else None
+            if request is None:
+                request = self._read(body)
+            self._id = request.id
+            reply = TAKEN_OVER.reply() if self._discarded_bytes else ops.perform(self, request)
+        except Exception as error:
+            self.reject(error)
+        else:
+            if reply is not None:
+                self.answer(reply)
+            if isinstance(request, Play):
+                return 1
+        return _COSTLY
+
+    def reject(self, error: Exception) -> None:
+        """Answer with an error, unless the request has had its reply."""
+        if isinstance(error, Refusal):
+            refusal = error
+        else:
+            log.error("a request failed", exc_info=error)
+            refusal = Refusal("internal", "The server failed on this. Its log has the cause.")
+        if not self._unanswered:
+            return
+        self._wrong_secrets += refusal.code == "forbidden"
+        self.answer(refusal.reply())
+        if refusal.code in _CLOSING_ERRORS or self._wrong_secrets > self.lobby.limits.wrong_secrets:
+            self.close()
+
+    def _read(self, body: bytes) -> Request:
+        fields = self.encoding.decode(body)
+        try:
+            if not self.greeted or fields.get("op") == "hello":
+                ops.check_greeting(self.lobby, fields)
+            request = parse(fields)
+        except Refusal:
+            self._id = id_of(fields)
+            raise
+        if request.id is None and isinstance(request, Play) and len(body) <= _MAX_FAMILIAR_BYTES:
+            if len(self._familiar) >= _MAX_FAMILIAR:
+                self._familiar.clear()
+            self._familiar[body] = request
+        return request
+
+    def _pace_input(self, blocked: bool) -> None:
+        """Stop reading from a client that has queued too much; account for a half-sent request."""
+        if self.closed:
+            return
+        queued = len(self._inbox)
+        listening = not blocked or queued <= _MAX_QUEUED_BYTES
+        if listening != self._listening:
+            self._listening = listening
+            self._line.listen(listening)
+        if not blocked:
+            self.lobby.note_half_sent(self, queued if queued > SMALL_REQUEST else 0)
+
+
+def _too_large(limit: int) -> str:
+    if limit == LARGE_REQUEST:
+        return "A request can be 8 MiB at most."
+    return "A request can be 4 KiB at most before hello or while seated."

@@ -1,0 +1,144 @@
+import ast
+import os
+import sys
+
+import pytest
+
+from diamondmine.arena.headless_game import play_strategy
+from diamondmine.arena.hosted.game import Bot, host_game, strategy_command
+from diamondmine.arena.hosted.referee import Patience
+from diamondmine.arena.terms import Terms
+from diamondmine.client.bots.catalog import BUILT_IN
+from diamondmine.mazes import load_maze
+from diamondmine.protocol.recording import unpack
+from diamondmine.server.games.audit import audit
+from tests.arena.arena_support import BOTS, STARTER, bot, is_alive, pids_in, scripted
+
+MAZE = load_maze("first-shift")
+AMPLE = Patience(60, 60, 120)
+MISBEHAVING = sorted(path.stem for path in BOTS.glob("*.py") if path.stem != "wire")
+
+
+def play(command, miners=1, patience=AMPLE, crew=False, minutes=0.05):
+    return host_game(Bot(command, crew), Terms(MAZE, 1, miners, minutes), patience)
+
+
+@pytest.mark.parametrize("name", MISBEHAVING)
+def test_a_misbehaving_bot_gets_the_account_in_its_docstring(name):
+    told = ast.get_docstring(ast.parse((BOTS / f"{name}.py").read_text()))
+    patience = Patience(3 if "within" in told else 60, 2 if "no action" in told else 60)
+    hosted = play(bot(name), miners=2 if name == "takes_two_seats" else 1, patience=patience)
+    account = rest = hosted.faults[0].account()
+    for part in told.splitlines():
+        assert part in rest, account
+        rest = rest.partition(part)[2]
+    assert all(line.isprintable() for line in account.split("\n"))
+    if hosted.result:
+        assert hosted.result["miners"][0]["why"] == hosted.faults[0].reason
+        audit(unpack(hosted.recording(), name), name)
+
+
+def test_a_strategy_plays_the_same_game_over_the_network_as_without():
+    terms = Terms(MAZE, 5, 3)
+    over_tcp = host_game(Bot(strategy_command("crew"), crew=True), terms, AMPLE)
+    _, headless = play_strategy(BUILT_IN["crew"], "crew", terms, record=True)
+    steps = [
+        [record.get("steps") for record in unpack(data, "").records]
+        for data in (over_tcp.recording(), headless)
+    ]
+    assert steps[0] == steps[1]
+    assert over_tcp.result["out"] == 3 and not over_tcp.faults
+
+
+def test_the_first_process_is_the_first_player_however_slowly_it_starts(tmp_path):
+    code = f"""
+try:
+    os.mkdir({str(tmp_path / "first")!r})
+    name = time.sleep(0.3) or "slow"
+except FileExistsError:
+    name = "quick"
+wire = Wire(); wire.join(name=name); wire.ask("ready"); wire.ask("leave")"""
+    names = [miner["name"] for miner in play(scripted(code), miners=2).result["miners"]]
+    assert names == ["slow", "quick"]
+
+
+def test_no_tick_passes_while_a_miner_resumes():
+    code = """
+wire = Wire(); seat = wire.join(); wire.ask("ready"); wire.ask("wait")
+if seat["player"] == 1:
+    wire.close(); time.sleep(0.3)
+    wire = Wire(); wire.join(resume=seat["resume"])
+while wire.ask("wait")["ok"]: pass"""
+    hosted = play(scripted(code), miners=2)
+    assert [miner["actions"] for miner in hosted.result["miners"]] == [30, 30]
+    assert not hosted.faults
+
+
+def test_a_crash_removes_one_miner_at_that_tick_and_the_other_plays_on():
+    code = """
+wire = Wire(); seat = wire.join(); wire.ask("ready")
+for _ in range(5 if seat["player"] == 1 else 30): wire.ask("wait")
+wire.close(); time.sleep(0.2); sys.exit(3)"""
+    hosted = play(scripted(code), miners=2)
+    removals = [r for r in unpack(hosted.recording(), "").records if r["input"] == "remove"]
+    assert [(record["t"], record["player"]) for record in removals] == [(500, 1)]
+    assert [miner["actions"] for miner in hosted.result["miners"]] == [5, 30]
+    assert [(fault.who, fault.kind) for fault in hosted.faults] == [("miner-1", "crash")]
+
+
+def test_a_last_action_counts_though_its_reply_is_not_awaited():
+    code = """
+wire = Wire(); seat = wire.join(); wire.ask("ready")
+time.sleep(0.3 * (seat["player"] - 1)); wire.send("look")"""
+    assert [m["actions"] for m in play(scripted(code), miners=2).result["miners"]] == [1, 1]
+
+
+def test_a_crew_is_told_that_lockstep_waits_for_all_its_miners():
+    code = """
+wires = [Wire() for _ in range(int(os.environ["MINE_MINERS"]))]
+for wire in wires: wire.join(); wire.send("ready")
+wires[0].read(); wires[0].ask("wait")"""
+    (fault,) = play(scripted(code), 2, Patience(60, 2), crew=True).faults
+    assert "only when every one of its miners has sent an action" in fault.reason
+
+
+def test_a_crew_that_seats_too_few_is_told_how_many():
+    (fault,) = play(STARTER, 3, Patience(3), crew=True).faults
+    assert fault.reason.startswith("It seated 1 of 3 miners within 3 s.")
+
+
+def test_a_slow_bot_is_stopped_at_the_budget():
+    code = 'wire = playing()\nwhile True: wire.ask("wait"); time.sleep(0.2)'
+    hosted = play(scripted(code), patience=Patience(60, game=0.5))
+    assert [fault.kind for fault in hosted.faults] == ["budget"]
+    assert hosted.result["miners"][0]["state"] == "removed"
+
+
+def test_a_bot_has_no_token_and_no_view_even_after_the_game(monkeypatch):
+    monkeypatch.setenv("MINE_TOKEN", "the owner's")
+    monkeypatch.setenv("MINE_PASSWORD", "the class's")
+    code = """
+print(*sorted(name for name in os.environ if name.startswith("MINE_")))
+wire = playing()
+while wire.ask("wait")["ms_left"] > 100: pass
+other = Wire(); other.ask("hello", protocol=1)
+print(*(other.ask(op, match="arena")["error"] for op in ("snapshot", "watch", "stop")))
+print(other.ask("create", game="mine")["error"], other.ask("join", match="arena")["error"])
+wire.send("wait"); wire.send("recording", match="arena"); wire.read()
+print(wire.read()["error"])"""
+    assert play(scripted(code)).outputs["digger"] == (
+        "MINE_HOST MINE_KEY MINE_MATCH MINE_MINERS MINE_PORT MINE_TEAM",
+        "forbidden forbidden forbidden",
+        "forbidden forbidden",
+        "forbidden",
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_a_game_leaves_no_process_and_no_open_file(tmp_path):
+    play(bot("quits_early"))
+    files = len(os.listdir("/proc/self/fd"))
+    play(bot("leaves_children", tmp_path / "pids"), patience=Patience(60, 2))
+    pids = pids_in(tmp_path / "pids")
+    assert len(pids) == 3 and not any(map(is_alive, pids))
+    assert len(os.listdir("/proc/self/fd")) <= files

@@ -1,0 +1,106 @@
+"""The guards on HTTP and the WebSocket."""
+
+import json
+from http.client import HTTPConnection
+
+import pytest
+from wsproto import ConnectionType, WSConnection
+from wsproto.events import AcceptConnection, CloseConnection, Ping, Pong, Request, TextMessage
+
+from diamondmine.client import Connection
+from diamondmine.mazes import Maze, write_maze
+from tests.server.net.test_listener import logged_server
+from tests.server.wire import dial, everything
+from tests.support import eventually
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    options = "--allow-host", "Mine.Example", "--limit", "stalled_seconds=1"
+    with logged_server(tmp_path_factory.mktemp("server"), *options) as server:
+        yield server
+
+
+def get(server, path, method="GET", **headers):
+    http = HTTPConnection("127.0.0.1", server.port, timeout=30)
+    http.request(method, path, headers=headers)
+    response = http.getresponse()
+    response.text = response.read().decode()
+    return response
+
+
+class Tab:
+    def __init__(self, server, origin=None):
+        self.socket, self.websocket = dial(server), WSConnection(ConnectionType.CLIENT)
+        origin = origin or f"http://{server.address}"
+        self.send(Request(server.address, "/ws", extra_headers=[(b"Origin", origin.encode())]))
+        self.handshake = self.next()
+
+    def send(self, *events):
+        self.socket.sendall(b"".join(map(self.websocket.send, events)))
+
+    def next(self):
+        while (event := next(self.websocket.events(), None)) is None:
+            self.websocket.receive_data(self.socket.recv(65536) or None)
+        return event
+
+
+def test_the_page_has_a_strict_policy_and_nothing_else_is_served(server):
+    page = get(server, "/?x=1")
+    assert (page.status, page.headers["Content-Type"]) == (200, "text/html; charset=utf-8")
+    assert "default-src 'none'" in page.headers["Content-Security-Policy"]
+    assert "unsafe" not in page.headers["Content-Security-Policy"]
+    assert (get(server, "/healthz").text, get(server, "/", "HEAD").text) == ("ok\n", "")
+    for path in ("/../web.py", "/%2e%2e/web.py", "//etc/passwd", "/nothing"):
+        assert get(server, path).status == 404
+    assert (get(server, "/", "POST").status, get(server, "/ws").status) == (405, 400)
+
+
+@pytest.mark.parametrize("host", ["localhost:1", "[::1]:9000", "192.0.2.1", "mine.example:80"])
+def test_addresses_and_known_names_are_served(server, host):
+    assert get(server, "/", Host=host).status == 200
+
+
+def test_another_name_is_told_how_to_be_allowed(server):
+    refused = get(server, "/", Host="rebound.example")
+    assert (refused.status, "--allow-host rebound.example" in refused.text) == (403, True)
+
+
+def test_an_endless_head_is_cut_off(server):
+    with dial(server) as client:
+        client.sendall(b"GET / HTTP/1.1\r\n" + b"X: y\r\n" * 50_000)
+        assert everything(client).startswith(b"HTTP/1.1 400")
+
+
+@pytest.mark.parametrize("origin", ["http://other.example", "null", "http://127.0.0.1:1"])
+def test_a_websocket_from_another_origin_is_forbidden(server, origin):
+    assert Tab(server, origin).handshake.status_code == 403
+
+
+def test_a_websocket_speaks_the_protocol_in_fragments_too(server):
+    tab = Tab(server)
+    assert isinstance(tab.handshake, AcceptConnection)
+    tab.send(TextMessage('{"op":"hello",', message_finished=False), Ping(b"?"))
+    assert tab.next() == Pong(b"?")
+    tab.send(TextMessage('"protocol":1}'), TextMessage(""))
+    assert [json.loads(tab.next().data).get("error") for _ in range(2)] == [None, "bad_frame"]
+    tab.send(CloseConnection(1000))
+    assert tab.next().code == 1000
+
+
+def test_the_size_limit_holds_before_a_message_is_whole(server):
+    tab = Tab(server)
+    tab.send(*[TextMessage(" " * 1000, message_finished=False)] * 5)
+    assert json.loads(tab.next().data)["error"] == "too_large"
+    assert isinstance(tab.next(), CloseConnection)
+
+
+def test_a_tab_that_stops_reading_is_dropped(server):
+    maze = write_maze(Maze(("SE" + "." * 298, *["." * 300] * 299), 1, 1))
+    with Connection("127.0.0.1", server.port) as owner:
+        match = owner.request("create", game="mine", maze_text=maze)["match"]
+        tab = Tab(server)
+        tab.send(TextMessage('{"op":"hello","protocol":1}'))
+        tab.send(*[TextMessage(json.dumps({"op": "watch", "match": match}))] * 1000)
+        eventually(lambda: owner.request("list")["matches"][-1]["watchers"] == 1)
+        eventually(lambda: owner.request("list")["matches"][-1]["watchers"] == 0)
