@@ -1,6 +1,7 @@
 """mine-arena: plays, checks and ranks bots, with no server to set up."""
 
 from importlib import import_module
+from importlib.util import find_spec
 
 import click
 
@@ -8,20 +9,24 @@ from diamondmine.commandline.command import HELP_OPTIONS, run, version_option
 
 # The module of each, which is imported only when the command is wanted.
 _COMMANDS = {
+    "new": "commands.new",
     "run": "commands.run",
     "check-bot": "commands.check_bot",
+    "ladder": "commands.ladder",
+    "collect": "commands.collect",
     "contest": "contest.command",
     "verify": "commands.verify",
     "hunt": "commands.hunt",
+    "evaluate": "commands.evaluate",
 }
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return [name for name, at in _COMMANDS.items() if find_spec(f"diamondmine.arena.{at}")]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
+        if cmd_name not in self.list_commands(ctx):
             return None
         module = import_module(f"diamondmine.arena.{_COMMANDS[cmd_name]}")
         command: click.Command = getattr(module, cmd_name.replace("-", "_"))

@@ -1,0 +1,1 @@
+"""A course from hand-out to hand-in."""

@@ -1,0 +1,1 @@
+"""The ladder: entrants, their queue, their heats and their ratings."""
