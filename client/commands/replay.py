@@ -27,22 +27,22 @@ Examples:
 def replay(file: Path, name: str | None, speed: float, plain: bool) -> None:
     """Play a recording, whole or as one miner saw it."""
     from diamondmine.client.screens.replay.lines import print_as, print_game
-    from diamondmine.client.screens.replay.reel import Reel
+    from diamondmine.client.screens.replay.playback import Playback
     from diamondmine.protocol.recording import unpack
 
     if not 0 < speed < math.inf:
         raise BadInput("--speed must be a number above 0")
     try:
-        reel = Reel(unpack(file.read_bytes(), str(file)))
+        playback = Playback(unpack(file.read_bytes(), str(file)))
     except OSError as error:
         raise BadInput(f"{file}: cannot read it: {error.strerror}") from None
-    player = None if name is None else reel.miner_named(name)["player"]
+    player = None if name is None else playback.miner_named(name)["player"]
     if has_screen(plain):
         from diamondmine.client.screens.parts.terminal import show
         from diamondmine.client.screens.replay.screen import ReplayScreen
 
-        show(ReplayScreen(reel, player, speed))
+        show(ReplayScreen(playback, player, speed))
     elif player is None:
-        print_game(reel.recording)
+        print_game(playback.recording)
     else:
-        print_as(reel, player)
+        print_as(playback, player)

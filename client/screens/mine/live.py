@@ -31,7 +31,7 @@ class LiveScreen(MineScreen):
         super().__init__()
         self._version = feed.version
         self._background = Background(feed.access.server, self.complain)
-        self._tune_to(feed)
+        self._watch(feed)
         self._dimming = False
         # The round and the player that `_seen` is about.
         self._seen_by: tuple[int, int | None] = 0, None
@@ -40,7 +40,7 @@ class LiveScreen(MineScreen):
         if start:
             self._controls.send("start")
 
-    def _tune_to(self, feed: Feed) -> None:
+    def _watch(self, feed: Feed) -> None:
         self.feed, self._controls = feed, Controls(self, feed, self._background)
         feed.run_in_background()
 
@@ -145,7 +145,7 @@ class LiveScreen(MineScreen):
                 feed.close()
             else:
                 self.feed.close()
-                self._tune_to(feed)
+                self._watch(feed)
             self.flash(
                 "The controls are yours." if feed.owner else "That token only lets you watch."
             )

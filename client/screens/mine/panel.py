@@ -64,7 +64,7 @@ def draw_result(area: Canvas, result: MineResult) -> int:
     return len(lines)
 
 
-class Roll:
+class MinerList:
     """The miners, in as much detail as there is room for, and on pages if need be."""
 
     def __init__(self, follow: Callable[[int], object]) -> None:

@@ -8,7 +8,7 @@ from diamondmine.client.screens.mine.camera import Camera
 from diamondmine.client.screens.mine.panel import (
     LEAST_WIDTH,
     MOST_WIDTH,
-    Roll,
+    MinerList,
     draw_result,
     draw_tally,
 )
@@ -45,7 +45,7 @@ class MineScreen(Screen):
         self.followed: int | None = None
         self.camera = Camera()
         self._tracking = True
-        self._roll = Roll(self.follow)
+        self._miner_list = MinerList(self.follow)
         self._result_in_panel = False
 
     @property
@@ -81,7 +81,7 @@ class MineScreen(Screen):
             self.camera.pan(*_PANS[key])
         elif key in ("pgup", "pgdn"):
             self.follow(None)
-            self._roll.turn(1 if key == "pgdn" else -1)
+            self._miner_list.turn(1 if key == "pgdn" else -1)
         elif key in ("tab", "backtab"):
             self._follow_next(1 if key == "tab" else -1)
         elif key == "esc":
@@ -121,8 +121,8 @@ class MineScreen(Screen):
         self._result_in_panel = panel.height >= 14
         if view["result"] and self._result_in_panel:
             bottom -= draw_result(panel, view["result"]) + 1
-        roll = panel.part(0, top, panel.width, bottom - top)
-        self._roll.draw(roll, view["miners"], badges, self.followed)
+        below = panel.part(0, top, panel.width, bottom - top)
+        self._miner_list.draw(below, view["miners"], badges, self.followed)
 
     def draw_footnote(self, canvas: Canvas, y: int, note: Note | None) -> None:
         """The note; or else the followed miner, or the result, or the legend."""

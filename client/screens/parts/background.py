@@ -19,7 +19,7 @@ Failed = Callable[[MineError], object]
 
 class Background:
     def __init__(self, server: Server, failed: Failed) -> None:
-        """`failed` hears of each error that its errand has no other plan for."""
+        """`failed` hears of each error that its job has no other plan for."""
         self._server, self._failed = server, failed
         self._connection: Connection | None = None
         self._jobs: SimpleQueue[Callable[[], Callable[[], object]] | None] = SimpleQueue()
@@ -67,7 +67,7 @@ class Background:
         return self._connection.request(op, **fields)
 
     def collect(self) -> bool:
-        """True if any errand was finished."""
+        """True if any job was finished."""
         collected = False
         while not self._finished.empty():
             collected = True

@@ -6,7 +6,7 @@ import click
 
 from diamondmine.client.screens.mine.lines import MineCommentary
 from diamondmine.client.screens.mine.words import account
-from diamondmine.client.screens.replay.reel import Reel, Sight
+from diamondmine.client.screens.replay.playback import Playback, Sight
 from diamondmine.protocol.recording import Recording, Step
 from diamondmine.protocol.text import printable
 
@@ -19,16 +19,16 @@ def print_game(recording: Recording) -> None:
         click.echo(word)
 
 
-def print_as(reel: Reel, player: int) -> None:
+def print_as(playback: Playback, player: int) -> None:
     """Each of the miner's requests with its reply, the maze as it knew it, and the result."""
-    for _, ms, step in reel.deeds[player]:
+    for _, ms, step in playback.steps[player]:
         for mark, message in ((">", step["request"]), ("<", step["reply"])):
             click.echo(f"{ms / 1000:8.3f} {mark} {json.dumps(message, separators=(',', ':'))}")
-    reel.go_to(reel.length)
+    playback.go_to(playback.length)
     click.echo("What it had seen in the end, with ? for the rest:")
-    click.echo("\n".join(Sight(reel, player).rows()))
-    result = reel.view["result"]
-    click.echo("\n".join(account(result)) if result else last_word(reel.recording))
+    click.echo("\n".join(Sight(playback, player).rows()))
+    result = playback.view["result"]
+    click.echo("\n".join(account(result)) if result else last_word(playback.recording))
 
 
 def last_word(recording: Recording) -> str | None:

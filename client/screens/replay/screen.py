@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import groupby, islice
 
-from diamondmine.client.screens.mine.panel import Roll
+from diamondmine.client.screens.mine.panel import MinerList
 from diamondmine.client.screens.mine.screen import LOOKING_HELP, READING_HELP, MineScreen
 from diamondmine.client.screens.mine.words import seconds_left
 from diamondmine.client.screens.parts.badges import badges_of
@@ -15,7 +15,7 @@ from diamondmine.client.screens.parts.dialogs import Page, Prompt
 from diamondmine.client.screens.parts.palette import CYAN, FAINT, GOLD, GREEN, RED, SOFT, TEXT
 from diamondmine.client.screens.parts.screen import Button, Note, draw_title
 from diamondmine.client.screens.replay.lines import brief, last_word
-from diamondmine.client.screens.replay.reel import Reel, Sight
+from diamondmine.client.screens.replay.playback import Playback, Sight
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import MinerView, MineView
 
@@ -39,24 +39,24 @@ _FOLLOW_ONE = "Follow a miner first: press f."
 
 
 class ReplayScreen(MineScreen):
-    def __init__(self, reel: Reel, player: int | None = None, speed: float = 1) -> None:
+    def __init__(self, playback: Playback, player: int | None = None, speed: float = 1) -> None:
         """With a `player`, it shows only what that one had seen."""
         super().__init__()
-        self._reel, self._speed = reel, speed
-        self.followed, self._blinkered = player, player is not None
+        self._playback, self._speed = playback, speed
+        self.followed, self._as_miner = player, player is not None
         self._sight: Sight | None = None
-        self._own_roll = Roll(self.follow)
+        self._own_row = MinerList(self.follow)
         self._playing, self._ms, self._ticked_at = True, 0.0, time.monotonic()
 
     @property
     def view(self) -> MineView:
-        return self._reel.view
+        return self._playback.view
 
     def button_rows(self) -> list[list[Button]]:
         return [
             [
                 Button("g", "Go to", self._ask_time),
-                Button("a", "See all " if self._witness else "As miner", self._toggle_blinkers),
+                Button("a", "See all " if self._viewpoint else "As miner", self._toggle_as_miner),
                 Button(
                     "d", "Replies", self._show_replies, None if self.followed_miner else _FOLLOW_ONE
                 ),
@@ -78,8 +78,8 @@ class ReplayScreen(MineScreen):
 
     def press(self, key: str) -> None:
         if key in ("home", "end"):
-            self._reel.go_to(0 if key == "home" else self._reel.length)
-            self._ms = self._reel.ms
+            self._playback.go_to(0 if key == "home" else self._playback.length)
+            self._ms = self._playback.ms
         elif key in ("left", "right") and not self.camera.scrolls:
             self._step(1 if key == "right" else -1)
         else:
@@ -90,13 +90,13 @@ class ReplayScreen(MineScreen):
         if not self._playing or self.front is not self:
             return False
         self._seek(self._ms + (self._ticked_at - last) * 1000 * self._speed)
-        self._playing = self._reel.position < self._reel.length
+        self._playing = self._playback.position < self._playback.length
         return True
 
     def draw(self, canvas: Canvas) -> None:
-        view, miner = self.view, self._witness
+        view, miner = self.view, self._viewpoint
         badge, colour = ("PLAYING", GREEN) if self._playing else ("PAUSED", GOLD)
-        if self._reel.position == self._reel.length:
+        if self._playback.position == self._playback.length:
             badge, colour = "THE END", CYAN
         detail = f"as {miner['name']} saw it" if miner else view["settings"]["maze"]
         draw_title(canvas, "Replay", detail, badge, colour, seconds_left(view))
@@ -110,12 +110,12 @@ class ReplayScreen(MineScreen):
         self.draw_footnote(canvas, y - 1, self._note())
 
     @property
-    def _witness(self) -> MinerView | None:
-        return self.followed_miner if self._blinkered else None
+    def _viewpoint(self) -> MinerView | None:
+        return self.followed_miner if self._as_miner else None
 
     def _sight_of(self, player: int) -> Sight:
         if self._sight is None or self._sight.player != player:
-            self._sight = Sight(self._reel, player)
+            self._sight = Sight(self._playback, player)
         return self._sight
 
     def _draw_as(self, body: Canvas, miner: MinerView) -> None:
@@ -123,20 +123,20 @@ class ReplayScreen(MineScreen):
         known = self.view.copy()
         known["rows"], known["miners"] = sight.rows(), [miner]
         panel = self.draw_mine(body, known, badges, None)
-        self._own_roll.draw(panel.part(0, 0, panel.width, 3), [miner], badges, None)
+        self._own_row.draw(panel.part(0, 0, panel.width, 3), [miner], badges, None)
         self._draw_requests(panel.part(0, 4, panel.width, panel.height), sight)
 
     def _draw_requests(self, log: Canvas, sight: Sight) -> None:
         """The latest at the bottom. A run of the same is one line, since a stuck bot repeats."""
-        margin = max(len(f"{self._reel.total_ms / 1000:.1f}"), 4)
+        margin = max(len(f"{self._playback.total_ms / 1000:.1f}"), 4)
         log.write(0, 0, f"{'Time':>{margin}} Request → reply", SOFT)
-        runs = groupby(sight.deeds(), key=lambda deed: brief(deed.step))
+        runs = groupby(sight.steps(), key=lambda timed: brief(timed.step))
         lines: list[tuple[str, str, int, bool]] = []
-        for words, (deed, *earlier) in islice(runs, log.height):
-            colour, latest = TEXT if deed.step["reply"]["ok"] else RED, not lines
+        for words, (timed, *earlier) in islice(runs, log.height):
+            colour, latest = TEXT if timed.step["reply"]["ok"] else RED, not lines
             times = f" x{len(earlier) + 1}" if earlier else ""
             lines[:0] = (
-                ("" if index else f"{deed.ms / 1000:{margin}.1f}", line, colour, latest)
+                ("" if index else f"{timed.ms / 1000:{margin}.1f}", line, colour, latest)
                 for index, line in enumerate(wrapped(words + times, log.width - margin - 1))
             )
         shown = lines[max(len(lines) - log.height + 1, 0) :]
@@ -145,7 +145,7 @@ class ReplayScreen(MineScreen):
             log.write(margin + 1, y, line, colour, bold=latest)
 
     def _draw_time_line(self, line: Canvas) -> None:
-        total = self._reel.total_ms
+        total = self._playback.total_ms
         end = f"{total / 1000:.1f}"
         words = f" {self._ms / 1000:{len(end)}.1f} of {end} s  x{self._speed:g}"
         width = max(line.width - len(words), 2)
@@ -156,42 +156,42 @@ class ReplayScreen(MineScreen):
             line.on_click(x, 0, 1, partial(self._seek, total * x / (width - 1)))
 
     def _note(self) -> Note | None:
-        at_end = self._reel.position == self._reel.length
-        if at_end and (word := last_word(self._reel.recording)):
+        at_end = self._playback.position == self._playback.length
+        if at_end and (word := last_word(self._playback.recording)):
             return Note(word)
-        if not (miner := self._witness):
+        if not (miner := self._viewpoint):
             return None
         for account in self.view["result"]["miners"] if self.view["result"] else ():
             if account["player"] == miner["player"]:
                 return Note(account.get("why", "It got out."))
-        for deed in islice(self._sight_of(miner["player"]).deeds(), 1):
-            if not self._playing and "message" in deed.step["reply"]:
-                return Note(deed.step["reply"]["message"])
+        for timed in islice(self._sight_of(miner["player"]).steps(), 1):
+            if not self._playing and "message" in timed.step["reply"]:
+                return Note(timed.step["reply"]["message"])
         return None
 
     def _toggle(self) -> None:
-        if self._reel.position == self._reel.length:
+        if self._playback.position == self._playback.length:
             self.press("home")
         self._playing = not self._playing
 
     def _step(self, onward: int) -> None:
-        self._reel.step(onward, self.followed)
-        self._playing, self._ms = False, self._reel.ms
+        self._playback.step(onward, self.followed)
+        self._playing, self._ms = False, self._playback.ms
 
     def _seek(self, ms: float) -> None:
-        self._ms = max(min(ms, self._reel.total_ms), 0)
-        self._reel.go_to_time(self._ms)
+        self._ms = max(min(ms, self._playback.total_ms), 0)
+        self._playback.go_to_time(self._ms)
 
     def _pace(self, factor: float) -> None:
         self._speed = min(max(self._speed * factor, _SLOWEST), _FASTEST)
 
-    def _toggle_blinkers(self) -> None:
-        self._blinkered = not self._witness
-        if self._blinkered and not self.followed_miner:
+    def _toggle_as_miner(self) -> None:
+        self._as_miner = not self._viewpoint
+        if self._as_miner and not self.followed_miner:
             self.press("tab")
 
     def _ask_time(self) -> None:
-        total = self._reel.total_ms / 1000
+        total = self._playback.total_ms / 1000
 
         def accept(text: str) -> None:
             with suppress(ValueError):
@@ -206,7 +206,7 @@ class ReplayScreen(MineScreen):
         if not (miner := self.followed_miner):
             return
         lines = ["The latest first."]
-        for _, ms, step in islice(self._sight_of(miner["player"]).deeds(), _MOST_IN_FULL):
+        for _, ms, step in islice(self._sight_of(miner["player"]).steps(), _MOST_IN_FULL):
             lines.append(f"{ms / 1000:.3f} >\t{json.dumps(step['request'], ensure_ascii=False)}")
             lines.append(f"{'<':>{len(f'{ms / 1000:.3f}') + 2}}\t{json.dumps(step['reply'])}")
         self.open(Page(f"{miner['name']}'s requests and replies", lines))

@@ -15,7 +15,7 @@ from tests.client.screens.views import COLOUR, SIZES, press, rendered, text_of
 from tests.support import eventually, running_server
 
 
-def expedition_on(server, caves=None, **settings):
+def hunt_on(server, caves=None, **settings):
     access = Access(Server("127.0.0.1", server.port), server.token)
     return closing(HuntSeat(access, caves, print, **settings))
 
@@ -51,7 +51,7 @@ def test_too_many_caves_for_the_drawing_are_listed():
 
 
 def test_a_hunt_is_drawn_at_any_size_before_and_after_its_end(server, ask):
-    with expedition_on(server, seed=12) as hunt_seat, closing_screen(hunt_seat) as screen:
+    with hunt_on(server, seed=12) as hunt_seat, closing_screen(hunt_seat) as screen:
         for over in (False, True):
             while over and not hunt_seat.view["result"]:
                 hunt_seat.act(*hunt_seat.hint()[:2])
@@ -70,7 +70,7 @@ def closing_screen(hunt_seat):
 
 
 def test_a_hunt_that_the_server_lost_is_begun_again_and_one_that_is_left_is_closed(server, ask):
-    with expedition_on(server) as hunt_seat:
+    with hunt_on(server) as hunt_seat:
         ask("close", match=hunt_seat.match)
         with pytest.raises(MineError, match="a new one"):
             hunt_seat.act("toss", 1)
@@ -83,7 +83,7 @@ def test_there_is_no_hint_for_caves_that_only_the_server_has(tmp_path):
     (tmp_path / "ours.txt").write_text(write_caves(load_caves("dendrite")))
     with (
         running_server("--miners", "0", "--mazes", str(tmp_path)) as server,
-        expedition_on(server, "ours") as hunt_seat,
+        hunt_on(server, "ours") as hunt_seat,
         pytest.raises(MineError, match="no hint"),
     ):
         hunt_seat.hint()

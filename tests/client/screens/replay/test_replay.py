@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from diamondmine.client.screens.replay.lines import brief
-from diamondmine.client.screens.replay.reel import Reel, Sight
+from diamondmine.client.screens.replay.playback import Playback, Sight
 from diamondmine.client.screens.replay.screen import ReplayScreen
 from diamondmine.protocol.recording import Recording, unpack
 from tests.client.screens.views import SIZES, hall, mine_view, miner, press, rendered, text_of
@@ -48,23 +48,23 @@ def test_seeking_either_way_gives_the_view_that_playing_would():
     moves = [{"miners": [{"player": 1, "x": n % 9, "diamonds": n}]} for n in range(1000)]
     records = [{"t": n, "input": "act", "patch": patch} for n, patch in enumerate(moves)]
     recording = Recording({"view": mine_view(hall(9, 2), [miner(1, 1, 0)])}, records)
-    views, reel = list(recording.views()), Reel(recording)
+    views, playback = list(recording.views()), Playback(recording)
     for position in [1000, 0, 256, 255, 257, *Random(1).choices(range(1001), k=60)]:
-        reel.go_to(position)
-        assert reel.view == views[position]
+        playback.go_to(position)
+        assert playback.view == views[position]
 
 
 def test_a_miner_knows_only_what_its_replies_told_it():
-    reel = Reel(DIGGING)
-    sight = Sight(reel, 1)
+    playback = Playback(DIGGING)
+    sight = Sight(playback, 1)
     known = ["S.???", "S.*??", "S..??", "S.m??", "S..??", "S..??", "S..#?"]
     for position in [*range(7), 3, 1, 0]:
-        reel.go_to(position)
+        playback.go_to(position)
         assert sight.rows() == [known[position], "?????"]
 
 
 def test_as_a_miner_the_screen_hides_the_rest_and_gathers_repeats():
-    screen = ReplayScreen(Reel(DIGGING), player=1)
+    screen = ReplayScreen(Playback(DIGGING), player=1)
     press(screen, ".", ".", ".")
     assert "A miner is ahead." in text_of(screen)
     press(screen, "end")
@@ -78,7 +78,7 @@ def test_as_a_miner_the_screen_hides_the_rest_and_gathers_repeats():
 def test_it_plays_at_its_speed_and_stops_at_the_end(monkeypatch):
     now = [0.0]
     monkeypatch.setattr("diamondmine.client.screens.replay.screen.time.monotonic", lambda: now[0])
-    screen = ReplayScreen(Reel(DIGGING))
+    screen = ReplayScreen(Playback(DIGGING))
     for keys, seconds, left in [
         ("", 1, 59),
         ("+", 1, 57),
@@ -95,16 +95,16 @@ def test_it_plays_at_its_speed_and_stops_at_the_end(monkeypatch):
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
 def test_stepping_as_a_miner_visits_each_of_its_steps(path):
-    reel = Reel(unpack(path.read_bytes(), path.name))
-    player = reel.view["miners"][-1]["player"]
-    positions = [deed.position for deed in reel.deeds[player]]
-    assert positions and all(brief(deed.step) for deed in reel.deeds[player])
+    playback = Playback(unpack(path.read_bytes(), path.name))
+    player = playback.view["miners"][-1]["player"]
+    positions = [timed.position for timed in playback.steps[player]]
+    assert positions and all(brief(timed.step) for timed in playback.steps[player])
     for position in positions:
-        reel.step(1, player)
-        assert reel.position == position
-    reel.step(-1, player)
-    assert reel.position == positions[-2]
-    screen = ReplayScreen(reel, player)
+        playback.step(1, player)
+        assert playback.position == position
+    playback.step(-1, player)
+    assert playback.position == positions[-2]
+    screen = ReplayScreen(playback, player)
     for key in "ad?":
         for size in SIZES:
             assert {len(row) for row in rendered(screen, *size).chars} == {size[0]}

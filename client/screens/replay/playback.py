@@ -18,15 +18,15 @@ _CELLS = {"empty": ".", "rock": "#", "diamond": "*", "miner": STRANGER, "store":
 _MOST_NAMES = 12
 
 
-class Deed(NamedTuple):
-    """A step, the reel's position just after it, and its time."""
+class TimedStep(NamedTuple):
+    """A step, the playback's position just after it, and its time."""
 
     position: int
     ms: int
     step: Step
 
 
-class Reel:
+class Playback:
     """`position` counts the records that have been played."""
 
     def __init__(self, recording: Recording) -> None:
@@ -64,7 +64,7 @@ class Reel:
         if player is None:
             self.go_to(self.position + onward)
             return
-        stops = [0, *(deed.position for deed in self.deeds[player]), self.length]
+        stops = [0, *(timed.position for timed in self.steps[player]), self.length]
         at = (
             bisect_right(stops, self.position)
             if onward > 0
@@ -73,13 +73,13 @@ class Reel:
         self.go_to(stops[min(max(at, 0), len(stops) - 1)])
 
     @cached_property
-    def deeds(self) -> dict[int, list[Deed]]:
+    def steps(self) -> dict[int, list[TimedStep]]:
         """By player."""
-        deeds: dict[int, list[Deed]] = {miner["player"]: [] for miner in self.view["miners"]}
+        steps: dict[int, list[TimedStep]] = {miner["player"]: [] for miner in self.view["miners"]}
         for position, record in enumerate(self.recording.records, 1):
             for step in record.get("steps", ()):
-                deeds.get(step["player"], []).append(Deed(position, record["t"], step))
-        return deeds
+                steps.get(step["player"], []).append(TimedStep(position, record["t"], step))
+        return steps
 
     def miner_named(self, name: str) -> MinerView:
         miners = self.recording.header["view"]["miners"]
@@ -96,29 +96,29 @@ class Reel:
 class Sight:
     """The maze as one miner last saw each cell, from its replies alone."""
 
-    def __init__(self, reel: Reel, player: int) -> None:
-        self._reel, self.player = reel, player
-        self._deeds, self._learnt = reel.deeds[player], 0
+    def __init__(self, playback: Playback, player: int) -> None:
+        self._playback, self.player = playback, player
+        self._steps, self._learnt = playback.steps[player], 0
         self._forget()
 
-    def deeds(self) -> Iterator[Deed]:
+    def steps(self) -> Iterator[TimedStep]:
         """Those so far, the latest first."""
-        return map(self._deeds.__getitem__, reversed(range(self._done())))
+        return map(self._steps.__getitem__, reversed(range(self._done())))
 
     def rows(self) -> list[str]:
         done = self._done()
         if done < self._learnt:
             self._forget()
-        for deed in self._deeds[self._learnt : done]:
-            self._learn(deed.step)
+        for timed in self._steps[self._learnt : done]:
+            self._learn(timed.step)
         self._learnt = done
         return self._rows
 
     def _done(self) -> int:
-        return bisect_right(self._deeds, self._reel.position, key=lambda deed: deed.position)
+        return bisect_right(self._steps, self._playback.position, key=lambda timed: timed.position)
 
     def _forget(self) -> None:
-        start = self._reel.recording.header["view"]
+        start = self._playback.recording.header["view"]
         miner = next(miner for miner in start["miners"] if miner["player"] == self.player)
         self._rows = [UNKNOWN * start["width"]] * start["height"]
         self._store = start["store"]["x"], start["store"]["y"]
