@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from diamondmine.protocol.actions import Action
 from diamondmine.protocol.replies import Briefing, Percept
@@ -33,6 +34,13 @@ class Strategy(ABC):
 
     def say(self, player: int) -> str | None:
         """Words to show beside the miner, asked for after `decide`. None keeps the last ones."""
+        return None
+
+    def draw(self, player: int) -> Mapping[str, Any] | None:
+        """What to paint on the maze, asked for after `say`: any of `cells`, `path` and `clear`.
+
+        Cells stay until they are drawn again, so give only what is new. None changes nothing.
+        """
         return None
 
 
