@@ -1,5 +1,6 @@
 """The shapes of what the server sends. They are plain dicts, as on the wire."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, NotRequired, TypedDict
 
 from diamondmine.protocol.actions import Ahead, Facing
@@ -36,6 +37,11 @@ class Percept(TypedDict):
     error: NotRequired[str]
     message: NotRequired[str]
     missed: NotRequired[int]
+
+
+def is_percept(reply: Mapping[str, Any]) -> bool:
+    """Whether the reply to a miner's action came from the rules, and so took a step."""
+    return "x" in reply
 
 
 class Briefing(Percept):

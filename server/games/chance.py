@@ -1,17 +1,7 @@
-"""Seeded randomness. Only `Random.random` is used: Python keeps it the same in every version."""
-
-from random import Random
+"""The series of rounds that one seed fixes."""
 
 from diamondmine.protocol import MAX_SEED
-
-
-def stream(seed: int, purpose: str) -> Random:
-    """A stream of its own for each purpose, so that drawing for one never shifts another."""
-    return Random(f"{seed}:{purpose}")
-
-
-def below(chance: Random, count: int) -> int:
-    return int(chance.random() * count)
+from diamondmine.protocol.chance import below, stream
 
 
 def next_seed(seed: int) -> int:

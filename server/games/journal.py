@@ -3,12 +3,14 @@
 from array import array
 from collections.abc import Iterator
 
+from diamondmine.protocol import MAX_MINUTES
 from diamondmine.protocol.actions import Action
 
 # An entry packs the time, the player and one of these or an action.
-TICK, READY, REMOVE, RETIME, END = range(len(Action), len(Action) + 5)
-_KIND_BITS, _PLAYER_BITS = 4, 28
+_KINDS = TICK, READY, REMOVE, RETIME, END = range(len(Action), len(Action) + 5)
+_KIND_BITS, _PLAYER_BITS = 6, 28
 _TIME_SHIFT = _KIND_BITS + _PLAYER_BITS
+assert _KINDS[-1] < 1 << _KIND_BITS and MAX_MINUTES * 60_000 < 1 << 64 - _TIME_SHIFT
 _NOTE_BYTES = 200
 
 # What an entry has no room for: `say`, why a miner was removed, or the new times.

@@ -19,10 +19,10 @@ from diamondmine.protocol.actions import (
     WAIT,
     Action,
 )
+from diamondmine.protocol.chance import stream
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import Briefing, ClockName, Message, Percept
 from diamondmine.server.games import journal as inputs
-from diamondmine.server.games.chance import stream
 from diamondmine.server.games.journal import Journal
 from diamondmine.server.games.miner import Miner
 from diamondmine.server.games.store import CHISEL, HAMMER, Store

@@ -6,9 +6,9 @@ from itertools import accumulate
 
 from diamondmine.mazes.maze import EMPTY, Maze
 from diamondmine.protocol.actions import FACINGS
+from diamondmine.protocol.chance import below, stream
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.text import counted
-from diamondmine.server.games.chance import below, stream
 
 # x, y and an index into FACINGS.
 Spot = tuple[int, int, int]

@@ -4,7 +4,7 @@ from heapq import heappop, heappush
 from random import Random
 
 from diamondmine.protocol.actions import MAX_MENDING_MS, TOOL_USES
-from diamondmine.server.games.chance import below
+from diamondmine.protocol.chance import below
 
 HAMMER, CHISEL = 0, 1
 

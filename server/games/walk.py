@@ -6,9 +6,9 @@ from enum import IntEnum
 from random import Random
 from typing import NamedTuple
 
+from diamondmine.protocol.chance import below, stream
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import WalkerDetails, WalkResult
-from diamondmine.server.games.chance import below, stream
 from diamondmine.server.games.walk_tally import Tally
 
 __all__ = ["Details", "Direction", "DrunkWalker", "Intersection", "race"]

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from diamondmine.mazes.caves import Cave, CaveSystem
+from diamondmine.protocol.chance import below, stream
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import (
     CaveLabel,
@@ -14,7 +15,7 @@ from diamondmine.protocol.replies import (
     Placement,
     VisitedCave,
 )
-from diamondmine.server.games.chance import below, stream
+from diamondmine.protocol.requests import Look, Move, Request, Toss
 
 MAX_WUMPI = 3
 GRENADES_PER_WUMPUS = 3
@@ -78,6 +79,18 @@ class Hunt:
         if self.show_grenades:
             percept["grenades"] = self._grenades
         return percept
+
+    def perform(self, request: Request) -> HuntPercept:
+        match request:
+            case Look():
+                return self.percept()
+            case Move(tunnel=int(tunnel)):
+                return self.move(tunnel)
+            case Move():
+                raise Refusal("bad_request", "In a hunt, move needs the field tunnel.")
+            case Toss(tunnel=tunnel):
+                return self.toss(tunnel)
+        raise Refusal("bad_state", "This is a hunt. Send look, move, toss or again.")
 
     def move(self, tunnel: int) -> HuntPercept:
         self._here = cave = self._numbered[self._end_of(tunnel)]

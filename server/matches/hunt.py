@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from diamondmine.mazes.caves import CaveSystem
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import Message
-from diamondmine.protocol.requests import Again, Join, Look, Move, Play, Toss
+from diamondmine.protocol.requests import Again, Join, Look, Play
 from diamondmine.protocol.view import changes
 from diamondmine.server.games.chance import next_seed
 from diamondmine.server.games.wumpus import Hunt
@@ -98,23 +98,18 @@ class HuntMatch(Match):
 
     def play(self, seat: Seat, request: Play) -> Message:
         assert self._hunt is not None
-        match request:
-            case Look():
-                return {"ok": True, **self._hunt.percept()}
-            case Move(tunnel=None):
-                raise Refusal("bad_request", "In a hunt, move needs the field tunnel.")
-            case Move(tunnel=int(tunnel)) | Toss(tunnel=tunnel):
-                (self._hunt.toss if isinstance(request, Toss) else self._hunt.move)(tunnel)
-                self._actions += 1
-                if self._hunt.outcome:
-                    self._finish(self._hunt)
-            case Again(same=same):
-                if self.state != "over":
-                    self._hunt.give_up()
-                    self._finish(self._hunt)
-                self._deal(same)
-            case _:
-                raise Refusal("bad_state", "This is a hunt. Send look, move, toss or again.")
+        if isinstance(request, Again):
+            if self.state != "over":
+                self._hunt.give_up()
+                self._finish(self._hunt)
+            self._deal(request.same)
+        else:
+            percept = self._hunt.perform(request)
+            if isinstance(request, Look):
+                return {"ok": True, **percept}
+            self._actions += 1
+            if self._hunt.outcome:
+                self._finish(self._hunt)
         self.spectators.touch()
         seat.last = {"ok": True, **self._hunt.percept()}
         return seat.last
