@@ -1,21 +1,23 @@
 """A mine on the lockstep clock with no sockets: the same rules and strategies as a live game."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from diamondmine.client.strategy import MakeStrategy, Strategy
 from diamondmine.mazes.maze import Maze
 from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS
 from diamondmine.protocol.actions import EXIT, Action
+from diamondmine.protocol.annotation import Annotation
 from diamondmine.protocol.recording import Header
 from diamondmine.protocol.replies import MineResult, SettingsView
 from diamondmine.server.games.journal import Journal
 from diamondmine.server.games.mine import Mine, check_clock, duration_ms
 from diamondmine.server.games.miner import Miner
 from diamondmine.server.games.names import built_in_name
-from diamondmine.server.games.placement import Placer, check_room
+from diamondmine.server.games.placement import Starts, check_room
 from diamondmine.server.games.result import result_of
 from diamondmine.server.games.transcript import header_of
-from diamondmine.server.games.view import view_of
+from diamondmine.server.games.view import heading_of, view_of
 
 
 def set_up(
@@ -24,17 +26,17 @@ def set_up(
     seed: int,
     minutes: float = DEFAULT_MINUTES,
     step_delay_ms: int = DEFAULT_STEP_DELAY_MS,
+    fair_play: bool = False,
 ) -> Mine:
     """A mine as a server sets it up, with a miner for each entry of `teams`: players 1, 2..."""
     check_clock("lockstep", step_delay_ms)
-    check_room(maze, len(teams))
-    mine = Mine(maze, seed, duration_ms(minutes), step_delay_ms)
-    placer = Placer(maze)
-    taken: set[tuple[int, int]] = set()
+    check_room(maze, max(Counter(teams).values(), default=0) if fair_play else len(teams))
+    mine = Mine(maze, seed, duration_ms(minutes), step_delay_ms, fair_play)
+    starts, placed = Starts(maze, seed), Counter[str | None]()
     for index, team in enumerate(teams):
-        x, y, facing = placer.spot(seed, taken)
-        taken.add((x, y))
-        mine.add(Miner(index + 1, built_in_name(index), team, x, y, facing))
+        side = team if fair_play else None
+        mine.add(Miner(index + 1, built_in_name(index), team, *starts[placed[side]]))
+        placed[side] += 1
     return mine
 
 
@@ -49,10 +51,9 @@ def start_recording(mine: Mine, strategy: str) -> tuple[Header, Journal]:
         "clock": "lockstep",
         "sealed": False,
         "repeat": False,
+        "fair_play": mine.fair_play,
     }
-    heading = {"match": "arena", "title": "Arena", "game": "mine", "state": "running", "round": 1}
-    view = view_of(mine, {**heading, "settings": settings, "notice": None, "result": None})
-    return header_of(view, mine.seed), mine.journal
+    return header_of(view_of(mine, heading_of(settings)), mine.seed), mine.journal
 
 
 def play(mine: Mine, crews: Iterable[tuple[MakeStrategy, Iterable[int]]]) -> MineResult:
@@ -64,11 +65,11 @@ def play(mine: Mine, crews: Iterable[tuple[MakeStrategy, Iterable[int]]]) -> Min
     minds = dict(sorted(minds.items()))
     while mine.reason is None:
         actions: dict[int, Action] = {}
-        says: dict[int, str] = {}
+        says: dict[int, Annotation] = {}
         for player, mind in minds.items():
             actions[player] = mind.decide(player)
             if (words := mind.say(player)) is not None:
-                says[player] = words
+                says[player] = Annotation(words)
         for player, percept in mine.tick(actions, says).items():
             minds[player].hear(player, actions[player], percept)
             if actions[player] is EXIT and percept["ok"]:

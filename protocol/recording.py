@@ -4,23 +4,41 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Literal, NotRequired, TypedDict
+from io import BytesIO
+from typing import BinaryIO, Literal, NotRequired, TypedDict, get_type_hints
 
 import msgspec
 
 from diamondmine.protocol.actions import Facing
-from diamondmine.protocol.errors import BadInput
-from diamondmine.protocol.replies import Message, MinerState, MineView, Percept
+from diamondmine.protocol.annotation import checked_draw
+from diamondmine.protocol.errors import BadInput, Refusal
+from diamondmine.protocol.explaining import plain_words
+from diamondmine.protocol.replies import (
+    Message,
+    MineResult,
+    MinerState,
+    MinerView,
+    MineView,
+    Percept,
+)
+from diamondmine.protocol.teams import team_totals, winning
 from diamondmine.protocol.view import patched
 
 FORMAT = "diamond-mine-recording"
-VERSION = 1
+# Version 2 is written only for a game with fair play or a drawing.
+VERSION = 2
 SUFFIX = ".mine"
 
+# Of the unpacked text: in all, in the header, and in a record, which grows with the miners.
+MAX_TEXT = 2**30
+MAX_HEADER = 16 * 2**20
+MAX_RECORD, MAX_RECORD_A_MINER = 2**20, 8 * 2**10
+
+_CHUNK = 2**16
 _GZIP = 16 + zlib.MAX_WBITS
-_MAX_TEXT = 2**30
 _LAST = ("end", "stop")
-_PATCHED = {"state", "duration_ms", "ms_left", "step_delay_ms", "store", "result"}
+_PATCHED = {"state", "duration_ms", "ms_left", "step_delay_ms", "store", "shelves", "result"}
+_VIEW_FIELDS = get_type_hints(MineView)
 _Cell = Literal["."]
 
 
@@ -42,7 +60,7 @@ class Step(TypedDict):
     """One action of one miner."""
 
     player: int
-    request: dict[str, str]
+    request: Message
     reply: Percept
 
 
@@ -62,9 +80,10 @@ class Record(TypedDict):
     duration_ms: NotRequired[int]
     step_delay_ms: NotRequired[int]
     patch: Message
+    sha256: NotRequired[str]
 
 
-class _MinerPatch(msgspec.Struct, forbid_unknown_fields=True):
+class _MinerPatch(msgspec.Struct):
     player: int
     x: int = 0
     y: int = 0
@@ -75,6 +94,7 @@ class _MinerPatch(msgspec.Struct, forbid_unknown_fields=True):
     say: str | None = None
     ready: bool = True
     state: MinerState = "in"
+    draw: Message = {}
 
 
 class Packer:
@@ -120,36 +140,88 @@ class Recording:
             yield view
 
 
+class Reader:
+    """Reads a recording once, gzipped or not, in constant memory. Raises RecordingError.
+
+    One that was cut short is read up to the cut. `intact` and `cut_short` hold once it is read.
+    """
+
+    def __init__(self, file: BinaryIO, source: str) -> None:
+        self._source = source
+        self._longest = MAX_HEADER
+        self._lines = self._split(_inflated(file, source))
+        first = next(self._lines, b"")
+        self.header = _header(first, source)
+        self._digest = sha256(first + b"\n")
+        miners = len(self.header["view"]["miners"])
+        self._longest = min(MAX_RECORD + MAX_RECORD_A_MINER * miners, 2 * MAX_HEADER)
+        self.intact = False
+        self.cut_short = True
+
+    def __iter__(self) -> Iterator[Record]:
+        decoder, start = msgspec.json.Decoder(Record), self.header["view"]
+        players = {miner["player"] for miner in start["miners"]}
+        for number, line in enumerate(self._lines, 2):
+            try:
+                record = decoder.decode(line)
+                _check_patch(start, players, record["patch"])
+            except (ValueError, RecursionError, Refusal) as error:
+                where = f"{self._source}:{number}"
+                raise RecordingError(f"{where}: the record is damaged: {_cause(error)}") from None
+            digest = record.pop("sha256", None)
+            self.intact = digest is not None and digest == self._digest.hexdigest()
+            self.cut_short = record["input"] not in _LAST
+            self._digest.update(line + b"\n")
+            yield record
+
+    def _split(self, pieces: Iterator[bytes]) -> Iterator[bytes]:
+        """A last line without its newline was still being written, and is left out."""
+        rest, number, size = bytearray(), 1, 0
+        for piece in pieces:
+            if (size := size + len(piece)) > MAX_TEXT:
+                raise RecordingError(f"{self._source}: the recording unpacks to more than 1 GiB")
+            *ended, begun = piece.split(b"\n")
+            for line in ended:
+                yield bytes(rest) + line if rest else line
+                rest.clear()
+                number += 1
+            rest += begun
+            if len(rest) > self._longest:
+                raise RecordingError(f"{self._source}:{number}: no recording has so long a line")
+
+
 def unpack(data: bytes, source: str) -> Recording:
-    """Read a recording, gzipped or not. One that was cut short is read up to the cut."""
-    # The last piece is empty, or the line that was being written.
-    *lines, _ = _inflate(data, source).split(b"\n")
-    header = _header(lines[0] if lines else b"", source)
-    decoder = msgspec.json.Decoder(Record)
-    players = {miner["player"] for miner in header["view"]["miners"]}
-    records = []
-    for number, line in enumerate(lines[1:], 2):
+    """The whole of a short recording."""
+    reader = Reader(BytesIO(data), source)
+    return Recording(reader.header, list(reader), reader.intact)
+
+
+def upgraded(result: Message) -> MineResult:
+    """A recorded result in today's shape. Version 1 has no times, so they break no ties."""
+    if "winning_teams" not in result:
+        teams = team_totals(msgspec.convert(result.get("miners"), list[MinerView]))
+        result = result | {"teams": teams, "winning_teams": winning(teams)}
+    return msgspec.convert(result, MineResult)
+
+
+def _inflated(file: BinaryIO, source: str) -> Iterator[bytes]:
+    data = file.read(_CHUNK)
+    gzip = zlib.decompressobj(_GZIP) if data.startswith(b"\x1f\x8b") else None
+    while data and not (gzip and gzip.eof):
         try:
-            record = decoder.decode(line)
-            _check_patch(header["view"], players, record["patch"])
-        except (ValueError, RecursionError) as error:
-            raise RecordingError(f"{source}:{number}: the record is damaged: {error}") from None
-        records.append(record)
-    digest = sha256(b"\n".join(lines[:-1]) + b"\n").hexdigest()
-    return Recording(header, records, msgspec.json.decode(lines[-1]).get("sha256") == digest)
+            yield gzip.decompress(data, _CHUNK) if gzip else data
+        except zlib.error:
+            raise RecordingError(f"{source}: the recording is damaged: it does not unzip") from None
+        data = (gzip and gzip.unconsumed_tail) or file.read(_CHUNK)
+    if gzip and not gzip.eof:
+        yield gzip.flush()
 
 
-def _inflate(data: bytes, source: str) -> bytes:
-    if not data.startswith(b"\x1f\x8b"):
-        return data
-    gzip = zlib.decompressobj(_GZIP)
-    try:
-        text = gzip.decompress(data, _MAX_TEXT)
-    except zlib.error as error:
-        raise RecordingError(f"{source}: the recording is damaged: {error}") from None
-    if gzip.unconsumed_tail:
-        raise RecordingError(f"{source}: the recording unpacks to more than 1 GiB")
-    return text
+def _cause(error: Exception) -> str:
+    if isinstance(error, msgspec.ValidationError):
+        return ": ".join(filter(None, plain_words(error)))
+    broken = isinstance(error, msgspec.DecodeError | RecursionError | UnicodeError)
+    return "it is not JSON" if broken else str(error)
 
 
 def _header(line: bytes, source: str) -> Header:
@@ -165,7 +237,7 @@ def _header(line: bytes, source: str) -> Header:
     if isinstance(version, int) and version > VERSION:
         raise RecordingError(
             f"{source}: recording version {version} is newer than this program, which reads "
-            f"version {VERSION}; upgrade diamond-mine"
+            f"up to version {VERSION}; upgrade diamond-mine"
         )
     try:
         header = msgspec.convert(fields, Header)
@@ -173,13 +245,18 @@ def _header(line: bytes, source: str) -> Header:
         if len(view["rows"]) != view["height"] or {*map(len, view["rows"])} != {view["width"]}:
             raise ValueError("the rows do not agree with the width and height")
         _check_places(view, [(part["x"], part["y"]) for part in (view["store"], *view["miners"])])
+        if any("drawing" in miner for miner in view["miners"]):
+            raise ValueError("a miner cannot start with a drawing")
     except ValueError as error:
-        raise RecordingError(f"{source}:1: the header is damaged: {error}") from None
+        raise RecordingError(f"{source}:1: the header is damaged: {_cause(error)}") from None
     return header
 
 
 def _check_patch(start: MineView, players: set[int], patch: Message) -> None:
-    """Raise ValueError unless the patch leaves a view that the screens can draw."""
+    """Raise ValueError unless the patch leaves a view that the screens can draw.
+
+    What a later release may add is ignored.
+    """
     for key, value in patch.items():
         if key == "cells":
             places = [cell[:2] for cell in msgspec.convert(value, list[tuple[int, int, _Cell]])]
@@ -188,11 +265,21 @@ def _check_patch(start: MineView, players: set[int], patch: Message) -> None:
             places = [(miner.x, miner.y) for miner in moves]
             if not players.issuperset(miner.player for miner in moves):
                 raise ValueError("it names a miner who is not in the game")
+            for change in value:
+                if fixed := change.keys() & {"name", "team", "drawing"}:
+                    raise ValueError(f"a patch cannot change {min(fixed)!r}")
+                if "draw" in change:
+                    change["draw"] = checked_draw(change["draw"], start["width"], start["height"])
+        elif key == "result" and isinstance(value, dict):
+            upgraded(value)
+            continue
         elif key in _PATCHED:
-            checked = msgspec.convert(value, MineView.__annotations__[key])
+            checked = msgspec.convert(value, _VIEW_FIELDS[key])
             places = [(checked["x"], checked["y"])] if key == "store" else []
+        elif key in _VIEW_FIELDS or key == "gone":
+            raise ValueError(f"a patch cannot change {key!r}")
         else:
-            raise ValueError(f"a patch cannot change {key[:40]!r}")
+            continue
         _check_places(start, places)
 
 

@@ -60,7 +60,21 @@ class StoreView(Stock):
     mending: int
 
 
+class ShelfView(Stock):
+    team: str
+    mending: int
+
+
+class DrawingView(TypedDict):
+    """Each cell is [x, y, colour] or [x, y, colour, text], and each point of the path [x, y]."""
+
+    cells: list[list[Any]]
+    path: list[list[int]]
+
+
 class MinerView(TypedDict):
+    """Only a miner that has drawn has `drawing`, and only in a view."""
+
     player: int
     name: str
     team: str | None
@@ -73,6 +87,7 @@ class MinerView(TypedDict):
     say: str | None
     ready: bool
     state: MinerState
+    drawing: NotRequired[DrawingView]
 
 
 class MinerResult(MinerView):
@@ -82,11 +97,26 @@ class MinerResult(MinerView):
     why: NotRequired[str]
 
 
-class TeamResult(TypedDict):
+class TeamScore(TypedDict):
+    """`time_ms` is when its last miner got out, or else the whole countdown."""
+
     team: str
+    rank: int
     mined: int
     carried_out: int
     out: int
+    time_ms: int
+
+
+class TeamResult(TeamScore):
+    miners: int
+
+
+class TeamTotal(TeamScore):
+    """A team's sums over the rounds of a final."""
+
+    rounds: int
+    wins: int
 
 
 class MineResult(TypedDict):
@@ -98,12 +128,16 @@ class MineResult(TypedDict):
     carried_out: int
     out: int
     winners: list[str]
+    winning_teams: list[str]
     teams: list[TeamResult]
     miners: list[MinerResult]
 
 
 class SettingsView(TypedDict):
-    """What an owner's screen shows in its fields. `miners` counts the built-in ones."""
+    """What an owner's screen shows in its fields. `miners` counts the built-in ones.
+
+    A recording has none of those after `fair_play`.
+    """
 
     maze: str
     miners: int
@@ -112,6 +146,16 @@ class SettingsView(TypedDict):
     clock: ClockName
     sealed: bool
     repeat: bool
+    fair_play: NotRequired[bool]
+    minutes: NotRequired[float]
+    step_delay_ms: NotRequired[int]
+    pace_ms: NotRequired[int]
+    team_size: NotRequired[int]
+    keyed: NotRequired[bool]
+    seeded: NotRequired[bool]
+    final: NotRequired[bool]
+    stays_sealed: NotRequired[bool]
+    draw_routes: NotRequired[bool]
 
 
 class MineView(TypedDict):
@@ -131,6 +175,8 @@ class MineView(TypedDict):
     height: int
     rows: list[str]
     store: StoreView
+    shelves: NotRequired[list[ShelfView]]
+    totals: NotRequired[list[TeamTotal]]
     miners: list[MinerView]
     result: MineResult | None
 
@@ -174,6 +220,12 @@ class Placement(TypedDict):
     pit: int
 
 
+class WholeCave(TypedDict):
+    number: int
+    name: str
+    tunnels: list[int]
+
+
 class HuntResult(TypedDict):
     """`names` has the name of each cave in `placement`, keyed by its number as text."""
 
@@ -183,6 +235,7 @@ class HuntResult(TypedDict):
     seed: int
     placement: Placement
     names: dict[str, str]
+    caves: NotRequired[list[WholeCave]]
 
 
 class HuntView(TypedDict):
@@ -227,3 +280,4 @@ class Listing(TypedDict):
     state: State
     players: int
     watchers: int
+    fair_play: NotRequired[bool]

@@ -2,7 +2,7 @@
 
 import re
 from difflib import get_close_matches
-from typing import Annotated, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
 from msgspec import Meta
@@ -10,6 +10,7 @@ from msgspec import Meta
 from diamondmine.protocol import MAX_MINUTES, MAX_SEED, MAX_STEP_DELAY_MS
 from diamondmine.protocol.actions import ACTION_NAMED, Action
 from diamondmine.protocol.errors import Refusal
+from diamondmine.protocol.explaining import plain_words
 from diamondmine.protocol.replies import ClockName, Game, Message
 from diamondmine.protocol.text import MAX_LABEL, printable
 
@@ -30,7 +31,7 @@ class Request(msgspec.Struct, tag_field="op", tag=str.lower, forbid_unknown_fiel
 def _check_printable(**labels: str | None) -> None:
     for field, text in labels.items():
         if text is not None and not text.isprintable():
-            raise ValueError(f"Expected printable characters only - at `$.{field}`")
+            raise ValueError(f"It must have printable characters only - at `$.{field}`")
 
 
 class Hello(Request, kw_only=True):
@@ -125,7 +126,7 @@ class Walk(Request):
     def __post_init__(self) -> None:
         _check_printable(walkers="".join(self.walkers))
         if len(set(self.walkers)) < len(self.walkers):
-            raise ValueError("Expected distinct names - at `$.walkers`")
+            raise ValueError("The names must differ - at `$.walkers`")
 
 
 class Shutdown(Request):
@@ -214,6 +215,8 @@ class Act(Play):
     """A miner's action."""
 
     say: Words | None = None
+    # `checked_draw` looks inside it, since that takes the maze's size.
+    draw: dict[str, Any] | None = None
 
     def __post_init__(self) -> None:
         if self.say:
@@ -296,7 +299,7 @@ def parse(fields: Message) -> Request:
     try:
         return msgspec.convert(fields, kind)
     except msgspec.ValidationError as error:
-        raise Refusal("bad_request", _explain(op, kind, fields, str(error))) from None
+        raise Refusal("bad_request", _explain(op, kind, fields, error)) from None
 
 
 def action_of(request: Act) -> Action:
@@ -314,7 +317,7 @@ def id_of(fields: Message) -> int | str | None:
         return None
 
 
-def _explain(op: str, kind: type[Request], fields: Message, error: str) -> str:
+def _explain(op: str, kind: type[Request], fields: Message, error: Exception) -> str:
     known = list(kind.__struct_fields__)
     for key in fields:
         if key != "op" and key not in known:
@@ -322,15 +325,14 @@ def _explain(op: str, kind: type[Request], fields: Message, error: str) -> str:
             if kind is Move:
                 cure = "A miner moves straight ahead, so turn first. A hunter gives tunnel."
             return f"{op} has no field {printable(key, MAX_LABEL)!r}. {cure}"
-    if missing := re.match(r"Object missing required field `(\w+)`", error):
+    if missing := re.match(r"Object missing required field `(\w+)`", str(error)):
         return f"{op} needs the field {missing[1]}{_choices(kind, missing[1])}."
-    cause, _, path = error.rpartition(" - at `$.")
+    path, cause = plain_words(error)
     field = re.split(r"\W", path)[0]
     if choices := _choices(kind, field):
         return f"The field {field} is wrong{choices}."
-    cause = printable(cause.replace("`", "").replace(" | null", ""), 120)
     cure = ' A match is named as in "main" or "m2".' if field == "match" else ""
-    return f"The field {field} is wrong: {cause[:1].lower()}{cause[1:]}.{cure}"
+    return f"The field {field} is wrong: {cause}.{cure}"
 
 
 def _choices(kind: type[Request], field: str) -> str:

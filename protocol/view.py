@@ -3,13 +3,15 @@
 A patch has absolute values only. Each key replaces the view's, except for three:
 
     cells    [[x, y, character], ...] changes `rows`
-    miners   entries are merged into the miner with that `player`, or added at the end
+    miners   entries are merged into the miner with that `player`, or added at the end;
+             an entry's `draw` is applied to that miner's `drawing`
     gone     the players to take out of `miners`
 """
 
 from collections.abc import Mapping
 from typing import Any, TypeVar, cast
 
+from diamondmine.protocol.annotation import Drawing
 from diamondmine.protocol.replies import Message
 
 View = TypeVar("View", bound=Mapping[str, Any])
@@ -26,7 +28,11 @@ def patched(view: View, patch: Mapping[str, Any]) -> View:
         elif key == "miners":
             miners = {miner["player"]: miner for miner in new["miners"]}
             for change in value:
-                miners[change["player"]] = miners.get(change["player"], {}) | change
+                miner = miners[change["player"]] = miners.get(change["player"], {}) | change
+                if "draw" in miner:
+                    drawing = Drawing(miner.get("drawing"))
+                    drawing.apply(miner.pop("draw"))
+                    miner["drawing"] = drawing.view()
             new["miners"] = list(miners.values())
         elif key == "gone":
             new["miners"] = [miner for miner in new["miners"] if miner["player"] not in value]

@@ -28,22 +28,23 @@ def verify(file: Path, maze: str | None, as_json: bool) -> None:
     """
     from diamondmine.arena.scoreboard import scoreboard, seconds
     from diamondmine.mazes import load_maze
-    from diamondmine.protocol.recording import unpack
+    from diamondmine.protocol.recording import Reader
     from diamondmine.server.games.audit import Altered, audit
     from diamondmine.server.games.result import result_of
 
     try:
-        recording = unpack(file.read_bytes(), str(file))
+        with file.open("rb") as stream:
+            recording = Reader(stream, str(file))
+            mine = audit(recording, str(file))
     except OSError as error:
         raise BadInput(f"{file}: cannot read it: {error.strerror}") from None
-    mine = audit(recording, str(file))
     if maze is not None:
         meant, played = load_maze(maze, warn), mine.maze
         if any(getattr(meant, p) != getattr(played, p) for p in ("rows", "hammers", "chisels")):
             raise Altered(f"{file}:1: the recording's maze is not {maze}")
     miners = mine.miners.values()
     actions = counted(sum(miner.actions for miner in miners), "action")
-    if recording.cut_short or recording.records[-1]["input"] == "stop":
+    if recording.cut_short or mine.reason is None:
         if as_json:
             print_json(None)
         fate = "the recording was cut short" if recording.cut_short else "the game was stopped"

@@ -8,8 +8,9 @@ from diamondmine.mazes.limits import MAX_TOOLS
 from diamondmine.mazes.maze import EMPTY, EXIT, STORE
 from diamondmine.protocol import RULES_VERSION
 from diamondmine.protocol.actions import ACTION_NAMED
-from diamondmine.protocol.errors import BadInput, MineError
-from diamondmine.protocol.recording import Header, Record, Recording, Step
+from diamondmine.protocol.annotation import Annotation, checked_draw
+from diamondmine.protocol.errors import BadInput, MineError, Refusal
+from diamondmine.protocol.recording import Header, Reader, Record, Step
 from diamondmine.protocol.replies import Message
 from diamondmine.protocol.text import printable
 from diamondmine.server.games.journal import END, READY, REMOVE, RETIME, TICK, Entry
@@ -28,7 +29,7 @@ class _Breach(Exception):
     """The text says which rule a line breaks."""
 
 
-def audit(recording: Recording, source: str) -> Mine:
+def audit(recording: Reader, source: str) -> Mine:
     """The mine as the last record leaves it. Raises Altered."""
     header = recording.header
     if header["rules"] != RULES_VERSION:
@@ -39,7 +40,7 @@ def audit(recording: Recording, source: str) -> Mine:
     line = 1
     try:
         replay = _Replay(header)
-        for record in recording.records:
+        for record in recording:
             line += 1
             replay.check(record)
         # The rules cannot tell an edit that leaves a lawful game, such as another title.
@@ -56,7 +57,9 @@ class _Replay:
         self._transcript = Transcript(header)
         self.mine = self._transcript.mine
         heading = cast(Message, view) | {"result": None, "notice": None}
-        _compare(header, header_of(view_of(self.mine, heading), header["seed"]))
+        _compare(
+            header, header_of(view_of(self.mine, heading), header["seed"], header["version"] > 1)
+        )
         self._lockstep = view["settings"]["clock"] == "lockstep"
         self._acted_at: dict[int, int] = {}
         self._finished = False
@@ -102,15 +105,21 @@ class _Replay:
 
     def _entry(self, now: int, step: Step) -> Entry:
         player, request = self._inside(step["player"]), step["request"]
-        action = ACTION_NAMED.get((request.get("op", ""), request.get("to") or request.get("item")))
-        if action is None:
+        say, draw, maze = request.get("say"), request.get("draw"), self.mine.maze
+        op, detail = request.get("op"), request.get("to") or request.get("item")
+        action = ACTION_NAMED.get((str(op), str(detail) if detail else None))
+        if action is None or not isinstance(say, str | None):
             raise _Breach(f"{_shown(request)} is not an action")
+        try:
+            draw = None if draw is None else checked_draw(draw, maze.width, maze.height)
+        except Refusal as refusal:
+            raise _Breach(refusal.message) from None
         _require(self.mine.miners[player].ready, f"player {player} acts before it is ready")
         if not self._lockstep:
             rested = self._acted_at.get(player, -(2**63)) + self.mine.step_delay_ms <= now
             _require(rested, f"player {player} acts before its pause is over")
             self._acted_at[player] = now
-        return now, player, action, request.get("say")
+        return now, player, action, Annotation(say, draw)
 
     def _inside(self, player: int | None) -> int:
         miner = self.mine.miners.get(player or 0)
@@ -130,11 +139,20 @@ def _check_start(header: Header) -> None:
     _check_times(
         view["duration_ms"], view["step_delay_ms"], view["settings"]["clock"] == "lockstep"
     )
-    places = {(miner["x"], miner["y"]) for miner in view["miners"]}
+    fair_play = view["settings"].get("fair_play")
+    sides: dict[str | None, list[tuple[int, int, str]]] = {}
+    for miner in view["miners"]:
+        start = miner["x"], miner["y"], miner["facing"]
+        sides.setdefault(miner["team"] if fair_play else None, []).append(start)
+    _require(not (fair_play and None in sides), "under fair play every miner has a team")
+    longest = max(sides.values(), key=len, default=[])
+    places = {(x, y) for x, y, _ in longest}
     _require(
-        len(places) == len(view["miners"]) and all(view["rows"][y][x] == EMPTY for x, y in places),
+        len(places) == len(longest) and all(view["rows"][y][x] == EMPTY for x, y in places),
         "miners must start on empty cells, one each",
     )
+    alike = all(starts == longest[: len(starts)] for starts in sides.values())
+    _require(alike, "under fair play every team has the same starts")
 
 
 def _check_times(duration_ms: int, step_delay_ms: int, lockstep: bool) -> None:

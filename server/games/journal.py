@@ -5,16 +5,17 @@ from collections.abc import Iterator
 
 from diamondmine.protocol import MAX_MINUTES
 from diamondmine.protocol.actions import Action
+from diamondmine.protocol.annotation import Annotation
 
 # An entry packs the time, the player and one of these or an action.
 _KINDS = TICK, READY, REMOVE, RETIME, END = range(len(Action), len(Action) + 5)
 _KIND_BITS, _PLAYER_BITS = 6, 28
 _TIME_SHIFT = _KIND_BITS + _PLAYER_BITS
 assert _KINDS[-1] < 1 << _KIND_BITS and MAX_MINUTES * 60_000 < 1 << 64 - _TIME_SHIFT
-_NOTE_BYTES = 200
+_NOTE_BYTES, _PLACE_BYTES = 200, 120
 
-# What an entry has no room for: `say`, why a miner was removed, or the new times.
-Note = str | tuple[int, int]
+# What an entry has no room for: an annotation, why a miner was removed, or the new times.
+Note = Annotation | str | tuple[int, int]
 Entry = tuple[int, int, int, Note | None]
 
 
@@ -22,17 +23,23 @@ class Journal:
     def __init__(self) -> None:
         self._entries = array("Q")
         self._notes: dict[int, Note] = {}
+        self._places_drawn = 0
+        self.has_drawings = False
 
     def __len__(self) -> int:
         return len(self._entries)
 
     @property
     def bytes_used(self) -> int:
-        return 8 * len(self._entries) + _NOTE_BYTES * len(self._notes)
+        notes = _NOTE_BYTES * len(self._notes) + _PLACE_BYTES * self._places_drawn
+        return 8 * len(self._entries) + notes
 
     def add(self, now: int, player: int, kind: int, note: Note | None = None) -> None:
         if note is not None:
             self._notes[len(self._entries)] = note
+            if isinstance(note, Annotation) and (draw := note.draw):
+                self.has_drawings = True
+                self._places_drawn += 3 + len(draw.get("cells", ())) + len(draw.get("path", ()))
         self._entries.append(now << _TIME_SHIFT | player << _KIND_BITS | kind)
 
     def read(self, start: int, stop: int) -> Iterator[Entry]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import islice
-from typing import Literal, cast
+from typing import Any, Literal, cast
 
 from diamondmine.mazes.maze import Maze
 from diamondmine.protocol.actions import (
@@ -19,12 +19,14 @@ from diamondmine.protocol.actions import (
     WAIT,
     Action,
 )
+from diamondmine.protocol.annotation import Annotation, Drawing
 from diamondmine.protocol.chance import stream
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import Briefing, ClockName, Message, Percept
 from diamondmine.server.games import journal as inputs
 from diamondmine.server.games.journal import Journal
 from diamondmine.server.games.miner import Miner
+from diamondmine.server.games.side import Side
 from diamondmine.server.games.store import CHISEL, HAMMER, Store
 
 _ROCK, _EMPTY, _DIAMOND, _STORE, _EXIT, _MINER = b"#.*SEM"
@@ -73,23 +75,31 @@ def check_clock(clock: ClockName, step_delay_ms: int) -> None:
 class Mine:
     """The caller says when things happen, with `advance` and `act` or with `tick`.
 
-    Only a miner who is `in` may act, and only while `reason` is None.
+    Only a miner who is `in` may act, and only while `reason` is None. Under fair play, teams
+    share nothing but the diamonds.
     """
 
-    def __init__(self, maze: Maze, seed: int, duration_ms: int, step_delay_ms: int) -> None:
+    def __init__(
+        self, maze: Maze, seed: int, duration_ms: int, step_delay_ms: int, fair_play: bool = False
+    ) -> None:
         self.maze = maze
         self.seed = seed
         self.duration_ms = duration_ms
         self.step_delay_ms = step_delay_ms
+        self.fair_play = fair_play
         self.now = 0
         self.reason: Literal["time", "empty"] | None = None
         self.miners: dict[int, Miner] = {}
         self.inside = 0
-        self.store = Store(maze.hammers, maze.chisels, stream(seed, "mending"))
+        # By team. The classic game has just the side None, whose store is also `store`.
+        self.sides: dict[str | None, Side] = {}
+        self.store = self._side_of(None).store
         # Where each mined diamond was, in order.
         self.dug: list[tuple[int, int]] = []
         self.journal: Journal | None = None
-        self._order = stream(seed, "order")
+        self._order = stream(seed, "order of teams")
+        # The stores that have a tool to mend.
+        self._mending: set[Store] = set()
         # A border of rock spares every action a check of the edges.
         self._stride = stride = maze.width + 2
         border = "#" * (stride + 1)
@@ -97,10 +107,22 @@ class Mine:
         self._steps = (-stride, 1, stride, -1)
         self._store_cell = self._grid.index(_STORE)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if "sides" not in state:
+            # Pickled by release 0.1.0, which marked the miners in the grid.
+            occupied = {cell for cell, mark in enumerate(self._grid) if mark == _MINER}
+            self.fair_play, self.sides = False, {None: Side(self.store, self._order, occupied)}
+            self._grid, self._mending = self._grid.replace(b"M", b"."), {self.store}
+            for miner in self.miners.values():
+                miner.side, miner.drawing, miner.left_at = self.sides[None], None, self.now
+
     def add(self, miner: Miner) -> None:
         """Put a miner on its start, an empty cell, before the round begins."""
+        assert miner.team is not None or not self.fair_play, "fair play needs teams"
         self.miners[miner.player] = miner
-        self._grid[self._cell(miner)] = _MINER
+        miner.side = self._side_of(miner.team if self.fair_play else None)
+        miner.side.occupied.add(self._cell(miner))
         miner.seen[self._cell(miner)] = None
         self.inside += 1
 
@@ -108,6 +130,8 @@ class Mine:
         """Undo `add`."""
         del self.miners[miner.player]
         self._vacate(miner)
+        if self.fair_play and not miner.side.occupied:
+            del self.sides[miner.team]
 
     def advance(self, now: int) -> None:
         """Let game time pass until `now`."""
@@ -116,28 +140,35 @@ class Mine:
             self._end("time")
         elif now > self.now:
             self.now = now
-        if self.store.mending:
-            self.store.mend_until(self.now)
+        if self._mending:
+            for store in list(self._mending):
+                store.mend_until(self.now)
+                if not store.mending:
+                    self._mending.remove(store)
 
-    def act(self, miner: Miner, action: Action, say: str | None = None) -> Percept:
+    def act(self, miner: Miner, action: Action, annotation: Annotation | None = None) -> Percept:
         """One action on the real clock."""
-        outcome = self._perform(miner, action, say)
+        outcome = self._perform(miner, action, annotation)
         if not self.inside:
             self._end("empty")
         return self.percept(miner, outcome)
 
     def tick(
-        self, actions: Mapping[int, Action], says: Mapping[int, str] | None = None
+        self, actions: Mapping[int, Action], annotations: Mapping[int, Annotation] | None = None
     ) -> dict[int, Percept]:
-        """One tick of the lockstep clock. Both the actions and the replies are by player."""
-        players = sorted(actions)
-        draw, miners, said = self._order.random, self.miners, says or {}
+        """One tick of the lockstep clock. The actions, annotations and replies are by player."""
+        players, inside = sorted(actions), self.inside
+        miners, annotated = self.miners, annotations or {}
         outcomes = {
-            player: self._perform(miners[player], actions[player], said.get(player))
-            for player in sorted(players, key=lambda _: draw())
+            player: self._perform(miners[player], actions[player], annotated.get(player))
+            for player in self._in_order(players)
         }
         self._note(0, inputs.TICK)
         later = self.now + self.step_delay_ms
+        if self.inside < inside:
+            for player in players:
+                if miners[player].state == "out":
+                    miners[player].left_at = min(later, self.duration_ms)
         if not self.inside:
             self.now = min(later, self.duration_ms)
             self._end("empty")
@@ -153,7 +184,7 @@ class Mine:
         self._note(miner.player, inputs.REMOVE, why)
         for kind, uses in enumerate(miner.tools):
             if uses is not None:
-                self.store.take_back(kind, uses, self.now)
+                self._take_back(miner, kind, uses)
         miner.tools = [None, None]
         miner.state, miner.why = "removed", why
         self._vacate(miner)
@@ -184,7 +215,7 @@ class Mine:
             "chisel": chisel,
         }
         if (y + 1) * self._stride + x + 1 == self._store_cell and miner.state == "in":
-            hammers, chisels = self.store.shelves
+            hammers, chisels = miner.side.store.shelves
             percept["stock"] = {"hammers": len(hammers), "chisels": len(chisels)}
         if outcome:
             percept.update(outcome)  # type: ignore[typeddict-item]
@@ -196,8 +227,8 @@ class Mine:
         return cast(Briefing, {**self.percept(miner), **size, **rest})
 
     def rows(self) -> list[str]:
-        """The maze as it is now, without the miners."""
-        text, stride = self._grid.replace(b"M", b".").decode(), self._stride
+        """The maze as it is now."""
+        text, stride = self._grid.decode(), self._stride
         starts = range(stride + 1, len(text) - stride, stride)
         return [text[start : start + stride - 2] for start in starts]
 
@@ -210,11 +241,33 @@ class Mine:
         x, y = self.maze.exit
         return (y + 1) * self._stride + x + 1 in miner.seen
 
-    def _perform(self, miner: Miner, action: Action, say: str | None) -> Message | None:
+    def _side_of(self, team: str | None) -> Side:
+        if team not in self.sides:
+            # Every side has the same luck, and draws on it alone.
+            store = Store(self.maze.hammers, self.maze.chisels, stream(self.seed, "mending"))
+            self.sides[team] = Side(store, stream(self.seed, "order"))
+        return self.sides[team]
+
+    def _in_order(self, players: list[int]) -> list[int]:
+        """The order within a team is drawn apart from that of the teams, so no rival sways it."""
+        if not self.fair_play:
+            draw = self.sides[None].order.random
+            return sorted(players, key=lambda _: draw())
+        turns = {side: self._order.random() for side in self.sides.values()}
+        sides = {player: self.miners[player].side for player in players}
+        return sorted(players, key=lambda p: (turns[sides[p]], sides[p].order.random()))
+
+    def _perform(
+        self, miner: Miner, action: Action, annotation: Annotation | None
+    ) -> Message | None:
         if self.journal is not None:
-            self.journal.add(self.now, miner.player, action, say)
-        if say is not None:
-            miner.say = say or None
+            self.journal.add(self.now, miner.player, action, annotation)
+        if annotation is not None:
+            if annotation.say is not None:
+                miner.say = annotation.say or None
+            if annotation.draw:
+                miner.drawing = miner.drawing or Drawing()
+                miner.drawing.apply(annotation.draw)
         miner.actions += 1
         facing = miner.facing
         if action is LEFT or action is RIGHT:
@@ -228,18 +281,17 @@ class Mine:
         if action is RETURN_HAMMER or action is RETURN_CHISEL:
             return self._return(miner, here, HAMMER if action is RETURN_HAMMER else CHISEL)
 
-        grid, there = self._grid, here + self._steps[facing]
-        ahead = grid[there]
+        occupied, there = miner.side.occupied, here + self._steps[facing]
+        ahead = _MINER if there in occupied else self._grid[there]
         miner.seen[there] = None
         if action is MOVE:
             if ahead == _EMPTY:
-                grid[there] = _MINER
+                occupied.add(there)
             elif ahead != _STORE:
                 miner.jammed += ahead == _MINER
                 return _BLOCKED[ahead]
             miner.jammed = 0
-            if here != self._store_cell:
-                grid[here] = _EMPTY
+            occupied.discard(here)
             miner.x += _DX[facing]
             miner.y += _DY[facing]
             return None
@@ -266,9 +318,9 @@ class Mine:
             return _NOT_IN_STORE
         if miner.tools[kind] is not None:
             return _refused("already_holding", f"You already hold a {_TOOLS[kind]}.")
-        if not self.store.shelves[kind]:
+        if not miner.side.store.shelves[kind]:
             return _refused("out_of_stock", f"No {_TOOLS[kind]} is on the shelf. Try again later.")
-        miner.tools[kind] = self.store.shelves[kind].pop()
+        miner.tools[kind] = miner.side.store.shelves[kind].pop()
         return None
 
     def _return(self, miner: Miner, here: int, kind: int) -> Message | None:
@@ -278,13 +330,17 @@ class Mine:
         if uses is None:
             return _refused("not_holding", f"You hold no {_TOOLS[kind]}.")
         miner.tools[kind] = None
-        self.store.take_back(kind, uses, self.now)
+        self._take_back(miner, kind, uses)
         return None
+
+    def _take_back(self, miner: Miner, kind: int, uses: int) -> None:
+        miner.side.store.take_back(kind, uses, self.now)
+        self._mending.add(miner.side.store)
 
     def _exit(self, miner: Miner) -> Message | None:
         if miner.tools != [None, None]:
             return _HOLDING
-        miner.state = "out"
+        miner.state, miner.left_at = "out", self.now
         self._vacate(miner)
         return None
 
@@ -292,8 +348,7 @@ class Mine:
         return (miner.y + 1) * self._stride + miner.x + 1
 
     def _vacate(self, miner: Miner) -> None:
-        if (cell := self._cell(miner)) != self._store_cell:
-            self._grid[cell] = _EMPTY
+        miner.side.occupied.discard(self._cell(miner))
         self.inside -= 1
 
     def _end(self, reason: Literal["time", "empty"]) -> None:

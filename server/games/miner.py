@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 
 from diamondmine.protocol.actions import FACINGS
+from diamondmine.protocol.annotation import Drawing
 from diamondmine.protocol.replies import MinerState, MinerView
+from diamondmine.server.games.side import Side
 
 
 @dataclass(slots=True, eq=False)
@@ -27,8 +29,14 @@ class Miner:
     jammed: int = 0
     # An ordered set of the mine's cell numbers.
     seen: dict[int, None] = field(default_factory=dict)
+    # The game time at which it got out.
+    left_at: int = 0
+    drawing: Drawing | None = None
+    # Set when it is added to a mine.
+    side: Side = field(init=False, repr=False)
 
     def view(self) -> MinerView:
+        """Without its drawing, which may be large."""
         return {
             "player": self.player,
             "name": self.name,

@@ -1,7 +1,6 @@
 """Where miners start."""
 
 from bisect import bisect_right
-from collections.abc import Set
 from itertools import accumulate
 
 from diamondmine.mazes.maze import EMPTY, Maze
@@ -23,20 +22,30 @@ def check_room(maze: Maze, miners: int) -> None:
         )
 
 
-class Placer:
-    def __init__(self, maze: Maze) -> None:
-        self._maze = maze
-        self._empty_above = [0, *accumulate(row.count(EMPTY) for row in maze.rows)]
+class Starts:
+    """The places of a side's first miner, its second, and so on."""
 
-    def spot(self, seed: int, taken: Set[tuple[int, int]]) -> Spot:
-        """The next miner's place. It depends on the seed and the cells taken, not on who left."""
-        check_room(self._maze, len(taken) + 1)
-        chance = stream(seed, f"placement {len(taken)}")
+    def __init__(self, maze: Maze, seed: int) -> None:
+        self._maze, self._seed = maze, seed
+        self._empty_above = [0, *accumulate(row.count(EMPTY) for row in maze.rows)]
+        self._spots: list[Spot] = []
+        self._taken: set[tuple[int, int]] = set()
+        self._given = iter(maze.starts)
+
+    def __getitem__(self, index: int) -> Spot:
+        check_room(self._maze, index + 1)
+        while len(self._spots) <= index:
+            self._spots.append(spot := self._next())
+            self._taken.add(spot[:2])
+        return self._spots[index]
+
+    def _next(self) -> Spot:
+        chance = stream(self._seed, f"placement {len(self._spots)}")
         facing = below(chance, 4)
-        for start in self._maze.starts:
-            if (start.x, start.y) not in taken:
+        for start in self._given:
+            if (start.x, start.y) not in self._taken:
                 return start.x, start.y, FACINGS.index(start.facing) if start.facing else facing
-        while (cell := self._empty_cell(below(chance, self._maze.empty_cells))) in taken:
+        while (cell := self._empty_cell(below(chance, self._maze.empty_cells))) in self._taken:
             pass
         return *cell, facing
 

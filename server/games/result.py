@@ -2,7 +2,8 @@
 
 from typing import cast
 
-from diamondmine.protocol.replies import MineResult, MinerResult, TeamResult
+from diamondmine.protocol.replies import MineResult, MinerResult
+from diamondmine.protocol.teams import team_totals, winning
 from diamondmine.server.games.mine import Mine
 from diamondmine.server.games.miner import Miner
 
@@ -14,32 +15,26 @@ def result_of(mine: Mine) -> MineResult:
     assert mine.reason is not None, "the round is not over"
     miners = list(mine.miners.values())
     best = max((miner.diamonds for miner in miners), default=0)
-    teams: dict[str, list[Miner]] = {}
+    out = [miner for miner in miners if miner.state == "out"]
+    accounts = [_account(mine, miner) for miner in miners]
+    times: dict[str, int] = {}
     for miner in miners:
         if miner.team is not None:
-            teams.setdefault(miner.team, []).append(miner)
-    total = _tally("", miners)
+            took = miner.left_at if miner.state == "out" else mine.duration_ms
+            times[miner.team] = max(took, times.get(miner.team, 0))
+    teams = team_totals(accounts, times)
     return {
         "reason": mine.reason,
         "elapsed_ms": mine.now,
         "seed": mine.seed,
         "diamonds": mine.maze.diamonds,
-        "mined": total["mined"],
-        "carried_out": total["carried_out"],
-        "out": total["out"],
-        "winners": [miner.name for miner in miners if best and miner.diamonds == best],
-        "teams": [_tally(team, members) for team, members in teams.items()],
-        "miners": [_account(mine, miner) for miner in miners],
-    }
-
-
-def _tally(team: str, miners: list[Miner]) -> TeamResult:
-    out = [miner for miner in miners if miner.state == "out"]
-    return {
-        "team": team,
         "mined": sum(miner.diamonds for miner in miners),
         "carried_out": sum(miner.diamonds for miner in out),
         "out": len(out),
+        "winners": [miner.name for miner in miners if best and miner.diamonds == best],
+        "winning_teams": winning(teams),
+        "teams": teams,
+        "miners": accounts,
     }
 
 

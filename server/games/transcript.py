@@ -4,10 +4,12 @@ The live game then pays only for its journal, and checking a recording is the sa
 """
 
 from collections.abc import Iterable, Iterator
+from typing import cast
 
 from diamondmine.mazes.maze import Maze
 from diamondmine.protocol import RULES_VERSION, recording
 from diamondmine.protocol.actions import FACINGS, Action
+from diamondmine.protocol.annotation import Annotation
 from diamondmine.protocol.recording import Header, Packer, Record, Step
 from diamondmine.protocol.replies import Message, MineView, Percept
 from diamondmine.server.games.journal import END, READY, REMOVE, RETIME, TICK, Entry, Journal
@@ -16,23 +18,28 @@ from diamondmine.server.games.miner import Miner
 from diamondmine.server.games.result import result_of
 from diamondmine.server.games.view import Patcher
 
+_RECORDED_SETTINGS = ("maze", "miners", "strategy", "seats", "clock", "sealed", "repeat")
 
-def header_of(view: MineView, seed: int) -> Header:
-    """The header for a round that starts as in this view."""
-    start = view.copy()
-    start["state"] = "running"
+
+def header_of(view: MineView, seed: int, has_drawings: bool = False) -> Header:
+    """The header for a round that starts as in this view, in the oldest version that holds it."""
+    settings = cast(Message, view["settings"])
+    fair_play = settings.get("fair_play")
+    kept = {name: settings[name] for name in _RECORDED_SETTINGS + ("fair_play",) * bool(fair_play)}
+    start = cast(Message, view) | {"state": "running", "settings": kept}
+    start.pop("totals", None)
     return {
         "format": recording.FORMAT,
-        "version": recording.VERSION,
+        "version": 2 if fair_play or has_drawings else 1,
         "rules": RULES_VERSION,
         "seed": seed,
-        "view": start,
+        "view": cast(MineView, start),
     }
 
 
 def pack(header: Header, journal: Journal) -> bytes:
     """The whole file for a round that is over."""
-    packer = Packer()
+    header, packer = header_of(header["view"], header["seed"], journal.has_drawings), Packer()
     records = Transcript(header).records(journal.read(0, len(journal)))
     return b"".join([packer.add(header), *map(packer.add, records), packer.finish()])
 
@@ -41,7 +48,12 @@ class Transcript:
     def __init__(self, header: Header) -> None:
         view = header["view"]
         maze = Maze(tuple(view["rows"]), view["store"]["hammers"], view["store"]["chisels"])
-        self.mine = Mine(maze, header["seed"], view["duration_ms"], view["step_delay_ms"])
+        times, fair_play = (
+            (view["duration_ms"], view["step_delay_ms"]),
+            view["settings"].get("fair_play", False),
+        )
+        self.mine = Mine(maze, header["seed"], *times, fair_play)
+        self.version = header["version"]
         for start in view["miners"]:
             place = start["x"], start["y"], FACINGS.index(start["facing"])
             who = start["player"], start["name"], start["team"]
@@ -49,7 +61,7 @@ class Transcript:
         self._lockstep = view["settings"]["clock"] == "lockstep"
         self._patcher = Patcher(self.mine, {})
         self._actions: dict[int, Action] = {}
-        self._says: dict[int, str] = {}
+        self._annotations: dict[int, Annotation] = {}
 
     def records(self, entries: Iterable[Entry]) -> Iterator[Record]:
         """Go on with more entries. Part of a tick is kept until the rest comes."""
@@ -57,7 +69,7 @@ class Transcript:
         for now, player, kind, note in entries:
             mine.advance(now)
             if kind == END:
-                over = {"state": "over", "result": result_of(mine)}
+                over = {"state": "over", "result": self._result()}
                 yield {"t": now, "input": "end", "patch": self._patcher.patch(over, ())}
             elif kind == READY:
                 mine.mark_ready(mine.miners[player])
@@ -68,7 +80,7 @@ class Transcript:
                 patch = self._patch([player])
                 yield {"t": now, "input": "remove", "player": player, "why": why, "patch": patch}
             elif kind == RETIME:
-                assert isinstance(note, tuple)
+                assert isinstance(note, tuple) and not isinstance(note, Annotation)
                 mine.retime(*note)
                 yield {
                     "t": now,
@@ -78,15 +90,15 @@ class Transcript:
                     "patch": self._patch([]),
                 }
             elif kind == TICK:
-                steps = self._steps(mine.tick(self._actions, self._says))
+                steps = self._steps(mine.tick(self._actions, self._annotations))
                 patch = self._patch(step["player"] for step in steps)
                 yield {"t": now, "input": "tick", "steps": steps, "patch": patch}
             else:
                 self._actions[player] = action = Action(kind)
-                if isinstance(note, str):
-                    self._says[player] = note
+                if isinstance(note, Annotation):
+                    self._annotations[player] = note if self.version > 1 else Annotation(note.say)
                 if not self._lockstep:
-                    reply = mine.act(mine.miners[player], action, self._says.get(player))
+                    reply = mine.act(mine.miners[player], action, self._annotations.get(player))
                     steps = self._steps({player: reply})
                     yield {"t": now, "input": "act", "steps": steps, "patch": self._patch([player])}
 
@@ -94,12 +106,23 @@ class Transcript:
         """The last record of a round that was cut off."""
         return {"t": self.mine.now, "input": "stop", "patch": {}}
 
+    def _result(self) -> Message:
+        result = cast(Message, result_of(self.mine))
+        if self.version == 1:
+            # As the first release wrote it, so that it can still verify these games.
+            del result["winning_teams"]
+            teams = {team["team"]: team for team in result["teams"]}
+            joined = dict.fromkeys(m["team"] for m in result["miners"] if m["team"] is not None)
+            fields = ("team", "mined", "carried_out", "out")
+            result["teams"] = [{key: teams[name][key] for key in fields} for name in joined]
+        return result
+
     def _steps(self, replies: dict[int, Percept]) -> list[Step]:
         steps: list[Step] = []
         for player, reply in replies.items():
-            request = self._actions.pop(player).request()
-            if player in self._says:
-                request["say"] = self._says.pop(player)
+            request: Message = self._actions.pop(player).request()
+            if annotation := self._annotations.pop(player, None):
+                request |= {k: v for k, v in annotation._asdict().items() if v is not None}
             steps.append({"player": player, "request": request, "reply": reply})
         return steps
 

@@ -33,13 +33,17 @@ def test_a_file_cut_anywhere_gives_the_records_before_the_cut():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b'"version":1', b'"version":2', "version 2 is newer"),
+        (b'"version":1', b'"version":3', "version 3 is newer"),
         (b"diamond-mine-recording", b"other", "not a recording"),
         (b'"width":9', b'"width":8', "x:1: the header is damaged"),
         (b'"input":"act"', b'"input":"jump"', "x:5: the record is damaged"),
         (b'"cells":[[4,1', b'"cells":[[40,1', "outside the maze"),
         (b'"miners":[{"player":1,"x"', b'"miners":[{"player":9,"x"', "not in the game"),
-        (b'"miners":[{"player":1,"x"', b'"miners":[{"player":1,"name":5,"x"', "unknown field"),
+        (
+            b'"miners":[{"player":1,"x"',
+            b'"miners":[{"player":1,"name":5,"x"',
+            "cannot change 'name'",
+        ),
         (b'"patch":{', b'"patch":{"rows":[],', "cannot change 'rows'"),
     ],
 )

@@ -7,6 +7,7 @@ from heapq import heapify, heappop, heappush
 from typing import TYPE_CHECKING, cast
 
 from diamondmine.protocol.actions import Action
+from diamondmine.protocol.annotation import Annotation
 from diamondmine.protocol.replies import Message
 from diamondmine.server.matches.seat import MineSeat
 
@@ -118,7 +119,7 @@ class RealClock(GameClock):
     def _act(self, seat: MineSeat, action: Action, say: str | None) -> Message:
         seat.acted_at = self._mine.now
         seat.active_at = seat.acted_at - self._stepped
-        reply: Message = self._mine.act(seat.miner, action, say)  # type: ignore[assignment]
+        reply: Message = self._mine.act(seat.miner, action, Annotation(say))  # type: ignore[assignment]
         seat.last = reply
         return reply
 
@@ -164,13 +165,13 @@ class LockstepClock(GameClock):
     def step(self) -> None:
         self._began = self._stopwatch.ms()
         actions: dict[int, Action] = {}
-        says: dict[int, str] = {}
+        says: dict[int, Annotation] = {}
         seats = [seat for seat in self._match.seats if seat.miner.state == "in"]
         for seat in seats:
             if seat.action is not None:
                 actions[seat.player] = seat.action
                 if seat.say is not None:
-                    says[seat.player] = seat.say
+                    says[seat.player] = Annotation(seat.say)
         replies = self._mine.tick(actions, says)
         for seat in seats:
             if seat.player not in replies:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import count
 from typing import TYPE_CHECKING
 
 from diamondmine.protocol.errors import Refusal
@@ -9,7 +10,7 @@ from diamondmine.protocol.text import counted
 from diamondmine.server.games.mine import Mine
 from diamondmine.server.games.miner import Miner
 from diamondmine.server.games.names import built_in_name, unique
-from diamondmine.server.games.placement import Placer
+from diamondmine.server.games.placement import Starts
 from diamondmine.server.matches.seat import MineSeat
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ class Roster:
         self.seats: dict[int, MineSeat] = {}
         self._names: set[str] = set()
         self._cells: set[tuple[int, int]] = set()
-        self._placer = Placer(match.settings.maze)
+        self._placer = Starts(match.settings.maze, 0)
         self._players = 0
 
     @property
@@ -58,19 +59,22 @@ class Roster:
     def enter(self, mine: Mine, place_anew: bool) -> None:
         """Put everyone in a new round's mine, at their old starts or at new ones."""
         if place_anew:
-            self._placer = Placer(mine.maze)
+            self._placer = Starts(mine.maze, mine.seed)
             self._cells.clear()
         for seat in self.seats.values():
             if place_anew:
-                seat.spot = self._placer.spot(mine.seed, self._cells)
+                seat.spot = self._free_spot()
                 self._cells.add(seat.spot[:2])
             seat.miner = Miner(seat.player, seat.name, seat.team, *seat.spot)
             seat.miner.ready = seat.holds_ready
             mine.add(seat.miner)
 
+    def _free_spot(self) -> tuple[int, int, int]:
+        return next(s for s in map(self._placer.__getitem__, count()) if s[:2] not in self._cells)
+
     def _add(self, name: str, team: str | None, built_in: bool) -> MineSeat:
         match = self._match
-        spot = self._placer.spot(match.mine.seed, self._cells)
+        spot = self._free_spot()
         self._players += 1
         miner = Miner(self._players, unique(name, self._names), team, *spot, ready=False)
         seat = MineSeat(

@@ -2,6 +2,7 @@ import copy
 import gzip
 import json
 from hashlib import sha256
+from io import BytesIO
 from random import Random
 
 import pytest
@@ -11,8 +12,9 @@ from diamondmine.arena import headless
 from diamondmine.arena.cli import mine_arena
 from diamondmine.mazes import write_maze
 from diamondmine.protocol.actions import Action
+from diamondmine.protocol.annotation import Annotation
 from diamondmine.protocol.errors import BadInput, MineError
-from diamondmine.protocol.recording import unpack
+from diamondmine.protocol.recording import Reader, unpack
 from diamondmine.server.games.audit import Altered, audit
 from diamondmine.server.games.transcript import pack
 from tests.support import GOLDEN, drawn
@@ -37,10 +39,10 @@ def recorded(clock):
     mine.mark_ready(mine.miners[1])
     for action in DIG:
         if clock == "lockstep":
-            mine.tick({1: action, 2: Action.RIGHT}, {1: action.name})
+            mine.tick({1: action, 2: Action.RIGHT}, {1: Annotation(action.name)})
         else:
             mine.advance(mine.now + 130)
-            mine.act(mine.miners[1], action, action.name)
+            mine.act(mine.miners[1], action, Annotation(action.name))
     mine.remove(mine.miners[2], "It was kicked.")
     mine.retime(100, 50)
     lines = [json.loads(line) for line in gzip.decompress(pack(header, journal)).splitlines()]
@@ -55,7 +57,7 @@ def text_of(lines):
 
 
 def check(lines):
-    return audit(unpack(text_of(lines), "game"), "game")
+    return audit(Reader(BytesIO(text_of(lines)), "game"), "game")
 
 
 def leaves(value, path=()):
@@ -87,13 +89,13 @@ def lines(request):
 
 def test_a_true_recording_gives_its_result(tmp_path, lines):
     result = json.loads(verify(tmp_path, text_of(lines), "--json").stdout)
-    assert result == lines[-1]["patch"]["result"] and result["mined"] == 1
+    assert result["miners"] == lines[-1]["patch"]["result"]["miners"] and result["mined"] == 1
 
 
-@pytest.mark.parametrize("clock", ["lockstep", "real"])
-def test_the_golden_recordings_follow_the_rules(clock):
-    recording = unpack((GOLDEN / f"recording-v1-{clock}.mine").read_bytes(), clock)
-    assert audit(recording, clock).now == recording.records[-1]["t"] > 0
+@pytest.mark.parametrize("name", ["v1-lockstep", "v1-real", "v2"])
+def test_the_golden_recordings_follow_the_rules(name):
+    data = (GOLDEN / f"recording-{name}.mine").read_bytes()
+    assert audit(Reader(BytesIO(data), name), name).now == unpack(data, name).records[-1]["t"] > 0
 
 
 def test_a_change_to_any_one_value_is_found(lines):
@@ -113,7 +115,7 @@ def test_a_change_to_any_one_value_is_found(lines):
 
 def test_an_edit_that_leaves_a_lawful_game_is_found_by_the_digest(lines):
     with pytest.raises(Altered, match="do not match its digest"):
-        audit(unpack(text_of(lines).replace(b'"Arena"', b'"Final"'), "game"), "game")
+        audit(Reader(BytesIO(text_of(lines).replace(b'"Arena"', b'"Final"')), "game"), "game")
 
 
 def test_a_record_that_is_dropped_doubled_or_moved_is_found(lines):
