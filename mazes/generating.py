@@ -13,6 +13,7 @@ from diamondmine.mazes.maze import Maze
 
 KINDS = tuple(DIGGERS)
 MIN_SIDE = 5
+USUAL_SIDE = 15
 USUAL_CAVES = 20
 
 _MOODS = (
@@ -49,6 +50,11 @@ def generate_maze(
         return replace(furnish(plan, seed, diamonds, tools, []), name=name)
     except Flaw as fault:
         raise fault.found_in(name) from None
+
+
+def maze_of_kind(kind: str, seed: int) -> Maze:
+    """What a game with this seed plays when it is given a kind in place of a maze."""
+    return generate_maze(kind, USUAL_SIDE, USUAL_SIDE, seed=seed)
 
 
 def generate_caves(count: int = USUAL_CAVES, *, seed: int = 0) -> CaveSystem:

@@ -17,6 +17,7 @@ from diamondmine.arena.envs import drawing, observing
 from diamondmine.arena.envs.observing import ABSENT, AHEAD, ERRORS, FIELDS, Observation
 from diamondmine.arena.headless import set_up
 from diamondmine.mazes import KINDS, Maze, generate_maze, load_maze
+from diamondmine.mazes.generating import USUAL_SIDE
 from diamondmine.protocol import (
     DEFAULT_MINUTES,
     DEFAULT_STEP_DELAY_MS,
@@ -34,7 +35,6 @@ from diamondmine.server.games.result import result_of
 __all__ = ["ABSENT", "AHEAD", "ERRORS", "FIELDS", "Action", "MineEnv", "env", "parallel_env"]
 
 _ACTIONS = dict(enumerate(Action))
-_GENERATED_SIDE = 15
 
 Infos = dict[str, dict[str, Any]]
 
@@ -75,7 +75,7 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
         _require(render_mode in modes, "render_mode", "ansi, human or rgb_array", render_mode)
         self._maze: Maze | partial[Maze]
         if isinstance(maze, str) and maze in KINDS:
-            size = (_GENERATED_SIDE if side is None else side for side in (width, height))
+            size = (USUAL_SIDE if side is None else side for side in (width, height))
             self._maze = partial(generate_maze, maze, *size, diamonds=diamonds, tools=tools)
         else:
             is_plain = (width, height, diamonds, tools) == (None,) * 4

@@ -13,7 +13,8 @@ from pettingzoo.test import state_test as check_state
 from diamondmine.arena.envs import mine_v0
 from diamondmine.arena.envs.mine_v0 import ABSENT, AHEAD, ERRORS, FIELDS, Action
 from diamondmine.arena.headless import set_up
-from diamondmine.mazes import load_maze, write_maze
+from diamondmine.mazes import KINDS, load_maze, write_maze
+from diamondmine.mazes.generating import maze_of_kind
 from diamondmine.protocol.actions import FACINGS
 from diamondmine.protocol.errors import MineError
 from tests.support import ROOT, drawn
@@ -163,6 +164,13 @@ def test_each_reset_generates_a_maze_and_a_seed_fixes_the_series():
     assert series(np.int64(1)) == series(1)
     assert len({*series(1), *series(2), *series(None), *series(None)}) == 12
     assert {picture.count("*") for picture in series(1)} == {3}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_kind_is_the_maze_that_other_games_play_for_that_seed(kind):
+    envs = [mine_v0.parallel_env(maze) for maze in (kind, maze_of_kind(kind, 7))]
+    generated, given = ((env.reset(seed=7), env.state()) for env in envs)
+    assert data_equivalence(generated, given, exact=True)
 
 
 def test_a_maze_may_be_a_file(tmp_path):
