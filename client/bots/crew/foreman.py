@@ -11,7 +11,7 @@ from diamondmine.client.bots.crew.countdown import Countdown
 from diamondmine.client.bots.crew.digging import Digging
 from diamondmine.client.bots.crew.member import Job, Member, Task, Thinking
 from diamondmine.client.bots.crew.outlook import Outlook
-from diamondmine.client.bots.crew.roster import CROWDED_OUT, Roster
+from diamondmine.client.bots.crew.rota import CROWDED_OUT, Rota
 from diamondmine.client.bots.crew.scouting import Scouting
 from diamondmine.client.bots.crew.shelf import Shelf
 from diamondmine.client.bots.crew.standby import Standby
@@ -63,7 +63,7 @@ class Foreman:
         self._scouting = Scouting(chart, claims, traffic, veins, outlook)
         self._digging = Digging(chart, claims, traffic, veins, outlook)
         self._standby = Standby(chart, claims, shelf, traffic, veins)
-        self.roster = Roster(members.values(), chart, claims, shelf, strangers, outlook)
+        self.rota = Rota(members.values(), chart, claims, shelf, strangers, outlook)
 
     def plan(self, member: Member) -> Thinking:
         return self._with_tools(member) if member.laden else self._without_tools(member)
@@ -71,7 +71,7 @@ class Foreman:
     def wants_tools(self, member: Member) -> bool:
         """Tools are taken only for a purpose, or they would be taken and returned for ever."""
         outlook, digging = self._outlook, self._digging
-        if member.late or self.roster.gives_up(member):
+        if member.late or self.rota.gives_up(member):
             return False
         if digging.unclaimed and digging.first() is not None:
             return True
@@ -83,7 +83,7 @@ class Foreman:
         return not self._strangers.met and self._standby.door(member, with_tools=True) is not None
 
     def _with_tools(self, member: Member) -> Thinking:
-        if member.uses and not (member.late or member.fed_up or self.roster.gives_up(member)):
+        if member.uses and not (member.late or member.fed_up or self.rota.gives_up(member)):
             job = yield from self._mine(member)
             if job := job or (yield from self._roam(member)):
                 return job
@@ -116,11 +116,11 @@ class Foreman:
     def _roam(self, member: Member) -> Thinking:
         """What a miner with sound tools does when it has no diamond to go for."""
         outlook = self._outlook
-        if outlook.scouting_lags or not self.roster.scouts or outlook.hidden >= 0.5:
+        if outlook.scouting_lags or not self.rota.scouts or outlook.hidden >= 0.5:
             anywhere = outlook.scouting_lags or member.cell == self._chart.store
             if job := (yield from self._scouting.plan(member, inf if anywhere else ROAM)):
                 return job
-        pushy = outlook.hidden >= 0.5 and self.roster.scouts
+        pushy = outlook.hidden >= 0.5 and self.rota.scouts
         if pushy and (job := (yield from self._scouting.plan(member, PUSHY, pushy=True))):
             return job
         if self._digging.unclaimed or self._strangers.met:
@@ -128,24 +128,24 @@ class Foreman:
         return (yield from self._standby.plan(member))
 
     def _without_tools(self, member: Member) -> Thinking:
-        chart, roster = self._chart, self.roster
+        chart, rota = self._chart, self.rota
         way_home, way_out = member.cell in chart.to_store.cost, member.cell in chart.to_exit.cost
-        thwarted = roster.thwarted(member)
+        thwarted = rota.thwarted(member)
         if job := (yield from self._another_way(member)):
             return job
-        if way_out and (member.late or thwarted > CROWDED_OUT) and roster.may_leave(member):
+        if way_out and (member.late or thwarted > CROWDED_OUT) and rota.may_leave(member):
             return self._to_exit(member)
         if way_home and member.cell != chart.store and thwarted > 3 and member.setbacks > 1:
             return self._to_store(member, Task.REST, self._dice.randrange(100))
-        if way_home and member.duty.hauler and not (member.late or roster.gives_up(member)):
+        if way_home and member.duty.hauler and not (member.late or rota.gives_up(member)):
             return (yield from self._fetch(member))
         if job := self._beeline(member) or (yield from self._scout(member)):
             return job
         if way_home and not self._strangers.met:
             job = yield from self._standby.plan(member)
-        if not job and way_out and roster.may_leave(member):
+        if not job and way_out and rota.may_leave(member):
             return self._to_exit(member)
-        cannot_dig = not way_home or self._outlook.no_tools or roster.gives_up(member)
+        cannot_dig = not way_home or self._outlook.no_tools or rota.gives_up(member)
         if not way_out and cannot_dig and self._dice.random() < RESTLESS:
             job = yield from self._look_at_a_diamond(member)
         # In a large crew each looks for work less often, or the idle would do all the thinking.
@@ -172,7 +172,7 @@ class Foreman:
         chart, goal = self._chart, None
         if member.late and member.cell not in chart.to_exit.cost:
             goal = chart.exit
-        elif member in self.roster.seekers and member.cell not in chart.to_store.cost:
+        elif member in self.rota.seekers and member.cell not in chart.to_store.cost:
             goal = chart.store
         if goal is None or member.standoffs or not chart.regions[member.cell].frontier:
             return None

@@ -28,9 +28,9 @@ from diamondmine.protocol.actions import (
 )
 from diamondmine.protocol.replies import Briefing, Percept
 
-# The crew checks the time every so many steps, and the roster at most every so many actions.
+# The crew checks the time every so many steps, and the rota at most every so many actions.
 REVIEW_STEPS = 4
-ROSTER_ACTIONS = 16
+ROTA_ACTIONS = 16
 # The cells that each action pays for: of repairs to the ways home and out, and of second thoughts.
 REPAIR_CELLS = 8
 RETHINK_CELLS = 50
@@ -66,7 +66,7 @@ class Crew(Strategy):
         for member in members.values():
             chart.learn(member.cell, FLOOR)
             traffic.enter(member)
-        self._actions = self._next_review = self._next_roster = self._repairs = 0
+        self._actions = self._next_review = self._next_rota = self._repairs = 0
         self._said: dict[int, str] = {}
 
     def decide(self, player: int) -> Action:
@@ -105,7 +105,7 @@ class Crew(Strategy):
             if member.trip and not member.uses:
                 self._claims.book(member, [])
             if action is RETURN_CHISEL:
-                self._next_review = self._next_roster = 0
+                self._next_review = self._next_rota = 0
 
     def part(self, player: int) -> None:
         super().part(player)
@@ -130,18 +130,18 @@ class Crew(Strategy):
 
     def _keep_up(self) -> None:
         """The crew's own chores, spread so that each action bears the same share of them."""
-        chart, roster = self._chart, self._foreman.roster
+        chart, rota = self._chart, self._foreman.rota
         self._actions += 1
         effort = min(self._repairs + REPAIR_CELLS, MOST_REPAIR_CELLS)
         self._repairs = chart.to_exit.repair(chart.to_store.repair(effort))
         if self._actions >= self._next_review:
             self._next_review = self._actions + REVIEW_STEPS * len(self._members)
             self._strangers.forget(self._countdown.step)
-            roster.call_out()
+            rota.call_out()
             self._muster.review(REVIEW_STEPS)
-            if self._actions >= self._next_roster:
-                self._next_roster = self._actions + ROSTER_ACTIONS
-                roster.revise()
+            if self._actions >= self._next_rota:
+                self._next_rota = self._actions + ROTA_ACTIONS
+                rota.revise()
 
     def _learn(self, member: Member, cell: int, kind: int) -> None:
         was = self._chart.grid[cell]
@@ -239,7 +239,7 @@ class Crew(Strategy):
             return turn
         if job.task is Task.SCOUT:
             return MINE if member.uses and job.target in self._chart.home.diamonds else MOVE
-        if job.task is Task.LEAVE and self._foreman.roster.may_leave(member):
+        if job.task is Task.LEAVE and self._foreman.rota.may_leave(member):
             return EXIT
         self._claims.assign(member, None)
         if job.task is Task.DIG:

@@ -17,7 +17,7 @@ CROWDED_OUT = 5
 GIVES_UP = 25
 
 
-class Roster:
+class Rota:
     def __init__(
         self,
         members: Collection[Member],
