@@ -1,8 +1,10 @@
 """Seeded randomness. Only `Random.random` is used: Python keeps it the same in every version."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import TypeVar
+
+from diamondmine.protocol.replies import Briefing
 
 Item = TypeVar("Item")
 
@@ -10,6 +12,11 @@ Item = TypeVar("Item")
 def stream(seed: int, purpose: str) -> Random:
     """A stream of its own for each purpose, so that drawing for one never shifts another."""
     return Random(f"{seed}:{purpose}")
+
+
+def stream_for(briefings: Iterable[Briefing]) -> Random:
+    """A strategy's stream. It is not told the game's seed, so it goes by where its miners start."""
+    return Random(" ".join(f"{b['x']},{b['y']},{b['facing']}" for b in briefings))
 
 
 def below(chance: Random, count: int) -> int:

@@ -12,7 +12,6 @@ from diamondmine.client.bots.crew.shelf import Shelf
 from diamondmine.client.bots.crew.strangers import Strangers
 from diamondmine.client.bots.crew.traffic import Traffic
 from diamondmine.client.bots.crew.veins import Veins
-from diamondmine.client.bots.dice import dice_for
 from diamondmine.client.strategy import Strategy
 from diamondmine.protocol.actions import (
     EXIT,
@@ -26,6 +25,7 @@ from diamondmine.protocol.actions import (
     WAIT,
     Action,
 )
+from diamondmine.protocol.chance import stream_for
 from diamondmine.protocol.replies import Briefing, Percept
 
 # The crew checks the time every so many steps, and the rota at most every so many actions.
@@ -52,7 +52,7 @@ class Crew(Strategy):
             player: Member(rank, chart.cell(b["x"], b["y"]), _FACING[b["facing"]], b["ms_left"])
             for rank, (player, b) in enumerate(briefings.items())
         }
-        dice = dice_for(briefings.values())
+        dice = stream_for(briefings.values())
         self._claims = claims = Claims()
         self._countdown = countdown = Countdown(first)
         self._shelf = shelf = Shelf(countdown)
