@@ -1,6 +1,6 @@
 """What both ends of a connection agree on: messages, encodings, views and recordings."""
 
-RELEASE = "0.1.0"
+RELEASE = "0.2.0"
 PROTOCOL_VERSION = 1
 RULES_VERSION = 1
 
@@ -15,4 +15,4 @@ MAX_STEP_DELAY_MS = 60_000
 MAX_SEED = 2**53 - 1
 
 # The only strategies that a server runs. The first is the default.
-STRATEGIES = ("crew", "solo", "wall", "drunkard")
+STRATEGIES = ("crew", "rush", "solo", "wall", "drunkard")

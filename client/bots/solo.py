@@ -1,6 +1,7 @@
 """Miners who share nothing: each is a crew of one, to whom all the others are strangers."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from diamondmine.client.bots.crew.mind import Crew
 from diamondmine.client.strategy import Strategy
@@ -9,9 +10,9 @@ from diamondmine.protocol.replies import Briefing, Percept
 
 
 class Solo(Strategy):
-    def __init__(self, briefings: Mapping[int, Briefing]) -> None:
+    def __init__(self, briefings: Mapping[int, Briefing], draw_routes: bool = False) -> None:
         super().__init__(briefings)
-        self._crews = {player: Crew({player: briefing}) for player, briefing in briefings.items()}
+        self._crews = {player: Crew({player: b}, draw_routes) for player, b in briefings.items()}
 
     def decide(self, player: int) -> Action:
         return self._crews[player].decide(player)
@@ -26,3 +27,6 @@ class Solo(Strategy):
 
     def say(self, player: int) -> str | None:
         return self._crews[player].say(player)
+
+    def draw(self, player: int) -> Mapping[str, Any] | None:
+        return self._crews[player].draw(player)

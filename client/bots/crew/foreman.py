@@ -51,6 +51,7 @@ class Foreman:
         strangers: Strangers,
         veins: Veins,
         dice: Random,
+        must_leave: bool,
     ) -> None:
         self._members = members
         self._chart = chart
@@ -59,7 +60,7 @@ class Foreman:
         self._traffic = traffic
         self._strangers = strangers
         self._dice = dice
-        self._outlook = outlook = Outlook(chart, claims, countdown, shelf, veins)
+        self._outlook = outlook = Outlook(chart, claims, countdown, shelf, veins, must_leave)
         self._scouting = Scouting(chart, claims, traffic, veins, outlook)
         self._digging = Digging(chart, claims, traffic, veins, outlook)
         self._standby = Standby(chart, claims, shelf, traffic, veins)

@@ -1,6 +1,7 @@
 """The crew as a strategy: it turns replies into knowledge, and jobs into actions."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from diamondmine.client.bots.crew.chart import DIAMOND, FLOOR, KIND, UNKNOWN, Chart
 from diamondmine.client.bots.crew.claims import Claims
@@ -9,6 +10,7 @@ from diamondmine.client.bots.crew.foreman import Foreman
 from diamondmine.client.bots.crew.member import Job, Member, Task
 from diamondmine.client.bots.crew.muster import Muster
 from diamondmine.client.bots.crew.shelf import Shelf
+from diamondmine.client.bots.crew.sketch import Sketch
 from diamondmine.client.bots.crew.strangers import Strangers
 from diamondmine.client.bots.crew.traffic import Traffic
 from diamondmine.client.bots.crew.veins import Veins
@@ -43,7 +45,11 @@ _FACING = {name: index for index, name in enumerate(FACINGS)}
 
 
 class Crew(Strategy):
-    def __init__(self, briefings: Mapping[int, Briefing]) -> None:
+    """Mines what it can, and gets out in time."""
+
+    must_leave = True
+
+    def __init__(self, briefings: Mapping[int, Briefing], draw_routes: bool = False) -> None:
         super().__init__(briefings)
         first = next(iter(briefings.values()))
         x, y = first["store"]
@@ -60,7 +66,16 @@ class Crew(Strategy):
         self._traffic = traffic = Traffic(chart, claims)
         self._strangers = strangers = Strangers(chart, claims, traffic, dice)
         self._foreman = Foreman(
-            members, chart, claims, countdown, shelf, traffic, strangers, veins, dice
+            members,
+            chart,
+            claims,
+            countdown,
+            shelf,
+            traffic,
+            strangers,
+            veins,
+            dice,
+            self.must_leave,
         )
         self._muster = Muster(members.values(), chart, claims, traffic, dice)
         for member in members.values():
@@ -68,6 +83,7 @@ class Crew(Strategy):
             traffic.enter(member)
         self._actions = self._next_review = self._next_rota = self._repairs = 0
         self._said: dict[int, str] = {}
+        self._sketches = {p: Sketch(chart, m) for p, m in members.items()} if draw_routes else {}
 
     def decide(self, player: int) -> Action:
         member = self._members[player]
@@ -127,6 +143,9 @@ class Crew(Strategy):
             return None
         self._said[player] = words
         return words
+
+    def draw(self, player: int) -> Mapping[str, Any] | None:
+        return self._sketches[player].changes() if self._sketches else None
 
     def _keep_up(self) -> None:
         """The crew's own chores, spread so that each action bears the same share of them."""
@@ -270,3 +289,9 @@ class Crew(Strategy):
         if quarters == 2 and chart.grid[member.cell + chart.steps[member.facing - 1]] == UNKNOWN:
             return LEFT
         return (None, RIGHT, RIGHT, LEFT)[quarters]
+
+
+class Rush(Crew):
+    """Mines to the last step, and leaves only when there is no work."""
+
+    must_leave = False

@@ -44,8 +44,15 @@ HURRY_EXIT = 2.2
 
 class Outlook:
     def __init__(
-        self, chart: Chart, claims: Claims, countdown: Countdown, shelf: Shelf, veins: Veins
+        self,
+        chart: Chart,
+        claims: Claims,
+        countdown: Countdown,
+        shelf: Shelf,
+        veins: Veins,
+        must_leave: bool,
     ) -> None:
+        self.must_leave = must_leave
         self._chart = chart
         self._claims = claims
         self._countdown = countdown
@@ -71,6 +78,8 @@ class Outlook:
         self.hurry_digging = self.hurry_scouting = self.seek_exit = False
 
     def check_time(self, miners: int, strangers: bool) -> None:
+        if not self.must_leave:
+            return
         chart = self._chart
         steps = self._countdown.steps_left - 6 - QUEUE * miners
         self.time = (steps - 40) / (MARGIN + 0.5) if strangers else steps / MARGIN
