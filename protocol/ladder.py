@@ -1,0 +1,123 @@
+"""The shapes of what a ladder sends. Ratings are whole numbers, and times are Unix seconds."""
+
+from typing import TypedDict
+
+# A heat's match is named with this and a random ending, so no restart uses a name again.
+HEAT_PREFIX = "heat-"
+
+
+class Standing(TypedDict):
+    """`change` is what its last heat did to its rating, and `moved` the ranks that it gained."""
+
+    rank: int
+    name: str
+    rating: int
+    uncertainty: int
+    heats: int
+    house: bool
+    provisional: bool
+    change: int
+    moved: int
+
+
+class Board(TypedDict):
+    """`ladder` tells this ladder from any other. `notice` says why rating is paused, if it is."""
+
+    ladder: str
+    standings: list[Standing]
+    rated: int
+    queued: list[str]
+    playing: list[str]
+    notice: str | None
+
+
+class Enrolment(TypedDict):
+    name: str
+    key: str
+
+
+class Call(TypedDict):
+    """A heat is ready. These are a bot's MINE_MATCH, MINE_KEY, MINE_TEAM and MINE_MINERS."""
+
+    match: str
+    key: str
+    team: str
+    miners: int
+
+
+class Place(TypedDict):
+    """`name` is null once the entrant is removed. `forfeit` says why a team lost by default."""
+
+    place: int
+    name: str | None
+    house: bool
+    carried_out: int
+    mined: int
+    out: int
+    forfeit: str | None
+    rating: int
+    change: int
+
+
+class RatedHeat(TypedDict):
+    """`recorded` is false if its recording is not kept."""
+
+    heat: int
+    match: str
+    ended: int
+    maze: str
+    recorded: bool
+    places: list[Place]
+
+
+class OneHeat(TypedDict):
+    heat: RatedHeat
+
+
+class Heats(TypedDict):
+    """The latest first."""
+
+    heats: list[RatedHeat]
+
+
+class Moment(TypedDict):
+    """An entrant's rating after one heat."""
+
+    heat: int
+    ended: int
+    rating: int
+    uncertainty: int
+
+
+class Rivalry(TypedDict):
+    """How often an entrant was placed above, level with and below this rival."""
+
+    name: str
+    house: bool
+    won: int
+    drawn: int
+    lost: int
+
+
+class Career(TypedDict):
+    """A long `history` is thinned evenly, and ends with the latest heat."""
+
+    standing: Standing
+    history: list[Moment]
+    rivals: list[Rivalry]
+
+
+class Export(TypedDict):
+    csv: str
+
+
+LADDER_REPLIES: dict[str, tuple[type, ...]] = {
+    "enrol": (Enrolment,),
+    "queue": (Call,),
+    "standings": (Board,),
+    "entrant": (Career,),
+    "heat": (OneHeat,),
+    "heats": (Heats,),
+    "rekey": (Enrolment,),
+    "export": (Export,),
+}
