@@ -1,11 +1,15 @@
 """A mine on the lockstep clock with no sockets: the same rules and strategies as a live game."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 
-from diamondmine.client.strategy import MakeStrategy, Strategy
+from diamondmine.arena.terms import Terms
+from diamondmine.client.asking import Asker
+from diamondmine.client.strategy import MakeStrategy
+from diamondmine.client.strategy_files import team_name
 from diamondmine.mazes.maze import Maze
-from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS
+from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS, STRATEGIES
 from diamondmine.protocol.actions import EXIT, Action
 from diamondmine.protocol.annotation import Annotation
 from diamondmine.protocol.recording import Header
@@ -16,7 +20,7 @@ from diamondmine.server.games.miner import Miner
 from diamondmine.server.games.names import built_in_name
 from diamondmine.server.games.placement import Starts, check_room
 from diamondmine.server.games.result import result_of
-from diamondmine.server.games.transcript import header_of
+from diamondmine.server.games.transcript import header_of, pack
 from diamondmine.server.games.view import heading_of, view_of
 
 
@@ -58,20 +62,39 @@ def start_recording(mine: Mine, strategy: str) -> tuple[Header, Journal]:
 
 def play(mine: Mine, crews: Iterable[tuple[MakeStrategy, Iterable[int]]]) -> MineResult:
     """Play to the end. Each crew is a strategy and the players that it steers."""
-    minds: dict[int, Strategy] = {}
+    minds: dict[int, Asker] = {}
     for make, players in crews:
-        briefings = {p: mine.briefing(mine.miners[p], 1, "lockstep") for p in sorted(players)}
-        minds |= dict.fromkeys(briefings, make(briefings))
+        briefings = {p: mine.briefing(mine.miners[p], 1, "lockstep") for p in players}
+        minds |= dict.fromkeys(briefings, Asker(make, briefings))
     minds = dict(sorted(minds.items()))
     while mine.reason is None:
         actions: dict[int, Action] = {}
-        says: dict[int, Annotation] = {}
+        annotations: dict[int, Annotation] = {}
         for player, mind in minds.items():
-            actions[player] = mind.decide(player)
-            if (words := mind.say(player)) is not None:
-                says[player] = Annotation(words)
-        for player, percept in mine.tick(actions, says).items():
+            actions[player], annotation = mind.ask(player)
+            if annotation is not None:
+                annotations[player] = annotation
+        for player, percept in mine.tick(actions, annotations).items():
             minds[player].hear(player, actions[player], percept)
             if actions[player] is EXIT and percept["ok"]:
                 minds.pop(player).part(player)
     return result_of(mine)
+
+
+def play_teams(
+    teams: Mapping[str, MakeStrategy], terms: Terms, *, record: bool, strategy: str = STRATEGIES[0]
+) -> tuple[MineResult, bytes | None]:
+    """A game and its recording. The players are numbered team by team, as in a hosted game."""
+    fair_play = terms.fair_play or len(teams) > 1
+    names = [team if fair_play else None for team in teams for _ in range(terms.miners)]
+    mine = set_up(terms.maze, names, terms.seed, terms.minutes, terms.step_delay_ms, fair_play)
+    begun = start_recording(mine, strategy) if record else None
+    players = iter(mine.miners)
+    result = play(mine, [(make, list(islice(players, terms.miners))) for make in teams.values()])
+    return result, pack(*begun) if begun else None
+
+
+def play_strategy(
+    make: MakeStrategy, name: str, terms: Terms, *, record: bool
+) -> tuple[MineResult, bytes | None]:
+    return play_teams({team_name(name): make}, terms, record=record, strategy=name)

@@ -10,11 +10,14 @@ from diamondmine.server.games.placement import check_room
 
 @dataclass(frozen=True)
 class Terms:
+    """`miners` is the size of each team. Several teams always meet under fair play."""
+
     maze: Maze
     seed: int
     miners: int = 1
     minutes: float = DEFAULT_MINUTES
     step_delay_ms: int = DEFAULT_STEP_DELAY_MS
+    fair_play: bool = False
 
     def __post_init__(self) -> None:
         check_clock("lockstep", self.step_delay_ms)

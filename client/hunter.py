@@ -11,7 +11,7 @@ class Hunter:
     """Tunnels are numbered from 1. One that does not exist raises Refusal, and costs nothing."""
 
     def __init__(self, link: Link) -> None:
-        self._link = link
+        self._exchange = link.exchange
         self._ask({"op": "look"})
 
     @property
@@ -41,5 +41,5 @@ class Hunter:
         return self._ask({"op": "again", "same": same})
 
     def _ask(self, request: Message) -> HuntPercept:
-        self.percept = cast(HuntPercept, checked(self._link.exchange(request)))
+        self.percept = cast(HuntPercept, checked(self._exchange(request)))
         return self.percept

@@ -1,13 +1,15 @@
 """One miner, as a bot's author steers it: each method is one step, and waits for its reply."""
 
-from typing import Literal, cast
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, cast
 
+from diamondmine.client.asking import said
 from diamondmine.client.connection import checked
 from diamondmine.client.seat import Link
+from diamondmine.client.sketch import Sketch
 from diamondmine.protocol.actions import OFFSETS, Ahead, Facing
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.replies import Briefing, Message, Percept, Stock
-from diamondmine.protocol.text import MAX_LABEL, printable
+from diamondmine.protocol.replies import Briefing, Message, Percept, Stock, is_percept
 
 _ENDINGS = ("stopped", "removed", "out", "over", "not_seated", "no_match")
 
@@ -25,7 +27,8 @@ class Miner:
         self.store = briefing["store"][0], briefing["store"][1]
         self.percept: Percept = briefing
         self.is_out = False
-        self._link = link
+        self._exchange = link.exchange
+        self._sketch = Sketch(self.width, self.height)
         self._words: str | None = None
 
     @property
@@ -102,13 +105,28 @@ class Miner:
 
     def say(self, words: object) -> None:
         """Show words beside the miner, from its next action on. It takes no step."""
-        self._words = printable(str(words), MAX_LABEL)
+        self._words = said(words)
+
+    def draw(
+        self,
+        cells: Iterable[Sequence[Any]] = (),
+        path: Iterable[Sequence[int]] | None = None,
+        clear: bool = False,
+    ) -> None:
+        """Paint on the maze, from the miner's next action on. It takes no step.
+
+        Each cell is (x, y, colour) or (x, y, colour, text), and stays until it is drawn again.
+        A path of (x, y) replaces the last. `clear` first takes everything away.
+        """
+        self._sketch.add({"cells": cells, "path": path, "clear": clear})
 
     def _act(self, request: Message) -> bool:
         if self._words is not None:
             request["say"], self._words = self._words, None
-        reply = self._link.exchange(request)
-        if "x" not in reply:
+        if draw := self._sketch.take():
+            request["draw"] = draw
+        reply = self._exchange(request)
+        if not is_percept(reply):
             if reply["error"] in _ENDINGS:
                 raise RoundOver(reply["error"], reply["message"])
             checked(reply)

@@ -8,7 +8,7 @@ from typing import Protocol
 from diamondmine.client.connection import Connection, Disconnected, checked
 from diamondmine.protocol import DEFAULT_PORT
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.replies import Message
+from diamondmine.protocol.replies import Message, is_percept
 
 _RETRY_SECONDS = 0.1
 
@@ -86,7 +86,7 @@ class Seat:
                 self._spent = reply["round"], 0
         elif op == "again":
             self._spent = round + 1, 0
-        elif ("x" in reply and op != "status") or ("cave" in reply and op != "look"):
+        elif (is_percept(reply) and op != "status") or ("cave" in reply and op != "look"):
             self._spent = round, actions + 1
 
     def _reconnect(self, resume: bool) -> Message | None:

@@ -4,12 +4,13 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import cast
 
+from diamondmine.client.asking import Asker
 from diamondmine.client.connection import checked
 from diamondmine.client.seat import Seat
-from diamondmine.client.strategy import MakeStrategy, Strategy
+from diamondmine.client.strategy import MakeStrategy
 from diamondmine.protocol.actions import EXIT, Action
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.replies import Briefing, Message, Percept
+from diamondmine.protocol.replies import Briefing, Message, Percept, is_percept
 
 # An action with its request.
 _Order = tuple[Action, Message]
@@ -31,7 +32,9 @@ def run_threads(seats: Sequence[Seat], work: Callable[[Seat], None]) -> None:
         for seat in seats:
             threading.Thread(target=run, args=[seat], name=seat.name, daemon=True).start()
         for _ in seats:
-            finished.acquire()
+            # On Windows no signal ends a wait that has no limit.
+            while not finished.acquire(timeout=0.2):
+                pass
             if failures:
                 raise failures[0]
     except BaseException:
@@ -48,7 +51,7 @@ class Shift:
         self._lock = threading.Lock()
         # Those who are in this round, or yet to say that they are not.
         self._players = players
-        self._strategy: Strategy | None = None
+        self._strategy: Asker | None = None
         self._lockstep = False
         # At the start, and each tick on lockstep, everyone is heard before anyone decides.
         self._briefings: dict[int, Briefing] = {}
@@ -91,7 +94,7 @@ class Shift:
         if strategy is None:
             if not self._players or not self._players <= self._briefings.keys():
                 return
-            strategy = self._strategy = self._make(dict(sorted(self._briefings.items())))
+            strategy = self._strategy = Asker(self._make, self._briefings)
         elif self._lockstep and not self._players <= self._heard.keys():
             return
         else:
@@ -107,11 +110,11 @@ class Shift:
             self._orders[player] = self._decide(strategy, player)
             self._woken[player].release()
 
-    def _decide(self, strategy: Strategy, player: int) -> _Order:
-        action = Action(strategy.decide(player))
-        request = action.request()
-        if (words := strategy.say(player)) is not None:
-            request["say"] = words
+    def _decide(self, strategy: Asker, player: int) -> _Order:
+        action, annotation = strategy.ask(player)
+        request: Message = action.request()
+        if annotation:
+            request |= {k: v for k, v in annotation._asdict().items() if v is not None}
         return action, request
 
     def _await_order(self, player: int) -> _Order:
@@ -154,7 +157,7 @@ class Gang:
         shift = self._move_on(player, briefing["round"])
         assert shift is not None
         action, request = shift.begin(player, briefing)
-        while "x" in (reply := seat.exchange(request)):
+        while is_percept(reply := seat.exchange(request)):
             percept = cast(Percept, reply)
             if action is EXIT and reply["ok"]:
                 shift.part(player, (action, percept))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from diamondmine.arena.commands.lessons import ARROWS, LESSONS, Lesson
-from diamondmine.arena.commands.options import bot_options
+from diamondmine.arena.commands.options import bot_options, chosen_bot
 from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option
 from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.commandline.options import json_option
@@ -52,6 +52,7 @@ class Mark:
 def check_bot(
     only: str | None,
     strict: bool,
+    folder: Path | None,
     crew: bool,
     watch: bool,
     debug: bool,
@@ -72,10 +73,10 @@ def check_bot(
       mine-arena check-bot --only tools --watch -- java Miner
     """
     from diamondmine.arena.hosted.faults import check_started
-    from diamondmine.arena.hosted.game import Bot, host_game
+    from diamondmine.arena.hosted.game import host_game
     from diamondmine.arena.hosted.referee import Patience
 
-    if not command:
+    if not (bot := chosen_bot(command, None, folder, crew)):
         raise BadInput("give the bot's command: mine-arena check-bot -- python3 miner.py")
     if (watch or record) and not only:
         raise BadInput("--watch and --record are for one mine; choose it with --only")
@@ -88,7 +89,7 @@ def check_bot(
             marks.append(Mark(lesson.name, lesson.task, lesson.basic, None))
             continue
         patience = Patience(timeout, timeout)
-        played = host_game(Bot(command, crew), lesson.terms, patience, watch=watch, debug=debug)
+        played = host_game(bot, lesson.terms, patience, watch=watch, debug=debug)
         check_started(played.faults)
         # It would break down in every mine, and make its author wait each time.
         hopeless = bool(played.faults) and lesson.basic

@@ -1,38 +1,92 @@
-"""What `run` and `check-bot` both take for a bot that is a command."""
+"""How a command is told which bot to play: a folder, a strategy or a command."""
+
+from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
 from diamondmine.commandline.command import Command
+from diamondmine.protocol import STRATEGIES
+from diamondmine.protocol.errors import BadInput
+
+if TYPE_CHECKING:
+    from diamondmine.arena.hosted.bots import Bot
+
+folder_option = click.option(
+    "--bot",
+    "folder",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="A bot's folder, with its bot.toml. It is built first.",
+)
+crew_option = click.option(
+    "--crew", is_flag=True, help="Start COMMAND once, to seat MINE_MINERS connections."
+)
+debug_option = click.option(
+    "--debug",
+    is_flag=True,
+    help="No time-outs, and the bot has the terminal: for prints and breakpoints.",
+)
+timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=10,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long the bot may take to join, and over each action.",
+)
+command_argument = click.argument(
+    "command", nargs=-1, metavar="[-- COMMAND...]", type=click.UNPROCESSED
+)
 
 
 def bot_options(command: Command) -> Command:
-    """Adds `crew`, `watch`, `debug`, `timeout`, `record`, `force` and `command`."""
+    """Adds `folder`, `crew`, `watch`, `debug`, `timeout`, `record`, `force` and `command`."""
     options = [
-        click.option(
-            "--crew", is_flag=True, help="Start COMMAND once, to seat MINE_MINERS connections."
-        ),
+        folder_option,
+        crew_option,
         click.option("--watch", is_flag=True, help="Show the game, at its real pace."),
-        click.option(
-            "--debug",
-            is_flag=True,
-            help="No time-outs, and COMMAND has the terminal: for prints and breakpoints.",
-        ),
-        click.option(
-            "--timeout",
-            type=click.FloatRange(0, min_open=True),
-            default=10,
-            show_default=True,
-            metavar="SECONDS",
-            help="How long COMMAND may take to join, and over each action.",
-        ),
+        debug_option,
+        timeout_option,
         click.option(
             "--record", type=click.Path(path_type=Path), metavar="FILE", help="Save a recording."
         ),
         click.option("-f", "--force", is_flag=True, help="Replace that FILE if it exists."),
-        click.argument("command", nargs=-1, metavar="[-- COMMAND...]", type=click.UNPROCESSED),
+        command_argument,
     ]
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def is_given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
+
+
+def chosen_bot(
+    command: tuple[str, ...], strategy: str | None, folder: Path | None, crew: bool = False
+) -> Bot | None:
+    """The one that was given, built. If its build fails, the account is printed: status 1."""
+    from diamondmine.arena.hosted.bots import Bot, build_bot, read_bot, strategy_bot
+    from diamondmine.client.strategy_files import check_strategy, team_name
+
+    choices = {"--bot": folder, "--strategy": strategy, "a command": command}
+    if len(given := [name for name, value in choices.items() if value]) > 1:
+        raise BadInput(f"give {given[0]} or {given[1]}, not both")
+    if crew and not command:
+        cure = "in bot.toml, write crew = true" if folder else "--crew -- python3 crew.py"
+        raise BadInput(f"--crew is for a bot's command: {cure}")
+    if strategy:
+        if strategy not in STRATEGIES:
+            check_strategy(strategy)
+        return strategy_bot(strategy, team_name(strategy))
+    if not folder:
+        return Bot(command, crew) if command else None
+    bot = read_bot(folder)
+    if fault := build_bot(bot):
+        click.echo(fault.account(), err=True)
+        raise click.exceptions.Exit(1)
+    return bot

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import sys
 from contextlib import redirect_stdout
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-from click.core import ParameterSource
 
-from diamondmine.arena.commands.options import bot_options
+from diamondmine.arena.commands.options import bot_options, chosen_bot, is_given
 from diamondmine.arena.scoreboard import scoreboard
 from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
 from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.commandline.options import json_option, mine_options
-from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import MineResult
 
 if TYPE_CHECKING:
@@ -36,6 +35,7 @@ def run(
     minutes: float,
     step_delay_ms: int,
     seed: int | None,
+    folder: Path | None,
     crew: bool,
     watch: bool,
     debug: bool,
@@ -58,34 +58,34 @@ def run(
       mine-arena run --maze first-shift --watch -- python3 miner.py
       mine-arena run --miners 4 --crew -- java Crew
     """
-    from diamondmine.arena.headless_game import play_strategy
+    from diamondmine.arena.headless import play_strategy
     from diamondmine.arena.terms import Terms
-    from diamondmine.client.commands.bot import blaming, load_strategy
+    from diamondmine.client.strategy_files import guarded_strategy
     from diamondmine.mazes import load_maze
     from diamondmine.server.tokens import fresh_seed
 
-    if command and _given("strategy"):
-        raise BadInput("give --strategy or a command, not both")
-    if crew and not command:
-        raise BadInput("--crew is for a bot's command: mine-arena run --crew -- python3 crew.py")
     if record:
         check_writable(record, overwrite=force)
-    miners = 1 if command and not _given("miners") else miners
+    own = bool(command or folder)
+    bot = chosen_bot(command, None if own and not is_given("strategy") else strategy, folder, crew)
+    assert bot
+    miners = 1 if own and not is_given("miners") else miners
     seed = fresh_seed() if seed is None else seed
     terms = Terms(load_maze(maze, warn), seed, miners, minutes, step_delay_ms)
-    # A strategy's prints must not mix with the result.
-    with redirect_stdout(sys.stderr):
-        mind = None if command else load_strategy(strategy)
-    result: MineResult | None
-    if isinstance(mind, type) and not watch:
-        with redirect_stdout(sys.stderr), blaming(strategy):
-            result, recording = play_strategy(mind, strategy, terms, record=bool(record))
-        failed = False
-    else:
-        from diamondmine.arena.hosted.game import Bot, host_game, strategy_command
+    result: MineResult | None = None
+    mind, failed = None, False
+    if not own:
+        # A strategy's prints must not mix with the result.
+        with (
+            redirect_stdout(sys.stderr),
+            guarded_strategy(strategy, inf if debug else timeout) as mind,
+        ):
+            if isinstance(mind, type) and not watch:
+                result, recording = play_strategy(mind, strategy, terms, record=bool(record))
+    if result is None:
+        from diamondmine.arena.hosted.game import host_game
         from diamondmine.arena.hosted.referee import Patience
 
-        bot = Bot(command, crew) if command else Bot(strategy_command(strategy), crew=True)
         played = host_game(bot, terms, Patience(timeout, timeout), watch=watch, debug=debug)
         if played.faults or not isinstance(mind, type):
             _tell(played)
@@ -100,10 +100,6 @@ def run(
     elif record:
         warn(f"The game never began, so {record} was not written.")
     return int(failed)
-
-
-def _given(option: str) -> bool:
-    return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
 
 
 def _tell(played: HostedGame) -> None:

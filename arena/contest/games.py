@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from socket import gethostname
 
 from diamondmine.arena.contest.plan import Entrant
-from diamondmine.arena.headless_game import play_strategy
+from diamondmine.arena.headless import play_strategy
 from diamondmine.arena.hosted import faults
 from diamondmine.arena.hosted.bot_process import BotProcess
+from diamondmine.arena.hosted.bots import Bot, strategy_command
 from diamondmine.arena.hosted.faults import Fault
-from diamondmine.arena.hosted.game import Bot, host_game, strategy_command
+from diamondmine.arena.hosted.game import host_game
 from diamondmine.arena.hosted.interrupts import held_interrupts
 from diamondmine.arena.hosted.referee import Patience
 from diamondmine.arena.terms import Terms

@@ -1,6 +1,7 @@
 """One run of a bot's command, under a reaper, with what it printed."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from diamondmine.arena.hosted.pythons import with_python
 from diamondmine.protocol.text import printable
 
 FLOOD_BYTES = 16 * 2**20
@@ -16,6 +18,7 @@ FLOOD_BYTES = 16 * 2**20
 _REAPER = [sys.executable, "-I", "-S", str(Path(__file__).with_name("reaper.py"))]
 _KEPT_BYTES = 64 * 1024
 _REAPER_SECONDS = 10
+_CANNOT_RUN = (126, 127)
 # A Python bot that hangs has still shown its prints, and its sets have the same order each game.
 _DEFAULTS = {"PYTHONUNBUFFERED": "1", "PYTHONHASHSEED": "0"}
 
@@ -27,8 +30,12 @@ class BotProcess:
         directory: Path | None,
         variables: Mapping[str, str],
         attended: bool = False,
+        wrapper: Sequence[str] = (),
     ) -> None:
         """An attended bot has our standard input and error, so that a debugger can stop it."""
+        command, path = with_python(command, directory, bool(wrapper))
+        self._program, self._wrapper, self._directory = command[0], wrapper, directory or Path()
+        command = *wrapper, *command
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("MINE_")}
         variables = {name: _for_the_system(value) for name, value in variables.items()}
         lent = [os.dup(0)] if attended and sys.platform != "win32" else []
@@ -39,7 +46,7 @@ class BotProcess:
                 stdout=subprocess.PIPE,
                 stderr=None if attended else subprocess.PIPE,
                 cwd=directory,
-                env={**_DEFAULTS, **inherited, **variables},
+                env={**_DEFAULTS, **inherited, **path, **variables},
                 pass_fds=lent,
                 start_new_session=True,
             )
@@ -62,14 +69,16 @@ class BotProcess:
     def status(self) -> int | None:
         """Once it has ended: its exit status, or minus a signal. None if it could not start."""
         with suppress(ValueError):
-            return int(self._report or self._reaper.returncode)
+            status = int(self._report or self._reaper.returncode)
+            return None if self._is_wrappers_refusal(status) else status
         return None
 
     @property
     def ending(self) -> str:
         """How it ended, to follow "It"."""
         if (status := self.status) is None:
-            return f"could not be started ({printable(self._report or '')})"
+            cause = self._last_line if (self._report or "").isdigit() else self._report
+            return f"could not be started ({printable(cause or self._program, 300)})"
         if status < 0:
             return f"was ended by signal {-status} ({signal.strsignal(-status)})"
         return f"crashed with exit status {status}" if status else "ended with exit status 0"
@@ -107,6 +116,22 @@ class BotProcess:
             with suppress(OSError):
                 os.killpg(reaper.pid, signal.SIGKILL)
         self._reader.join(_REAPER_SECONDS)
+
+    @property
+    def _last_line(self) -> str:
+        return self.output.strip().rpartition("\n")[2].strip()
+
+    def _is_wrappers_refusal(self, status: int) -> bool:
+        """Wrappers tell that they could not run a command by a shell's statuses, or in one line."""
+        if not self._wrapper or status <= 0:
+            return False
+        if status in _CANNOT_RUN:
+            return True
+        speakers = {Path(word).name for word in self._wrapper}
+        if Path(self._last_line.partition(": ")[0]).name in speakers - {""}:
+            return True
+        missing = not (shutil.which(self._program) or (self._directory / self._program).exists())
+        return missing and self._program in self._last_line
 
     def _read(self) -> None:
         if (pipe := self._reaper.stderr) is None:

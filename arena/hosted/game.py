@@ -1,14 +1,12 @@
 """One game of a bot that is a command: starts its processes, plays, and ends them all."""
 
-import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 
-from diamondmine.arena.hosted.bot_process import BotProcess
+from diamondmine.arena.hosted.bots import Bot
 from diamondmine.arena.hosted.conversations import BotPort, Conversation
 from diamondmine.arena.hosted.faults import Fault, last_lines
 from diamondmine.arena.hosted.interrupts import held_interrupts
@@ -22,19 +20,6 @@ from diamondmine.server.matches.mine.settings import MineSettings
 
 # After the game: for a bot to print its last words, and for a screenless spectator its last lines.
 _FAREWELL_SECONDS = 1
-
-
-@dataclass(frozen=True)
-class Bot:
-    command: tuple[str, ...]
-    crew: bool = False
-    directory: Path | None = None
-    team: str = "bot"
-
-
-def strategy_command(strategy: str) -> tuple[str, ...]:
-    """The crew that plays a strategy, built in or `file.py:Name`, over the network."""
-    return sys.executable, "-P", "-m", "diamondmine.client", "bot", "--strategy", strategy
 
 
 @dataclass(frozen=True)
@@ -114,7 +99,7 @@ def _start(server: Loopback, bot: Bot, attended: bool) -> Runner:
         "MINE_TEAM": bot.team,
         "MINE_MINERS": str(seats),
     }
-    return Runner(BotProcess(bot.command, bot.directory, variables, attended), port, seats)
+    return Runner(bot.start(variables, attended), port, seats)
 
 
 def _hosted(server: Loopback, runners: list[Runner]) -> HostedGame:

@@ -1,27 +1,22 @@
 """`mine-client bot`: miners as threads on this machine, in a match on any server."""
 
-import importlib.util
 import os
-import sys
 import time
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
-from typing import Any
+from contextlib import ExitStack, closing
+from math import inf
 
 import click
 
 from diamondmine.client.connection import Connection
 from diamondmine.client.launch import play_rounds
 from diamondmine.client.seat import Seat, Server
-from diamondmine.client.strategy import Strategy
+from diamondmine.client.strategy_files import guarded_strategy, team_name
 from diamondmine.client.threads import Gang, run_threads
 from diamondmine.commandline.addresses import parse_address
 from diamondmine.commandline.command import print_json, version_option, warn
 from diamondmine.commandline.options import json_option
 from diamondmine.protocol import STRATEGIES
-from diamondmine.protocol.errors import BadInput, MineError, Refusal
+from diamondmine.protocol.errors import BadInput, Refusal
 from diamondmine.protocol.replies import MineResult
 from diamondmine.protocol.text import counted, printable
 
@@ -53,6 +48,12 @@ Examples:
 @click.option("--name", help="The miners' name; the server numbers them.")
 @click.option("--key", envvar="MINE_KEY", help="The match's key, if it has one.")
 @click.option("--password", envvar="MINE_PASSWORD", help="The server's password, if it has one.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    metavar="SECONDS",
+    help="Give up if your strategy takes longer over an action.",
+)
 @json_option
 @version_option
 def bot(
@@ -64,14 +65,15 @@ def bot(
     name: str | None,
     key: str | None,
     password: str | None,
+    timeout: float | None,
     as_json: bool,
 ) -> None:
     """Run miners from this machine, a thread and a connection each."""
-    mind = load_strategy(strategy)
     default = f"[{os.environ.get('MINE_HOST', 'localhost')}]:{os.environ.get('MINE_PORT', '')}"
     server = Server(*parse_address(address or default), password)
-    name = name or team or strategy.rpartition(":")[2][:30]
+    name = name or team or team_name(strategy)
     with ExitStack() as stack:
+        mind = stack.enter_context(guarded_strategy(strategy, timeout or inf))
         lobby = stack.enter_context(server.connect())
         _await_next_round(lobby, match)
         seats = [
@@ -81,57 +83,15 @@ def bot(
             for _ in range(miners)
         ]
         warn(f"{counted(miners, 'miner')} seated in {match}. They dig when it runs.")
-        with blaming(strategy):
-            if isinstance(mind, type):
-                Gang(mind, seats).run()
-            else:
-                run_threads(seats, lambda seat: play_rounds(mind, seat))
+        if isinstance(mind, type):
+            Gang(mind, seats).run()
+        else:
+            run_threads(seats, lambda seat: play_rounds(mind, seat))
         result = lobby.request("result", match=match)["result"]
     if as_json:
         print_json(result)
     else:
         _print_ours(result, {seat.player for seat in seats})
-
-
-def load_strategy(name: str) -> type[Strategy] | Callable[[Any], object]:
-    """A built-in strategy, or the Strategy or function that `file.py:Name` names."""
-    from diamondmine.client.bots.catalog import BUILT_IN
-
-    if name in BUILT_IN:
-        return BUILT_IN[name]
-    file, _, attribute = name.rpartition(":")
-    path = Path(file)
-    if path.suffix != ".py":
-        raise BadInput(f"no strategy is named {name!r}; use {', '.join(BUILT_IN)} or file.py:Name")
-    spec = importlib.util.spec_from_file_location(f"bot_{path.stem}", path)
-    if not (path.is_file() and spec and spec.loader):
-        raise BadInput(f"{file}: no such file")
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    # As when the file is run, it may import its neighbours.
-    sys.path.insert(0, str(path.resolve().parent))
-    with blaming(name):
-        spec.loader.exec_module(module)
-    mind: type[Strategy] | Callable[[Any], object] | None = getattr(module, attribute, None)
-    if not callable(mind) or (isinstance(mind, type) and not issubclass(mind, Strategy)):
-        raise BadInput(f"{file} has no Strategy or function named {attribute!r}")
-    return mind
-
-
-@contextmanager
-def blaming(strategy: str) -> Iterator[None]:
-    """Turns an exception in a user's strategy into one line that points into their file."""
-    try:
-        yield
-    except MineError:
-        raise
-    except Exception as error:
-        if strategy in STRATEGIES:
-            raise
-        file = strategy.rpartition(":")[0]
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f.lineno for f in frames if Path(f.filename).resolve() == Path(file).resolve()]
-        where = f"{file}:{lines[-1]}" if lines else file
-        raise MineError(f"{where}: {type(error).__name__}: {error}") from None
 
 
 def _await_next_round(lobby: Connection, match: str) -> None:

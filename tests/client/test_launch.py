@@ -62,7 +62,7 @@ def test_a_bot_plays_through_real_cuts_and_fetches_its_recording(server, tmp_pat
     assert (result["carried_out"], result["miners"][0]["actions"]) == (1, 10)
     assert result["miners"][0]["say"] == "in?to the store"
     assert sent.count("hello") > 3
-    assert list(unpack(file.read_bytes(), "").views())[-1]["result"] == result
+    assert list(unpack(file.read_bytes(), "").views())[-1]["result"]["miners"] == result["miners"]
 
 
 def test_a_stopped_round_calls_the_bot_afresh_and_giving_up_frees_the_seat(

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from diamondmine.arena.cli import mine_arena
 from diamondmine.arena.commands.lessons import LESSONS
-from diamondmine.arena.headless_game import play_strategy
+from diamondmine.arena.headless import play_strategy
 from diamondmine.client.bots.catalog import BUILT_IN
 from tests.arena.arena_support import STARTER, bot, scripted
 from tests.support import ROOT

@@ -29,6 +29,28 @@ class Vague(Strategy):
     def decide(self, player):
         return "move"
 
+class Quitter(Strategy):
+    def decide(self, player):
+        raise SystemExit
+
+class Looper(Strategy):
+    def decide(self, player):
+        while True: pass
+
+class Sleeper(Spinner):
+    def hear(self, *heard):
+        __import__("time").sleep(600)
+
+class Dauber(Spinner):
+    def draw(self, player):
+        return {"cells": [(1, 1, "puce")]}
+
+class Defiant(Strategy):
+    def decide(self, player):
+        while True:
+            try: __import__("time").sleep(600)
+            except: pass
+
 def glance(miner):
     miner.look()
 """
@@ -79,11 +101,24 @@ def test_a_function_from_a_file_plays(own):
 
 @pytest.mark.parametrize(
     ("name", "told"),
-    [("Broken", "own.py:10: ZeroDivisionError"), ("Vague", "must return an Action, not 'move'")],
+    [
+        ("Broken", "own.py:10: ZeroDivisionError"),
+        ("Vague", "own.py:13: decide must return an Action, not 'move'"),
+        ("Quitter", r"own.py:18: it called sys.exit\(\)"),
+        ("Looper", "own.py:22: it is here after 1 s"),
+        ("Sleeper", "own.py:26: it is here"),
+        ("Dauber", "own.py:29: .*'puce' is no colour"),
+    ],
 )
 def test_a_strategy_that_fails_gets_one_line(own, name, told):
     with pytest.raises(MineError, match=told):
-        run("--strategy", f"{own}:{name}")
+        run("--strategy", f"{own}:{name}", "--timeout", 1)
+
+
+def test_a_loop_that_catches_everything_is_ended_too(own):
+    played = arena("run", "--strategy", f"{own}:Defiant", "--timeout", 0.5)
+    assert played.returncode == 1
+    assert "own.py:35: it is here" in played.stderr
 
 
 @pytest.mark.parametrize(

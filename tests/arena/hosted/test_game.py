@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
-from diamondmine.arena.headless_game import play_strategy
-from diamondmine.arena.hosted.game import Bot, host_game, strategy_command
+from diamondmine.arena.headless import play_strategy
+from diamondmine.arena.hosted.bots import Bot, strategy_command
+from diamondmine.arena.hosted.game import host_game
 from diamondmine.arena.hosted.referee import Patience
 from diamondmine.arena.terms import Terms
 from diamondmine.client.bots.catalog import BUILT_IN

@@ -1,0 +1,155 @@
+"""A strategy by its name: built in, or a user's `file.py:Name`, with its faults placed."""
+
+import importlib.util
+import sys
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from math import inf
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from diamondmine.client.asking import WrongAnswer
+from diamondmine.client.strategy import Strategy
+from diamondmine.client.watchdog import Watchdog
+from diamondmine.protocol import STRATEGIES
+from diamondmine.protocol.actions import Action
+from diamondmine.protocol.errors import BadInput, MineError
+from diamondmine.protocol.replies import Briefing, Percept
+from diamondmine.protocol.text import printable
+
+# A Strategy, or a function of a Miner or a Hunter.
+Mind = type[Strategy] | Callable[[Any], object]
+
+
+@contextmanager
+def guarded_strategy(name: str, timeout: float = inf) -> Iterator[Mind]:
+    """Play it inside the block. If it raises, exits or hangs, a MineError has its file and line."""
+    if name in STRATEGIES:
+        yield load_strategy(name)
+        return
+    watchdog = Watchdog(timeout, lambda frame: _place(name, traceback.walk_stack(frame)))
+    with watchdog.watching():
+        mind = watchdog.timed(load_strategy, name)
+        with blaming(name):
+            yield _timed(mind, watchdog)
+
+
+def load_strategy(name: str) -> Mind:
+    if name in STRATEGIES:
+        from diamondmine.client.bots.catalog import BUILT_IN
+
+        return BUILT_IN[name]
+    path, attribute = check_strategy(name)
+    spec = importlib.util.spec_from_file_location(f"bot_{path.stem}", path)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    # As when the file is run, it may import its neighbours.
+    sys.path.insert(0, str(path.resolve().parent))
+    with blaming(name):
+        spec.loader.exec_module(module)
+    mind: Mind | None = getattr(module, attribute, None)
+    if not callable(mind) or (isinstance(mind, type) and not issubclass(mind, Strategy)):
+        raise BadInput(f"{path} has no Strategy or function named {attribute!r}")
+    return mind
+
+
+def check_strategy(name: str) -> tuple[Path, str]:
+    """The two parts of `file.py:Name`, if there is such a file. Nothing is run."""
+    file, _, attribute = name.rpartition(":")
+    path = Path(file)
+    if path.suffix != ".py":
+        names = ", ".join(STRATEGIES)
+        raise BadInput(f"no strategy is named {name!r}; use {names} or file.py:Name")
+    if not path.is_file():
+        raise BadInput(f"{file}: no such file")
+    return path, attribute
+
+
+def team_name(name: str) -> str:
+    """What a strategy's miners are called. It leaves room for a number."""
+    return printable(name.rpartition(":")[2], 30)
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Turns an exception in a user's strategy into one line that points into their file."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        frames = list(traceback.walk_tb(error.__traceback__))[::-1]
+        # SIGTERM ends a command by SystemExit too, from whatever code it interrupts.
+        signalled = isinstance(error, SystemExit) and _is_ours(frames[0][0])
+        if name in STRATEGIES or signalled or isinstance(error, MineError):
+            raise
+        place, cause = _place(name, frames), f"{type(error).__name__}: {error}"
+        if isinstance(error, SystemExit):
+            cause = f"it called sys.exit({'' if error.code is None else repr(error.code)})"
+        elif isinstance(error, WrongAnswer):
+            place, cause = _definition(name, error.method), str(error)
+        elif isinstance(error, SyntaxError) and error.lineno:
+            place, cause = f"{error.filename}:{error.lineno}", f"SyntaxError: {error.msg}"
+        raise MineError(f"{place}: {cause}") from None
+
+
+def _is_ours(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith("diamondmine.")
+
+
+def _place(name: str, frames: Iterable[tuple[FrameType, int]]) -> str:
+    """The innermost line that is in the strategy's file, or in a module beside it."""
+    file = name.rpartition(":")[0]
+    folder = Path(file).resolve().parent
+    for frame, line in frames:
+        path = Path(frame.f_code.co_filename)
+        if path.suffix == ".py" and path.resolve().parent == folder and not _is_ours(frame):
+            return f"{Path(file).with_name(path.name)}:{line or frame.f_code.co_firstlineno}"
+    return file
+
+
+def _definition(name: str, method: str) -> str:
+    file, _, attribute = name.rpartition(":")
+    mind = getattr(sys.modules.get(f"bot_{Path(file).stem}"), attribute, None)
+    code = getattr(getattr(mind, method, None), "__code__", None)
+    if code and Path(code.co_filename).name == Path(file).name:
+        return f"{file}:{code.co_firstlineno}"
+    return file
+
+
+def _timed(mind: Mind, watchdog: Watchdog) -> Mind:
+    if not isinstance(mind, type):
+
+        def play(player: Any) -> object:
+            exchange = player._exchange
+            player._exchange = partial(watchdog.untimed, exchange)
+            try:
+                return watchdog.timed(mind, player)
+            finally:
+                player._exchange = exchange
+
+        return play
+
+    make: type[Strategy] = mind
+
+    class Timed(Strategy):
+        def __init__(self, briefings: Mapping[int, Briefing]) -> None:
+            self._strategy = watchdog.timed(make, briefings)
+
+        def decide(self, player: int) -> Action:
+            return watchdog.timed(self._strategy.decide, player)
+
+        def hear(self, player: int, action: Action, percept: Percept) -> None:
+            watchdog.timed(self._strategy.hear, player, action, percept)
+
+        def part(self, player: int) -> None:
+            watchdog.timed(self._strategy.part, player)
+
+        def say(self, player: int) -> str | None:
+            return watchdog.timed(self._strategy.say, player)
+
+        def draw(self, player: int) -> Mapping[str, Any] | None:
+            return watchdog.timed(self._strategy.draw, player)
+
+    return Timed
