@@ -2,13 +2,13 @@
 
 import os
 import secrets
-import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from subprocess import PIPE
 from tempfile import TemporaryFile
 
+from diamondmine.commandline.children import Child, cause_of_death
 from diamondmine.protocol.errors import MineError
 
 
@@ -21,33 +21,24 @@ class PrivateServer:
 
 @contextmanager
 def private_server(*options: str) -> Iterator[PrivateServer]:
-    """It has no matches. It ends when its standard input closes, even if we are killed."""
+    """It has no matches, and ends with us, even if we are killed."""
     token = secrets.token_hex(16)
-    command = [sys.executable, "-P", "-m", "diamondmine.server", "--private", *options]
     with (
         TemporaryFile() as log,
-        subprocess.Popen(
-            [*command, "--host", "127.0.0.1", "--port", "0", "--log-level", "error"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=log,
+        Child(
+            "diamondmine.server",
+            *("--private", *options, "--host", "127.0.0.1", "--port", "0", "--log-level", "error"),
             env=os.environ | {"MINE_TOKEN": token, "MINE_PASSWORD": ""},
-            # Ctrl-C is for us; we then end the server in order.
-            start_new_session=True,
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=log,
         ) as server,
     ):
-        assert server.stdin and server.stdout
-        try:
-            port = server.stdout.readline().rpartition(b":")[2].strip()
-            if not port.isdigit():
-                server.wait()
-                log.seek(0)
-                cause = log.read().decode(errors="replace").strip().rpartition("\n")[2]
-                raise MineError(f"the private server did not start: {cause}")
-            yield PrivateServer("127.0.0.1", int(port), token)
-        finally:
-            server.stdin.close()
-            try:
-                server.wait(timeout=5)
-            except subprocess.TimeoutExpired:
-                server.kill()
+        assert server.stdout
+        port = server.stdout.readline().rpartition(b":")[2].strip()
+        if not port.isdigit():
+            server.wait()
+            log.seek(0)
+            cause = cause_of_death(server.returncode, log.read())
+            raise MineError(f"the private server did not start: {cause}")
+        yield PrivateServer("127.0.0.1", int(port), token)

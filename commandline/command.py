@@ -10,6 +10,7 @@ from typing import Any, NoReturn, TypeVar
 
 import click
 
+from diamondmine.commandline.children import end_with_parent
 from diamondmine.protocol import RELEASE
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
 from diamondmine.protocol.text import printable
@@ -29,6 +30,7 @@ def version_option(command: Command) -> Command:
 def run(command: click.Command, name: str) -> NoReturn:
     # As an exception, SIGTERM lets `finally` blocks end child processes and restore the terminal.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    end_with_parent()
     # A name that the terminal cannot show, or a stray byte typed into a hunt, must not end a game.
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, TextIOWrapper):

@@ -57,6 +57,13 @@ def running_server(*options, token="owner-token", port=0, **popen):
             server.terminate()
 
 
+def has_ended(pid):
+    try:
+        return ") Z " in Path(f"/proc/{pid}/stat").read_text()
+    except OSError:
+        return True
+
+
 def eventually(condition, seconds=30):
     """The first true value of `condition()`. The time is generous: it only matters on failure."""
     deadline = time.monotonic() + seconds

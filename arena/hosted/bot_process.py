@@ -11,11 +11,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from diamondmine.arena.hosted.pythons import with_python
+from diamondmine.commandline.children import Child
 from diamondmine.protocol.text import printable
 
 FLOOD_BYTES = 16 * 2**20
 
-_REAPER = [sys.executable, "-I", "-S", str(Path(__file__).with_name("reaper.py"))]
 _KEPT_BYTES = 64 * 1024
 _REAPER_SECONDS = 10
 _CANNOT_RUN = (126, 127)
@@ -38,21 +38,16 @@ class BotProcess:
         command = *wrapper, *command
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("MINE_")}
         variables = {name: _for_the_system(value) for name, value in variables.items()}
-        lent = [os.dup(0)] if attended and sys.platform != "win32" else []
-        try:
-            self._reaper = subprocess.Popen(
-                [*_REAPER, str(lent[0] if lent else 0), *map(_for_the_system, command)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=None if attended else subprocess.PIPE,
-                cwd=directory,
-                env={**_DEFAULTS, **inherited, **path, **variables},
-                pass_fds=lent,
-                start_new_session=True,
-            )
-        finally:
-            for descriptor in lent:
-                os.close(descriptor)
+        self._reaper = Child(
+            "diamondmine.arena.hosted.reaper",
+            str(directory or "."),
+            *map(_for_the_system, command),
+            env={**_DEFAULTS, **inherited, **path, **variables},
+            stdin=None if attended else subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=None if attended else subprocess.PIPE,
+            start_new_session=True,
+        )
         self.printed = 0
         self._tail = b""
         self._report: str | None = None
@@ -94,8 +89,7 @@ class BotProcess:
 
     def dismiss(self) -> None:
         """Begin to end it."""
-        assert self._reaper.stdin
-        self._reaper.stdin.close()
+        self._reaper.dismiss()
 
     def end(self) -> None:
         """Returns when it and all that it started are gone."""
@@ -103,12 +97,7 @@ class BotProcess:
             return
         reaper = self._reaper
         assert reaper.stdout
-        self.dismiss()
-        try:
-            reaper.wait(_REAPER_SECONDS)
-        except subprocess.TimeoutExpired:
-            reaper.kill()
-            reaper.wait()
+        reaper.end()
         with reaper.stdout:
             self._report = reaper.stdout.read().decode(errors="replace")
         if not self._report and sys.platform != "win32":

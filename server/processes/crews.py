@@ -2,43 +2,43 @@
 
 import json
 import os
-import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
+from subprocess import DEVNULL, PIPE
 from typing import Any
 
-from twisted.internet.error import ProcessExitedAlready
-from twisted.internet.protocol import ProcessProtocol
-from twisted.python.failure import Failure
+from diamondmine.commandline.children import Child, cause_of_death
 
-from diamondmine.protocol.text import printable
+_LAST_WORDS_BYTES = 2000
 
 
-class CrewProcess(ProcessProtocol):
-    """The child ends when its standard input closes, and so with the server, however that ends."""
-
-    transport: Any
-
-    def __init__(self, died: Callable[[str], None], gone: Callable[["CrewProcess"], None]) -> None:
+class CrewProcess:
+    def __init__(self, died: Callable[[str], None]) -> None:
         self._died: Callable[[str], None] | None = died
-        self._gone = gone
-        self._last_words = b""
+        environment = {key: value for key, value in os.environ.items() if key[:5] != "MINE_"}
+        self._child = Child(
+            "diamondmine.client.built_in", env=environment, stdin=PIPE, stdout=DEVNULL, stderr=PIPE
+        )
 
-    def errReceived(self, data: bytes) -> None:
-        self._last_words = (self._last_words + data)[-2000:]
+    def attend(self, orders: bytes) -> str:
+        """Blocks for as long as the process lives, and returns the cause of its end."""
+        child, last_words = self._child, b""
+        assert child.stdin and child.stderr
+        with child:
+            with suppress(OSError), child.stdin:
+                child.stdin.write(orders)
+            while words := child.stderr.read(_LAST_WORDS_BYTES):
+                last_words = (last_words + words)[-_LAST_WORDS_BYTES:]
+            return cause_of_death(child.wait(), last_words)
 
-    def processEnded(self, reason: Failure) -> None:
-        self._gone(self)
+    def report(self, cause: str) -> None:
         if self._died:
-            signal = getattr(reason.value, "signal", None)
-            lines = self._last_words.decode(errors="replace").strip().splitlines()
-            cause = f"signal {signal}" if signal else printable(lines[-1], 120) if lines else None
-            self._died(f"died ({cause})" if cause else "died")
+            self._died(f"died ({cause})")
 
     def end(self) -> None:
         self._died = None
-        with suppress(ProcessExitedAlready):
-            self.transport.signalProcess("KILL")
+        self._child.kill()
 
 
 class Crews:
@@ -50,14 +50,23 @@ class Crews:
         self.running: set[CrewProcess] = set()
 
     def __call__(
-        self, match: str, strategy: str, secrets: list[str], died: Callable[[str], None]
+        self,
+        match: str,
+        strategy: str,
+        secrets: list[str],
+        died: Callable[[str], None],
+        draw: bool = False,
     ) -> CrewProcess:
-        crew = CrewProcess(died, self.running.discard)
-        # -P keeps the working folder, which may hold anyone's files, off the child's import path.
-        command = [sys.executable, "-P", "-m", "diamondmine.client.built_in"]
-        environment = {key: value for key, value in os.environ.items() if key[:5] != "MINE_"}
-        self._reactor.spawnProcess(crew, sys.executable, command, environment)
+        orders = {"match": match, "strategy": strategy, "secrets": secrets, "draw": draw}
+        encoded = json.dumps(self._server | orders).encode()
+        crew = CrewProcess(died)
         self.running.add(crew)
-        orders = self._server | {"match": match, "strategy": strategy, "secrets": secrets}
-        crew.transport.write(json.dumps(orders).encode() + b"\n")
+        threading.Thread(
+            target=lambda: self._reactor.callFromThread(self._ended, crew, crew.attend(encoded)),
+            daemon=True,
+        ).start()
         return crew
+
+    def _ended(self, crew: CrewProcess, cause: str) -> None:
+        self.running.discard(crew)
+        crew.report(cause)

@@ -14,7 +14,7 @@ from diamondmine.client import Connection
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.mazes import load_maze
 from diamondmine.protocol.recording import unpack
-from tests.support import command, eventually, running_server
+from tests.support import command, eventually, has_ended, running_server
 
 linux = pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="it reads /proc")
 
@@ -22,13 +22,6 @@ linux = pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="it read
 def children(server):
     found = subprocess.run(["ps", "-o", "pid=", "--ppid", str(server.pid)], capture_output=True)
     return [int(pid) for pid in found.stdout.split()]
-
-
-def has_ended(pid):
-    try:
-        return ") Z " in Path(f"/proc/{pid}/stat").read_text()
-    except OSError:
-        return True
 
 
 def view(connection):
