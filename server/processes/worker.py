@@ -23,7 +23,7 @@ class WorkerProcess:
         self._reactor = reactor
         self._pool = Pool(1, seconds=_JOB_SECONDS, nice=True)
 
-    def __call__(self, job: Job, done: Callable[[Job], None]) -> "Work":
+    def __call__(self, job: Job, done: Callable[[Job], None]) -> Any:
         return Work(self._reactor, self._pool.submit(job), done)
 
     def end(self) -> None:
