@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from diamondmine.commandline.decoding import decoded
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.explaining import plain_words
 from diamondmine.protocol.text import MAX_LABEL, printable
@@ -122,16 +123,10 @@ def parse_toml(data: bytes, path: Path) -> TomlFile:
 
 
 def _text_of(data: bytes, path: Path) -> str:
-    try:
-        return data.decode()
-    except UnicodeError:
-        from charset_normalizer import from_bytes
-
-    # TOML is UTF-8, but Notepad and PowerShell also save these.
-    best = from_bytes(data, cp_isolation=["utf_16", "utf_32", "cp1252"], threshold=1).best()
-    if best is None:
+    # TOML is UTF-8, but Notepad and PowerShell also save other encodings.
+    if (found := decoded(data)) is None:
         raise BadInput(f"{path}: it is not text; save it as UTF-8")
-    return str(best)
+    return found.text
 
 
 def _slip(line: str, said: str) -> str:

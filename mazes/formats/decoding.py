@@ -1,24 +1,12 @@
-"""From the bytes that an editor saved to text, and from text to numbered lines."""
+"""From a file's bytes to its numbered lines."""
 
-import codecs
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from diamondmine.mazes.errors import Flaw, quoted
+from diamondmine.commandline.decoding import decoded
+from diamondmine.mazes.errors import Flaw
 from diamondmine.mazes.limits import MAX_BYTES, MAX_SIDE
 
-# UTF-32 comes first, since its little-endian mark begins with that of UTF-16.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "UTF-32-LE",
-    codecs.BOM_UTF32_BE: "UTF-32-BE",
-    codecs.BOM_UTF16_LE: "UTF-16-LE",
-    codecs.BOM_UTF16_BE: "UTF-16-BE",
-    codecs.BOM_UTF8: "UTF-8",
-}
-_DECLARED = re.compile(rb"""<\?xml[^>]*?encoding\s*=\s*["']([\w.-]{1,40})["']""", re.IGNORECASE)
-# Python also has codecs that are no character sets, and some of those take quadratic time.
-_CHARACTER_SETS = ("iso8859", "cp", "mac", "koi8", "shift_jis", "euc", "gb", "big5")
 _MAX_LINES = 100_000
 _MAX_LINE = 10_000
 
@@ -80,51 +68,8 @@ def shared_indent(lines: Sequence[Line]) -> str:
 
 
 def _text_of(data: bytes, warnings: list[str]) -> str:
-    if encoding := _unicode_form(data):
-        return _strictly(data, encoding)
-    try:
-        # Other encodings are hardly ever valid UTF-8, and editors do not update a declaration.
-        return data.decode()
-    except UnicodeDecodeError:
-        pass
-    if encoding := _declared(data):
-        return _strictly(data, encoding)
-    warnings.append("the file is not UTF-8, so it was read as Windows-1252; check its names")
-    return data.decode("cp1252", "replace")
-
-
-def _unicode_form(data: bytes) -> str | None:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    zeros = [byte == 0 for byte in data[:4]]
-    if zeros == [False, True, False, True]:
-        return "UTF-16-LE"
-    return "UTF-16-BE" if zeros == [True, False, True, False] else None
-
-
-def _declared(data: bytes) -> str | None:
-    if not (match := _DECLARED.search(data[:1000])):
-        return None
-    declared = match[1].decode()
-    try:
-        name = codecs.lookup(declared).name
-    except LookupError:
-        name = ""
-    if name.startswith(("utf", "ascii")):
-        return None
-    if not name.startswith(_CHARACTER_SETS):
-        raise Flaw(1, f"the encoding {quoted(declared)} is unknown", "save the file as UTF-8")
-    return declared
-
-
-def _strictly(data: bytes, encoding: str) -> str:
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        before = data[: error.start].decode(encoding, "replace")
-        raise Flaw(
-            line_at(before, len(before)),
-            f"the file is not valid {encoding}",
-            "save it again as UTF-8",
-        ) from None
+    if (found := decoded(data)) is None:
+        raise Flaw(None, "the file is not valid in its encoding", "save it again as UTF-8")
+    if found.guessed:
+        warnings.append("the file is not UTF-8, so it was read as Windows-1252; check its names")
+    return found.text
