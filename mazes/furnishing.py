@@ -4,8 +4,8 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import sqrt
+from random import Random
 
-from diamondmine.mazes.dice import Dice
 from diamondmine.mazes.errors import Flaw
 from diamondmine.mazes.grid import (
     DIAMOND_BYTE,
@@ -21,6 +21,7 @@ from diamondmine.mazes.grid import (
 from diamondmine.mazes.limits import MAX_TOOLS
 from diamondmine.mazes.maze import DIAMOND, EMPTY, Maze
 from diamondmine.mazes.veins import check_laid, lay_diamonds
+from diamondmine.protocol.chance import pick, stream
 from diamondmine.protocol.text import counted
 
 # Trying a goal costs a flood of the whole maze.
@@ -39,7 +40,7 @@ def furnish(
     plan: FloorPlan, seed: int, diamonds: int | None, tools: int | None, warnings: list[str]
 ) -> Maze:
     grid = Grid(plan.rows)
-    dice = Dice(seed, "furnishing")
+    dice = stream(seed, "furnishing")
     area = _keep_largest_area(grid, warnings)
     if diamonds is not None:
         grid.cells = grid.cells.replace(DIAMOND.encode(), EMPTY.encode())
@@ -74,7 +75,7 @@ def restock(maze: Maze, seed: int, diamonds: int | None, tools: int | None) -> M
     if diamonds is not None:
         grid = Grid([row.replace(DIAMOND, EMPTY) for row in maze.rows])
         starts = [grid.at(start.x, start.y) for start in maze.starts]
-        check_laid(lay_diamonds(grid, diamonds, starts, Dice(seed, "furnishing")), diamonds)
+        check_laid(lay_diamonds(grid, diamonds, starts, stream(seed, "furnishing")), diamonds)
         maze = replace(maze, rows=grid.rows())
     return maze
 
@@ -107,7 +108,7 @@ def _keep_largest_area(grid: Grid, warnings: list[str]) -> int:
     return len(area)
 
 
-def _place_store(grid: Grid, dice: Dice) -> int:
+def _place_store(grid: Grid, dice: Random) -> int:
     """Near the middle. Where the plan's own diamonds divide the floor, on the exit's side."""
     way_out = grid.find(EXIT_BYTE)
     doors = set(grid.around(way_out) if way_out else ())
@@ -125,13 +126,13 @@ def _place_store(grid: Grid, dice: Dice) -> int:
     def ways_in(cell: int) -> int:
         return sum(grid.cells[beside] == EMPTY_BYTE for beside in grid.around(cell))
 
-    central = sorted((dice.pick(floor) for _ in range(32)), key=off_centre)[:8]
+    central = sorted((pick(dice, floor) for _ in range(32)), key=off_centre)[:8]
     store = max(central, key=ways_in)
     grid.cells[store] = STORE_BYTE
     return store
 
 
-def _exit_place(grid: Grid, store: int, goals: Sequence[int], dice: Dice) -> int:
+def _exit_place(grid: Grid, store: int, goals: Sequence[int], dice: Random) -> int:
     """A goal, else a rock (beside a goal, or on the edge, or any), else the farthest cell."""
     floor = grid.flood(store, grid.mask(WALKABLE))
     goals = [goal for goal in goals if grid.cells[goal] == EMPTY_BYTE]
@@ -149,7 +150,7 @@ def _exit_place(grid: Grid, store: int, goals: Sequence[int], dice: Dice) -> int
                 for rock in rocks
                 if OUTSIDE_BYTE in (cells[rock + step] for step in grid.steps)
             ]
-            return dice.pick(edge or rocks)
+            return pick(dice, edge or rocks)
     if len(floor) < 2:
         raise _too_small()
     # No cell's shortest way to the store leads through the one farthest from it.

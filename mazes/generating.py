@@ -4,12 +4,12 @@ from dataclasses import replace
 from itertools import product
 
 from diamondmine.mazes.caves import Cave, CaveSystem
-from diamondmine.mazes.dice import Dice
 from diamondmine.mazes.digging import DIGGERS
 from diamondmine.mazes.errors import Flaw, MazeError, quoted
 from diamondmine.mazes.furnishing import FloorPlan, furnish
 from diamondmine.mazes.limits import MAX_CAVES, MAX_SIDE, MIN_CAVES
 from diamondmine.mazes.maze import Maze
+from diamondmine.protocol.chance import shuffled, stream
 
 KINDS = tuple(DIGGERS)
 MIN_SIDE = 5
@@ -45,7 +45,7 @@ def generate_maze(
     name = f"{kind} {width}x{height}"
     if tools == 0 and diamonds != 0:
         raise MazeError(f"{name}: without tools nothing could be mined; ask for at least 1")
-    plan = FloorPlan(DIGGERS[kind](width, height, Dice(seed, kind)))
+    plan = FloorPlan(DIGGERS[kind](width, height, stream(seed, kind)))
     try:
         return replace(furnish(plan, seed, diamonds, tools, []), name=name)
     except Flaw as fault:
@@ -61,21 +61,21 @@ def generate_caves(count: int = USUAL_CAVES, *, seed: int = 0) -> CaveSystem:
     """Joined both ways by three tunnels each. Of an odd number of caves, one has only two."""
     if not MIN_CAVES <= count <= MAX_CAVES:
         raise MazeError(f"cannot generate {count} caves; ask for {MIN_CAVES} to {MAX_CAVES:,}")
-    dice = Dice(seed, "caves")
+    dice = stream(seed, "caves")
     numbers = range(1, count + 1)
-    ring = dice.shuffled(numbers)
+    ring = shuffled(dice, numbers)
     tunnels = {
         cave: [ring[index - 1], ring[(index + 1) % count]] for index, cave in enumerate(ring)
     }
     # More than a quarter of all pairings double no tunnel of the ring.
     while True:
-        order = dice.shuffled(numbers)
+        order = shuffled(dice, numbers)
         pairs = list(zip(order[::2], order[1::2], strict=False))
         if all(other not in tunnels[one] for one, other in pairs):
             break
     for one, other in pairs:
         tunnels[one].append(other)
         tunnels[other].append(one)
-    names = dice.shuffled([" ".join(words) for words in product(_MOODS.split(), _PLACES.split())])
+    names = shuffled(dice, [" ".join(words) for words in product(_MOODS.split(), _PLACES.split())])
     caves = (Cave(n, f"The {names[n % len(names)]}", tuple(sorted(tunnels[n]))) for n in numbers)
     return CaveSystem(tuple(caves), f"{count} caves")

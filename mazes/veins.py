@@ -2,17 +2,18 @@
 
 from array import array
 from collections.abc import Sequence
+from random import Random
 
-from diamondmine.mazes.dice import Dice
 from diamondmine.mazes.errors import Flaw
 from diamondmine.mazes.grid import DIAMOND_BYTE, EMPTY_BYTE, EXIT_BYTE, STORE_BYTE, WALKABLE, Grid
+from diamondmine.protocol.chance import take
 from diamondmine.protocol.text import counted
 
 _CELLS_A_DIAMOND = 12
 _VEIN_GOES_ON = 0.7
 
 
-def lay_diamonds(grid: Grid, wanted: int | None, starts: Sequence[int], dice: Dice) -> int:
+def lay_diamonds(grid: Grid, wanted: int | None, starts: Sequence[int], dice: Random) -> int:
     """Diamonds take the leaves of a tree grown from the store, so they never cut anyone off."""
     cells, store = grid.cells, grid.cells.index(STORE_BYTE)
     floor, parents, children = _random_tree(grid, store, dice)
@@ -31,7 +32,7 @@ def lay_diamonds(grid: Grid, wanted: int | None, starts: Sequence[int], dice: Di
     laid = 0
     vein: list[int] = []
     while laid < count and (vein or leaves):
-        if not is_leaf(cell := dice.take(vein or leaves)):
+        if not is_leaf(cell := take(dice, vein or leaves)):
             continue
         cells[cell] = DIAMOND_BYTE
         laid += 1
@@ -52,7 +53,7 @@ def check_laid(laid: int, wanted: int | None) -> None:
 
 
 def _random_tree(
-    grid: Grid, root: int, dice: Dice
+    grid: Grid, root: int, dice: Random
 ) -> tuple[Sequence[int], Sequence[int], bytearray]:
     """Its cells, root first; each cell's parent (0 if not in the tree); its number of children."""
     unseen = grid.mask(WALKABLE)
@@ -61,7 +62,7 @@ def _random_tree(
     unseen[root], parents[root] = 0, root
     floor, growing = array("i", [root]), [root]
     while growing:
-        cell = dice.take(growing)
+        cell = take(dice, growing)
         for step in grid.steps:
             if unseen[beside := cell + step]:
                 unseen[beside] = 0
