@@ -241,7 +241,7 @@ def _write(content: Maze | CaveSystem, output: Path | None, force: bool) -> None
 
 
 def _tell(file: str, reading: Reading) -> None:
-    for warning in reading.warnings:
+    for warning in reading.all_warnings():
         warn(located(file, None, warning))
 
 

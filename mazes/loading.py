@@ -70,6 +70,6 @@ def _load(
     reading = read(fetch(wanted, names), source)
     content = content_of(reading, source)
     if warn:
-        for warning in reading.warnings:
+        for warning in reading.all_warnings():
             warn(located(source, None, warning))
     return replace(content, name=content.name or tidy_name(Path(wanted).stem))

@@ -9,6 +9,8 @@ from diamondmine.mazes.maze import Maze
 from diamondmine.protocol.text import counted
 
 _CAVES_LISTED = 10
+_OPEN = "open a way through the rock"
+_CLEAR = "move a diamond out of the way"
 
 
 @dataclass(frozen=True)
@@ -42,28 +44,37 @@ def survey(maze: Maze) -> Survey:
 
     warnings = []
     if not maze.diamonds:
-        warnings.append("there are no diamonds")
+        warnings.append(
+            "there are no diamonds; put * in some cells, or lay them with "
+            "mine-maze convert --diamonds N"
+        )
     if not can_mine:
         stock = {"hammers": maze.hammers, "chisels": maze.chisels}
         lacking = " and no ".join(tool for tool, count in stock.items() if not count)
-        warnings.append(f"the store has no {lacking}, and without both tools nothing can be mined")
+        warnings.append(
+            f"the store has no {lacking}, and without both tools nothing can be mined; "
+            "stock it in <tools>, or with mine-maze convert --tools N"
+        )
     elif diamonds < maze.diamonds:
         lost = counted(maze.diamonds - diamonds, "diamond")
         first = _first(grid, unreached, DIAMOND_BYTE)
-        warnings.append(f"{lost} cannot be reached from the store, the first at {first}")
+        warnings.append(f"{lost} cannot be reached from the store, the first at {first}; {_OPEN}")
     if not exit_reachable:
-        warnings.append(f"the exit at {maze.exit} cannot be reached from the store")
+        warnings.append(f"the exit at {maze.exit} cannot be reached from the store; {_OPEN}")
     elif set(doors).isdisjoint(on_foot):
-        warnings.append("diamonds block the way to the exit, so nobody leaves until they are mined")
+        warnings.append(
+            f"diamonds block the way to the exit, so nobody leaves until they are mined; {_CLEAR}"
+        )
     if sealed:
         warnings.append(
             f"{counted(sealed, 'empty cell is', 'empty cells are')} sealed off from the store, "
-            f"the first at {_first(grid, unreached, EMPTY_BYTE)}; a miner may start there"
+            f"the first at {_first(grid, unreached, EMPTY_BYTE)}, and a miner may start there; "
+            f"{_OPEN}, or fill such cells with #"
         )
     if walled_in:
         warnings.append(
-            f"{counted(walled_in, 'empty cell lies', 'empty cells lie')} behind diamonds; "
-            "a miner who starts there must wait to be dug out"
+            f"{counted(walled_in, 'empty cell lies', 'empty cells lie')} behind diamonds, "
+            f"and a miner who starts there must wait to be dug out; {_CLEAR}"
         )
     return Survey(
         maze.width,

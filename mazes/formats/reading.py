@@ -13,7 +13,7 @@ from diamondmine.mazes.formats.moving_ai import HEADING, read_moving_ai
 from diamondmine.mazes.formats.plain_text import read_plain_text
 from diamondmine.mazes.furnishing import FloorPlan, furnish, restock
 from diamondmine.mazes.maze import Maze
-from diamondmine.mazes.surveying import cave_warnings
+from diamondmine.mazes.surveying import cave_warnings, survey
 
 _JSON = re.compile(r'\{\s*["}]|\[\s*(?:["{\[\]]|[0-9]+\s*,)')
 _CAVE = re.compile(r"\s*+[+-]?[0-9]++(?:[\s,;:]|$)")
@@ -27,10 +27,15 @@ _LINES_LOOKED_AT = 2000
 
 @dataclass(frozen=True)
 class Reading:
-    """`warnings` tell what the reader changed or doubts. `survey` judges a maze's play."""
+    """`warnings` tell what the reader changed or doubts."""
 
     content: Maze | CaveSystem
     warnings: tuple[str, ...] = ()
+
+    def all_warnings(self) -> tuple[str, ...]:
+        """Those of `mine-maze check`, for wherever a file is loaded. It surveys the whole maze."""
+        spoilers = survey(self.content).warnings if isinstance(self.content, Maze) else ()
+        return self.warnings + spoilers
 
 
 def read(

@@ -28,7 +28,10 @@ def test_check_reports_on_a_maze(mine_maze):
         "exit_reachable": True,
         "hammers": 1,
         "chisels": 1,
-        "warnings": ["1 diamond cannot be reached from the store, the first at (5, 0)"],
+        "warnings": [
+            "1 diamond cannot be reached from the store, the first at (5, 0); "
+            "open a way through the rock"
+        ],
     }
     done = mine_maze("check", "-", text="ES.*#*")
     assert done.returncode == 0 and "Warning: 1 diamond cannot" in done.stdout

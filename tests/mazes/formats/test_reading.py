@@ -112,6 +112,15 @@ def test_a_file_is_loaded_under_its_own_name_and_tells_its_warnings(tmp_path):
     assert len(told) == 1 and told[0].startswith(f"{path}: filled 1 open cell with rock")
 
 
+def test_loading_tells_what_would_spoil_a_game_and_the_cure(tmp_path):
+    path = tmp_path / "bare.txt"
+    path.write_text("S.E#.\n")
+    told = []
+    load_maze(path, told.append)
+    assert told == [f"{path}: {warning}" for warning in read("S.E#.").all_warnings()]
+    assert "no diamonds; put *" in told[0] and "sealed off" in told[1] and "fill" in told[1]
+
+
 def test_a_bundled_name_wins_over_a_file_unless_it_is_a_path(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("warren").write_text("S.E")
