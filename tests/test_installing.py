@@ -4,8 +4,8 @@ import json
 import shutil
 import subprocess
 import sys
-import sysconfig
 import venv
+from pathlib import Path
 
 import pytest
 
@@ -31,6 +31,8 @@ def test_from_a_git_url_by_way_of_a_wheel(tmp_path):
     for file in (*files_in(ROOT), "setup.cfg", "pyproject.toml", "README.md", ".gitignore"):
         (source / file).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / file, source / file)
+    for folder in ("docs", "examples"):
+        shutil.copytree(ROOT / folder, source / folder)
     git = "git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.invalid"
     for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "all"]):
         run(*git, *arguments)
@@ -43,9 +45,11 @@ def test_from_a_git_url_by_way_of_a_wheel(tmp_path):
     run(*pip, "--python", home / "bin" / "python", "install", *offline, "--no-compile", wheel)
     [packages] = home.glob("lib/*/site-packages")
     # It borrows the dependencies, but not the hook that leads to the checkout.
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "borrowed.pth").write_text(str(Path(pytest.__file__).parents[1]))
 
     assert files_in(packages / "diamondmine") == files_in(ROOT)
+    run(home / "bin" / "mine-arena", "new", "c", "bot", cwd=home)
+    assert (home / "bot" / "miner.c").read_text() == (ROOT / "examples" / "miner.c").read_text()
     options = "--maze", "first-shift", "--miners", "2", "--step-delay", "2", "--json"
     result = json.loads(run(home / "bin" / "mine-client", "play", "mine", *options, cwd=home))
     assert (result["mined"], result["out"]) == (result["diamonds"], 2)

@@ -1,0 +1,85 @@
+"""The starter bots, and the folder that a student begins with."""
+
+import re
+import sys
+from pathlib import Path
+
+from diamondmine.arena.hosted.bots import BOT_FILE, BotFile
+from diamondmine.protocol.replies import Game
+
+LANGUAGES = {"python": "{}.py", "javascript": "{}.js", "java": "{}.java", "c": "{}.c"}
+
+# setup.cfg installs examples/ and docs/ beside arena/, as they lie in a checkout.
+_ROOT = Path(__file__).resolve().parents[2]
+_PAGES = ("rules.md", "protocol.md")
+_TRIALS = {
+    "mine": """\
+    mine-arena check-bot --bot .                     # small mines, one skill each
+    mine-arena run --bot . --maze warren --watch     # see it dig
+    mine-arena ladder HOST --name NAME --bot .       # meet your class's bots
+""",
+    "wumpus": """\
+    mine-arena check-bot --bot .                     # a few hunts, to see that it plays
+    mine-arena hunt --bot . --games 200 --seed 1     # how often it wins
+    mine-arena hunt --games 200 --seed 1             # the built-in hunter, with the same deals
+""",
+}
+_README = """\
+# Your {role}
+
+`{source}` is a bot that works already. In this folder, try:
+
+{trials}
+Then edit `{source}`, and try again. If it fails you are told why; add `--debug` to see all that it
+prints, or to stop at a breakpoint.
+
+| File | What it is |
+|---|---|
+| [{source}]({source}) | Your bot |
+| [bot.toml](bot.toml) | How it is built and started. Hand it in with the bot. |
+| [rules.md](rules.md) | The rules of the game |
+| [protocol.md](protocol.md) | Every request that a bot can send, and its reply |
+"""
+
+
+def starter(language: str, game: Game = "mine") -> Path:
+    name = _role(game).title() if language == "java" else _role(game)
+    return _ROOT / "examples" / LANGUAGES[language].format(name)
+
+
+def folder_files(language: str, game: Game) -> dict[str, str]:
+    """The text of each file in a new bot's folder."""
+    source = starter(language, game)
+    return {
+        source.name: source.read_text("utf-8"),
+        BOT_FILE: _bot_file(language, game, source).text(),
+        "README.md": _README.format(role=_role(game), source=source.name, trials=_TRIALS[game]),
+        **{page: _page(page) for page in _PAGES},
+    }
+
+
+def _role(game: Game) -> str:
+    return "miner" if game == "mine" else "hunter"
+
+
+def _bot_file(language: str, game: Game, source: Path) -> BotFile:
+    file, program = source.name, source.stem
+    # MinGW has no cc. The library of sockets is left out of a folder that is made elsewhere.
+    compiler = ("gcc", "-lws2_32") if sys.platform == "win32" else ("cc", "-lm")
+    command, build = {
+        "python": (("python3", file), ()),
+        "javascript": (("node", file), ()),
+        "java": (("java", "-cp", ".", program), ("javac", "-encoding", "UTF-8", file)),
+        "c": ((f"./{program}",), (compiler[0], "-O2", "-o", program, file, compiler[1])),
+    }[language]
+    return BotFile(game=game, command=command, build=build)
+
+
+def _page(name: str) -> str:
+    """A link to a page that the folder lacks becomes plain words."""
+
+    def kept(link: re.Match[str]) -> str:
+        return link[0] if link[2] in ("", *_PAGES) or "://" in link[2] else link[1]
+
+    text = (_ROOT / "docs" / name).read_text("utf-8")
+    return re.sub(r"\[([^\[\]]+)\]\(([^)#]*)[^)]*\)", kept, text)
