@@ -2,8 +2,10 @@
 
 import json
 import sys
+from math import inf
 
 from diamondmine.client.bots.catalog import built_in
+from diamondmine.client.rounds import Rounds
 from diamondmine.client.seat import Seat, Server
 from diamondmine.client.threads import Gang
 from diamondmine.commandline.children import end_with_parent, give_way
@@ -24,7 +26,7 @@ def main() -> None:
                 raise
     # On a busy machine, remote players come first.
     give_way()
-    Gang(built_in(orders["strategy"], orders["draw"]), seats, patient=True).run()
+    Gang(built_in(orders["strategy"], orders["draw"]), seats, Rounds(inf)).run()
 
 
 if __name__ == "__main__":

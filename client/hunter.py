@@ -1,5 +1,6 @@
 """One hunter, as a bot's author steers it."""
 
+from collections.abc import Callable
 from typing import cast
 
 from diamondmine.client.connection import checked
@@ -43,3 +44,10 @@ class Hunter:
     def _ask(self, request: Message) -> HuntPercept:
         self.percept = cast(HuntPercept, checked(self._exchange(request)))
         return self.percept
+
+
+def hunt_to_the_end(bot: Callable[[Hunter], object], hunter: Hunter) -> Outcome:
+    bot(hunter)
+    if hunter.outcome is None:
+        raise ValueError("the bot returned before its hunt had an outcome")
+    return hunter.outcome

@@ -4,18 +4,26 @@ import os
 import sys
 from base64 import b64decode
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, cast
 
 from diamondmine.client.connection import Connection, checked
-from diamondmine.client.hunter import Hunter
+from diamondmine.client.hunter import Hunter, hunt_to_the_end
 from diamondmine.client.miner import Miner, RoundOver
 from diamondmine.client.private_server import private_server
+from diamondmine.client.rounds import Rounds, rounds_wanted
 from diamondmine.client.seat import Seat, Server
+from diamondmine.client.terse import terse_errors
 from diamondmine.commandline.addresses import parse_address
-from diamondmine.protocol.replies import Briefing, HuntResult, MineResult
+from diamondmine.commandline.command import warn
+from diamondmine.protocol.replies import Briefing, HuntResult, Message, MineResult
 from diamondmine.protocol.text import MAX_LABEL, printable
+
+_IDLE_CURE = (
+    " To stop at a breakpoint, turn the idle limit off: play_mine(..., idle_ms=0) in a practice "
+    "mine, or mine-arena run --debug."
+)
 
 
 def play_mine(
@@ -27,23 +35,26 @@ def play_mine(
     team: str | None = None,
     key: str | None = None,
     record: str | Path | None = None,
+    rounds: int | None = None,
     **settings: Any,
 ) -> MineResult:
     """Calls `bot` with a fresh Miner for each round, and returns the result of the last.
 
-    What is not given comes from MINE_HOST, MINE_PORT, MINE_PASSWORD, MINE_MATCH, MINE_KEY and
-    MINE_TEAM. With no match it opens a practice mine with `settings`, and with no server it starts
-    a private one. `record` names a file for the round's recording.
+    What is not given comes from MINE_HOST, MINE_PORT, MINE_PASSWORD, MINE_MATCH, MINE_KEY,
+    MINE_TEAM and MINE_ROUNDS. With no match it opens a practice mine with `settings`, and with no
+    server it starts a private one. `record` names a file for the last round's recording.
     """
     team = team or os.environ.get("MINE_TEAM") or None
-    practice = {"game": "mine", "seats": 1, "title": "Practice"} | settings
-    with _seated(address, match, practice, name=name, team=team, key=key) as seat:
-        play_rounds(bot, seat)
-        result = checked(seat.exchange({"op": "result", "match": seat.match}))["result"]
-        if record is not None:
-            request = {"op": "recording", "match": seat.match, "resume": seat.secret}
-            Path(record).write_bytes(b64decode(checked(seat.exchange(request))["recording"]))
-        return cast(MineResult, result)
+    with terse_errors(seated=False):
+        stay = Rounds(wanted := rounds_wanted(rounds))
+        practice = {"game": "mine", "seats": 1, "title": "Practice", "repeat": (wanted or 1) > 1}
+        with _seated(address, match, practice | settings, name=name, team=team, key=key) as seat:
+            play_rounds(bot, seat, stay)
+            result = stay.result(seat)
+            if record is not None:
+                request = {"op": "recording", "match": seat.match, "resume": seat.secret}
+                Path(record).write_bytes(b64decode(checked(seat.exchange(request))["recording"]))
+            return result
 
 
 def play_wumpus(
@@ -53,39 +64,44 @@ def play_wumpus(
     *,
     name: str | None = None,
     key: str | None = None,
-    games: int = 1,
+    games: int | None = None,
     **settings: Any,
 ) -> list[HuntResult]:
-    """Calls `bot` for each game, which it must play to its end. The rest is as `play_mine`."""
-    results = []
-    with _seated(address, match, {"game": "wumpus"} | settings, name=name, key=key) as seat:
-        hunter = Hunter(seat)
-        for game in range(games):
-            if game:
-                hunter.again()
-            bot(hunter)
-            if hunter.outcome is None:
-                raise ValueError("the bot returned before its hunt had an outcome")
-            results.append(checked(seat.exchange({"op": "result", "match": seat.match}))["result"])
-    return results
+    """Calls `bot` for each game, which it must play to its end. The rest is as `play_mine`.
+
+    `games` is MINE_ROUNDS unless it is given, or else 1.
+    """
+    with terse_errors(seated=False):
+        games = rounds_wanted(None) or 1 if games is None else games
+        with _seated(address, match, {"game": "wumpus"} | settings, name=name, key=key) as seat:
+            return list(play_games(bot, seat, games))
 
 
-def play_rounds(bot: Callable[[Miner], object], seat: Seat) -> None:
-    """Until the match is over for good. A bot that returns inside the maze gives up its seat."""
-    while True:
-        reply = seat.exchange({"op": "ready"})
-        if reply.get("error") == "over":
-            return
-        if reply.get("error") == "stopped":
-            continue
-        briefing = cast(Briefing, checked(reply))
-        miner = Miner(seat, briefing)
-        with suppress(RoundOver):
+def play_rounds(bot: Callable[[Miner], object], seat: Seat, rounds: Rounds) -> None:
+    """A bot that returns inside the maze gives up its seat."""
+    while (reply := rounds.await_next(seat)).get("error") != "over":
+        miner = Miner(seat, cast(Briefing, checked(reply)))
+        try:
             bot(miner)
+        except RoundOver as over:
+            if over.code == "stopped":
+                rounds.note_stop(seat)
+            elif over.code == "removed":
+                warn(f"{seat.name}: {over}{_IDLE_CURE * ('no action' in over.message)}")
+        else:
             if not miner.is_out:
                 # Or it would stand in a corridor until the idle limit.
                 seat.exchange({"op": "leave"})
                 return
+
+
+def play_games(bot: Callable[[Hunter], object], seat: Seat, games: int) -> Iterator[HuntResult]:
+    hunter = Hunter(seat)
+    for game in range(games):
+        if game:
+            hunter.again()
+        hunt_to_the_end(bot, hunter)
+        yield checked(seat.exchange({"op": "result", "match": seat.match}))["result"]
 
 
 @contextmanager
@@ -112,16 +128,24 @@ def _seated(
             server = Server(*parse_address(address), environment("MINE_PASSWORD"))
         if not match:
             with server.connect() as connection:
-                match = _open_practice(connection, practice | {"key": joining["key"]})
-        yield stack.enter_context(closing(Seat(server.connect, match, patience=15, **joining)))
+                opened = _open_practice(connection, practice | {"key": joining["key"]})
+            match = opened["match"]
+            if address is not None:
+                token = f"&token={opened['watch_token']}" * bool(practice.get("sealed"))
+                kind = "mine" if practice["game"] == "mine" else "hunt"
+                link = f"http://{connection.address}/#match={match}{token}"
+                warn(f"Practice {kind} {match}. Watch: {link}")
+        seat = stack.enter_context(closing(Seat(server.connect, match, patience=15, **joining)))
+        with terse_errors(seated=True):
+            yield seat
 
 
-def _open_practice(connection: Connection, settings: dict[str, Any]) -> str:
+def _open_practice(connection: Connection, settings: dict[str, Any]) -> Message:
     """A maze or caves that the server does not offer by name are sent from the file."""
     from diamondmine import mazes
 
     if Path(maze := settings.get("maze") or "").is_file():
-        settings |= {"maze": None, "maze_text": mazes.write_maze(mazes.load_maze(maze))}
+        settings |= {"maze": None, "maze_text": mazes.write_maze(mazes.load_maze(maze, warn))}
     if Path(caves := settings.get("caves") or "").is_file():
-        settings |= {"caves": None, "caves_text": mazes.write_caves(mazes.load_caves(caves))}
-    return str(connection.request("create", **settings)["match"])
+        settings |= {"caves": None, "caves_text": mazes.write_caves(mazes.load_caves(caves, warn))}
+    return connection.request("create", **settings)

@@ -101,8 +101,13 @@ class Seat:
                 self._join()
                 return None
             except Disconnected:
-                if self._closed or time.monotonic() >= deadline:
+                if self._closed:
                     raise
+                if time.monotonic() >= deadline:
+                    raise Disconnected(
+                        f"the server at {self._connection.address} went away, and did not come "
+                        f"back within {self._patience:g} s"
+                    ) from None
                 time.sleep(_RETRY_SECONDS)
 
     def _resume(self) -> Message | None:

@@ -6,6 +6,7 @@ from typing import cast
 
 from diamondmine.client.asking import Asker
 from diamondmine.client.connection import checked
+from diamondmine.client.rounds import Rounds
 from diamondmine.client.seat import Seat
 from diamondmine.client.strategy import MakeStrategy
 from diamondmine.protocol.actions import EXIT, Action
@@ -125,11 +126,10 @@ class Shift:
 class Gang:
     """The seats that share a strategy, round after round."""
 
-    def __init__(self, make: MakeStrategy, seats: Sequence[Seat], patient: bool = False) -> None:
-        """A patient gang stays when the match is over, in case its owner starts it again."""
+    def __init__(self, make: MakeStrategy, seats: Sequence[Seat], rounds: Rounds) -> None:
         self._make = make
         self._seats = seats
-        self._ready = {"op": "ready", "wait": patient}
+        self._rounds = rounds
         self._lock = threading.Lock()
         self._endings: list[Message] = []
         self._shifts: dict[int, Shift] = {}
@@ -137,19 +137,15 @@ class Gang:
         self._done = {seat.player: 0 for seat in seats}
 
     def run(self) -> None:
-        """Plays until the match is over for good. Raises Refusal if every seat is lost."""
+        """Plays its rounds. Raises Refusal if every seat is lost."""
         run_threads(self._seats, self._work)
         if self._endings and all(reply["error"] != "over" for reply in self._endings):
             checked(self._endings[0])
 
     def _work(self, seat: Seat) -> None:
         player = seat.player
-        while True:
-            reply = seat.exchange(self._ready)
-            if reply["ok"]:
-                self._play(seat, player, cast(Briefing, reply))
-            elif reply["error"] != "stopped":
-                break
+        while (reply := self._rounds.await_next(seat))["ok"]:
+            self._play(seat, player, cast(Briefing, reply))
         self._endings.append(reply)
         self._move_on(player, None)
 
@@ -165,6 +161,8 @@ class Gang:
             action, request = shift.go_on(player, action, percept)
         if reply["error"] == "bad_request":
             raise Refusal(reply["error"], reply["message"])
+        if reply["error"] == "stopped":
+            self._rounds.note_stop(seat)
         shift.part(player)
 
     def _move_on(self, player: int, round: int | None) -> Shift | None:

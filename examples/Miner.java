@@ -40,7 +40,17 @@ public class Miner {
         }
     }
 
-    /** One line out, one line back. A refused action has a position too; any other error ends us. */
+    /** This miner can do no more in this round. */
+    static class RoundOver extends IOException {
+        final boolean stopped;
+
+        RoundOver(Reply reply) {
+            super(reply.text("message"));
+            stopped = reply.text("error").equals("stopped");
+        }
+    }
+
+    /** One line out, one line back. A refused action has a position too, and is no error. */
     static Reply ask(String op, Object... fields) throws IOException {
         StringBuilder request = new StringBuilder("{\"op\":" + json(op));
         for (int i = 0; i < fields.length; i += 2) {
@@ -50,8 +60,9 @@ public class Miner {
         String line = in.readLine();
         if (line == null) throw new IOException("the server hung up");
         Reply reply = new Reply(line);
-        if (!reply.ok() && reply.text("x") == null) throw new IOException(reply.text("message"));
-        return reply;
+        if (reply.ok() || reply.text("x") != null) return reply;
+        if (reply.text("error").matches("stopped|over|removed")) throw new RoundOver(reply);
+        throw new IOException(reply.text("message"));
     }
 
     static String json(Object value) {
@@ -103,6 +114,7 @@ public class Miner {
     public static void main(String[] arguments) {
         String host = env("MINE_HOST", "localhost"), match = env("MINE_MATCH", null);
         int port = Integer.parseInt(env("MINE_PORT", "9000"));
+        int rounds = Integer.parseInt(env("MINE_ROUNDS", "1").trim());
         try (Socket server = new Socket(host, port)) {
             in = new BufferedReader(
                 new InputStreamReader(server.getInputStream(), StandardCharsets.UTF_8));
@@ -110,13 +122,22 @@ public class Miner {
             ask("hello", "protocol", 1, "password", env("MINE_PASSWORD", null));
             if (match == null) {
                 match = ask("create", "game", "mine", "maze", "first-shift", "seats", 1,
-                    "step_delay_ms", 30).text("match");
+                    "step_delay_ms", 30, "repeat", rounds > 1).text("match");
                 System.out.printf(
                     "Practice mine %s. Watch: http://%s:%d/#match=%1$s%n", match, host, port);
             }
             ask("join", "match", match, "name", "java",
                 "key", env("MINE_KEY", null), "team", env("MINE_TEAM", null));
-            System.out.println("Out with " + mine(ask("ready")) + " diamonds.");
+            while (rounds > 0) {
+                try {
+                    int diamonds = mine(ask("ready", "wait", true));
+                    System.out.println("Out with " + diamonds + " diamonds.");
+                } catch (RoundOver over) {
+                    System.out.println(over.getMessage());
+                    if (over.stopped) continue;
+                }
+                rounds--;
+            }
         } catch (IOException error) {
             System.err.println(host + ":" + port + ": " + error.getMessage());
             System.exit(1);

@@ -30,12 +30,18 @@ async function connect() {
   lines = readline.createInterface({ input: server })[Symbol.asyncIterator]();
 }
 
-// One line out, one line back. A refused action has a position too; any other error ends us.
+// This miner can do no more in this round. Its cause is the server's code.
+class RoundOver extends Error {}
+
+// One line out, one line back. A refused action has a position too, and is no error.
 async function ask(op, fields = {}) {
   server.write(`${JSON.stringify({ op, ...fields })}\n`);
   const line = await lines.next();
   if (line.done) quit("The server hung up.");
   const reply = JSON.parse(line.value);
+  if (["stopped", "over", "removed"].includes(reply.error)) {
+    throw Object.assign(new RoundOver(reply.message), { cause: reply.error });
+  }
   if (!reply.ok && !("x" in reply)) quit(`${op}: ${reply.message}`);
   return reply;
 }
@@ -76,13 +82,23 @@ async function main() {
   await connect();
   await ask("hello", { protocol: 1, password: env.MINE_PASSWORD });
   let match = env.MINE_MATCH;
+  let rounds = Number(env.MINE_ROUNDS || 1);
   if (!match) {
     const practice = { game: "mine", maze: "first-shift", seats: 1, step_delay_ms: 30 };
-    match = (await ask("create", practice)).match;
+    match = (await ask("create", { ...practice, repeat: rounds > 1 })).match;
     console.log(`Practice mine ${match}. Watch: http://${host}:${port}/#match=${match}`);
   }
   await ask("join", { match, name: "node", key: env.MINE_KEY, team: env.MINE_TEAM || null });
-  console.log(`Out with ${await mine(await ask("ready"))} diamonds.`);
+  while (rounds > 0) {
+    try {
+      console.log(`Out with ${await mine(await ask("ready", { wait: true }))} diamonds.`);
+    } catch (error) {
+      if (!(error instanceof RoundOver)) throw error;
+      console.log(error.message);
+      if (error.cause === "stopped") continue;
+    }
+    rounds--;
+  }
   server.end();
 }
 

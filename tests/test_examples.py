@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from diamondmine.arena.course.starters import LANGUAGES, starter
 from diamondmine.client import Connection
 from tests.support import ROOT, eventually, running_server
 
@@ -26,19 +27,23 @@ def server():
         yield server
 
 
-@pytest.fixture(params=["python", "node", "java", "c"])
-def starter(request, tmp_path):
-    if request.param == "python":
+@pytest.fixture(scope="module", params=LANGUAGES)
+def starters(request, tmp_path_factory):
+    """The commands of one language's miner and hunter."""
+    language, folder = request.param, tmp_path_factory.mktemp("built")
+    sources = [starter(language, game) for game in ("mine", "wumpus")]
+    if language == "python":
         # With no site packages, to show that it needs nothing installed.
-        return [sys.executable, "-S", EXAMPLES / "miner.py"]
-    if request.param == "node":
-        return [need("node"), EXAMPLES / "miner.js"]
-    if request.param == "java":
-        subprocess.run([need("javac"), "-d", tmp_path, EXAMPLES / "Miner.java"], check=True)
-        return [need("java"), "-cp", tmp_path, "Miner"]
+        return [[sys.executable, "-S", source] for source in sources]
+    if language == "javascript":
+        return [[need("node"), source] for source in sources]
+    if language == "java":
+        subprocess.run([need("javac"), "-d", folder, *sources], check=True)
+        return [[need("java"), "-cp", folder, source.stem] for source in sources]
     flags = ["-std=c11", "-Wall", "-Wextra", "-Werror"]
-    subprocess.run([need("cc"), *flags, "-o", tmp_path / "miner", EXAMPLES / "miner.c"], check=True)
-    return [tmp_path / "miner"]
+    for source in sources:
+        subprocess.run([need("cc"), *flags, "-o", folder / source.stem, source], check=True)
+    return [[folder / source.stem] for source in sources]
 
 
 def start(command, server, **environment):
@@ -48,26 +53,58 @@ def start(command, server, **environment):
     )
 
 
-def test_a_starter_mines_and_leaves_in_a_given_match_and_in_its_own(starter, server):
+def test_a_starter_mines_and_leaves_in_a_given_match_and_in_its_own(starters, server):
+    miner, _ = starters
     with Connection("127.0.0.1", server.port, 'ch"alk') as owner:
         settings = {"maze": "first-shift", "seats": 1, "clock": "lockstep", "key": "k", "seed": 3}
         given = owner.request("create", game="mine", **settings)["match"]
-        with start(starter, server, MINE_MATCH=given, MINE_KEY="k", MINE_TEAM="blue") as bot:
+        with start(miner, server, MINE_MATCH=given, MINE_KEY="k", MINE_TEAM="blue") as bot:
             assert re.fullmatch(r"Out with [1-5] diamonds\.\n", bot.communicate(timeout=60)[0])
         [team] = owner.request("result", match=given)["result"]["teams"]
         assert (bot.returncode, team["team"], team["out"]) == (0, "blue", 1)
         assert team["carried_out"] > 0
 
-        with start(starter, server) as bot:
+        with start(miner, server) as bot:
             own = eventually(
                 lambda: [
                     entry["match"]
                     for entry in owner.request("list")["matches"]
-                    if entry["state"] == "running"
+                    if entry["state"] == "running" and entry["game"] == "mine"
                 ]
             )[0]
             owner.request("configure", match=own, token=server.token, step_delay_ms=0)
             assert re.match(f"Practice mine {own}.*\nOut with [1-5] ", bot.communicate()[0])
+
+
+def test_a_starter_stays_through_a_stop_and_for_its_rounds(starters, server):
+    with Connection("127.0.0.1", server.port, 'ch"alk') as owner:
+        settings = {"maze": "first-shift", "clock": "lockstep", "seed": 3, "pace_ms": 60_000}
+        about = {"match": owner.request("create", game="mine", **settings)["match"]}
+        about["token"] = server.token
+
+        def start_when_ready(**changes):
+            eventually(lambda: [m for m in view()["miners"] if m["ready"]])
+            owner.request("configure", **about, **changes)
+            owner.request("start", **about)
+
+        def view():
+            return owner.request("snapshot", **about)["view"]
+
+        with start(starters[0], server, MINE_MATCH=about["match"], MINE_ROUNDS="3") as bot:
+            start_when_ready(minutes=5)
+            owner.request("stop", **about)
+            assert "stopped" in bot.stdout.readline()
+            start_when_ready(pace_ms=0, minutes=0.01)
+            assert "is over" in bot.stdout.readline()
+            for _ in range(2):
+                start_when_ready(minutes=5)
+                assert bot.stdout.readline().startswith("Out with")
+        assert (bot.returncode, view()["round"]) == (0, 4)
+
+
+def test_a_starter_hunter_wins_some_of_its_games(starters, server):
+    with start(starters[1], server, MINE_ROUNDS="100") as bot:
+        assert re.match(r"Practice hunt .*\nWon [1-9]\d of 100\.", bot.communicate(timeout=60)[0])
 
 
 @pytest.mark.parametrize(

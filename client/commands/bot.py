@@ -4,11 +4,13 @@ import os
 import time
 from contextlib import ExitStack, closing
 from math import inf
+from typing import Any, cast
 
 import click
 
 from diamondmine.client.connection import Connection
-from diamondmine.client.launch import play_rounds
+from diamondmine.client.launch import play_games, play_rounds
+from diamondmine.client.rounds import Rounds, rounds_wanted
 from diamondmine.client.seat import Seat, Server
 from diamondmine.client.strategy_files import guarded_strategy, team_name
 from diamondmine.client.threads import Gang, run_threads
@@ -17,12 +19,12 @@ from diamondmine.commandline.command import print_json, version_option, warn
 from diamondmine.commandline.options import json_option
 from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput, Refusal
-from diamondmine.protocol.replies import MineResult
+from diamondmine.protocol.replies import Game, MineResult
 from diamondmine.protocol.text import counted, printable
 
 _EXAMPLES = """\b
 Examples:
-  mine-client bot localhost --miners 4 --team blue
+  mine-client bot localhost --miners 4 --team blue --rounds 3
   mine-client bot classroom:9000 --match m2 --strategy mybot.py:dig
 """
 
@@ -44,6 +46,12 @@ Examples:
     show_default=True,
     help=f"{', '.join(STRATEGIES)}, or file.py:Name for a Strategy or a function of a Miner.",
 )
+@click.option(
+    "--rounds",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Stay for this many rounds, or MINE_ROUNDS. Otherwise, until the match is over.",
+)
 @click.option("--team", envvar="MINE_TEAM", help="The miners' team.")
 @click.option("--name", help="The miners' name; the server numbers them.")
 @click.option("--key", envvar="MINE_KEY", help="The match's key, if it has one.")
@@ -61,6 +69,7 @@ def bot(
     match: str,
     miners: int,
     strategy: str,
+    rounds: int | None,
     team: str | None,
     name: str | None,
     key: str | None,
@@ -68,33 +77,43 @@ def bot(
     timeout: float | None,
     as_json: bool,
 ) -> None:
-    """Run miners from this machine, a thread and a connection each."""
+    """Run miners from this machine, a thread and a connection each.
+
+    In a hunt, a function of a Hunter plays.
+    """
     default = f"[{os.environ.get('MINE_HOST', 'localhost')}]:{os.environ.get('MINE_PORT', '')}"
     server = Server(*parse_address(address or default), password)
     name = name or team or team_name(strategy)
+    stay = Rounds(rounds := rounds_wanted(rounds))
     with ExitStack() as stack:
         mind = stack.enter_context(guarded_strategy(strategy, timeout or inf))
-        lobby = stack.enter_context(server.connect())
-        _await_next_round(lobby, match)
+        with server.connect() as lobby:
+            game = _await_next_round(lobby, match)
+        if game != "mine" and isinstance(mind, type):
+            raise BadInput(f"{match} is a hunt, not a mine")
         seats = [
             stack.enter_context(
                 closing(Seat(server.connect, match, patience=15, name=name, team=team, key=key))
             )
             for _ in range(miners)
         ]
+        if game != "mine":
+            hunts = list(play_games(cast(Any, mind), seats[0], rounds or 1))
+            won = sum(hunt["outcome"] == "won" for hunt in hunts)
+            return print_json(hunts) if as_json else click.echo(f"Won {won} of {len(hunts)}.")
         warn(f"{counted(miners, 'miner')} seated in {match}. They dig when it runs.")
         if isinstance(mind, type):
-            Gang(mind, seats).run()
+            Gang(mind, seats, stay).run()
         else:
-            run_threads(seats, lambda seat: play_rounds(mind, seat))
-        result = lobby.request("result", match=match)["result"]
+            run_threads(seats, lambda seat: play_rounds(mind, seat, stay))
+        result = stay.result(seats[0])
     if as_json:
         print_json(result)
     else:
         _print_ours(result, {seat.player for seat in seats})
 
 
-def _await_next_round(lobby: Connection, match: str) -> None:
+def _await_next_round(lobby: Connection, match: str) -> Game:
     """Miners join only while a match waits, so sit out a round that is under way."""
     told = False
     while True:
@@ -102,10 +121,9 @@ def _await_next_round(lobby: Connection, match: str) -> None:
         if match not in listed:
             known = ", ".join(list(listed)[:20]) or "none"
             raise Refusal("no_match", f"there is no match {match!r}; the server has: {known}")
-        if listed[match]["game"] != "mine":
-            raise BadInput(f"{match} is a hunt, not a mine")
-        if listed[match]["state"] == "waiting":
-            return
+        game: Game = listed[match]["game"]
+        if game != "mine" or listed[match]["state"] == "waiting":
+            return game
         if not told:
             warn(f"{match} is {listed[match]['state']}. Waiting for its next round.")
             told = True

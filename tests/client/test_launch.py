@@ -1,14 +1,17 @@
 """The library and `mine-client bot`, against a real server."""
 
 import json
+import os
+import re
 import socket
 import subprocess
+import sys
 
 import pytest
 
-from diamondmine.client import Connection, Disconnected, play_mine, play_wumpus
+from diamondmine.client import Connection, Disconnected, MineError, play_mine, play_wumpus
 from diamondmine.protocol.recording import unpack
-from tests.support import command, running_server
+from tests.support import command, eventually, running_server
 
 HALL = "######\n#.S*E#\n######"
 BOT = """
@@ -84,6 +87,94 @@ def test_a_stopped_round_calls_the_bot_afresh_and_giving_up_frees_the_seat(
     assert "gave up its seat" in play_mine(bot, record=tmp_path / "game")["miners"][0]["why"]
     assert not unpack((tmp_path / "game").read_bytes(), "").cut_short
     assert rounds == [1, 2]
+
+
+def script(code, server, **environment):
+    variables = os.environ | {"MINE_HOST": "127.0.0.1", "MINE_PORT": str(server.port)} | environment
+    words = [sys.executable, "-c", f"from diamondmine.client import *\n{BOT}\n{code}"]
+    return subprocess.Popen(words, env=variables, stderr=subprocess.PIPE, text=True)
+
+
+@pytest.mark.parametrize("way", ["play_mine", "crew", "my.py:leave"])
+def test_bots_stay_for_their_rounds_and_a_stopped_one_does_not_count(server, owner, tmp_path, way):
+    settings = {"maze_text": "S...E", "clock": "lockstep", "pace_ms": 60_000, "turn_timeout_ms": 0}
+    about = {"match": owner.request("create", game="mine", seed=1, **settings)["match"]}
+    about["token"] = server.token
+    (tmp_path / "my.py").write_text(BOT)
+    if way == "play_mine":
+        bot = script("play_mine(leave)", server, MINE_MATCH=about["match"], MINE_ROUNDS="2")
+    else:
+        words = ["bot", server.address, "--match", about["match"], "--rounds", "2", "--miners", "2"]
+        bot = subprocess.Popen([command("mine-client"), *words, "--strategy", way], cwd=tmp_path)
+
+    def start():
+        def ready():
+            return sum(m["ready"] for m in owner.request("snapshot", **about)["view"]["miners"])
+
+        eventually(lambda: ready() == (1 if way == "play_mine" else 2))
+        owner.request("start", **about)
+
+    with bot:
+        start()
+        owner.request("stop", **about)
+        owner.request("configure", pace_ms=0, **about)
+        for _ in range(2):
+            start()
+            assert owner.request("result", match=about["match"])["result"]["out"]
+    assert bot.returncode == 0
+
+
+def test_a_wrong_count_of_rounds_is_named(monkeypatch):
+    monkeypatch.setenv("MINE_ROUNDS", "three")
+    with pytest.raises(MineError, match="MINE_ROUNDS must be a whole number"):
+        play_mine(dig)
+
+
+def test_a_practice_bot_prints_its_link_and_one_sentence_when_the_server_goes():
+    code = """
+import diamondmine.client.seat as seat, itertools, sys
+seat.time.monotonic = itertools.count(step=10).__next__
+def linger(miner):
+    print("in", file=sys.stderr)
+    while True: miner.wait()
+play_mine(linger)"""
+    with running_server("--miners", "0") as server, script(code, server) as bot:
+        assert bot.stderr.readline().endswith(f"Watch: http://{server.address}/#match=m1\n")
+        bot.stderr.readline()
+        server.kill()
+        told = bot.stderr.read()
+    assert re.fullmatch(r"The server at \S+ went away, and did not come back within 15 s.\n", told)
+    assert bot.returncode == 1
+
+
+def test_a_slip_in_the_bot_keeps_its_traceback(server):
+    with script("play_mine(lambda miner: miner.turn('up'))", server) as bot:
+        assert "Traceback" in bot.stderr.read()
+
+
+def test_a_bot_that_sat_at_a_breakpoint_is_told_of_the_idle_limit(server, owner, capsys):
+    def dawdle(miner):
+        owner.request("result", match=owner.request("list")["matches"][-1]["match"])
+        miner.look()
+
+    play_mine(dawdle, server.address, idle_ms=500)
+    assert "turn the idle limit off: play_mine(..., idle_ms=0)" in capsys.readouterr().err
+
+
+def test_a_drawing_of_any_size_reaches_the_view_and_the_recording(server, tmp_path):
+    cells = [(x, y, "green", 1234567890) for x in range(-1, 30) for y in range(30)]
+
+    def paint(miner):
+        miner.draw([(1, 1, "red")], clear=True)
+        miner.draw(iter(cells), path=[(1, 1)] * 5000)
+        for _ in range(8):
+            miner.wait()
+
+    maze, file = "\n".join(["SE" + "." * 28, *["." * 30] * 29]), tmp_path / "game"
+    play_mine(paint, server.address, maze_text=maze, step_delay_ms=0, record=file)
+    drawing = list(unpack(file.read_bytes(), "").views())[-1]["miners"][0]["drawing"]
+    assert sorted(drawing["cells"]) == [[x, y, "green", "12345678"] for x, y, *_ in cells[30:]]
+    assert len(drawing["path"]) == 400
 
 
 def test_a_hunter_must_finish_its_hunt(server):
