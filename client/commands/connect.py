@@ -44,6 +44,8 @@ Examples:
 )
 @click.option("--password", envvar="MINE_PASSWORD", help="The server's; or MINE_PASSWORD.")
 @click.option("--name", type=printable, metavar="NAME", help="The hunter's name, for spectators.")
+# For `mine-arena run --watch`, whose game may be paused and paced but not changed.
+@click.option("--hosted", is_flag=True, hidden=True)
 @hunt_options
 @plain_option
 @json_option
@@ -55,6 +57,7 @@ def connect(
     only_list: bool,
     token: str | None,
     password: str | None,
+    hosted: bool,
     plain: bool,
     as_json: bool,
     **hunt: Any,
@@ -93,7 +96,7 @@ def connect(
         match = _first_mine(offer)
     feed = _watch(access, match)
     if on_screen:
-        display.watch_on_screen(feed)
+        display.watch_on_screen(feed, hosted=hosted)
     else:
         display.watch_in_lines(feed, as_json)
 

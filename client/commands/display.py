@@ -16,6 +16,11 @@ from diamondmine.protocol.errors import MineError
 
 # How long lines of text wait for a server that has dropped the connection. A screen waits for ever.
 _PATIENCE_SECONDS = 15
+_NO_CURSES = "This Python has no curses, so here are lines of text. For a screen, " + (
+    "pip install windows-curses, or use the browser: mine-client play --web"
+    if sys.platform == "win32"
+    else "use the browser: mine-client play --web"
+)
 
 
 def has_screen(plain: bool) -> bool:
@@ -24,6 +29,7 @@ def has_screen(plain: bool) -> bool:
     try:
         import curses
     except ImportError:
+        warn(_NO_CURSES)
         return False
     if sys.platform == "win32":
         return True
@@ -34,9 +40,10 @@ def has_screen(plain: bool) -> bool:
     return curses.tigetstr("cup") is not None
 
 
-def watch_on_screen(feed: Feed, start: bool = False) -> None:
+def watch_on_screen(feed: Feed, start: bool = False, hosted: bool = False) -> None:
     """Afterwards the result, if there is one, stays in the terminal."""
     from diamondmine.client.screens.hunt.screen import HuntWatchScreen
+    from diamondmine.client.screens.mine.hosted import HostedScreen
     from diamondmine.client.screens.mine.live import LiveScreen
     from diamondmine.client.screens.mine.words import account
     from diamondmine.client.screens.parts.terminal import show
@@ -44,11 +51,11 @@ def watch_on_screen(feed: Feed, start: bool = False) -> None:
     if feed.view["game"] != "mine":
         show(HuntWatchScreen(feed))
         return
-    show(screen := LiveScreen(feed, start))
+    show(screen := HostedScreen(feed) if hosted else LiveScreen(feed, start))
     if screen.feed.lost and feed.access.private:
         raise MineError("the private server has died")
     if result := screen.view["result"]:
-        click.echo("\n".join(account(result)))
+        click.echo("\n".join(account(result, screen.view.get("totals", ()))))
 
 
 def watch_in_lines(feed: Feed, as_json: bool = False) -> None:

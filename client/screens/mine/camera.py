@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from operator import le
 from typing import NamedTuple
 
-from diamondmine.client.screens.parts.palette import Abilities
+Cell = tuple[int, int]
 
 
 class Zoom(NamedTuple):
@@ -19,11 +19,6 @@ class Zoom(NamedTuple):
 
 HALF_BLOCKS, NARROW, SQUARE = Zoom(1, 0.5), Zoom(1, 1), Zoom(2, 1)
 _LARGE = Zoom(6, 3), Zoom(4, 2)
-
-
-def zooms(abilities: Abilities) -> tuple[Zoom, ...]:
-    """The largest first."""
-    return *_LARGE, SQUARE, HALF_BLOCKS if abilities.half_blocks else NARROW
 
 
 @dataclass
@@ -42,27 +37,27 @@ class Camera:
     _fitting: Zoom = SQUARE
     _zooms: tuple[Zoom, ...] = (SQUARE,)
 
-    def frame(
-        self,
-        maze: tuple[int, int],
-        room: tuple[int, int],
-        abilities: Abilities,
-        home: tuple[int, int],
-    ) -> None:
-        """The whole maze, as large as fits the room, unless another zoom was chosen."""
+    def frame(self, maze: tuple[int, int], room: tuple[int, int], dots: bool, home: Cell) -> None:
+        """The whole maze, as large as fits the room, unless another zoom was chosen.
+
+        Without `dots`, a cell is never smaller than a character.
+        """
         if maze != self._maze:
             self._maze, self._centre, self._chosen = maze, None, None
         width, height = maze
-        self._zooms = zooms(abilities)
+        self._zooms = *_LARGE, SQUARE, HALF_BLOCKS if dots else NARROW
         whole = (zoom for zoom in self._zooms if all(map(le, maze, zoom.cells_in(*room))))
         self._fitting = next(whole, self._zooms[-1])
-        self.zoom = self._chosen or self._fitting
+        self.zoom = self._chosen if self._chosen and self._chosen in self._zooms else self._fitting
         across, down = self.zoom.cells_in(*room)
         self.across, self.down = min(across, width), min(down, height)
         self.scrolls = (self.across, self.down) != maze
         x, y = self._centre or home
         self.left = min(max(x - self.across // 2, 0), width - self.across)
         self.top = min(max(y - self.down // 2, 0), height - self.down)
+
+    def shows(self, cell: Cell) -> bool:
+        return 0 <= cell[0] - self.left < self.across and 0 <= cell[1] - self.top < self.down
 
     def next_zoom(self) -> None:
         """Closer, and from the closest to the farthest."""

@@ -17,7 +17,7 @@ from diamondmine.client.screens.wire.access import OnOffer, fetch_offer, maze_se
 from diamondmine.client.screens.wire.feed import Feed
 from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.protocol import DEFAULT_MINERS, MAX_MINUTES, MAX_STEP_DELAY_MS, STRATEGIES
-from diamondmine.protocol.errors import BadInput
+from diamondmine.protocol.errors import BadInput, Refusal
 from diamondmine.protocol.recording import SUFFIX
 from diamondmine.protocol.replies import Message, MinerView, MineView
 
@@ -30,18 +30,23 @@ OWNER_HELP = (
     "m\tMore: strategy, kick, save the recording, invite, shut down.",
 )
 _MOST_MINERS = 2**31 - 1
+# The least that a tick of lockstep lasts, in ms.
+_PACES = (2000, 1000, 500, 200, 100, 50, 20, 10, 0)
 
 
 class Controls:
     def __init__(self, screen: Screen, feed: Feed, background: Background) -> None:
         self._screen, self._feed, self._background = screen, feed, background
         self._offer = OnOffer(None, [], [], [], list(STRATEGIES))
+        # The view may lag behind keys that come quickly.
+        self._paced: int | None = None
         if feed.owner:
             background.run(partial(fetch_offer, background.request, [feed.token, None]), self._keep)
 
     def playing(self, result: Button) -> list[Button]:
         state = self._view["state"]
         paused = state == "paused"
+        idle = _unless(paused or state == "running", "No game is running.")
 
         def button(key: str, label: str, op: str, works: bool, why: str) -> Button:
             off = self._locked or (None if works else why)
@@ -56,7 +61,16 @@ class Controls:
             button("x", "Stop", "stop", state != "waiting", "The game has not started."),
             result
             if state == "over"
-            else button(".", "Step", "step", paused, "Pause first, and then step."),
+            else Button(".", "Step", self._step, self._locked or idle, repeats=True),
+        ]
+
+    def pacing(self) -> list[Button]:
+        """On the real clock, the step delay sets the speed."""
+        lockstep = self._view["settings"]["clock"] == "lockstep"
+        off = self._locked or _unless(lockstep, "On the real clock, change the step delay.")
+        return [
+            Button("-", "Slower", partial(self._pace, -1), off, repeats=True),
+            Button("+", "Faster", partial(self._pace, 1), off, ("=",), repeats=True),
         ]
 
     def settings(self) -> list[Button]:
@@ -91,6 +105,21 @@ class Controls:
 
     def send(self, op: str, then: Callable[[Any], object] = lambda _: None, **fields: Any) -> None:
         self._background.run(partial(self._request, op, **fields), then)
+
+    def _step(self) -> None:
+        def step() -> None:
+            with suppress(Refusal):
+                self._request("pause")
+            self._request("step")
+
+        self._background.run(step)
+
+    def _pace(self, onward: int) -> None:
+        now = self._paced if self._paced is not None else self._view["settings"].get("pace_ms", 0)
+        beyond = [pace for pace in _PACES[::onward] if (now - pace) * onward > 0]
+        self._paced = pace = beyond[0] if beyond else now
+        told = f"{1000 / pace:.3g} steps a second." if pace else "As fast as the bots answer."
+        self.send("configure", lambda _: self._screen.flash(told), pace_ms=pace)
 
     def _ask_miners(self, count: int | None = None, news: str = "") -> None:
         def accept(text: str) -> None:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 
 from diamondmine.client.screens.mine.words import account, progress, tally
 from diamondmine.protocol.replies import MineView
+from diamondmine.protocol.teams import team_totals
 from diamondmine.protocol.text import counted, printable
 
-_EVERY_MS = 5000
+EVERY_MS = 5000
 
 
 class MineCommentary:
@@ -34,9 +35,14 @@ class MineCommentary:
         elapsed = view["duration_ms"] - view["ms_left"]
         entered = last is None or last["state"] != view["state"]
         if result := view["result"]:
-            yield from account(result) if entered else ()
+            yield from account(result, view.get("totals", ())) if entered else ()
         elif view["state"] == "waiting":
             yield from ["Waiting for the start."] if entered else ()
-        elif entered or elapsed // _EVERY_MS > self._told_ms // _EVERY_MS:
+        elif entered or elapsed // EVERY_MS > self._told_ms // EVERY_MS:
             self._told_ms = elapsed
             yield progress(view) + (" (paused)" if view["state"] == "paused" else "")
+            if teams := team_totals(view["miners"]):
+                yield "  " + "; ".join(
+                    f"{team['team']}: {team['mined']} mined, {team['carried_out']} carried out"
+                    for team in teams
+                )

@@ -4,8 +4,8 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
+from diamondmine.client.screens.mine.camera import Cell
 from diamondmine.client.screens.mine.controls import OWNER_HELP, Controls
-from diamondmine.client.screens.mine.picture import Cell
 from diamondmine.client.screens.mine.screen import LOOKING_HELP, READING_HELP, MineScreen
 from diamondmine.client.screens.mine.words import seconds_left
 from diamondmine.client.screens.parts.background import Background
@@ -94,8 +94,11 @@ class LiveScreen(MineScreen):
             return Note(view["notice"], urgent=True)
         if self._background.overdue:
             return Note("Waiting for the server…")
-        if self.followed_miner or self._background.busy:
-            return None
+        return None if self.followed_miner or self._background.busy else self.advice()
+
+    def advice(self) -> Note | None:
+        """What to do next."""
+        view, feed = self.view, self.feed
         if view["state"] == "over" and feed.owner:
             return Note(
                 "Press s to play again, r for the whole result, w to save the recording.", tip=True
@@ -110,11 +113,16 @@ class LiveScreen(MineScreen):
             return Note("No miners yet. Press n for built-in ones, or i to invite bots.")
         return Note("Ready. Press s to start.")
 
+    def dimming_button(self, label: str = "Dim what the followed miner has not seen") -> Button:
+        return Button("v", label, self._toggle_dimming)
+
     def _more(self) -> list[Button]:
         return [
-            Button("v", "Dim what the followed miner has not seen", self._toggle_dimming),
+            self.drawing_button(),
+            self.dimming_button(),
             Button("i", "Invite spectators and bots", self._show_invitation),
             Button("o", "Enter the owner's token", self._ask_token),
+            *self._controls.pacing(),
             *self._controls.seldom(self.followed_miner),
         ]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from math import ceil
 
-from diamondmine.client.screens.mine.words import ending, tally, verdict
+from diamondmine.client.screens.mine.words import ending, lead, tally, verdict
 from diamondmine.client.screens.parts.badges import Badge, marker
 from diamondmine.client.screens.parts.canvas import Canvas, fitted, width_of, wrapped
 from diamondmine.client.screens.parts.palette import (
@@ -20,12 +20,14 @@ from diamondmine.client.screens.parts.palette import (
     WHITE,
 )
 from diamondmine.protocol.actions import TOOL_USES
-from diamondmine.protocol.replies import MineResult, MinerView, MineView
+from diamondmine.protocol.replies import MinerView, MineView
 from diamondmine.protocol.text import counted
 
 LEAST_WIDTH, MOST_WIDTH = 26, 52
 # A miner's row without its name: in full, and with each tool as one digit.
 _FULL, _BRIEF = 20, 10
+# A miner's marker and its diamonds alone.
+_TINY = 5
 _LEAST_SAY, _GAP = 12, 2
 
 
@@ -41,6 +43,8 @@ def draw_tally(area: Canvas, view: MineView) -> int:
     if roomy:
         area.gauge(0, 1, area.width, mined / max(diamonds, 1), CYAN, FAINT)
     y = 2 if roomy else 1
+    if "shelves" in view:
+        return y
     shelf = f"{counted(store['hammers'], 'hammer')} {counted(store['chisels'], 'chisel')}"
     x = area.write(0, y, "Shelf ", SOFT)
     if x + len(shelf) > area.width:
@@ -51,11 +55,14 @@ def draw_tally(area: Canvas, view: MineView) -> int:
     return y + 1 + (area.height >= 8) + (area.height >= 18)
 
 
-def draw_result(area: Canvas, result: MineResult) -> int:
+def draw_result(area: Canvas, view: MineView) -> int:
     """At the bottom. Returns its height."""
+    if not (result := view["result"]):
+        return 0
+    sequel = lead(totals) if (totals := view.get("totals")) else ending(result)
     lines = [
         (line, colour)
-        for text, colour in ((f"★ {verdict(result)}", GOLD), (ending(result), WHITE))
+        for text, colour in ((f"★ {verdict(result)}", GOLD), (sequel, WHITE))
         for line in wrapped(text, area.width - 2)
     ]
     box = area.part(0, area.height - len(lines), area.width, len(lines), BAR)
@@ -69,10 +76,10 @@ class MinerList:
 
     def __init__(self, follow: Callable[[int], object]) -> None:
         self._follow = follow
-        self._page = 0
+        self.page = 0
 
     def turn(self, pages: int) -> None:
-        self._page += pages
+        self.page += pages
 
     def draw(
         self, area: Canvas, miners: list[MinerView], badges: dict[int, Badge], followed: int | None
@@ -81,6 +88,9 @@ class MinerList:
         if rows < 1 or not miners:
             return
         columns = max(min(ceil(len(miners) / rows), (area.width + _GAP) // (_BRIEF + 1 + _GAP)), 1)
+        if len(miners) > rows * columns and any(miner["team"] for miner in miners):
+            self._draw_tiny(area, miners, badges, followed)
+            return
         if len(miners) > rows * columns and rows > 1:
             rows -= 1
             miners = self._turn_to(area, miners, rows * columns, followed)
@@ -106,26 +116,37 @@ class MinerList:
                     x, y = (x + 1, 0) if say_beside else (3, 1)
                     row.write(x, y, fitted(miner["say"], width - x), SOFT)
 
+    def _draw_tiny(
+        self, area: Canvas, miners: list[MinerView], badges: dict[int, Badge], followed: int | None
+    ) -> None:
+        """Under the teams, it matters more to see every miner than to see its tools."""
+        across = max((area.width + _GAP) // (_TINY + _GAP), 1)
+        if len(miners) > across * area.height:
+            miners = self._turn_to(area, miners, across * (area.height - 1), followed)
+        for index, miner in enumerate(miners):
+            player = miner["player"]
+            row = area.part(index % across * (_TINY + _GAP), index // across, _TINY + 1, 1)
+            row.on_click(0, 0, row.width, partial(self._follow, player))
+            _draw_marker(row, miner, badges[player])
+            row.write(2, 0, "•" if player == followed else " ", GOLD, bold=True)
+            row.write(3, 0, str(miner["diamonds"]), CYAN, bold=True)
+
     def _turn_to(
         self, area: Canvas, miners: list[MinerView], size: int, followed: int | None
     ) -> list[MinerView]:
         players = [miner["player"] for miner in miners]
         pages = ceil(len(miners) / size)
-        self._page = players.index(followed) // size if followed in players else self._page % pages
-        area.write(0, area.height - 1, f"Page {self._page + 1} of {pages}: PgUp PgDn", SOFT)
+        page = players.index(followed) // size if followed in players else self.page % pages
+        area.write(0, area.height - 1, f"Page {page + 1} of {pages}: PgUp PgDn", SOFT)
         area.on_click(0, area.height - 1, area.width, partial(self.turn, 1))
-        return miners[self._page * size : (self._page + 1) * size]
+        return miners[page * size : (page + 1) * size]
 
 
 def _draw_miner(
     row: Canvas, miner: MinerView, badge: Badge, name_width: int, full: bool, followed: bool
 ) -> int:
     inside = miner["state"] == "in"
-    if inside:
-        text, style = marker(miner, badge)
-        row.write(0, 0, text.replace("!", badge.letter), *style)
-    else:
-        row.write(0, 0, badge.letter, badge.colour)
+    _draw_marker(row, miner, badge)
     row.write(2, 0, "•" if followed else " ", GOLD, bold=True)
     colour = GOLD if followed else TEXT if inside else SOFT
     x = row.write(3, 0, fitted(miner["name"], name_width), colour, bold=followed)
@@ -135,6 +156,14 @@ def _draw_miner(
     if miner["state"] == "removed":
         return row.write(x, 0, "removed" if full else "rem", RED)
     return _draw_tool(row, _draw_tool(row, x, miner["hammer"], full) + 1, miner["chisel"], full)
+
+
+def _draw_marker(row: Canvas, miner: MinerView, badge: Badge) -> None:
+    if miner["state"] == "in":
+        text, style = marker(miner, badge)
+        row.write(0, 0, text.replace("!", badge.letter), *style)
+    else:
+        row.write(0, 0, badge.letter, badge.colour)
 
 
 def _draw_tool(row: Canvas, x: int, uses: int | None, full: bool) -> int:

@@ -4,12 +4,14 @@ from collections.abc import Callable, Container
 from functools import cache, partial
 from math import ceil
 
-from diamondmine.client.screens.mine.camera import HALF_BLOCKS, NARROW, Camera, Zoom
+from diamondmine.client.screens.mine.camera import HALF_BLOCKS, NARROW, Camera, Cell, Zoom
+from diamondmine.client.screens.mine.overlay import draw_overlay
 from diamondmine.client.screens.parts.badges import ARROWS, Badge, has_broken_tool, marker
 from diamondmine.client.screens.parts.canvas import Canvas
 from diamondmine.client.screens.parts.palette import (
     ALARM,
     BLACK,
+    CHIP,
     CYAN,
     FAINT,
     FLOOR,
@@ -26,7 +28,7 @@ from diamondmine.client.screens.parts.palette import (
     WHITE,
     Style,
 )
-from diamondmine.protocol.replies import MinerView, MineView
+from diamondmine.protocol.replies import DrawingView, MinerView, MineView
 
 # Beside the view's own cells: one of which a miner knows nothing, and a stranger that it has met.
 UNKNOWN, STRANGER = "?", "m"
@@ -47,8 +49,10 @@ _DIMMED = {cell: (text, Style(FAINT, UNSEEN), FAINT) for cell, (text, _, _) in _
 }
 _LARGE_DIAMONDS = {4: ("▗▟▙▖", "▝▜▛▘"), 6: ("  ▟▙  ", " ████ ", "  ▜▛  ")}
 _LEGEND = {"*": "diamond", "S": "store", "E": "exit"}
+_CROWD = Style(WHITE, CHIP, True)
+_SHARING = "On one cell: "
+_LANDMARKS = {cell: (_CELLS[cell][0][0], _CELLS[cell][1]) for cell in _LEGEND}
 
-Cell = tuple[int, int]
 # The characters and styles of one row of one cell.
 Strip = tuple[list[str], list[Style]]
 
@@ -60,9 +64,10 @@ def draw_maze(
     badges: dict[int, Badge],
     followed: int | None,
     seen: Container[Cell] | None,
-    follow: Callable[[int], object],
+    drawing: DrawingView | None,
+    choose: Callable[[Cell], object],
 ) -> None:
-    """Cells outside `seen` are dimmed. A click on a miner calls `follow`."""
+    """Cells outside `seen` are dimmed. A click on a miner or on the drawing calls `choose`."""
     zoom = camera.zoom
     width, height = camera.across * zoom.columns, ceil(camera.down * zoom.rows)
     picture = area.part((area.width - width) // 2, (area.height - height) // 2, width, height)
@@ -73,22 +78,49 @@ def draw_maze(
         ]
         for y, row in enumerate(view["rows"][camera.top : camera.top + camera.down], camera.top)
     ]
-    standing: dict[Cell, list[MinerView]] = {}
-    for miner in view["miners"]:
-        x, y = miner["x"] - camera.left, miner["y"] - camera.top
-        if miner["state"] == "in" and 0 <= x < camera.across and 0 <= y < camera.down:
-            standing.setdefault((x, y), []).append(miner)
-            left, top, chosen = x * zoom.columns, int(y * zoom.rows), miner["player"]
-            picture.on_click(left, top, zoom.columns, partial(follow, chosen), ceil(zoom.rows))
+    standing = {
+        (x - camera.left, y - camera.top): sorted(miners, key=lambda m: m["player"] != followed)
+        for (x, y), miners in places_of(view).items()
+        if camera.shows((x, y))
+    }
     if zoom == HALF_BLOCKS:
-        _draw_dots(picture, rows, standing, followed)
+        _draw_dots(picture, rows, standing, badges, followed)
     else:
         _draw_tiles(picture, rows, zoom)
+        if drawing:
+            draw_overlay(picture, drawing, view["rows"], camera, _LANDMARKS)
         for (x, y), miners in standing.items():
-            text, style = _sign(miners, rows[y][x][0], badges, zoom)
-            for line, strip in enumerate(_block(text, style, zoom), y * int(zoom.rows)):
-                picture.put(x * zoom.columns, line, *strip)
+            tile = picture.part(x * zoom.columns, y * int(zoom.rows), zoom.columns, int(zoom.rows))
+            _draw_miners(tile, miners, rows[y][x][0], badges, zoom)
+    drawn = [*drawing["cells"], *drawing["path"]] if drawing else []
+    for cell in filter(camera.shows, [*((x, y) for x, y, *_ in drawn), *places_of(view)]):
+        left, top = (cell[0] - camera.left) * zoom.columns, int((cell[1] - camera.top) * zoom.rows)
+        picture.on_click(left, top, zoom.columns, partial(choose, cell), ceil(zoom.rows))
     _point_beyond(picture, view, camera)
+
+
+def places_of(view: MineView) -> dict[Cell, list[MinerView]]:
+    """Who stands where. Under fair play, rivals may share any cell."""
+    places: dict[Cell, list[MinerView]] = {}
+    for miner in view["miners"]:
+        if miner["state"] == "in":
+            places.setdefault((miner["x"], miner["y"]), []).append(miner)
+    return places
+
+
+def draw_sharing(line: Canvas, view: MineView, badges: dict[int, Badge]) -> int:
+    """Who shares a cell with whom, at the right of the line. Returns its width."""
+    store, room = (view["store"]["x"], view["store"]["y"]), line.width - len(_SHARING)
+    groups = [group for at, group in places_of(view).items() if len(group) > 1 and at != store]
+    if not groups:
+        return 0
+    width = min(sum(len(group) + 1 for group in groups), room)
+    x = line.write(room - width, 0, _SHARING, SOFT)
+    for group in sorted(groups, key=len, reverse=True):
+        for badge in (badges[miner["player"]] for miner in group):
+            x = line.write(x, 0, badge.letter, BLACK, badge.colour)
+        x += 1
+    return width + len(_SHARING)
 
 
 def draw_legend(line: Canvas, zoom: Zoom) -> None:
@@ -141,27 +173,43 @@ def _block(text: str, style: Style, zoom: Zoom) -> list[Strip]:
     return [(list(line[:size].center(size)), [style] * size) for line in lines]
 
 
-def _sign(
-    miners: list[MinerView], cell: str, badges: dict[int, Badge], zoom: Zoom
-) -> tuple[str, Style]:
+def _draw_miners(
+    tile: Canvas, miners: list[MinerView], cell: str, badges: dict[int, Badge], zoom: Zoom
+) -> None:
+    """Rivals get their markers side by side; or their letters; or those that fit, and a count."""
+    count = str(len(miners)) if len(miners) < 10 else "+"
+    signs = [marker(miner, badges[miner["player"]]) for miner in miners]
     if cell == "S":
-        return f"S{len(miners) if len(miners) < 10 else '+'}", _CELLS["S"][1]
-    text, style = marker(miners[0], badges[miners[0]["player"]])
-    if zoom == NARROW:
-        text = "!" if has_broken_tool(miners[0]) else ARROWS[miners[0]["facing"]]
-    return text, style
+        signs = [(f"S{count}", _CELLS["S"][1])]
+    elif len(miners) == 1 and zoom == NARROW:
+        signs = [("!" if has_broken_tool(miners[0]) else ARROWS[miners[0]["facing"]], signs[0][1])]
+    if len(signs) == 1:
+        for y, strip in enumerate(_block(*signs[0], zoom)):
+            tile.put(0, y, *strip)
+        return
+    room = tile.width * tile.height
+    if 2 * len(signs) > room:
+        signs = [(badges[m["player"]].letter, s) for m, (_, s) in zip(miners, signs, strict=True)]
+    if len(signs) > room:
+        signs[room - 1 :] = [(count, _CROWD)]
+    at = 0
+    for text, style in signs:
+        tile.write(at % tile.width, at // tile.width, text, *style)
+        at += len(text)
 
 
 def _draw_dots(
     picture: Canvas,
     rows: list[list[tuple[str, bool]]],
     standing: dict[Cell, list[MinerView]],
+    badges: dict[int, Badge],
     followed: int | None,
 ) -> None:
     dots = [[_look(cell, lit)[2] for cell, lit in row] for row in rows]
     for (x, y), (miner, *_) in standing.items():
         if rows[y][x][0] != "S":
-            plain = FOLLOWED if miner["player"] == followed else WHITE
+            usual = badges[miner["player"]].colour if miner["team"] else WHITE
+            plain = FOLLOWED if miner["player"] == followed else usual
             dots[y][x] = RED if has_broken_tool(miner) else plain
     picture.dots(dots)
 

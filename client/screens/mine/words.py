@@ -1,6 +1,16 @@
 """A mine's progress and result in words, for the screens and for plain lines alike."""
 
-from diamondmine.protocol.replies import MineResult, MinerResult, MineView
+from collections.abc import Sequence
+
+from diamondmine.protocol.replies import (
+    MineResult,
+    MinerResult,
+    MinerView,
+    MineView,
+    TeamResult,
+    TeamScore,
+    TeamTotal,
+)
 from diamondmine.protocol.text import counted, printable
 
 _MOST_WINNERS = 4
@@ -32,35 +42,90 @@ def ending(result: MineResult) -> str:
 
 
 def verdict(result: MineResult) -> str:
-    winners = result["winners"]
-    if not winners:
-        return "Nobody wins: no diamond was mined."
-    most = counted(max((miner["diamonds"] for miner in result["miners"]), default=0), "diamond")
+    """With teams it is theirs, since the best miner may belong to the worst team."""
+    if not result["teams"]:
+        return _best_miners(result)
+    if not (winners := result["winning_teams"]):
+        return "No team wins: none got a miner out."
+    haul = counted(result["teams"][0]["carried_out"], "diamond")
     if len(winners) == 1:
-        return printable(f"{winners[0]} wins with {most}.")
-    if len(winners) > _MOST_WINNERS:
-        winners = [*winners[: _MOST_WINNERS - 1], f"{len(winners) - _MOST_WINNERS + 1} others"]
-    return printable(f"{', '.join(winners[:-1])} and {winners[-1]} win with {most} each.")
+        return printable(f"Team {winners[0]} wins with {haul} carried out.")
+    return printable(f"Teams {_listed(winners)} win with {haul} carried out each.")
 
 
-def account(result: MineResult) -> list[str]:
+def lead(totals: Sequence[TeamTotal]) -> str:
+    """Who is ahead in a final."""
+    leaders = [total["team"] for total in totals if total["rank"] == 1]
+    who = f"{leaders[0]} leads" if len(leaders) == 1 else f"{_listed(leaders)} lead"
+    rounds = counted(max(total["rounds"] for total in totals), "round")
+    return printable(f"After {rounds}, {who} with {totals[0]['carried_out']:,}.")
+
+
+def account(result: MineResult, totals: Sequence[TeamTotal] = ()) -> list[str]:
     """The whole result, with the reason for each miner that did not get out."""
     lines = [
         ending(result),
         f"{result['mined']} of {counted(result['diamonds'], 'diamond')} mined, "
         f"{result['carried_out']} carried out. "
         f"{result['out']} of {counted(len(result['miners']), 'miner')} out.",
-        verdict(result),
     ]
-    lines += (
-        f"  Team {team['team']}: {team['mined']} mined, {team['carried_out']} carried out, "
-        f"{counted(team['out'], 'miner')} out."
-        for team in sorted(result["teams"], key=lambda team: -team["carried_out"])
-    )
+    if teams := result["teams"]:
+        places = (
+            f"{_place(team)}, {team['out']} of {counted(team['miners'], 'miner')} out"
+            + (f" in {team['time_ms'] / 1000:.1f} s." if _is_timed(team) else ".")
+            for team in teams
+        )
+        lines = [verdict(result), *places, *standings(totals), *lines]
+    else:
+        lines.append(verdict(result))
     lines += map(_fate, sorted(result["miners"], key=lambda miner: -miner["diamonds"]))
     return [*map(printable, lines), f"The seed was {result['seed']}."]
 
 
+def standings(totals: Sequence[TeamTotal]) -> list[str]:
+    """A final's running totals."""
+    places = [f"{_place(total)}, {counted(total['wins'], 'round')} won." for total in totals]
+    return [lead(totals), *places] if totals else []
+
+
+def drawing_in_words(miner: MinerView) -> list[str]:
+    """A line for each colour, and one for the path."""
+    if not (drawing := miner.get("drawing")):
+        return []
+    places: dict[str, list[str]] = {}
+    for x, y, colour, *text in sorted(drawing["cells"]):
+        places.setdefault(colour, []).append(f"{x},{y}" + "".join(f' "{t}"' for t in text))
+    if drawing["path"]:
+        places["path"] = [f"{x},{y}" for x, y in drawing["path"]]
+    return [printable(f"{what}: {' '.join(where)}") for what, where in places.items()]
+
+
+def _best_miners(result: MineResult) -> str:
+    if not (winners := result["winners"]):
+        return "Nobody wins: no diamond was mined."
+    most = counted(max((miner["diamonds"] for miner in result["miners"]), default=0), "diamond")
+    if len(winners) == 1:
+        return printable(f"{winners[0]} wins with {most}.")
+    return printable(f"{_listed(winners)} win with {most} each.")
+
+
+def _listed(names: list[str]) -> str:
+    if len(names) > _MOST_WINNERS:
+        names = [*names[: _MOST_WINNERS - 1], f"{len(names) - _MOST_WINNERS + 1} others"]
+    return f"{', '.join(names[:-1])} and {''.join(names[-1:])}"
+
+
+def _place(team: TeamScore) -> str:
+    haul = f"{team['mined']} mined, {team['carried_out']} carried out"
+    return f"  {team['rank']}. Team {team['team']}: {haul}"
+
+
+def _is_timed(team: TeamResult) -> bool:
+    """A recording of version 1 has no times."""
+    return team["out"] == team["miners"] and team["time_ms"] > 0
+
+
 def _fate(miner: MinerResult) -> str:
+    team = f" ({miner['team']})" if miner["team"] not in (None, miner["name"]) else ""
     work = f"{counted(miner['diamonds'], 'diamond')} in {counted(miner['actions'], 'step')}"
-    return f"  {miner['name']}: {work}. {miner.get('why', 'It got out.')}"
+    return f"  {miner['name']}{team}: {work}. {miner.get('why', 'It got out.')}"

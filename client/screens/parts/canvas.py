@@ -22,6 +22,7 @@ class Hotspot(NamedTuple):
     width: int
     height: int
     act: Callable[[], object]
+    repeats: bool
 
 
 class Canvas:
@@ -94,15 +95,23 @@ class Canvas:
         self.write(self.write(x, y, "━" * filled, fg), y, "─" * (width - filled), rest)
 
     def on_click(
-        self, x: int, y: int, width: int, act: Callable[[], object], height: int = 1
+        self,
+        x: int,
+        y: int,
+        width: int,
+        act: Callable[[], object],
+        height: int = 1,
+        repeats: bool = False,
     ) -> None:
+        """Only what `repeats` takes the second click of a double click."""
         area = self.part(x, y, width + min(x, 0), height + min(y, 0))
-        self.hotspots.append(Hotspot(area._left, area._top, area.width, area.height, act))
+        self.hotspots.append(Hotspot(area._left, area._top, area.width, area.height, act, repeats))
 
-    def click(self, x: int, y: int) -> None:
+    def click(self, x: int, y: int, again: bool = False) -> None:
         for spot in reversed(self.hotspots):
             if 0 <= x - spot.left < spot.width and 0 <= y - spot.top < spot.height:
-                spot.act()
+                if spot.repeats or not again:
+                    spot.act()
                 return
 
 

@@ -27,13 +27,17 @@ _LEAST_WIDTH, _LEAST_HEIGHT = 20, 6
 
 
 class Button(NamedTuple):
-    """`off` says why it cannot be used now. `keys` are others that do the same."""
+    """`off` says why it cannot be used now. `keys` are others that do the same.
+
+    One that `repeats` is meant to be clicked quickly; for the rest a double click is one click.
+    """
 
     key: str
     label: str
     act: Callable[[], object]
     off: str | None = None
     keys: tuple[str, ...] = ()
+    repeats: bool = False
 
     @property
     def cap(self) -> str:
@@ -144,7 +148,7 @@ class Screen(ABC):
         return top - 1
 
     def draw_button(self, canvas: Canvas, x: int, y: int, button: Button) -> int:
-        canvas.on_click(x, y, button.width, partial(self.push, button))
+        canvas.on_click(x, y, button.width, partial(self.push, button), repeats=button.repeats)
         if button.off:
             return canvas.write(x, y, f" {button.cap}{button.label} ", FAINT, BAR)
         x = canvas.write(x, y, f" {button.cap}", GOLD, CHIP, bold=True)

@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import suppress
 from itertools import groupby
+from typing import Self
 
 from diamondmine.client.screens.parts.canvas import Canvas
 from diamondmine.client.screens.parts.palette import (
@@ -18,11 +19,28 @@ from diamondmine.client.screens.parts.palette import (
     in_ascii,
 )
 from diamondmine.client.screens.parts.screen import Screen
+from diamondmine.commandline.command import warn
 
 _FRAME_MS = 40
 # Even a still screen is drawn this often, so that messages go when their time is up.
 _STILL_SECONDS = 0.5
+_DOUBLE_CLICK_SECONDS = 0.35
+# The curses of Windows gives the keypad codes of its own, and in some terminals the arrows too.
+_KEYPAD = {
+    "KEY_A2": "up",
+    "KEY_C2": "down",
+    "KEY_B1": "left",
+    "KEY_B3": "right",
+    "KEY_A1": "home",
+    "KEY_C1": "end",
+    "KEY_A3": "pgup",
+    "KEY_C3": "pgdn",
+    "PADENTER": "enter",
+    "PADPLUS": "+",
+    "PADMINUS": "-",
+}
 _KEYS: dict[int | str, str] = {
+    **{getattr(curses, name): key for name, key in _KEYPAD.items() if hasattr(curses, name)},
     curses.KEY_UP: "up",
     curses.KEY_DOWN: "down",
     curses.KEY_LEFT: "left",
@@ -49,6 +67,15 @@ _CLICKS = (
 # The curses of Windows has no queue: it gives the same event for ever.
 _MOUSE_QUEUE = 1 if sys.platform == "win32" else 8
 _REPAINT = (curses.KEY_RESIZE, "\f")
+# In the order of `basic`. Windows numbers them otherwise.
+_BASIC = [
+    getattr(curses, f"COLOR_{name}")
+    for name in ("BLACK", "RED", "GREEN", "YELLOW", "BLUE", "MAGENTA", "CYAN", "WHITE")
+]
+_NARROW = (
+    "This Python's curses has no get_wch, so the screen is in ASCII. "
+    "For the full one, use Python from python.org, or the browser: mine-client play --web"
+)
 
 
 def show(screen: Screen) -> None:
@@ -57,7 +84,8 @@ def show(screen: Screen) -> None:
         locale.setlocale(locale.LC_CTYPE, "")
     os.environ.setdefault("ESCDELAY", "50")
     try:
-        curses.wrapper(lambda window: _Terminal(window).run(screen))
+        if not curses.wrapper(lambda window: _Terminal(window).run(screen)).is_wide:
+            warn(_NARROW)
     except curses.error:
         # A terminal that has hung up cannot be put back.
         if sys.stdin.isatty():
@@ -67,11 +95,13 @@ def show(screen: Screen) -> None:
 
 
 class _Terminal:
-    def __init__(self, window: curses.window) -> None:
+    def __init__(self, window: "curses.window") -> None:
         self._window = window
         coloured = curses.has_colors() and not os.environ.get("NO_COLOR")
         unicode = sys.platform == "win32" or locale.getencoding().upper() in ("UTF-8", "UTF8")
-        self._abilities = Abilities(curses.COLORS if coloured else 0, unicode)
+        self.is_wide = hasattr(window, "get_wch")
+        self._abilities = Abilities(curses.COLORS if coloured else 0, unicode and self.is_wide)
+        self._clicked = 0, 0, 0.0
         self._pairs: dict[tuple[int, int], int] = {}
         self._painted: dict[int, tuple[list[str], list[Style]]] = {}
         with suppress(curses.error):
@@ -83,7 +113,7 @@ class _Terminal:
         curses.mouseinterval(0)
         window.timeout(_FRAME_MS)
 
-    def run(self, screen: Screen) -> None:
+    def run(self, screen: Screen) -> Self:
         changed, drawn_at = True, 0.0
         while not screen.left and sys.stdin.isatty():
             if screen.advance() or changed or time.monotonic() - drawn_at > _STILL_SECONDS:
@@ -93,12 +123,25 @@ class _Terminal:
                 self._paint(canvas)
                 drawn_at = time.monotonic()
             changed = self._listen(screen, canvas)
+        return self
+
+    def _read_key(self) -> int | str | None:
+        if not self.is_wide:
+            code = self._window.getch()
+            return None if code < 0 else chr(code) if code < 128 else code
+        try:
+            return self._window.get_wch()
+        except curses.error:
+            return None
 
     def _listen(self, screen: Screen, canvas: Canvas) -> bool:
-        try:
-            key = self._window.get_wch()
-        except curses.error:
+        if (key := self._read_key()) is None:
             return False
+        # On Windows it may come as a key, and not as a signal.
+        if key == "\x03":
+            raise KeyboardInterrupt
+        if key != curses.KEY_MOUSE:
+            self._clicked = 0, 0, 0.0
         if key in _REPAINT:
             self._painted.clear()
             self._window.clear()
@@ -118,7 +161,10 @@ class _Terminal:
                 events.append(curses.getmouse())
         for _, x, y, _, buttons in reversed(events):
             if buttons & _CLICKS:
-                canvas.click(x, y)
+                (last_x, last_y, then), now = self._clicked, time.monotonic()
+                near = y == last_y and abs(x - last_x) <= 1
+                self._clicked = x, y, now
+                canvas.click(x, y, again=near and now - then < _DOUBLE_CLICK_SECONDS)
             for button, key in _WHEEL.items():
                 if buttons & button:
                     screen.front.press(key)
@@ -147,7 +193,7 @@ class _Terminal:
         if SHADOW <= fg <= FAINT:
             weight |= curses.A_DIM
         if self._abilities.colours >= 8:
-            return weight | self._pair(basic(fg), basic(bg))
+            return weight | self._pair(_BASIC[basic(fg)], _BASIC[basic(bg)])
         return weight | (curses.A_REVERSE if basic(bg) and fg != bg else 0)
 
     def _pair(self, fg: int, bg: int) -> int:

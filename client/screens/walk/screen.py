@@ -58,8 +58,8 @@ class WalkScreen(Screen):
         pause = "Again" if self._finished else "Pause" if self._playing else "Go on"
         return [
             Button(" ", pause, self._toggle, keys=("p",)),
-            Button("-", "", partial(self._pace, 0.5)),
-            Button("+", "Speed", partial(self._pace, 2), keys=("=",)),
+            Button("-", "", partial(self._pace, 0.5), repeats=True),
+            Button("+", "Speed", partial(self._pace, 2), keys=("=",), repeats=True),
             Button("e", "End", self._finish, keys=("end",)),
             Button("d", "Details", self._show_details),
             Button("n", "New", self._race_again),

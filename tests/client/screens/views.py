@@ -3,6 +3,7 @@
 from diamondmine.client.screens.mine.screen import MineScreen
 from diamondmine.client.screens.parts.canvas import Canvas
 from diamondmine.client.screens.parts.palette import Abilities
+from diamondmine.protocol.teams import team_totals, winning
 
 COLOUR, PLAINEST = Abilities(), Abilities(0, unicode=False)
 SIZES = [(1, 1), (19, 5), (20, 6), (21, 40), (33, 9), (51, 13), (52, 7), (80, 24), (150, 48)]
@@ -21,6 +22,20 @@ def mine_view(rows, miners, **fields):
     times = {"duration_ms": 60_000, "ms_left": 60_000, "notice": None, "result": None}
     grid = {"width": len(rows[0]), "height": len(rows), "rows": rows}
     return heading | times | grid | {"store": store, "miners": miners} | fields
+
+
+def result_of(miners):
+    teams = team_totals(miners)
+    best = max(one["diamonds"] for one in miners)
+    return {"reason": "time", "elapsed_ms": 60_000, "seed": 7, "diamonds": 99} | {
+        "mined": sum(one["diamonds"] for one in miners),
+        "carried_out": sum(team["carried_out"] for team in teams),
+        "out": sum(one["state"] == "out" for one in miners),
+        "winners": [one["name"] for one in miners if one["diamonds"] == best],
+        "winning_teams": winning(teams),
+        "teams": teams,
+        "miners": [one | {"actions": 9} for one in miners],
+    }
 
 
 def hall(width, height):
@@ -52,6 +67,12 @@ def rendered(screen, width=80, height=24, abilities=COLOUR):
 
 def text_of(screen, *size):
     return "\n".join("".join(row) for row in rendered(screen, *size).chars)
+
+
+def click(screen, text, *size):
+    canvas = rendered(screen, *size)
+    rows = ["".join(row) for row in canvas.chars]
+    canvas.click(*next((row.index(text), y) for y, row in enumerate(rows) if text in row))
 
 
 def press(screen, *keys):

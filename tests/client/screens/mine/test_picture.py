@@ -135,7 +135,7 @@ def test_any_size_of_terminal_at_any_zoom_gets_a_picture(maze, abilities):
     ],
 )
 def test_the_verdict_names_the_winners(winners, words):
-    assert verdict({"winners": list(winners), "miners": [{"diamonds": 2}]}) == words
+    assert verdict({"winners": list(winners), "teams": [], "miners": [{"diamonds": 2}]}) == words
 
 
 def test_lines_tell_of_each_change_of_state_a_notice_and_every_five_seconds():

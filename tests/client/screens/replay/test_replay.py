@@ -1,19 +1,42 @@
+import gzip
 import json
+import re
+import tracemalloc
+from io import BytesIO
 from random import Random
 
 import pytest
 
-from diamondmine.client.screens.replay.lines import brief
-from diamondmine.client.screens.replay.playback import Playback, Sight
+from diamondmine.client.screens.mine.words import account
+from diamondmine.client.screens.replay.playback import Playback
+from diamondmine.client.screens.replay.reel import Reel
 from diamondmine.client.screens.replay.screen import ReplayScreen
-from diamondmine.protocol.recording import Recording, unpack
-from tests.client.screens.views import SIZES, hall, mine_view, miner, press, rendered, text_of
+from diamondmine.client.screens.replay.sight import Sight
+from diamondmine.protocol.recording import Reader, Recording, unpack
+from tests.client.screens.views import SIZES, mine_view, miner, press, rendered, text_of
 from tests.support import GOLDEN
 
+MOMENTS = json.loads((GOLDEN / "recordings.json").read_text(encoding="utf-8"))
 FILES = sorted(GOLDEN.glob("recording-*.mine"))
 
 
-def recording_of(*steps):
+class Unread(Recording):
+    """Records made by hand, in place of a Reader."""
+
+    def __iter__(self):
+        return iter(self.records)
+
+
+def reel_of(data):
+    return Reel(Reader(BytesIO(data), "game.mine"))
+
+
+@pytest.fixture
+def short_stretches(monkeypatch):
+    monkeypatch.setattr("diamondmine.client.screens.replay.reel._STRETCH_BYTES", 1)
+
+
+def reel_with(*steps):
     """Ann, at (1, 0) of `S.*#E` and facing east, takes a step a second. Bob stands by."""
     view = mine_view(["S.*#E", ".*..."], [miner(1, 1, 0, name="Ann"), miner(2, 3, 1, name="Bob")])
     records = [
@@ -31,10 +54,10 @@ def recording_of(*steps):
         }
         for n, (request, reply) in enumerate(steps, 1)
     ]
-    return Recording({"view": view}, records)
+    return Reel(Unread({"view": view}, records))
 
 
-DIGGING = recording_of(
+DIGGING = reel_with(
     ({"op": "look"}, {"ahead": "diamond"}),
     ({"op": "pickup", "item": "diamond"}, {}),
     ({"op": "move"}, {"error": "blocked", "ahead": "miner", "message": "A miner is ahead."}),
@@ -44,23 +67,77 @@ DIGGING = recording_of(
 )
 
 
-def test_seeking_either_way_gives_the_view_that_playing_would():
-    moves = [{"miners": [{"player": 1, "x": n % 9, "diamonds": n}]} for n in range(1000)]
-    records = [{"t": n, "input": "act", "patch": patch} for n, patch in enumerate(moves)]
-    recording = Recording({"view": mine_view(hall(9, 2), [miner(1, 1, 0)])}, records)
-    views, playback = list(recording.views()), Playback(recording)
-    for position in [1000, 0, 256, 255, 257, *Random(1).choices(range(1001), k=60)]:
+@pytest.mark.parametrize("name", MOMENTS)
+def test_it_shows_the_moments_that_the_page_does(name, short_stretches):
+    golden, playback = MOMENTS[name], Playback(reel_of((GOLDEN / name).read_bytes()))
+    assert playback.reel.length == golden["records"]
+    for moment in [*reversed(golden["moments"]), *golden["moments"]]:
+        playback.go_to(moment["after"])
+        view, fields = playback.view, ("x", "y", "facing", "diamonds", "state")
+        assert moment == {
+            "after": playback.position,
+            "time_ms": playback.ms,
+            "rows": view["rows"],
+            "miners": [[one[field] for field in fields] for one in view["miners"]],
+            "drawings": {str(m["player"]): m["drawing"] for m in view["miners"] if "drawing" in m},
+            "shelves": view.get("shelves"),
+        }
+    told = "\n".join(account(playback.view["result"]))
+    places = re.findall(r"(\d)\. Team (\w+): \d+ mined, (\d+) carried", told)
+    assert [[int(rank), team, int(haul)] for rank, team, haul in places] == golden["teams"]
+    assert told.startswith(f"Team {golden['winning_teams'][0]} wins")
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+def test_seeking_either_way_gives_what_playing_would(path, short_stretches):
+    recording, reel = unpack(path.read_bytes(), ""), reel_of(path.read_bytes())
+    views, playback, sight = list(recording.views()), Playback(reel), Sight(reel, 1)
+    times = [view["duration_ms"] - view["ms_left"] for view in views[1:]]
+    assert reel.stretch_start(reel.length // 2) > 0
+    for position in Random(1).choices(range(reel.length), k=40):
         playback.go_to(position)
         assert playback.view == views[position]
+        assert sight.at(position) == Sight(reel, 1).at(position)
+        assert reel.position_at(position * 70) == sum(ms <= position * 70 for ms in times)
+
+
+def test_a_long_recording_is_held_in_less_than_its_text():
+    header, *records, _ = gzip.decompress(FILES[1].read_bytes()).splitlines(keepends=True)
+    text = header + b"".join(records) * 100
+    tracemalloc.start()
+    try:
+        reel = reel_of(text)
+        held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert reel.length == 100 * len(records) and held < len(text) / 4
 
 
 def test_a_miner_knows_only_what_its_replies_told_it():
-    playback = Playback(DIGGING)
-    sight = Sight(playback, 1)
+    sight = Sight(DIGGING, 1)
     known = ["S.???", "S.*??", "S..??", "S.m??", "S..??", "S..??", "S..#?"]
     for position in [*range(7), 3, 1, 0]:
-        playback.go_to(position)
-        assert sight.rows() == [known[position], "?????"]
+        assert sight.at(position).rows == [known[position], "?????"]
+
+
+def test_a_key_goes_from_refusal_to_refusal():
+    screen = ReplayScreen(Playback(DIGGING))
+    press(screen, "f", "n")
+    assert "A miner is ahead." in text_of(screen) and " 3.0 of 8.0" in text_of(screen)
+    press(screen, "n")
+    assert " 6.0 of 8.0" in text_of(screen)
+    press(screen, "n", "n", "n")
+    assert "None of its later requests was refused." in text_of(screen)
+
+
+def test_a_replay_shows_the_drawing_as_it_was_at_each_moment():
+    screen = ReplayScreen(Playback(reel_of((GOLDEN / "recording-v2.mine").read_bytes())))
+    press(screen, ".", "e")
+    assert "x red + green ~ blue → path" in text_of(screen)
+    press(screen, *"......a")
+    assert "& purple" in text_of(screen) and "green" not in text_of(screen)
+    press(screen, "home")
+    assert "purple" not in text_of(screen)
 
 
 def test_as_a_miner_the_screen_hides_the_rest_and_gathers_repeats():
@@ -94,11 +171,14 @@ def test_it_plays_at_its_speed_and_stops_at_the_end(monkeypatch):
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
-def test_stepping_as_a_miner_visits_each_of_its_steps(path):
-    playback = Playback(unpack(path.read_bytes(), path.name))
+def test_stepping_as_a_miner_visits_each_of_its_steps(path, short_stretches):
+    playback = Playback(reel_of(path.read_bytes()))
     player = playback.view["miners"][-1]["player"]
-    positions = [timed.position for timed in playback.steps[player]]
-    assert positions and all(brief(timed.step) for timed in playback.steps[player])
+    positions = [
+        position
+        for position, record in enumerate(unpack(path.read_bytes(), "").records, 1)
+        if any(step["player"] == player for step in record.get("steps", ()))
+    ]
     for position in positions:
         playback.step(1, player)
         assert playback.position == position
