@@ -31,6 +31,9 @@ class _Minutes(click.FloatRange):
 seed_option = click.option(
     "--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="Fix all randomness."
 )
+fair_play_option = click.option(
+    "--fair-play", is_flag=True, help="Teams share nothing but the diamonds."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 
 

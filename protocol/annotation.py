@@ -86,6 +86,10 @@ class Drawing:
         self._touched: dict[tuple[int, int], None] = {}
         self._cleared = self._rerouted = False
 
+    @property
+    def size(self) -> int:
+        return len(self._cells) + len(self._path)
+
     def apply(self, draw: Message) -> None:
         cells, touched = self._cells, self._touched
         if draw.get("clear"):

@@ -20,6 +20,8 @@ _BOUNDS = {">": "more than", ">=": "at least", "<": "less than", "<=": "at most"
 def plain_words(error: Exception) -> tuple[str, str]:
     """The path of the value, such as `seeds[2]`, and a phrase: `it must be more than 0`."""
     cause, _, path = str(error).partition(" - at `$")
+    if " - at `key` in `$" in cause:
+        cause, path = "its keys must be text", cause.partition("`$")[2]
     return printable(path.strip("`.").replace("[...]", ""), 80), printable(_phrase(cause), 160)
 
 

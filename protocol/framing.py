@@ -15,8 +15,8 @@ SMALL_REQUEST = 4 * 1024
 LARGE_REQUEST = 8 * 1024 * 1024
 BOM = b"\xef\xbb\xbf"
 
-# A request is a flat map with at most one short list. Bounds on its shape keep a few bytes
-# from unpacking into many megabytes.
+# A large request is a flat map with at most one short list. Bounds on its shape keep it from
+# unpacking into many times its size.
 _MAX_ENTRIES = 128
 _MAX_CONTAINERS = 8
 _JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+(?:"|\\?\Z)', re.DOTALL)
@@ -125,13 +125,16 @@ def decode_frame(body: bytes) -> Message:
         return container
 
     try:
-        fields = msgpack.unpackb(
-            body,
-            max_array_len=_MAX_ENTRIES,
-            max_map_len=_MAX_ENTRIES,
-            list_hook=count,
-            object_hook=count,
-        )
+        if len(body) <= SMALL_REQUEST:
+            fields = msgpack.unpackb(body)
+        else:
+            fields = msgpack.unpackb(
+                body,
+                max_array_len=_MAX_ENTRIES,
+                max_map_len=_MAX_ENTRIES,
+                list_hook=count,
+                object_hook=count,
+            )
         if type(fields) is not dict:
             raise ValueError("it holds something else")
         if bytes in map(type, fields):

@@ -131,6 +131,9 @@ class Recording:
     def cut_short(self) -> bool:
         return not self.records or self.records[-1]["input"] not in _LAST
 
+    def __iter__(self) -> Iterator[Record]:
+        return iter(self.records)
+
     def views(self) -> Iterator[MineView]:
         """The view at the start, and after each record."""
         view = self.header["view"]

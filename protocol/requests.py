@@ -50,11 +50,14 @@ class List(Request):
 class Settings(Request):
     """The settings of either game. An absent one keeps its value."""
 
-    seed: Seed | None = None
+    seed: Seed | Literal["random"] | None = None
     maze: Name | None = None
     maze_text: str | None = None
+    maze_bytes: bytes | None = None
     miners: Count | None = None
     strategy: Name | None = None
+    draw_routes: bool | None = None
+    fair_play: bool | None = None
     seats: Count | None = None
     team_size: Count | None = None
     minutes: Annotated[float, Meta(gt=0, le=MAX_MINUTES)] | None = None
@@ -66,8 +69,10 @@ class Settings(Request):
     grace_ms: Count | None = None
     sealed: bool | None = None
     repeat: bool | None = None
+    unattended: bool | None = None
     caves: Name | None = None
     caves_text: str | None = None
+    caves_bytes: bytes | None = None
     show_grenades: bool | None = None
 
 
@@ -127,6 +132,15 @@ class Walk(Request):
         _check_printable(walkers="".join(self.walkers))
         if len(set(self.walkers)) < len(self.walkers):
             raise ValueError("The names must differ - at `$.walkers`")
+
+
+class QR(Request, kw_only=True):
+    """A QR code, for a screen to show a link by."""
+
+    text: Annotated[str, Meta(min_length=1, max_length=300)]
+
+    def __post_init__(self) -> None:
+        _check_printable(text=self.text)
 
 
 class Shutdown(Request):
@@ -276,7 +290,7 @@ REQUESTS: dict[str, type[Request]] = {
     for kind in (
         *(Hello, List, Create, Join, Leave, Snapshot, Watch, Unwatch, Seen, Result, Recording),
         *(Start, Pause, Continue, Stop, Step, Configure, Kick, Close, Shutdown),
-        *(Ready, Status, Look, Turn, Move, Exit, Wait, Pickup, Return, Toss, Again, Walk),
+        *(Ready, Status, Look, Turn, Move, Exit, Wait, Pickup, Return, Toss, Again, Walk, QR),
     )
 }
 # What newcomers try for an op.

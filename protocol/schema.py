@@ -37,16 +37,25 @@ class Greeting(TypedDict):
     rules: int
     ops: list[str]
     limits: dict[str, int]
+    instance: str
+    address: str | None
+    password: bool
+    ladder: bool
 
 
 class Offers(TypedDict):
     matches: list[Listing]
     mazes: list[str]
+    kinds: list[str]
     caves: list[str]
     strategies: list[str]
 
 
-class Created(TypedDict):
+class Configured(TypedDict):
+    warnings: list[str]
+
+
+class Created(Configured):
     match: str
     token: str
     watch_token: str
@@ -78,11 +87,13 @@ class StartPoint(TypedDict):
 
 
 class MineSnapshot(TypedDict):
-    """Only the owner gets `watch_token` and `starts`."""
+    """Only the owner gets the fields that may be absent."""
 
     view: MineView
     owner: bool
     watch_token: NotRequired[str]
+    key: NotRequired[str | None]
+    seed: NotRequired[int | None]
     starts: NotRequired[list[StartPoint]]
 
 
@@ -90,6 +101,14 @@ class HuntSnapshot(TypedDict):
     view: HuntView
     owner: bool
     watch_token: NotRequired[str]
+    key: NotRequired[str | None]
+    seed: NotRequired[int | None]
+
+
+class QRCode(TypedDict):
+    """`#` is dark. It needs a light margin of four cells."""
+
+    rows: list[str]
 
 
 class SeenCells(TypedDict):
@@ -123,6 +142,7 @@ class Event(TypedDict):
     view: NotRequired[Message]
     patch: NotRequired[Message]
     message: NotRequired[str]
+    sealed: NotRequired[bool]
 
 
 # What an ok reply adds to `Reply`, for the ops that add anything.
@@ -130,6 +150,8 @@ _REPLIES: dict[str, tuple[Any, ...]] = {
     "hello": (Greeting,),
     "list": (Offers,),
     "create": (Created,),
+    "configure": (Configured,),
+    "qr": (QRCode,),
     "join": (Ticket,),
     "seen": (SeenCells,),
     "result": (MineOver, HuntOver),

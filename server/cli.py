@@ -12,22 +12,27 @@ from click.core import ParameterSource
 
 from diamondmine.commandline.addresses import forget_token, format_address, saving_token
 from diamondmine.commandline.command import HELP_OPTIONS, run, version_option, warn
-from diamondmine.commandline.options import mine_options
+from diamondmine.commandline.options import fair_play_option, mine_options
 from diamondmine.protocol import DEFAULT_PORT
 from diamondmine.protocol.errors import BadInput
 from diamondmine.server.matches.limits import Limits
 
 if TYPE_CHECKING:
     from diamondmine.server.matches.lobby import Lobby
+    from diamondmine.server.matches.mine.match import MineMatch
     from diamondmine.server.service import Service
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _COUNT = click.IntRange(0, 2**31 - 1)
+_FINAL = {"miners": 0, "clock": "lockstep", "pace_ms": 100}
+# So that a team that stalls cannot slow the room's game by much.
+_FINAL_TIMEOUT_MS = 500
 _EXAMPLES = """\b
 Examples:
   mine-server                                   a game that starts at once and repeats
   mine-server --maze warren --miners 4          waits for its owner's Start
   mine-server --miners 0 --seats 2 --repeat     rounds for two remote bots
+  mine-server --final --team-size 4             teams play rounds before a room
   mine-server --password chalk --record games   for one class, keeping every round
 """
 
@@ -48,6 +53,9 @@ Examples:
 @click.option("--clock", type=click.Choice(["real", "lockstep"]), default="real", help="Its clock.")
 @click.option("--pace", "pace_ms", type=_COUNT, default=0, metavar="MS", help="The shortest tick.")
 @click.option("--sealed", is_flag=True, help="Watching main takes a token.")
+@fair_play_option
+@click.option("--final", is_flag=True, help="Set main up for a live final between teams.")
+@click.option("--draw-routes", is_flag=True, help="The built-in miners draw their routes.")
 @click.option("--repeat", is_flag=True, help="Play round after round.")
 @click.option("--start", is_flag=True, help="Start main as soon as it has a miner.")
 @click.option("--token", envvar="MINE_TOKEN", help="The owner's token, or MINE_TOKEN.")
@@ -68,7 +76,7 @@ Examples:
     default="info",
     help="How much to log.",
 )
-# For `mine-client play`: no main match, and an end when standard input closes.
+# For `mine-client play`: no main match.
 @click.option("--private", is_flag=True, hidden=True)
 @version_option
 def serve(
@@ -88,27 +96,34 @@ def serve(
 ) -> None:
     """Host a mine named main, and any mines, hunts and walks that clients ask for."""
     from diamondmine.server.logs import start_logging
-    from diamondmine.server.matches.lobby import Lobby
+    from diamondmine.server.matches.catalog import Catalog
     from diamondmine.server.net.web import Site
     from diamondmine.server.service import Service, monotonic_reactor
     from diamondmine.server.tokens import new_secret
 
     start_logging(log_level)
     reactor = monotonic_reactor()
-    lobby = Lobby(reactor, token or new_secret(), password, locked, _limits(limit))
+    catalog = Catalog()
     for folder in mazes + secret_mazes:
-        lobby.catalog.add_folder(folder, secret=folder in secret_mazes)
-    if record:
-        lobby.record_folder = _make_folder(record)
-    watch_token = None if private else _prepare_main(lobby, **main_options)
-    service = Service(reactor, lobby, Site(allow_host), host, port)
-    if private:
-        service.end_with_input()
+        catalog.add_folder(folder, secret=folder in secret_mazes)
+    service = Service(
+        reactor,
+        Site(allow_host),
+        token=token or new_secret(),
+        password=password,
+        locked=locked,
+        limits=_limits(limit),
+        catalog=catalog,
+        record_folder=record and _make_folder(record),
+    )
+    lobby = service.lobby
+    match = None if private else _open_main(lobby, **main_options)
+    service.listen(host, port)
     # A server that was killed leaves its token behind.
     forget_token(service.port)
     lines = [f"Listening on {format_address(service.host, service.port)}"]
-    if not private:
-        lines += _signposts(service, None if token else lobby.token, watch_token)
+    if match:
+        lines += _signposts(service, None if token else lobby.token, match)
     # By then the reactor has the signals, so whoever reads this line can end us cleanly.
     reactor.callWhenRunning(click.echo, "\n".join(lines))
     with nullcontext() if token else saving_token(lobby.token, service.port):
@@ -134,51 +149,56 @@ def _make_folder(folder: Path) -> Path:
     return folder
 
 
-def _prepare_main(
+def _open_main(
     lobby: Lobby, maze: str | None, key: str | None, start: bool, **options: Any
-) -> str | None:
-    """Sets up `main`, to open when the reactor runs. Returns its watch token, if it is sealed."""
-    from diamondmine.mazes import load_maze
+) -> MineMatch:
+    from diamondmine.mazes import KINDS, load_maze
     from diamondmine.server.matches.mine.match import MineMatch
     from diamondmine.server.matches.mine.settings import MineSettings
     from diamondmine.server.requests.create import check_limits
 
     source = click.get_current_context().get_parameter_source
-    if all(source(name) is ParameterSource.DEFAULT for name in ("maze", "key", "start", *options)):
-        start = options["repeat"] = True
-    offer = lobby.catalog.mazes
-    offered = maze is not None and maze in offer.names(owner=True)
-    options["maze"] = offer.get(str(maze), owner=True) if offered else load_maze(maze, warn=warn)
-    settings = MineSettings(secret=maze in offer.secret, **options)
-    check_limits(lobby, None, options, owner=True)
-    match = MineMatch(lobby, "main", "Diamond Mine", key, settings)
-    match.permanent, match.starter.eager = True, start
-    lobby.matches[match.name] = match
-    match.alarm(match.starter.consider).set(0)
-    return match.watch_token if match.sealed else None
+    given = {
+        n for n in ("maze", "key", "start", *options) if source(n) is not ParameterSource.DEFAULT
+    }
+    if not given:
+        start = options["repeat"] = options["demo"] = True
+    if options["final"]:
+        options |= {name: value for name, value in _FINAL.items() if name not in given}
+        options |= {"fair_play": True, "turn_timeout_ms": _FINAL_TIMEOUT_MS}
+    if maze is not None and maze in (*lobby.catalog.mazes.names(owner=True), *KINDS):
+        options |= lobby.catalog.choose("mine", maze, owner=True)[0]
+    else:
+        options["maze"] = load_maze(maze, warn=warn)
+    settings = MineSettings(**options)
+    check_limits(lobby.limits, options, owner=True)
+    lobby.facilities.shares.make_room(None, settings.demand())
+    title = "The final" if settings.final else "Diamond Mine"
+    match = MineMatch(lobby.facilities, "main", title, key, settings)
+    match.permanent = True
+    lobby.open(match)
+    if start:
+        match.starter.start_eagerly()
+    return match
 
 
-def _signposts(service: Service, token: str | None, watch_token: str | None) -> list[str]:
-    hosts = (_lan_addresses() if service.everywhere else []) or [service.local_host]
+def _signposts(service: Service, token: str | None, match: MineMatch) -> list[str]:
+    hosts = service.lan_hosts() or [service.local_host]
     addresses = [format_address(host, service.port) for host in hosts]
     local = format_address(service.local_host, service.port)
+    team = " --team NAME" if match.settings.final else ""
     lines = [
         *(("Terminal", f"mine-client connect {address}") for address in addresses),
         *(("Browser", f"http://{address}/") for address in addresses),
-        ("Bots", f"mine-client bot {addresses[0]}"),
+        ("Bots", f"mine-client bot {addresses[0]}{team}"),
     ]
-    if watch_token:
-        lines.append(("Projector", f"http://{addresses[0]}/#match=main&token={watch_token}"))
+    if match.sealed:
+        lines.append(("Projector", f"http://{addresses[0]}/#match=main&token={match.watch_token}"))
     # A token that the owner chose may be used elsewhere too, so it stays out of any log.
     lines.append(("Owner", f"http://{local}/#token={token or 'YOUR-TOKEN'}"))
+    if match.sealed and not match.settings.stays_sealed:
+        lines.append(("Note", "main opens to everyone when a round ends; --final keeps it sealed"))
     return [f"  {label + ':':11}{text}" for label, text in lines]
-
-
-def _lan_addresses() -> list[str]:
-    import ifaddr
-
-    found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
-    return [ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]
 
 
 def main() -> None:

@@ -1,25 +1,27 @@
 """A running server: the reactor, its child processes, and an orderly end."""
 
 import gc
-import os
 import sys
-import threading
 import time
 from contextlib import suppress
+from ipaddress import ip_address
+from math import inf
 from typing import Any
 
 from twisted.internet.defer import Deferred
 from twisted.internet.error import ReactorNotRunning
 from twisted.internet.task import deferLater
-from twisted.python import log as twisted_log
 
+from diamondmine.commandline.addresses import format_address
 from diamondmine.server.matches.lobby import Lobby
+from diamondmine.server.net.addresses import lan_addresses
 from diamondmine.server.net.listener import Listener, listen
 from diamondmine.server.net.web import Site
 from diamondmine.server.processes.crews import Crews
 from diamondmine.server.processes.worker import WorkerProcess
 
 _FAREWELL_SECONDS = 1
+_ADDRESS_SECONDS = 10
 
 
 def monotonic_reactor() -> Any:
@@ -28,18 +30,29 @@ def monotonic_reactor() -> Any:
 
     installed: Any = reactor
     installed.seconds = time.monotonic
-    # Twisted sets up a log context for every read: a seventh of a command's cost, and we show none.
-    setattr(twisted_log, "callWithLogger", lambda _, call, *arguments: call(*arguments))  # noqa: B010
     return installed
 
 
 class Service:
-    def __init__(self, reactor: Any, lobby: Lobby, site: Site, host: str | None, port: int) -> None:
+    def __init__(self, reactor: Any, site: Site, **options: Any) -> None:
+        """`options` are the lobby's."""
         _allow_many_files()
         self._reactor = reactor
-        self._lobby = lobby
-        self._listener = Listener(lobby, site)
-        self._port = listen(reactor, self._listener, host, port)
+        self._worker = WorkerProcess(reactor)
+        self.lobby = Lobby(
+            reactor,
+            worker=self._worker,
+            launcher=lambda *orders: self._crews(*orders),
+            on_shutdown=self.stop,
+            address=self._lan_address,
+            **options,
+        )
+        self._listener = Listener(self.lobby, site)
+        self._hosts: list[str] = []
+        self._hosts_at = -inf
+
+    def listen(self, host: str | None, port: int) -> None:
+        self._port = listen(self._reactor, self._listener, host, port)
         bound = self._port.getHost()
         self.host: str = bound.host
         self.port: int = bound.port
@@ -47,9 +60,15 @@ class Service:
         self.local_host = {"0.0.0.0": "127.0.0.1", "::": "::1" if host else "127.0.0.1"}.get(
             self.host, self.host
         )
-        self._crews = lobby.launcher = Crews(reactor, self.local_host, self.port, lobby.password)
-        self._worker = lobby.worker = WorkerProcess(reactor)
-        lobby.on_shutdown = self.stop
+        self._crews = Crews(self._reactor, self.local_host, self.port, self.lobby.password)
+
+    def lan_hosts(self) -> list[str]:
+        """By which other machines reach it. A laptop's change as it moves between networks."""
+        if not self.everywhere:
+            return [] if ip_address(self.host).is_loopback else [self.host]
+        if time.monotonic() > self._hosts_at + _ADDRESS_SECONDS:
+            self._hosts, self._hosts_at = lan_addresses(), time.monotonic()
+        return self._hosts
 
     def run(self) -> None:
         # What start-up made is never garbage, so the collector need not pause over it.
@@ -62,15 +81,8 @@ class Service:
     def stop(self) -> None:
         self._reactor.callFromThread(self._stop)
 
-    def end_with_input(self) -> None:
-        """Stop when standard input closes, as it does however the parent process ends."""
-
-        def wait() -> None:
-            while os.read(0, 4096):
-                pass
-            self.stop()
-
-        threading.Thread(target=wait, daemon=True).start()
+    def _lan_address(self) -> str | None:
+        return next((format_address(host, self.port) for host in self.lan_hosts()), None)
 
     def _stop(self) -> None:
         with suppress(ReactorNotRunning):
@@ -78,7 +90,7 @@ class Service:
 
     async def _wind_up(self) -> None:
         self._port.stopListening()
-        self._lobby.shut_down()
+        self.lobby.shut_down()
         self._worker.end()
         for accepted in self._listener.sockets:
             accepted.hang_up()

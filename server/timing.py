@@ -40,6 +40,9 @@ class Alarm:
         self._ring()
 
 
+MakeAlarm = Callable[[Callable[[], object]], Alarm]
+
+
 class Stopwatch:
     """The milliseconds for which a round has been running. It stands still in a pause."""
 
@@ -47,14 +50,15 @@ class Stopwatch:
         self._seconds = clock.seconds
         self._since: float | None = None
         self._before = 0.0
+        self.is_running = False
 
     def start(self) -> None:
-        self._since = self._seconds()
+        self._since, self.is_running = self._seconds(), True
 
     def stop(self) -> None:
         if self._since is not None:
             self._before += (self._seconds() - self._since) * 1000
-            self._since = None
+            self._since, self.is_running = None, False
 
     def ms(self) -> int:
         running = 0.0 if self._since is None else (self._seconds() - self._since) * 1000

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import json
 from collections import Counter, deque
+from collections.abc import Collection
 from math import inf
 from typing import cast
-
-from twisted.internet.interfaces import IAddress
 
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.framing import Encoding, Inbox
@@ -15,8 +14,8 @@ from diamondmine.protocol.replies import Message
 from diamondmine.protocol.text import printable
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.matches.mine.match import MineMatch
-from diamondmine.server.matches.seat import MineSeat
-from diamondmine.server.net.listener import Listener, Socket
+from diamondmine.server.matches.mine.seat import MineSeat
+from diamondmine.server.net.listener import Listener
 from diamondmine.server.requests.connection import Connection
 
 MOST_COMPLAINTS = 100
@@ -89,9 +88,9 @@ def _json(message: Message) -> str:
     return json.dumps(message, separators=(",", ":"), default=repr)
 
 
-class BotPort(Listener):
-    def __init__(self, match: MineMatch, crew: bool) -> None:
-        super().__init__(match.lobby, make_connection=_TappedConnection)
+class BotPort:
+    def __init__(self, lobby: Lobby, match: MineMatch, crew: bool) -> None:
+        self.listener = Listener(lobby, observe=lambda: _Follower(self))
         self.match = match
         self.crew = crew
         # The conversation that was last added to, and that of each seat taken through this port.
@@ -99,73 +98,60 @@ class BotPort(Listener):
         self.conversations: dict[MineSeat, Conversation] = {}
 
     @property
+    def sockets(self) -> Collection[object]:
+        return self.listener.sockets
+
+    @property
     def seats(self) -> list[MineSeat]:
         return [seat for seat in self.conversations if seat.player in self.match.roster.seats]
 
-    def buildProtocol(self, addr: IAddress | None) -> Socket | None:
-        if self.is_crowded(""):
-            return None
-        accepted = _TappedSocket(self)
-        self.sockets.add(accepted)
-        self.latest = self.latest or accepted.conversation
-        return accepted
 
-    def leave(self, accepted: Socket) -> None:
-        self.sockets.remove(accepted)
+class _Follower:
+    """The observer of one connection."""
 
-
-class _TappedSocket(Socket):
     def __init__(self, port: BotPort) -> None:
-        super().__init__(port, "")
-        self.port = port
-        self.conversation = Conversation()
+        self._port, self._conversation = port, Conversation()
+        port.latest = port.latest or self._conversation
 
-    def dataReceived(self, data: bytes) -> None:
-        self.port.latest = self.conversation
-        if self.conversation.encoding is None:
-            self.conversation.first_bytes = (self.conversation.first_bytes + data)[:_WIDTH]
-        super().dataReceived(data)
+    @property
+    def _seat(self) -> MineSeat | None:
+        return cast(MineSeat | None, self._connection.seat)
 
+    def received(self, data: bytes) -> None:
+        conversation = self._port.latest = self._conversation
+        if conversation.encoding is None:
+            conversation.first_bytes = (conversation.first_bytes + data)[:_WIDTH]
 
-class _TappedConnection(Connection):
-    def __init__(self, lobby: Lobby, line: _TappedSocket, inbox: Inbox, encoding: Encoding) -> None:
-        super().__init__(lobby, line, inbox, encoding)
-        self._port, self._conversation = line.port, line.conversation
-        self._conversation.encoding, self._conversation.inbox = encoding, inbox
+    def opened(self, connection: Connection, inbox: Inbox) -> None:
+        self._connection = connection
+        self._conversation.encoding, self._conversation.inbox = connection.encoding, inbox
 
-    def serve(self, body: bytes) -> int:
+    def admits(self, request: bytes) -> bool:
         if self._conversation.is_nonsense:
             # It is heard no more, or a good request could clear it before the referee looks.
-            return 1
-        self._conversation.held = body[:4096]
-        effort = super().serve(body)
-        if seat := cast(MineSeat | None, self.seat):
+            return False
+        self._conversation.held = request[:4096]
+        return True
+
+    def served(self) -> None:
+        if seat := self._seat:
             self._port.conversations[seat] = self._conversation
             # An action sent just before the end of input counts, be it the tick's first or last.
-            self.working |= seat.action is not None and not self._port.crew
-        return effort
+            self._connection.working |= seat.action is not None and not self._port.crew
 
-    def answer(self, reply: Message) -> None:
-        if self.closed:
-            return
-        port, seat = self._port, self.seat
-        if (
-            seat
-            and "resume" in reply
-            and seat not in port.conversations
-            and port.seats
-            and not port.crew
-        ):
+    def replying(self, reply: Message) -> Message:
+        port, seat = self._port, self._seat
+        is_new = "resume" in reply and seat not in port.conversations
+        if seat and is_new and port.seats and not port.crew:
             # Or who gets the other seats would be a race between the processes.
-            port.match.unseat(cast(MineSeat, seat), _ONE_SEAT.message, None)
+            port.match.unseat(seat, _ONE_SEAT.message, None)
             reply = _ONE_SEAT.reply()
         self._conversation.hear(reply)
-        super().answer(reply)
+        return reply
 
-    def close(self) -> None:
-        seat, match = cast(MineSeat | None, self.seat), self._port.match
+    def closing(self) -> None:
+        seat, match = self._seat, self._port.match
         if seat and seat.miner.state == "in" and match.state == "running":
             # The others would play on without it, for as many ticks as the machine can manage.
             match.pause()
-        self._conversation.closed_at = min(self._conversation.closed_at, self.lobby.clock.seconds())
-        super().close()
+        self._conversation.closed_at = match.facilities.clock.seconds()

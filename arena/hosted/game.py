@@ -89,11 +89,11 @@ def host_game(
 def _start(server: Loopback, bot: Bot, attended: bool) -> Runner:
     """Each process has a port of its own, which tells whose a connection is."""
     match = server.match
-    port = BotPort(match, bot.crew)
+    port = BotPort(server.lobby, match, bot.crew)
     seats = match.settings.seats if bot.crew else 1
     variables = {
         "MINE_HOST": HOST,
-        "MINE_PORT": str(server.open(port)),
+        "MINE_PORT": str(server.open(port.listener)),
         "MINE_MATCH": match.name,
         "MINE_KEY": match.key or "",
         "MINE_TEAM": bot.team,

@@ -43,10 +43,10 @@ class Loopback:
 
     def __init__(self, settings: MineSettings) -> None:
         self._reactor = _reactor()
-        lobby = Lobby(self._reactor, locked=True, limits=_LIMITS)
-        self.match = MineMatch(lobby, _MATCH, "Arena", new_secret(), settings)
+        self.lobby = Lobby(self._reactor, locked=True, limits=_LIMITS)
+        self.match = MineMatch(self.lobby.facilities, _MATCH, "Arena", new_secret(), settings)
         self.match.permanent = True
-        self.match.open()
+        self.lobby.open(self.match)
         self._ports: dict[Listener, Any] = {}
 
     def open(self, listener: Listener) -> int:
@@ -64,7 +64,7 @@ class Loopback:
             raise MineError("a fault in the arena's server ended the game")
 
     def close(self) -> None:
-        self.match.lobby.shut_down()
+        self.lobby.shut_down()
         for listener, port in self._ports.items():
             port.stopListening()
             for accepted in list(listener.sockets):

@@ -9,7 +9,7 @@ from diamondmine.arena.hosted.bot_process import BotProcess
 from diamondmine.arena.hosted.conversations import BotPort, Conversation
 from diamondmine.arena.hosted.faults import Fault, Kind
 from diamondmine.server.matches.mine.match import MineMatch
-from diamondmine.server.matches.seat import MineSeat
+from diamondmine.server.matches.mine.seat import MineSeat
 
 
 @dataclass(frozen=True)

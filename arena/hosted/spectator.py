@@ -14,7 +14,7 @@ _FAREWELL_SECONDS = 5
 class Spectator:
     def __init__(self, server: Loopback) -> None:
         self._match = match = server.match
-        address = f"{HOST}:{server.open(Listener(match.lobby))}"
+        address = f"{HOST}:{server.open(Listener(server.lobby))}"
         client = [sys.executable, "-P", "-m", "diamondmine.client"]
         # Without a terminal it prints lines, which must not mix with the result.
         self.has_screen = sys.stdin.isatty() and sys.stdout.isatty()

@@ -221,6 +221,13 @@ class Mine:
             percept.update(outcome)  # type: ignore[typeddict-item]
         return percept
 
+    @property
+    def bytes_used(self) -> int:
+        """About how much memory the miners take, with all that they have seen and drawn."""
+        miners = self.miners.values()
+        drawn = sum(miner.drawing.size for miner in miners if miner.drawing)
+        return 2000 * len(miners) + 80 * sum(len(miner.seen) for miner in miners) + 300 * drawn
+
     def briefing(self, miner: Miner, round: int, clock: ClockName) -> Briefing:
         size = {"width": self.maze.width, "height": self.maze.height}
         rest = {"store": list(self.maze.store), "round": round, "clock": clock}

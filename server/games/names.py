@@ -1,5 +1,6 @@
 """Miners' names."""
 
+import unicodedata
 from collections.abc import Container
 
 from diamondmine.protocol.text import MAX_LABEL
@@ -17,7 +18,12 @@ def built_in_name(index: int) -> str:
     return f"{_NAMES[letter]}-{lap + 1}" if lap else _NAMES[letter]
 
 
-def unique(name: str, taken: Container[str]) -> str:
+def folded(team: str) -> str:
+    """The same for names that differ only in case, or in how an accent was typed."""
+    return unicodedata.normalize("NFD", team).casefold()
+
+
+def unique(name: str, taken: Container[str | None]) -> str:
     candidate, count = name, 1
     while candidate in taken:
         count += 1

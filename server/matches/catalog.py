@@ -8,9 +8,11 @@ from typing import Generic, TypeVar
 
 from diamondmine import mazes
 from diamondmine.mazes.caves import CaveSystem
+from diamondmine.mazes.generating import maze_of_kind
 from diamondmine.mazes.loading import fetch
 from diamondmine.mazes.maze import Maze
 from diamondmine.protocol.errors import BadInput, Refusal
+from diamondmine.protocol.replies import Game, Message
 from diamondmine.protocol.text import MAX_LABEL, printable
 
 log = logging.getLogger(__name__)
@@ -25,11 +27,14 @@ class Offer(Generic[Content]):
         # A bundled one is None until it is first asked for.
         self._named: dict[str, Content | None] = dict.fromkeys(bundled)
         self.secret: set[str] = set()
+        self.warnings: dict[str, tuple[str, ...]] = {}
 
-    def add(self, name: str, content: Content, secret: bool) -> None:
+    def add(self, name: str, content: Content, secret: bool, warnings: tuple[str, ...]) -> None:
         if name in self._named:
             raise BadInput(f"a {self._noun} named {name} is already on offer; rename the file")
-        self._named[name] = content
+        self._named[name], self.warnings[name] = content, warnings
+        for warning in warnings:
+            log.warning("%s: %s", name, warning)
         if secret:
             self.secret.add(name)
 
@@ -50,18 +55,31 @@ class Catalog:
         self.mazes = Offer("maze", mazes.bundled_mazes(), mazes.load_maze)
         self.caves = Offer("cave system", mazes.bundled_caves(), mazes.load_caves)
 
+    def choose(self, game: Game, name: str, owner: bool) -> tuple[Message, tuple[str, ...]]:
+        """The settings that a name stands for, and the warnings of its file."""
+        if game == "mine" and name in mazes.KINDS and name not in self.mazes.names(owner):
+            return {"maze": maze_of_kind(name, 0), "kind": name, "secret": False}, ()
+        offer = self.mazes if game == "mine" else self.caves
+        chosen = (
+            {"maze": offer.get(name, owner), "kind": None}
+            if game == "mine"
+            else {"caves": offer.get(name, owner)}
+        )
+        return chosen | {"secret": name in offer.secret}, offer.warnings.get(name, ())
+
     def add_folder(self, folder: Path, secret: bool) -> None:
         """Offer each file under its name without the ending. One that is unusable is skipped."""
         for path in sorted(folder.iterdir()):
             if path.name.startswith(".") or not path.is_file():
                 continue
             try:
-                content = mazes.read(fetch(path, []), path.name).content
+                reading = mazes.read(fetch(path, []), path.name)
+                content, warnings = reading.content, reading.all_warnings()
                 name = printable(path.stem)
                 content = replace(content, name=content.name or printable(name, MAX_LABEL))
                 if isinstance(content, Maze):
-                    self.mazes.add(name, content, secret)
+                    self.mazes.add(name, content, secret, warnings)
                 else:
-                    self.caves.add(name, content, secret)
+                    self.caves.add(name, content, secret, warnings)
             except BadInput as error:
                 log.warning("not offered: %s", error)

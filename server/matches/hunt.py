@@ -1,9 +1,6 @@
 """A match of Hunt the Wumpus: one seat, and one hunt after another."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from diamondmine.mazes.caves import CaveSystem
 from diamondmine.protocol.errors import Refusal
@@ -12,31 +9,48 @@ from diamondmine.protocol.requests import Again, Join, Look, Play
 from diamondmine.protocol.view import changes
 from diamondmine.server.games.chance import next_seed
 from diamondmine.server.games.wumpus import Hunt
+from diamondmine.server.matches.facilities import Facilities
 from diamondmine.server.matches.match import Match
-from diamondmine.server.matches.seat import Seat
+from diamondmine.server.matches.seat import Client, Seat
+from diamondmine.server.matches.shares import Demand, Guest
+from diamondmine.server.matches.states import require
 from diamondmine.server.tokens import fresh_seed
 
-if TYPE_CHECKING:
-    from diamondmine.server.matches.lobby import Lobby
-    from diamondmine.server.requests.connection import Connection
-
-GRACE_SECONDS = 10
+# A larger cave system is too much for a screen to draw, and is left out of the result.
+_MOST_CAVES_TOLD = 500
+_MOST_TUNNELS_TOLD = 5000
+_MATCH_BYTES, _VISIT_BYTES = 20_000, 400
 
 
 @dataclass(frozen=True)
 class HuntSettings:
     caves: CaveSystem
+    # Its result does not tell the cave system.
+    secret: bool = False
+    # The memory of the caves, if they were uploaded.
+    upload_bytes: int = 0
     show_grenades: bool = False
     seed: int | None = None
+    grace_ms: int = 10_000
+
+    def demand(self) -> Demand:
+        memory = _MATCH_BYTES + _VISIT_BYTES * len(self.caves.caves) + self.upload_bytes
+        return {"matches": 1, "guest_bytes": memory, "guest_upload_bytes": self.upload_bytes}
 
 
 class HuntMatch(Match):
     game = "wumpus"
 
     def __init__(
-        self, lobby: Lobby, name: str, title: str, key: str | None, settings: HuntSettings
+        self,
+        facilities: Facilities,
+        name: str,
+        title: str,
+        key: str | None,
+        settings: HuntSettings,
+        guest: Guest | None = None,
     ) -> None:
-        super().__init__(lobby, name, title, key)
+        super().__init__(facilities, name, title, key, guest)
         self.settings = settings
         self.round = 0
         self._next_seed = settings.seed
@@ -52,10 +66,16 @@ class HuntMatch(Match):
     def seats(self) -> list[Seat]:
         return [self._seat] if self._seat else []
 
+    def demand(self) -> Demand:
+        return self.settings.demand()
+
+    def check_change(self) -> None:
+        require(self.state, "arrange", "A hunt's settings change only while it has no hunter.")
+
     def configure(self, settings: HuntSettings, reseed: bool) -> None:
-        if self.state != "waiting":
-            raise Refusal("bad_state", "A hunt's settings change only while it has no hunter.")
+        """After `check_change`."""
         self.settings = settings
+        self.note_demand()
         if reseed:
             self._next_seed = settings.seed
         self.changed()
@@ -79,7 +99,7 @@ class HuntMatch(Match):
         shown, self._shown = self._shown, self.view()
         return changes(shown, self._shown)
 
-    def join(self, connection: Connection, request: Join) -> Message:
+    def join(self, connection: Client, request: Join) -> Message:
         self._check_key(request.key)
         if self._seat and self._seat.connection:
             raise Refusal("limit", "This hunt has its hunter. Create a match of your own.")
@@ -90,7 +110,7 @@ class HuntMatch(Match):
         self._deal(same=False)
         return self._seat.ticket() | {"round": self.round}
 
-    def resume(self, connection: Connection, secret: str) -> Message:
+    def resume(self, connection: Client, secret: str) -> Message:
         seat = self._seat_with(secret, self.seats)
         seat.attach(connection)
         self._grace.cancel()
@@ -129,6 +149,16 @@ class HuntMatch(Match):
 
     def _finish(self, hunt: Hunt) -> None:
         self.state, self.result = "over", hunt.result()
+        caves = self.settings.caves.caves
+        small = (
+            len(caves) <= _MOST_CAVES_TOLD
+            and sum(len(c.tunnels) for c in caves) <= _MOST_TUNNELS_TOLD
+        )
+        if small and not self.settings.secret:
+            self.result["caves"] = [
+                {"number": cave.number, "name": cave.name, "tunnels": list(cave.tunnels)}
+                for cave in caves
+            ]
         self._answer_result({"ok": True, "result": self.result})
 
     def _free_seat(self) -> None:
@@ -141,7 +171,7 @@ class HuntMatch(Match):
         self.changed()
 
     def _dropped(self, seat: Seat) -> None:
-        self._grace.set(GRACE_SECONDS)
+        self._grace.set(self.settings.grace_ms / 1000)
 
     def _has_players(self) -> bool:
         return self._seat is not None

@@ -21,6 +21,9 @@ class Limits:
     all_miners: int = 4096
     # The inputs of one round that are kept for the `recording` request.
     journal_bytes: int = 16 * 2**20
+    # The memory of all guests' matches, with their crews; and of the files that they uploaded.
+    guest_bytes: int = 2**30
+    guest_upload_bytes: int = 96 * 2**20
 
     matches: int = 10_000
     guest_matches: int = 2_000
@@ -31,7 +34,10 @@ class Limits:
     # All the walkers of a race together.
     walk_steps: int = 2_000_000
     guest_walk_steps: int = 200_000
+    # The recordings in the folder of --record.
+    record_bytes: int = 8 * 2**30
+    guest_record_bytes: int = 2 * 2**30
 
     def of(self, name: str, owner: bool) -> int:
-        limit: int = getattr(self, name if owner else f"guest_{name}")
-        return limit
+        limit: int = getattr(self, name)
+        return limit if owner else getattr(self, f"guest_{name}", limit)

@@ -1,39 +1,21 @@
-"""What the connections of one server share: its matches, its secrets and its limits."""
-
-from __future__ import annotations
+"""What the clients of one server share: its matches, its secrets and its limits."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
 
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.text import MAX_LABEL, printable
+from diamondmine.server.matches.archive import Archive
 from diamondmine.server.matches.catalog import Catalog
+from diamondmine.server.matches.facilities import Facilities, Launcher
+from diamondmine.server.matches.jobs import Jobs, Worker, work_at_once
 from diamondmine.server.matches.limits import Limits
+from diamondmine.server.matches.match import Match
+from diamondmine.server.matches.seat import Client
+from diamondmine.server.matches.shares import Shares
 from diamondmine.server.timing import Clock
 from diamondmine.server.tokens import new_secret, same
-
-if TYPE_CHECKING:
-    from diamondmine.server.matches.match import Match
-    from diamondmine.server.requests.connection import Connection
-
-# Does a job away from the reactor, and then calls back on it with a function that gives the
-# job's value or raises its exception.
-Worker = Callable[[Callable[[], Any], Callable[[Callable[[], Any]], None]], None]
-
-
-class CrewProcess(Protocol):
-    def end(self) -> None: ...
-
-
-# Starts the built-in miners, given the match's name, the strategy, the secrets of their seats, and
-# what to call with the cause if they die.
-Launcher = Callable[[str, str, list[str], Callable[[str], None]], CrewProcess]
-
-
-def work_at_once(job: Callable[[], Any], done: Callable[[Callable[[], Any]], None]) -> None:
-    done(job)
 
 
 @dataclass(eq=False)
@@ -48,15 +30,19 @@ class Lobby:
     worker: Worker = work_at_once
     launcher: Launcher | None = None
     on_shutdown: Callable[[], None] = lambda: None
+    # HOST:PORT, by which other machines reach the server.
+    address: Callable[[], str | None] = lambda: None
 
     def __post_init__(self) -> None:
+        self.instance = new_secret()[:16]
         self.matches: dict[str, Match] = {}
-        self.connections: set[Connection] = set()
+        self.connections: set[Client] = set()
         # The bytes of each half-sent large request, oldest first.
-        self.half_sent: dict[Connection, int] = {}
-        self.jobs = 0
-        # How many built-in miners each match has, of those that have any.
-        self.crews: dict[str, int] = {}
+        self.half_sent: dict[Client, int] = {}
+        shares, folder = Shares(self.limits), self.record_folder
+        archive = Archive(folder, self.clock, self.limits) if folder else None
+        self.facilities = Facilities(self.clock, self.limits, shares, self.launcher, archive)
+        self.jobs = Jobs(self.worker, shares)
         self._half_sent_bytes = 0
         self._matches_made = 0
 
@@ -69,6 +55,17 @@ class Lobby:
             raise Refusal("forbidden", "This token is not the server's. A guest leaves it out.")
         return token is not None
 
+    def controls(self, token: str | None, match: Match) -> bool:
+        return same(token, match.token) or self.is_owner(token)
+
+    def opens(self, token: str | None, match: Match) -> bool:
+        return same(token, match.watch_token) or self.controls(token, match)
+
+    def open(self, match: Match) -> None:
+        self.matches[match.name] = match
+        match.on_close(lambda _: self.matches.pop(match.name))
+        match.open()
+
     def find(self, name: str) -> Match:
         if match := self.matches.get(name):
             return match
@@ -79,16 +76,20 @@ class Lobby:
         self._matches_made += 1
         return f"m{self._matches_made}"
 
-    def forget(self, connection: Connection) -> None:
-        self.connections.discard(connection)
-        self.note_half_sent(connection, 0)
+    def admit(self, client: Client) -> None:
+        self.connections.add(client)
 
-    def note_half_sent(self, connection: Connection, size: int) -> None:
-        self._half_sent_bytes += size - self.half_sent.get(connection, 0)
+    def forget(self, client: Client) -> None:
+        client.guest.gone = True
+        self.connections.discard(client)
+        self.note_half_sent(client, 0)
+
+    def note_half_sent(self, client: Client, size: int) -> None:
+        self._half_sent_bytes += size - self.half_sent.get(client, 0)
         if not size:
-            self.half_sent.pop(connection, None)
+            self.half_sent.pop(client, None)
             return
-        self.half_sent[connection] = size
+        self.half_sent[client] = size
         # The oldest goes, so that those who dawdle cannot keep a prompt upload out.
         while self._half_sent_bytes > self.limits.half_sent_bytes:
             oldest = next(iter(self.half_sent))
@@ -98,5 +99,7 @@ class Lobby:
         why = "The server was shut down."
         for match in list(self.matches.values()):
             match.guarded(match.close, why)
-        for connection in list(self.connections):
-            connection.part("shutdown", why)
+        for client in list(self.connections):
+            client.part("shutdown", why)
+        if self.facilities.archive:
+            self.facilities.archive.finish()

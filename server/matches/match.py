@@ -1,23 +1,19 @@
 """What a mine and a hunt have in common: tokens, spectators, those who await the result, an end."""
 
-from __future__ import annotations
-
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import Game, Listing, Message, State
 from diamondmine.protocol.requests import Join, Play
-from diamondmine.server.matches.seat import Seat
+from diamondmine.server.matches.facilities import Facilities
+from diamondmine.server.matches.seat import Client, Seat
+from diamondmine.server.matches.shares import Demand, Guest
 from diamondmine.server.matches.spectators import Spectators
 from diamondmine.server.timing import Alarm
 from diamondmine.server.tokens import new_secret, same
-
-if TYPE_CHECKING:
-    from diamondmine.server.matches.lobby import Lobby
-    from diamondmine.server.requests.connection import Connection
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +25,12 @@ AnySeat = TypeVar("AnySeat", bound=Seat)
 class Match(ABC):
     game: ClassVar[Game]
 
-    def __init__(self, lobby: Lobby, name: str, title: str, key: str | None) -> None:
-        self.lobby = lobby
+    def __init__(
+        self, facilities: Facilities, name: str, title: str, key: str | None, guest: Guest | None
+    ) -> None:
+        self.facilities = facilities
+        # Whose share it counts towards.
+        self.guest = guest
         self.name = name
         self.title = title
         self.key = key
@@ -43,9 +43,10 @@ class Match(ABC):
         self.permanent = False
         self.closed = False
         self._alarms: list[Alarm] = []
-        self._awaiting_result: dict[Connection, None] = {}
+        self._on_close: list[Callable[[str], object]] = []
+        self._awaiting_result: dict[Client, None] = {}
         self._abandon = self.alarm(lambda: self.close("Nobody was playing or watching."))
-        self.spectators = Spectators(self)
+        self.spectators = Spectators(name, self, self.alarm)
 
     @property
     @abstractmethod
@@ -60,6 +61,14 @@ class Match(ABC):
     def moves_by_itself(self) -> bool:
         return False
 
+    @property
+    def is_used(self) -> bool:
+        return bool(self.spectators or self._awaiting_result) or self._has_players()
+
+    @abstractmethod
+    def demand(self) -> Demand:
+        """What it holds of the server now."""
+
     @abstractmethod
     def view(self) -> Message: ...
 
@@ -68,10 +77,10 @@ class Match(ABC):
         """The changes to the view since the last call, or None if it is another view altogether."""
 
     @abstractmethod
-    def join(self, connection: Connection, request: Join) -> Message: ...
+    def join(self, connection: Client, request: Join) -> Message: ...
 
     @abstractmethod
-    def resume(self, connection: Connection, secret: str) -> Message: ...
+    def resume(self, connection: Client, secret: str) -> Message: ...
 
     @abstractmethod
     def play(self, seat: Any, request: Play) -> Message | None:
@@ -96,9 +105,22 @@ class Match(ABC):
         """Bring the game up to this moment."""
 
     def open(self) -> None:
-        self.lobby.matches[self.name] = self
+        """The lobby calls it."""
+        self.note_demand()
         self.changed()
-        log.info("%s: opened, %r", self.name, self.title)
+        if not self.permanent:
+            log.info("%s: opened, %r", self.name, self.title)
+
+    def on_close(self, listener: Callable[[str], object]) -> None:
+        """It gets the code that ended the holds: `internal` for a fault in the server."""
+        self._on_close.append(listener)
+
+    def note_demand(self) -> None:
+        if not self.closed:
+            self.facilities.shares.note(self, self.guest, self.demand())
+
+    def give_way(self) -> None:
+        self.guarded(self.close, "The server ran short, and its creator held the most.")
 
     def listing(self) -> Listing:
         return {
@@ -110,13 +132,7 @@ class Match(ABC):
             "watchers": len(self.spectators),
         }
 
-    def is_controlled_by(self, token: str | None) -> bool:
-        return same(token, self.token) or self.lobby.is_owner(token)
-
-    def is_opened_by(self, token: str | None) -> bool:
-        return same(token, self.watch_token) or self.is_controlled_by(token)
-
-    def await_result(self, connection: Connection) -> Message | None:
+    def await_result(self, connection: Client) -> Message | None:
         if self.state == "over":
             return {"ok": True, "result": self.result}
         self._awaiting_result[connection] = None
@@ -124,21 +140,29 @@ class Match(ABC):
         self.changed()
         return None
 
-    def drop(self, connection: Connection) -> None:
-        self.spectators.release(connection)
-        self._awaiting_result.pop(connection, None)
-        if (seat := connection.seat) and seat.match is self:
-            self.catch_up()
-            seat.detach()
-            self._dropped(seat)
+    def watch(self, client: Client) -> None:
+        """The caller sends it the view as it is now."""
+        self.spectators.admit(client)
+        client.watching = self
         self.changed()
+
+    def unwatch(self, client: Client) -> None:
+        self.spectators.release(client)
+        self.changed()
+
+    def leave(self, seat: Seat) -> None:
+        self.guarded(self.catch_up)
+        self.guarded(self.unseat, seat, "It gave up its seat with leave.", None)
+
+    def drop(self, client: Client) -> None:
+        self.guarded(self._let_go, client)
 
     def changed(self) -> None:
         """Call after a change to the view, or to who is there."""
         if self.closed:
             return
         self.spectators.touch()
-        if self.permanent or self.spectators or self._awaiting_result or self._has_players():
+        if self.permanent or self.is_used:
             self._abandon.cancel()
         else:
             self._abandon.set_unless_set(ABANDONED_SECONDS)
@@ -153,17 +177,19 @@ class Match(ABC):
             self._wind_up(Refusal(code, f"The match is gone. {why}"))
         finally:
             self.closed = True
-            self.lobby.matches.pop(self.name, None)
+            self.facilities.shares.release(self)
             stopped = Refusal("stopped" if code == "no_match" else code, f"It was closed. {why}")
             self._answer_result(stopped.reply())
             self.spectators.close(why)
             for alarm in self._alarms:
                 alarm.cancel()
             log.info("%s: closed. %s", self.name, why)
+            for listener in self._on_close:
+                listener(code)
 
     def alarm(self, ring: Callable[[], object]) -> Alarm:
         """An alarm that goes with the match, and whose faults end this match alone."""
-        alarm = Alarm(self.lobby.clock, lambda: self.guarded(ring))
+        alarm = Alarm(self.facilities.clock, lambda: self.guarded(ring))
         self._alarms.append(alarm)
         return alarm
 
@@ -180,6 +206,15 @@ class Match(ABC):
             self.close("A fault in the server ended it. The log has the cause.", "internal")
         except Exception:
             log.exception("%s: did not close cleanly", self.name)
+
+    def _let_go(self, connection: Client) -> None:
+        self.spectators.release(connection)
+        self._awaiting_result.pop(connection, None)
+        if (seat := connection.seat) and seat.match is self:
+            self.catch_up()
+            seat.detach()
+            self._dropped(seat)
+        self.changed()
 
     def _answer_result(self, reply: Message) -> None:
         awaiting, self._awaiting_result = self._awaiting_result, {}

@@ -1,35 +1,96 @@
-"""A player's place in a match. It outlasts a connection, so that a dropped player can resume."""
+"""A client as the matches know it, and its seat. A seat outlasts a connection, for resuming."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
-from diamondmine.protocol.actions import Action
 from diamondmine.protocol.errors import Refusal
+from diamondmine.protocol.framing import Encoding
 from diamondmine.protocol.replies import Message
-from diamondmine.server.games.miner import Miner
-from diamondmine.server.games.placement import Spot
+from diamondmine.protocol.requests import Play
+from diamondmine.server.matches.shares import Guest
 from diamondmine.server.tokens import new_secret
-
-if TYPE_CHECKING:
-    from diamondmine.server.matches.match import Match
-    from diamondmine.server.requests.connection import Connection
 
 TAKEN_OVER = Refusal("not_seated", "Another connection has resumed this seat.")
 
 
+class Keeper(Protocol):
+    """Whatever keeps hold of a client."""
+
+    def drop(self, client: Client) -> None:
+        """The client has gone. Never raises."""
+
+
+class Host(Keeper, Protocol):
+    """A match, to those who play or watch it."""
+
+    def play(self, seat: Any, request: Play) -> Message | None: ...
+
+    def leave(self, seat: Any) -> None: ...
+
+    def unwatch(self, client: Client) -> None: ...
+
+    def changed(self) -> None: ...
+
+    def fail(self) -> None: ...
+
+
+class Client(ABC):
+    def __init__(self, encoding: Encoding, guest: Guest) -> None:
+        self.encoding = encoding
+        self.guest = guest
+        self.closed = False
+        # Set while it is not reading what we write.
+        self.stalled = False
+        self.seat: Seat | None = None
+        # Why there is no seat, for a client that had one.
+        self.unseated: Refusal | None = None
+        self.watching: Host | None = None
+        # Whether the watch was opened with a token, and so outlasts the sealing of its match.
+        self.watch_token = False
+        # What holds its request, unless its seat does.
+        self.awaiting: Keeper | None = None
+        # Set for a hold that ends by itself soon, which is worth waiting for at the end of input.
+        self.working = False
+
+    @abstractmethod
+    def answer(self, reply: Message) -> None:
+        """Reply to the request in hand, now or at the end of its hold."""
+
+    @abstractmethod
+    def reject(self, error: Exception) -> None:
+        """Answer with an error, unless the request has had its reply."""
+
+    @abstractmethod
+    def send(self, data: bytes) -> None:
+        """Write an event."""
+
+    @abstractmethod
+    def discard_queue(self) -> None:
+        """What has been sent so far is not to be done. Each request still gets its reply."""
+
+    @abstractmethod
+    def dismiss(self, code: str, message: str) -> None:
+        """Give a last error, in answer to the request in hand if there is one, and close."""
+
+    @abstractmethod
+    def part(self, code: str, message: str) -> None:
+        """Close, with an error only if a request is in hand: a bot gets nothing unasked."""
+
+
 @dataclass(eq=False, slots=True)
 class Seat:
-    match: Match
+    match: Host
     player: int
     name: str
     secret: str = field(default_factory=new_secret)
-    connection: Connection | None = None
+    connection: Client | None = None
     # The reply to its last action, for a player who did not get it.
     last: Message | None = None
 
-    def attach(self, connection: Connection) -> None:
+    def attach(self, connection: Client) -> None:
         if self.connection:
             self.connection.discard_queue()
             self.detach(TAKEN_OVER)
@@ -44,38 +105,3 @@ class Seat:
     def ticket(self) -> Message:
         """The reply to `join`."""
         return {"ok": True, "player": self.player, "name": self.name, "resume": self.secret}
-
-
-@dataclass(eq=False, slots=True, kw_only=True)
-class MineSeat(Seat):
-    team: str | None
-    built_in: bool
-    spot: Spot
-    miner: Miner
-    # Set from a stop until `ready`, for a seat that played the round before.
-    stale: bool = False
-
-    # What is held: an action with its `say`, or a `ready`, which may be for any later round.
-    action: Action | None = None
-    say: str | None = None
-    holds_ready: bool = False
-    patient: bool = False
-
-    # Game time of the last action, and the lockstep ticks lost since.
-    acted_at: int | None = None
-    missed: int = 0
-    # On the round's stopwatch.
-    active_at: int = 0
-    dropped_at: int = 0
-    # On the server's clock: since when it could have sent `ready`.
-    seated_at: float = 0
-
-    def answer(self, reply: Message) -> None:
-        """End the hold."""
-        self.action, self.holds_ready = None, False
-        if self.connection:
-            self.connection.answer(reply)
-
-    def end_hold(self, refusal: Refusal) -> None:
-        if self.action is not None or self.holds_ready:
-            self.answer(refusal.reply())

@@ -1,43 +1,51 @@
 """A match's spectators. Changes are merged into frames, and each frame is encoded once."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from diamondmine.protocol.framing import Encoding
 from diamondmine.protocol.replies import Message
-
-if TYPE_CHECKING:
-    from diamondmine.server.matches.match import Match
-    from diamondmine.server.requests.connection import Connection
+from diamondmine.server.matches.seat import Client
+from diamondmine.server.timing import MakeAlarm
 
 FRAME_SECONDS = 1 / 20
 
 
+class Sight(Protocol):
+    """A match, to its spectators."""
+
+    @property
+    def moves_by_itself(self) -> bool: ...
+
+    def catch_up(self) -> None: ...
+
+    def view(self) -> Message: ...
+
+    def patch(self) -> Message | None: ...
+
+
 class Spectators:
-    def __init__(self, match: Match) -> None:
+    def __init__(self, name: str, match: Sight, alarm: MakeAlarm) -> None:
+        self._name = name
         self._match = match
-        self._watchers: dict[Connection, None] = {}
+        self._watchers: dict[Client, None] = {}
         # Those for whom the next patch would not do: they missed one, or came between two.
-        self._behind: set[Connection] = set()
-        self._next_frame = match.alarm(self._show_frame)
+        self._behind: set[Client] = set()
+        self._next_frame = alarm(self._show_frame)
 
     def __len__(self) -> int:
         return len(self._watchers)
 
-    def admit(self, connection: Connection) -> None:
-        """The caller sends it the view as it is now."""
+    def admit(self, connection: Client) -> None:
         if not self._watchers:
             self._match.patch()
         elif self._next_frame.is_set:
             self._behind.add(connection)
         self._watchers[connection] = None
-        connection.watching = self._match
         self.touch()
 
-    def release(self, connection: Connection) -> None:
-        if connection.watching is self._match:
+    def release(self, connection: Client) -> None:
+        if connection in self._watchers:
             connection.watching = None
             del self._watchers[connection]
             self._behind.discard(connection)
@@ -47,9 +55,12 @@ class Spectators:
         if self._watchers:
             self._next_frame.set_unless_set(FRAME_SECONDS)
 
-    def close(self, message: str, only: Iterable[Connection] | None = None) -> None:
+    def close(self, message: str, only: Iterable[Client] | None = None) -> None:
+        """`only` names those who have lost the right to look."""
         watchers = list(self._watchers if only is None else only)
-        self._send(watchers, "closed", {"message": message})
+        self._send(
+            watchers, "closed", {"message": message} | ({} if only is None else {"sealed": True})
+        )
         for connection in watchers:
             self.release(connection)
 
@@ -79,8 +90,8 @@ class Spectators:
         if match.moves_by_itself:
             self.touch()
 
-    def _send(self, watchers: Iterable[Connection], event: str, fields: Message) -> None:
-        message = {"event": event, "match": self._match.name, **fields}
+    def _send(self, watchers: Iterable[Client], event: str, fields: Message) -> None:
+        message = {"event": event, "match": self._name, **fields}
         encoded: dict[Encoding, bytes] = {}
         for watcher in watchers:
             data = encoded.get(watcher.encoding)

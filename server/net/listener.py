@@ -30,7 +30,8 @@ from diamondmine.protocol.framing import (
 )
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.net.web import Site, Visit
-from diamondmine.server.requests.connection import Connection
+from diamondmine.server.requests.connection import Connection, Observer
+from diamondmine.server.requests.ops import Ops
 from diamondmine.server.timing import Alarm
 
 log = logging.getLogger(__name__)
@@ -62,10 +63,20 @@ class Socket(Protocol):
         # Cleared when our half is closed, with everything sent.
         self.has_unsent = True
         self._receive: Callable[[bytes], None] = self._sniff
+        self._observer = listener.observe() if listener.observe else None
         self._first_bytes = b""
         self._closing = self._input_ended = False
         self._deadline = Alarm(listener.lobby.clock, self._time_out)
         self._deaf = Alarm(listener.lobby.clock, self._peek)
+
+    @property
+    def is_unwelcome(self) -> bool:
+        return self.listener.is_crowded(self.address)
+
+    @property
+    def is_used(self) -> bool:
+        connection = self.connection
+        return bool(connection and (connection.seat or connection.watching or connection.awaiting))
 
     def connectionMade(self) -> None:
         # The client may have gone already.
@@ -80,6 +91,8 @@ class Socket(Protocol):
         self._deadline.set(self.listener.lobby.limits.hello_seconds)
 
     def dataReceived(self, data: bytes) -> None:
+        if self._observer:
+            self._observer.received(data)
         self._receive(data)
 
     def readConnectionLost(self) -> None:
@@ -148,7 +161,8 @@ class Socket(Protocol):
             self.transport.loseWriteConnection()
 
     def converse(self, inbox: Inbox, encoding: Encoding) -> Connection:
-        self.connection = self.listener.make_connection(self.listener.lobby, self, inbox, encoding)
+        lobby, perform = self.listener.lobby, self.listener.ops.perform
+        self.connection = Connection(lobby, perform, self, inbox, encoding, self._observer)
         self._receive = self.connection.receive
         return self.connection
 
@@ -176,7 +190,7 @@ class Socket(Protocol):
                 self._turn_away(_NOT_UNDERSTOOD)
             return
         self._first_bytes = b""
-        if self.connection and self.listener.is_crowded(self.address):
+        if self.connection and self.is_unwelcome:
             self.connection.dismiss("limit", "The server has its limit of connections. Try later.")
         else:
             self._receive(data)
@@ -216,21 +230,26 @@ class Listener(ServerFactory):
         self,
         lobby: Lobby,
         site: Site | None = None,
-        make_connection: type[Connection] = Connection,
+        ops: Ops | None = None,
+        observe: Callable[[], Observer] | None = None,
     ) -> None:
         self.lobby = lobby
         self.site = site or Site()
-        self.make_connection = make_connection
-        self.sockets: set[Socket] = set()
+        self.ops = ops or Ops()
+        self.observe = observe
+        # Oldest first.
+        self.sockets: dict[Socket, None] = {}
         self._from_address: Counter[str] = Counter()
 
     def buildProtocol(self, addr: IAddress | None) -> Socket | None:
         address = str(getattr(addr, "host", ""))
+        if len(self.sockets) >= self.lobby.limits.connections:
+            self._make_room(address)
         # A few past the limit are let in to be told so.
         if self.is_crowded(address, margin=64):
             return None
         accepted = Socket(self, address)
-        self.sockets.add(accepted)
+        self.sockets[accepted] = None
         self._from_address[address] += 1
         return accepted
 
@@ -242,10 +261,21 @@ class Listener(ServerFactory):
         )
 
     def leave(self, accepted: Socket) -> None:
-        self.sockets.remove(accepted)
+        if accepted not in self.sockets:
+            return
+        del self.sockets[accepted]
         self._from_address[accepted.address] -= 1
         if not self._from_address[accepted.address]:
             del self._from_address[accepted.address]
+
+    def _make_room(self, address: str) -> None:
+        """The address with the most gives one up: its newest that is unused, if any is."""
+        crowd, count = max(self._from_address.items(), key=lambda it: it[1], default=("", 0))
+        if count > self._from_address[address] + 1:
+            theirs = (accepted for accepted in reversed(self.sockets) if accepted.address == crowd)
+            going = min(theirs, key=lambda accepted: accepted.is_used)
+            self.leave(going)
+            going.transport.abortConnection()
 
 
 def listen(reactor: Any, listener: Listener, host: str | None, port: int) -> Any:

@@ -1,14 +1,11 @@
 """HTTP on the game's port: the page's files, `/healthz`, and the way to the WebSocket."""
 
-from __future__ import annotations
-
 import ipaddress
 import socket
 from collections.abc import Iterable
 from functools import cached_property
 from http import HTTPStatus
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 import h11
@@ -18,9 +15,7 @@ from wsproto.utilities import RemoteProtocolError
 
 from diamondmine.protocol.text import printable
 from diamondmine.server.net.websocket import WEBSOCKET, WebSocketInbox
-
-if TYPE_CHECKING:
-    from diamondmine.server.net.listener import Socket
+from diamondmine.server.net.wire import Wire
 
 _PAGE = Path(__file__).parent.with_name("page")
 _MAX_HEAD = 16 * 1024
@@ -68,7 +63,7 @@ class Site:
 class Visit:
     """One HTTP request. Its answer ends the connection, or turns it into a WebSocket."""
 
-    def __init__(self, site: Site, line: Socket) -> None:
+    def __init__(self, site: Site, line: Wire) -> None:
         self._site = site
         self._line = line
         self._http = h11.Connection(h11.SERVER, max_incomplete_event_size=_MAX_HEAD)
@@ -96,7 +91,7 @@ class Visit:
             name = printable(host, 100)
             cure = f"Use its IP address, or start it with --allow-host {name}"
             self._respond(HTTPStatus.FORBIDDEN, f"This server is not {name}. {cure}", head)
-        elif self._line.listener.is_crowded(self._line.address):
+        elif self._line.is_unwelcome:
             self._respond(HTTPStatus.SERVICE_UNAVAILABLE, "Too many connections. Try later.", head)
         elif path == "/ws" and not head:
             origin = headers.get("origin")

@@ -3,19 +3,14 @@
 It uses wsproto directly, since Twisted's wrapper reassembles a message before anyone can refuse it.
 """
 
-from __future__ import annotations
-
 from collections import deque
-from typing import TYPE_CHECKING
 
 from wsproto import WSConnection
 from wsproto.events import CloseConnection, Message, Ping
 from wsproto.frame_protocol import FrameProtocol
 
 from diamondmine.protocol.framing import Encoding, TooLarge, decode_json, encode_json
-
-if TYPE_CHECKING:
-    from diamondmine.server.net.listener import Socket
+from diamondmine.server.net.wire import Wire
 
 # A server's frames are not masked, so one frame can go to every spectator.
 _frames = FrameProtocol(client=False, extensions=[])
@@ -28,7 +23,7 @@ WEBSOCKET = Encoding(
 
 
 class WebSocketInbox:
-    def __init__(self, websocket: WSConnection, line: Socket) -> None:
+    def __init__(self, websocket: WSConnection, line: Wire) -> None:
         self._websocket = websocket
         self._line = line
         self._whole: deque[bytes] = deque()

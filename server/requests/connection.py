@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import logging
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Callable
+from typing import Protocol
 
+from diamondmine.protocol import PROTOCOL_VERSION
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.framing import LARGE_REQUEST, SMALL_REQUEST, Encoding, Inbox, TooLarge
 from diamondmine.protocol.replies import Message
 from diamondmine.protocol.requests import Play, Request, id_of, parse
-from diamondmine.server.matches.seat import TAKEN_OVER
-from diamondmine.server.requests import ops
+from diamondmine.server.matches.lobby import Lobby
+from diamondmine.server.matches.seat import TAKEN_OVER, Client
+from diamondmine.server.matches.shares import Guest
 from diamondmine.server.timing import Alarm
-
-if TYPE_CHECKING:
-    from diamondmine.server.matches.lobby import Lobby
-    from diamondmine.server.matches.match import Match
-    from diamondmine.server.matches.seat import Seat
+from diamondmine.server.tokens import same
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +24,7 @@ _BURST = 32
 _COSTLY = 16
 _BURST_BYTES = 64 * 1024
 _MAX_QUEUED_BYTES = 16 * 1024
+_HELLO = f'{{"op":"hello","protocol":{PROTOCOL_VERSION}}}'
 _CLOSING_ERRORS = ("bad_version", "bad_password")
 
 # Bots send the same few actions over and over, so each is parsed once.
@@ -35,6 +35,8 @@ _familiar: dict[Encoding, dict[bytes, Request]] = {}
 class Line(Protocol):
     """The transport's side of a connection."""
 
+    address: str
+
     def write(self, data: bytes) -> None: ...
 
     def listen(self, on: bool) -> None:
@@ -44,24 +46,40 @@ class Line(Protocol):
         """Close, once what was written has gone out."""
 
 
-class Connection:
-    def __init__(self, lobby: Lobby, line: Line, inbox: Inbox, encoding: Encoding) -> None:
+class Observer(Protocol):
+    """Follows one connection, for the arena's account of a bot."""
+
+    def received(self, data: bytes) -> None:
+        """Told of all input, before its encoding is known too."""
+
+    def opened(self, connection: Connection, inbox: Inbox) -> None: ...
+
+    def admits(self, request: bytes) -> bool:
+        """A request that it does not admit is never answered."""
+
+    def served(self) -> None: ...
+
+    def replying(self, reply: Message) -> Message:
+        """Returns the reply that is to be sent."""
+
+    def closing(self) -> None: ...
+
+
+class Connection(Client):
+    def __init__(
+        self,
+        lobby: Lobby,
+        perform: Callable[[Connection, Request], Message | None],
+        line: Line,
+        inbox: Inbox,
+        encoding: Encoding,
+        observer: Observer | None = None,
+    ) -> None:
+        super().__init__(encoding, Guest(line.address))
         self.lobby = lobby
-        self.encoding = encoding
         self.greeted = False
-        self.closed = False
-        # Set while the client is not reading what we write.
-        self.stalled = False
-        self.seat: Seat | None = None
-        self.watching: Match | None = None
-        # Whether the watch was opened with a token, and so outlasts the sealing of its match.
-        self.watch_token = False
-        # The match that holds our `result` or `start`.
-        self.awaiting: Match | None = None
-        # Set for a hold that ends by itself soon, which is worth waiting for at the end of input.
-        self.working = False
-        # Why there is no seat, for a client that had one.
-        self.unseated: Refusal | None = None
+        self._perform = perform
+        self._observer = observer
         self._line = line
         self._inbox = inbox
         self._familiar = _familiar.setdefault(encoding, {})
@@ -73,7 +91,9 @@ class Connection:
         self._wrong_secrets = 0
         self._discarded_bytes = 0
         self._next_turn = Alarm(lobby.clock, self._serve_queue)
-        lobby.connections.add(self)
+        lobby.admit(self)
+        if observer:
+            observer.opened(self, inbox)
 
     @property
     def is_held(self) -> bool:
@@ -99,12 +119,13 @@ class Connection:
         if not stalled and not self.closed:
             self._next_turn.set_unless_set(0)
             if self.watching:
-                self.watching.spectators.touch()
+                self.watching.changed()
 
     def answer(self, reply: Message) -> None:
-        """Reply to the request in hand, now or at the end of its hold."""
         if self.closed:
             return
+        if self._observer:
+            reply = self._observer.replying(reply)
         self._unanswered = self.working = False
         if self._id is not None:
             reply = {"ok": reply["ok"], "id": self._id, **reply}
@@ -117,7 +138,6 @@ class Connection:
             self._next_turn.set_unless_set(0)
 
     def discard_queue(self) -> None:
-        """What has been sent so far is not to be done. Each request still gets its reply."""
         self._discarded_bytes = len(self._inbox)
 
     def refuse(self, code: str, message: str) -> None:
@@ -130,14 +150,12 @@ class Connection:
             self._line.write(data)
 
     def dismiss(self, code: str, message: str) -> None:
-        """Give a last error, in answer to the request in hand if there is one, and close."""
         if not self._unanswered:
             self._id = None
         self.refuse(code, message)
         self.close()
 
     def part(self, code: str, message: str) -> None:
-        """Close, with an error only if a request is in hand: a bot gets nothing unasked."""
         if self._unanswered:
             self.refuse(code, message)
         self.close()
@@ -146,6 +164,8 @@ class Connection:
         """Also called when the transport has gone."""
         if self.closed:
             return
+        if self._observer:
+            self._observer.closing()
         self.send(self.encoding.farewell)
         if self._burst:
             self._line.write(bytes(self._burst))
@@ -154,9 +174,9 @@ class Connection:
         self._next_turn.cancel()
         self._inbox.clear()
         self.lobby.forget(self)
-        for match in {self.watching, self.awaiting, self.seat and self.seat.match}:
-            if match:
-                match.guarded(match.drop, self)
+        for keeper in {self.watching, self.awaiting, self.seat.match if self.seat else None}:
+            if keeper:
+                keeper.drop(self)
         self._line.hang_up()
 
     def _serve_queue(self) -> None:
@@ -174,7 +194,11 @@ class Connection:
                 break
             if body is None:
                 break
-            effort += self.serve(body)
+            if self._observer is None:
+                effort += self._serve(body)
+            elif self._observer.admits(body):
+                effort += self._serve(body)
+                self._observer.served()
             if self._discarded_bytes:
                 self._discarded_bytes = max(0, self._discarded_bytes - queued + len(inbox))
         self._burst = None
@@ -186,7 +210,7 @@ class Connection:
         elif len(inbox) > SMALL_REQUEST or not self._listening or self in self.lobby.half_sent:
             self._pace_input(self._unanswered or self.stalled or self._next_turn.is_set)
 
-    def serve(self, body: bytes) -> int:
+    def _serve(self, body: bytes) -> int:
         """Answer one request, or leave it held. Returns the effort that it took."""
         self._unanswered, self._id = True, None
         try:
@@ -194,7 +218,7 @@ class Connection:
             if request is None:
                 request = self._read(body)
             self._id = request.id
-            reply = TAKEN_OVER.reply() if self._discarded_bytes else ops.perform(self, request)
+            reply = TAKEN_OVER.reply() if self._discarded_bytes else self._perform(self, request)
         except Exception as error:
             self.reject(error)
         else:
@@ -205,7 +229,6 @@ class Connection:
         return _COSTLY
 
     def reject(self, error: Exception) -> None:
-        """Answer with an error, unless the request has had its reply."""
         if isinstance(error, Refusal):
             refusal = error
         else:
@@ -222,7 +245,7 @@ class Connection:
         fields = self.encoding.decode(body)
         try:
             if not self.greeted or fields.get("op") == "hello":
-                ops.check_greeting(self.lobby, fields)
+                _check_greeting(self.lobby, fields)
             request = parse(fields)
         except Refusal:
             self._id = id_of(fields)
@@ -250,3 +273,16 @@ def _too_large(limit: int) -> str:
     if limit == LARGE_REQUEST:
         return "A request can be 8 MiB at most."
     return "A request can be 4 KiB at most before hello or while seated."
+
+
+def _check_greeting(lobby: Lobby, fields: Message) -> None:
+    """The checks that come ahead of any other."""
+    if fields.get("op") != "hello":
+        raise Refusal("hello_first", f"Say hello first: {_HELLO}.")
+    version, password = fields.get("protocol"), fields.get("password")
+    if type(version) is not int or version != PROTOCOL_VERSION:
+        cure = f"Connect again, and send {_HELLO}"
+        raise Refusal("bad_version", f"This server speaks protocol {PROTOCOL_VERSION}. {cure}.")
+    if lobby.password and not (isinstance(password, str) and same(password, lobby.password)):
+        cause = "This server needs a password" if password is None else "The password is wrong"
+        raise Refusal("bad_password", f"{cause}. Ask the server's owner for it.")

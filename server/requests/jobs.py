@@ -1,14 +1,11 @@
-"""Long work for one request, done away from the reactor so that other matches go on."""
-
-from __future__ import annotations
+"""The long jobs. They run in another process, so what they take and give must pickle."""
 
 from base64 import b64encode
-from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
 from diamondmine import mazes
+from diamondmine.mazes.formats.reading import caves_of, maze_of
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.recording import Header
 from diamondmine.protocol.replies import Game, Message
@@ -17,50 +14,24 @@ from diamondmine.server.games.journal import Journal
 from diamondmine.server.games.transcript import pack
 from diamondmine.server.games.walk import race
 
-if TYPE_CHECKING:
-    from diamondmine.server.requests.connection import Connection
-
-Value = TypeVar("Value")
+# The memory of a start point, a cave and a tunnel.
+_START_BYTES, _CAVE_BYTES, _TUNNEL_BYTES = 200, 400, 40
 
 
-def run_job(
-    connection: Connection,
-    job: Callable[[], Value],
-    then: Callable[[Value], Message],
-    weight: int,
-) -> Message | None:
-    """`job` goes to another process, so it must pickle. `then` makes the reply from its value.
-
-    A job of weight 0 takes a millisecond or two, and is done on the spot.
-    """
-    if not weight:
-        return then(job())
-    lobby = connection.lobby
-    if lobby.jobs + weight > lobby.limits.jobs:
-        raise Refusal("limit", "The server is busy with large requests. Try again in a moment.")
-    lobby.jobs += weight
-    connection.working = True
-
-    def done(outcome: Callable[[], Value]) -> None:
-        lobby.jobs -= weight
-        if connection.closed:
-            return
-        try:
-            connection.answer(then(outcome()))
-        except Exception as error:
-            connection.reject(error)
-
-    lobby.worker(job, done)
-    return None
-
-
-def read_text(game: Game, text: str) -> mazes.Maze | mazes.CaveSystem:
+def read_upload(game: Game, data: bytes | str, source: str) -> tuple[Message, tuple[str, ...]]:
+    """The settings that the file stands for, and its warnings."""
     try:
+        reading = mazes.read(data, source)
         if game == "mine":
-            return mazes.read_maze(text, "maze_text")
-        return mazes.read_caves(text, "caves_text")
+            maze = maze_of(reading, source)
+            size = maze.width * maze.height + _START_BYTES * len(maze.starts)
+            chosen: Message = {"maze": maze, "kind": None}
+        else:
+            chosen = {"caves": (caves := caves_of(reading, source))}
+            size = sum(_CAVE_BYTES + _TUNNEL_BYTES * len(cave.tunnels) for cave in caves.caves)
     except mazes.MazeError as error:
         raise Refusal("bad_maze", str(error)) from None
+    return chosen | {"secret": False, "upload_bytes": size}, reading.all_warnings()
 
 
 def encoded_race(request: Walk, seed: int, as_json: bool) -> bytes:

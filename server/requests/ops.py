@@ -1,92 +1,92 @@
 """What each request does: who may ask, and which part of the server answers."""
 
-from __future__ import annotations
-
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Raw
 
+from diamondmine.mazes import KINDS
 from diamondmine.protocol import PROTOCOL_VERSION, RELEASE, RULES_VERSION, STRATEGIES, requests
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.framing import FRAMES, LARGE_REQUEST, SMALL_REQUEST
 from diamondmine.protocol.replies import Message
 from diamondmine.protocol.requests import About, Configure, Join, Play, Request
+from diamondmine.server.matches.hunt import HuntMatch
 from diamondmine.server.matches.match import Match
 from diamondmine.server.matches.mine.match import MineMatch
+from diamondmine.server.matches.seat import Host
 from diamondmine.server.requests import create
-from diamondmine.server.requests.jobs import encoded_race, recording_text, run_job
+from diamondmine.server.requests.connection import Connection
+from diamondmine.server.requests.jobs import encoded_race, recording_text
 from diamondmine.server.tokens import fresh_seed, same
-
-if TYPE_CHECKING:
-    from diamondmine.server.matches.lobby import Lobby
-    from diamondmine.server.requests.connection import Connection
 
 log = logging.getLogger(__name__)
 
-_HELLO = f'{{"op":"hello","protocol":{PROTOCOL_VERSION}}}'
+# It gives the reply, or None if the request is answered through a hold. It raises Refusal.
+Handler = Callable[[Connection, Any], Message | None]
+
 _NOT_SEATED = Refusal("not_seated", "This connection has no seat. Join a match first.")
 _SHORT_WALK = 2000
 _MAX_SEEN = 10_000
 
 
-def perform(connection: Connection, request: Request) -> Message | None:
-    """The reply, or None if the request is answered through a hold. Raises Refusal."""
-    match = None
-    try:
-        if isinstance(request, Play):
-            seat = connection.seat
-            if seat is None:
-                return (connection.unseated or _NOT_SEATED).reply()
-            match = seat.match
-            return match.play(seat, request)
-        if not isinstance(request, About | Configure | Join):
-            return _GENERAL[type(request)](connection, request)
-        match = connection.lobby.find(request.match)
-        match.catch_up()
-        if type(request) in _OPEN:
-            return _OPEN[type(request)](connection, match, request)
-        assert not isinstance(request, Join)
-        if not match.is_controlled_by(request.token):
-            raise Refusal("forbidden", "This takes the match's token, or the server's.")
-        return _control(connection, match, request)
-    except Refusal:
-        raise
-    except Exception:
-        if match is None:
+class Ops:
+    """`ladder` has the handlers of the ladder's requests, on a server that has one."""
+
+    def __init__(self, ladder: Mapping[type[Request], Handler] | None = None) -> None:
+        self._has_ladder = ladder is not None
+        self._general: dict[type[Request], Handler] = {
+            **_GENERAL,
+            requests.Hello: self._hello,
+            **(ladder or {}),
+        }
+
+    def perform(self, connection: Connection, request: Request) -> Message | None:
+        host: Host | None = None
+        try:
+            if isinstance(request, Play):
+                seat = connection.seat
+                if seat is None:
+                    return (connection.unseated or _NOT_SEATED).reply()
+                host = seat.match
+                return host.play(seat, request)
+            if not isinstance(request, About | Configure | Join):
+                return self._general[type(request)](connection, request)
+            host = match = connection.lobby.find(request.match)
+            match.catch_up()
+            if type(request) in _OPEN:
+                return _OPEN[type(request)](connection, match, request)
+            assert not isinstance(request, Join)
+            if not connection.lobby.controls(request.token, match):
+                raise Refusal("forbidden", "This takes the match's token, or the server's.")
+            return _control(connection, match, request)
+        except Refusal:
             raise
-        match.fail()
-        connection.reject(Refusal("internal", "A fault in the server ended the match."))
-        return None
+        except Exception:
+            if host is None:
+                raise
+            host.fail()
+            connection.reject(Refusal("internal", "A fault in the server ended the match."))
+            return None
 
-
-def check_greeting(lobby: Lobby, fields: Message) -> None:
-    """The checks that come ahead of any other."""
-    if fields.get("op") != "hello":
-        raise Refusal("hello_first", f"Say hello first: {_HELLO}.")
-    version, password = fields.get("protocol"), fields.get("password")
-    if type(version) is not int or version != PROTOCOL_VERSION:
-        cure = f"Connect again, and send {_HELLO}"
-        raise Refusal("bad_version", f"This server speaks protocol {PROTOCOL_VERSION}. {cure}.")
-    if lobby.password and not (isinstance(password, str) and same(password, lobby.password)):
-        cause = "This server needs a password" if password is None else "The password is wrong"
-        raise Refusal("bad_password", f"{cause}. Ask the server's owner for it.")
-
-
-def _hello(connection: Connection, request: requests.Hello) -> Message:
-    connection.greeted = True
-    sizes = {"request_bytes": LARGE_REQUEST, "seated_request_bytes": SMALL_REQUEST}
-    return {
-        "ok": True,
-        "protocol": PROTOCOL_VERSION,
-        "server": RELEASE,
-        "rules": RULES_VERSION,
-        "ops": list(requests.REQUESTS),
-        "limits": sizes | asdict(connection.lobby.limits),
-    }
+    def _hello(self, connection: Connection, request: requests.Hello) -> Message:
+        connection.greeted, lobby = True, connection.lobby
+        sizes = {"request_bytes": LARGE_REQUEST, "seated_request_bytes": SMALL_REQUEST}
+        return {
+            "ok": True,
+            "protocol": PROTOCOL_VERSION,
+            "server": RELEASE,
+            "rules": RULES_VERSION,
+            "ops": list(requests.REQUESTS),
+            "limits": sizes | asdict(lobby.limits),
+            "instance": lobby.instance,
+            "address": lobby.address(),
+            "password": bool(lobby.password),
+            "ladder": self._has_ladder,
+        }
 
 
 def _list(connection: Connection, request: requests.List) -> Message:
@@ -96,6 +96,7 @@ def _list(connection: Connection, request: requests.List) -> Message:
         "ok": True,
         "matches": [match.listing() for match in lobby.matches.values()],
         "mazes": lobby.catalog.mazes.names(owner),
+        "kinds": list(KINDS),
         "caves": lobby.catalog.caves.names(owner),
         "strategies": list(STRATEGIES),
     }
@@ -104,28 +105,37 @@ def _list(connection: Connection, request: requests.List) -> Message:
 def _leave(connection: Connection, request: requests.Leave) -> Message:
     if (seat := connection.seat) is None:
         return _NOT_SEATED.reply()
-    seat.match.guarded(seat.match.catch_up)
-    seat.match.guarded(seat.match.unseat, seat, "It gave up its seat with leave.", None)
+    seat.match.leave(seat)
     return {"ok": True}
 
 
 def _unwatch(connection: Connection, request: requests.Unwatch | None = None) -> Message:
-    if match := connection.watching:
-        match.spectators.release(connection)
-        match.changed()
+    if connection.watching:
+        connection.watching.unwatch(connection)
     return {"ok": True}
 
 
 def _walk(connection: Connection, request: requests.Walk) -> Message | None:
     lobby = connection.lobby
-    most = lobby.limits.of("walk_steps", lobby.check_owner(request.token))
+    owner = lobby.check_owner(request.token)
+    most = lobby.limits.of("walk_steps", owner)
     steps = request.steps * len(request.walkers)
     if steps > most:
         raise Refusal("limit", f"The walkers may take {most:,} steps in all, not {steps:,}.")
     seed = fresh_seed() if request.seed is None else request.seed
     job = partial(encoded_race, request, seed, as_json=connection.encoding is not FRAMES)
     weight = 0 if steps <= _SHORT_WALK else 1 + steps // 50_000
-    return run_job(connection, job, lambda result: {"ok": True, "result": Raw(result)}, weight)
+    return lobby.jobs.run(
+        connection, job, lambda it: {"ok": True, "result": Raw(it)}, weight, owner
+    )
+
+
+def _qr(connection: Connection, request: requests.QR) -> Message:
+    import segno
+
+    # Choosing the best of the eight masks would take most of the time.
+    matrix = segno.make_qr(request.text, error="L", mask=2).matrix
+    return {"ok": True, "rows": ["".join(".#"[cell] for cell in row) for row in matrix]}
 
 
 def _shutdown(connection: Connection, request: requests.Shutdown) -> None:
@@ -149,7 +159,7 @@ def _join(connection: Connection, match: Match, request: Join) -> Message:
 
 def _check_sight(connection: Connection, match: Match, token: str | None) -> None:
     if token is not None:
-        if not match.is_opened_by(token):
+        if not connection.lobby.opens(token, match):
             raise Refusal("forbidden", "This token is not the match's, nor the server's.")
     elif match.sealed:
         raise Refusal("forbidden", "This match is sealed. Looking at it takes a token.")
@@ -159,11 +169,13 @@ def _check_sight(connection: Connection, match: Match, token: str | None) -> Non
 
 def _snapshot(connection: Connection, match: Match, request: About) -> Message:
     _check_sight(connection, match, request.token)
-    reply = {"ok": True, "view": match.view(), "owner": match.is_controlled_by(request.token)}
-    if reply["owner"]:
-        reply["watch_token"] = match.watch_token
+    owner = connection.lobby.controls(request.token, match)
+    reply = {"ok": True, "view": match.view(), "owner": owner}
+    if owner:
+        assert isinstance(match, MineMatch | HuntMatch)
+        reply.update(watch_token=match.watch_token, key=match.key, seed=match.settings.seed)
         if isinstance(match, MineMatch):
-            reply["starts"] = match.settings.maze.starts[: connection.lobby.limits.players]
+            reply["starts"] = match.mine.maze.starts[: connection.lobby.limits.players]
     return reply
 
 
@@ -171,8 +183,7 @@ def _watch(connection: Connection, match: Match, request: requests.Watch) -> Mes
     reply = _snapshot(connection, match, request)
     _unwatch(connection)
     connection.watch_token = request.token is not None
-    match.spectators.admit(connection)
-    match.changed()
+    match.watch(connection)
     return reply
 
 
@@ -186,10 +197,10 @@ def _seen(connection: Connection, match: Match, request: requests.Seen) -> Messa
 
 
 def _recording(connection: Connection, match: Match, request: requests.Recording) -> Message | None:
-    played = _as_mine(match).recorder.finished
+    lobby, played = connection.lobby, _as_mine(match).recorder.finished
     if played is None:
         raise Refusal("bad_state", "No round of this match has ended yet.")
-    if not match.is_opened_by(request.token):
+    if not lobby.opens(request.token, match):
         secret = request.resume or (connection.seat.secret if connection.seat else None)
         if played.sealed or match.sealed:
             raise Refusal("forbidden", "This match is sealed. Its recording takes a token.")
@@ -200,12 +211,14 @@ def _recording(connection: Connection, match: Match, request: requests.Recording
 
     def keep(text: str) -> Message:
         played.text = text
+        match.note_demand()
         return {"ok": True, "recording": text}
 
     if played.text:
         return keep(played.text)
     job = partial(recording_text, played.header, played.journal)
-    return run_job(connection, job, keep, weight=1 + len(played.journal) // 50_000)
+    weight = 1 + len(played.journal) // 50_000
+    return lobby.jobs.run(connection, job, keep, weight, lobby.is_owner(request.token))
 
 
 def _control(connection: Connection, match: Match, request: About | Configure) -> Message | None:
@@ -240,13 +253,13 @@ def _as_mine(match: Match) -> MineMatch:
     return match
 
 
-_GENERAL: dict[type[Request], Callable[[Connection, Any], Message | None]] = {
-    requests.Hello: _hello,
+_GENERAL: dict[type[Request], Handler] = {
     requests.List: _list,
     requests.Create: create.create,
     requests.Leave: _leave,
     requests.Unwatch: _unwatch,
     requests.Walk: _walk,
+    requests.QR: _qr,
     requests.Shutdown: _shutdown,
 }
 # The requests about a match that do not take its owner.

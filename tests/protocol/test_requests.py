@@ -5,7 +5,7 @@ from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.requests import REQUESTS, action_of, parse
 
 GOOD = {"protocol": 1, "game": "mine", "match": "m", "player": 1, "to": "left", "item": "hammer"}
-WRONG = [[[]], {"a": 1}, b"bytes", float("nan"), float("inf")]
+WRONG = [[[]], {1: 1}, b"bytes", float("nan"), float("inf")]
 
 
 @pytest.mark.parametrize("action", Action)
@@ -17,11 +17,13 @@ def test_an_action_survives_the_wire(action):
 def test_every_wrong_field_of_every_request_is_named(op):
     names = REQUESTS[op].__struct_fields__
     good = {"op": op} | {
-        key: value for key, value in (GOOD | {"tunnel": 1}).items() if key in names
+        key: value for key, value in (GOOD | {"tunnel": 1, "text": "x"}).items() if key in names
     }
     parse(good)
     for name in names:
         for value in WRONG:
+            if name.endswith("_bytes") and value == b"bytes":
+                continue
             with pytest.raises(Refusal, match=f"field {name} ") as refusal:
                 parse(good | {name: value})
             assert refusal.value.code == "bad_request"

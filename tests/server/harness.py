@@ -10,6 +10,7 @@ from diamondmine.protocol.view import followed
 from diamondmine.server.matches.limits import Limits
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.requests.connection import Connection
+from diamondmine.server.requests.ops import Ops
 from tests.support import drawn
 
 OWNER = "owner-token"
@@ -22,9 +23,9 @@ YARD = """
 
 
 class FakeCrew:
-    def __init__(self, match, strategy, secrets, died):
+    def __init__(self, match, strategy, secrets, died, draw):
         self.match, self.strategy, self.secrets, self.died = match, strategy, secrets, died
-        self.ended = False
+        self.draw, self.ended = draw, False
 
     def end(self):
         self.ended = True
@@ -33,8 +34,9 @@ class FakeCrew:
 class Client:
     """Plays the transport too."""
 
-    def __init__(self, lobby):
-        self.connection = Connection(lobby, self, Lines(), JSON_LINES)
+    def __init__(self, lobby, ops, address):
+        self.address = address
+        self.connection = Connection(lobby, ops.perform, self, Lines(), JSON_LINES)
         self.replies, self.events, self.ops = [], [], []
         self.view = None
         self.hung_up = False
@@ -131,6 +133,7 @@ class Server:
     def __init__(self, limits=None, **options):
         self.clock = Clock()
         self.crews = []
+        self.ops = Ops()
         limits = Limits(**(limits or {}))
         self.lobby = Lobby(self.clock, OWNER, limits=limits, launcher=self._launch, **options)
 
@@ -138,8 +141,8 @@ class Server:
         self.crews.append(FakeCrew(*orders))
         return self.crews[-1]
 
-    def connect(self, hello=True):
-        client = Client(self.lobby)
+    def connect(self, hello=True, address="127.0.0.1"):
+        client = Client(self.lobby, self.ops, address)
         if hello:
             client.ok("hello", protocol=1, password=self.lobby.password)
         return client

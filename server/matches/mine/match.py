@@ -1,63 +1,79 @@
 """A match of Diamond Mine: its rounds, from waiting to over, and what the owner does to them."""
 
-from __future__ import annotations
-
 import logging
-from collections.abc import Collection, Set
+from collections.abc import Callable, Collection, Set
 from dataclasses import replace
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.replies import Message, State
-from diamondmine.protocol.requests import Join, Play
+from diamondmine.protocol.replies import Listing, Message, MineView, State, TeamTotal
+from diamondmine.protocol.requests import Act, Join, Play, Ready, Status
 from diamondmine.protocol.text import counted
 from diamondmine.server.games.chance import next_seed
 from diamondmine.server.games.mine import Mine, duration_ms
-from diamondmine.server.games.placement import check_room
 from diamondmine.server.games.result import result_of
-from diamondmine.server.games.view import Patcher, view_of
+from diamondmine.server.games.transcript import header_of
+from diamondmine.server.games.view import Patcher, heading_of, view_of
+from diamondmine.server.matches.facilities import Facilities
 from diamondmine.server.matches.match import Match
-from diamondmine.server.matches.mine import miner_requests
-from diamondmine.server.matches.mine.clocks import GameClock, LockstepClock, RealClock
-from diamondmine.server.matches.mine.miner_requests import OVER, STOPPED
-from diamondmine.server.matches.mine.recorder import Recorder
+from diamondmine.server.matches.mine import timeouts
+from diamondmine.server.matches.mine.built_ins import BuiltIns, crew_bytes
+from diamondmine.server.matches.mine.recorder import FinishedRound, Recorder
 from diamondmine.server.matches.mine.roster import Roster
+from diamondmine.server.matches.mine.round import OVER, STOPPED, Round, removed
+from diamondmine.server.matches.mine.seat import MineSeat
 from diamondmine.server.matches.mine.settings import MineSettings
 from diamondmine.server.matches.mine.starter import NO_MINERS, Starter
-from diamondmine.server.matches.mine.timeouts import Timeouts
-from diamondmine.server.matches.seat import TAKEN_OVER, MineSeat
+from diamondmine.server.matches.mine.totals import with_round
+from diamondmine.server.matches.seat import TAKEN_OVER, Client
+from diamondmine.server.matches.shares import Demand, Guest
+from diamondmine.server.matches.states import ALLOWED, require
 from diamondmine.server.timing import Stopwatch
 from diamondmine.server.tokens import fresh_seed
-
-if TYPE_CHECKING:
-    from diamondmine.server.matches.lobby import Lobby
-    from diamondmine.server.requests.connection import Connection
 
 log = logging.getLogger(__name__)
 
 # How long the result stays up in a match that repeats.
 RESULT_SECONDS = 5
+_WEIGH_SECONDS = 2
+_REARRANGED = Refusal("not_seated", "The owner changed the maze or the miners. Join again.")
 
 
 class MineMatch(Match):
     game = "mine"
 
     def __init__(
-        self, lobby: Lobby, name: str, title: str, key: str | None, settings: MineSettings
+        self,
+        facilities: Facilities,
+        name: str,
+        title: str,
+        key: str | None,
+        settings: MineSettings,
+        guest: Guest | None = None,
     ) -> None:
-        super().__init__(lobby, name, title, key)
+        super().__init__(facilities, name, title, key, guest)
         self.settings = settings
         self.notice: str | None = None
-        self.roster = Roster(self)
-        self.starter = Starter(self)
-        self.recorder = Recorder(self)
-        self.clock_alarm = self.alarm(lambda: self.clock.ring())
-        self._timeouts = Timeouts(self)
-        self._repeat = self.alarm(self._next_round)
+        self.roster = Roster(self, facilities.clock, facilities.limits.players)
+        self.recorder = Recorder(facilities.archive, guest, self._announce)
+        self._crew = BuiltIns(name, facilities.launcher, lambda c: self.guarded(self.lose_crew, c))
+        self.starter = Starter(self, self.roster, self._crew, self.alarm)
+        self._clock_alarm = self.alarm(lambda: self._round.clock.ring())
+        self._timeouts = self.alarm(self._enforce_timeouts)
+        self._weighing = self.alarm(self._weigh)
+        self._repeat = self.alarm(self._repeat_round)
+        self._on_round_end: list[Callable[[FinishedRound], object]] = []
+        self._totals: list[TeamTotal] = []
         self._patcher: Patcher | None = None
+        # Whether built-in miners have failed in this round, or were renewed for it.
+        self._spoilt = self._renewed = False
         self._lay_out(settings.seed, place_anew=True)
+        self.roster.line_up(settings.lineup)
         self.roster.add_built_in(settings.miners)
-        self._count_crew()
+
+    @property
+    def mine(self) -> Mine:
+        return self._round.mine
 
     @property
     def seats(self) -> Collection[MineSeat]:
@@ -65,12 +81,29 @@ class MineMatch(Match):
 
     @property
     def sealed(self) -> bool:
-        settings = self.settings
-        return settings.secret or (settings.sealed and (settings.repeat or self.state != "over"))
+        return self.settings.stays_sealed or (self.settings.sealed and self.state != "over")
 
     @property
     def moves_by_itself(self) -> bool:
         return self.state == "running"
+
+    def open(self) -> None:
+        super().open()
+        self.starter.consider()
+
+    def on_round_end(self, listener: Callable[[FinishedRound], object]) -> None:
+        """It is told before any client is."""
+        self._on_round_end.append(listener)
+
+    def listing(self) -> Listing:
+        return super().listing() | {"fair_play": self.settings.fair_play}
+
+    def demand(self, with_crew: bool = False) -> Demand:
+        demand = dict(self.settings.demand())
+        demand["guest_bytes"] += self.mine.bytes_used + self.recorder.bytes_used
+        if with_crew or self._crew.are_launched:
+            demand["guest_bytes"] += crew_bytes(self.settings)
+        return demand
 
     def view(self) -> Message:
         return cast(Message, view_of(self.mine, self._heading()))
@@ -82,20 +115,25 @@ class MineMatch(Match):
         return None
 
     def catch_up(self) -> None:
-        self.clock.catch_up()
+        self._round.clock.catch_up()
+
+    def thinking_ms(self, team: str) -> int:
+        """How long this round's ticks have waited for a team of the line-up."""
+        return self._round.thinking_ms(team)
 
     # The players
 
-    def join(self, connection: Connection, request: Join) -> Message:
-        self._check_key(request.key)
-        if self.state != "waiting":
-            cure = "Try again between its rounds" if self.settings.repeat else "Ask for a stop"
-            raise Refusal(
-                "bad_state",
-                f"Miners join while a match is waiting, and this one is {self.state}. "
-                f"{cure}, or create a match of your own.",
-            )
-        seat = self.roster.add_remote(request.name, request.team)
+    def join(self, connection: Client, request: Join) -> Message:
+        if not self.settings.lineup:
+            self._check_key(request.key)
+        cure = "Try again between its rounds" if self.settings.repeat else "Ask for a stop"
+        late = f"Miners join while a match is waiting, and this one is {self.state}."
+        require(self.state, "join", f"{late} {cure}, or create a match of your own.")
+        if self.settings.lineup:
+            seat = self.roster.claim(request.key, request.name)
+            self._patcher = None
+        else:
+            seat = self.roster.add_remote(self.settings, request.name, request.team)
         seat.attach(connection)
         if connection.watching is self and not connection.watch_token:
             self.spectators.close("A seated connection needs a token to watch.", [connection])
@@ -103,10 +141,10 @@ class MineMatch(Match):
         self._replan()
         return seat.ticket()
 
-    def resume(self, connection: Connection, secret: str) -> Message:
+    def resume(self, connection: Client, secret: str) -> Message:
         seat = self._seat_with(secret, self.seats)
         if seat.connection is None:
-            seat.active_at = self.stopwatch.ms()
+            seat.active_at = self._round.stopwatch.ms()
         seat.end_hold(TAKEN_OVER)
         if self.state == "waiting":
             seat.miner.ready = False
@@ -116,109 +154,185 @@ class MineMatch(Match):
         return seat.ticket() | spent
 
     def play(self, seat: MineSeat, request: Play) -> Message | None:
-        return miner_requests.perform(self, seat, request)
+        self._round.clock.catch_up()
+        if isinstance(request, Act):
+            return self._round.act(seat, request)
+        if isinstance(request, Ready):
+            return self._ready(seat, request.wait)
+        if isinstance(request, Status):
+            return self._round.briefing(seat, self.round, self.state)
+        raise Refusal("bad_state", "This is a mine, and that request is for a hunt.")
 
     def unseat(self, seat: MineSeat, why: str, refusal: Refusal | None) -> None:
-        self._free(seat, refusal)
-        if seat.built_in:
+        self._free(seat, refusal, keep=not seat.built_in)
+        if seat.built_in and not seat.party:
             self.settings = replace(self.settings, miners=self.settings.miners - 1)
-            self._count_crew()
+        self._count_crew()
         self.remove_miner(seat, why)
+        self._replan()
+
+    def expel(self, team: str, why: str) -> None:
+        """Take a party out. Before the start it loses its seats, and will not be in the result."""
+        for seat in [seat for seat in self.seats if seat.miner.team == team]:
+            if self.state == "waiting":
+                self._free(seat, removed(why))
+            self.remove_miner(seat, why)
         self._replan()
 
     def remove_miner(self, seat: MineSeat, why: str) -> None:
         """Take a miner out of the round under way, if it is in one."""
-        if self.state not in ("running", "paused") or seat.miner.state != "in":
+        if "play" not in ALLOWED[self.state] or seat.miner.state != "in":
             return
         log.info("%s: %r was removed. %s", self.name, seat.name, why)
         self.mine.remove(seat.miner, why)
         if seat.action is not None:
-            seat.end_hold(miner_requests.removed(seat))
+            seat.end_hold(removed(why))
         self._after_rules()
 
-    def lose_crew(self, notice: str) -> None:
+    def launch_crew(self) -> None:
+        try:
+            self.facilities.shares.make_room(self.guest, self.demand(with_crew=True), spare=self)
+            self._crew.launch(self.settings, self.roster.built_in)
+        except OSError as error:
+            self.lose_crew(f"could not start: {error.strerror}")
+        except Refusal as refusal:
+            self.starter.try_later(refusal)
+            self._announce(refusal.message)
+        self.note_demand()
+
+    def lose_crew(self, cause: str, renew: bool = False) -> None:
+        cure = "A new one has taken over" if renew else "Start the match to try again"
+        if self.settings.repeat and not renew:
+            cure = "The next round has a new one"
+        notice = f"The built-in miners' process {cause}. {cure}."
+        log.error("%s: %s", self.name, notice)
+        if not renew:
+            self.starter.try_later(Refusal("internal", notice))
         self.catch_up()
-        self.notice = notice
+        self.notice, self._renewed, self._spoilt = notice, renew, self.state != "waiting"
+        self._dismiss_crew()
         for seat in self.roster.built_in:
-            seat.end_hold(Refusal("not_seated", notice))
-            seat.detach()
-            if self.state == "waiting":
-                seat.miner.ready = False
-            self.remove_miner(seat, "The built-in miners' process died.")
-        self.changed()
+            self.remove_miner(seat, "The built-in miners' process died or hung.")
+        self._replan()
 
     # The owner
 
-    def start(self, owner: Connection) -> None:
-        self._require("start", "waiting", "over")
-        if not self.seats:
+    def start(self, owner: Client) -> None:
+        require(self.state, "start")
+        if not any(seat.built_in or seat.connection for seat in self.seats):
             raise Refusal(NO_MINERS.code, NO_MINERS.message)
         if self.state == "over":
             self.stop()
         self.starter.start(owner)
 
     def pause(self) -> None:
-        self._require("pause", "running")
-        self.stopwatch.stop()
+        require(self.state, "pause")
+        self._round.stopwatch.stop()
         self._enter("paused")
 
     def carry_on(self) -> None:
-        self._require("continue", "paused")
+        require(self.state, "continue")
         self._run()
 
     def step(self) -> None:
-        self._require("step", "paused")
-        self.clock.step()
+        require(self.state, "step")
+        self._round.clock.step()
         self.changed()
 
     def stop(self) -> None:
-        # With a given seed the same round can be tried again; without, the result told the old one.
-        self._reset(None if self.settings.seed is None else self.mine.seed, place_anew=False)
+        self._reset(moves_on=self.settings.final and self.state == "over")
         self._replan()
 
+    def check_change(self, settings: MineSettings, given: Set[str]) -> None:
+        """`given` names the settings that the request had."""
+        if self.settings.lineup and given - {"pace_ms", "minutes", "step_delay_ms"}:
+            raise Refusal("bad_state", "This match has a line-up, so only its times can change.")
+        if not self._is_stopped_by(settings, given):
+            for name in sorted(given & {"seed", "clock", "seats"}):
+                if name == "seed" or getattr(settings, name) != getattr(self.settings, name):
+                    when = f"{name} changes only while the match is waiting."
+                    require(self.state, "arrange", when)
+        stay = "maze" not in given or settings.final
+        remote = self.roster.largest_side(settings.fair_play) if stay else 0
+        settings.check_room(settings.room_for(remote))
+        if stay and 0 < settings.seats < (taken := len(self.roster.remote)):
+            raise Refusal("limit", f"seats cannot be below the {taken} that are taken.")
+
     def configure(self, settings: MineSettings, given: Set[str]) -> None:
-        """`given` names the settings that the request had. Every check comes before any change."""
-        stops = bool(given & {"maze", "miners"}) or settings.strategy != self.settings.strategy
-        self._check_change(settings, given, stops)
+        """After `check_change`."""
+        stops = self._is_stopped_by(settings, given)
+        place_anew = bool(given & {"maze", "seed"}) or settings.fair_play != self.settings.fair_play
+        if stops and settings.demo:
+            settings = replace(settings, demo=False, repeat=settings.repeat and "repeat" in given)
         if stops and self.state != "waiting":
-            self._reset(None if self.settings.seed is None else self.mine.seed, place_anew=False)
+            self._reset(moves_on=settings.final and self.state == "over")
         self.settings = settings
         if stops:
-            self.starter.dismiss_crew()
-            unseated = Refusal(
-                "not_seated", "The owner changed the maze or the miners. Join again."
-            )
-            for seat in list(self.seats) if "maze" in given else self.roster.built_in:
-                self._free(seat, unseated)
+            self._dismiss_crew()
+            # The bots of a final stay for a round in another maze.
+            everyone = "maze" in given and not settings.final
+            for seat in list(self.seats) if everyone else self.roster.built_in:
+                self._free(seat, _REARRANGED)
         if self.state == "waiting":
             kept = None if stops and settings.seed is None else self.mine.seed
-            self._lay_out(
-                settings.seed if "seed" in given else kept, bool(given & {"maze", "seed"})
-            )
+            self._lay_out(settings.seed if "seed" in given else kept, place_anew)
         elif self.state != "over" and given & {"minutes", "step_delay_ms"}:
             self.mine.retime(duration_ms(settings.minutes), settings.step_delay_ms)
             self._after_rules()
         if stops:
             self.roster.add_built_in(settings.miners)
-            self._count_crew()
         if self.state == "over":
             self._plan_repeat()
+        self._count_crew()
         self._replan()
 
     # The rounds
 
     def begin(self) -> None:
-        self.notice = None
-        self.recorder.begin()
+        if self.mine.fair_play:
+            # Closes the gaps that those who left have made in their teams' starts.
+            self._lay_out(self.mine.seed, place_anew=False)
+        self.notice = self.notice if self._renewed else None
+        self._spoilt = self._renewed = False
+        header = header_of(cast(MineView, self.view()), self.mine.seed)
+        self.recorder.begin(self.mine, header, [seat.secret for seat in self.seats])
+        self._weighing.set(_WEIGH_SECONDS)
         log.info("%s: round %d has %s", self.name, self.round, counted(len(self.seats), "miner"))
         self._run()
 
-    def finish(self) -> None:
+    def _ready(self, seat: MineSeat, patient: bool) -> Message | None:
+        seat.stale = False
+        if self.state == "over" and not (patient or self.settings.repeat):
+            return OVER.reply()
+        if self.state != "over" and not seat.miner.ready:
+            self.mine.mark_ready(seat.miner)
+            seat.active_at = self._round.stopwatch.ms()
+            self.spectators.touch()
+        if self.state == "running" and seat.miner.state == "in":
+            return self._round.briefing(seat, self.round, self.state)
+        seat.holds_ready, seat.patient = True, patient
+        self.starter.consider()
+        return None
+
+    def _run(self) -> None:
+        self._round.stopwatch.start()
+        self._enter("running")
+        for seat in self.seats:
+            if seat.holds_ready and seat.miner.state == "in":
+                seat.answer(self._round.briefing(seat, self.round, self.state))
+
+    def _finish(self) -> None:
         """The rules have ended the round."""
-        self.stopwatch.stop()
+        self._round.stopwatch.stop()
         self.result = result = result_of(self.mine)
-        self.recorder.end()
+        if self.settings.final:
+            self._totals = with_round(self._totals, result)
+        played = self.recorder.keep(result, self.sealed, self._spoilt)
         self._enter("over")
+        for listener in self._on_round_end:
+            listener(played)
+        if self.closed:
+            return
         for seat in self.seats:
             if seat.action is not None:
                 seat.end_hold(OVER)
@@ -238,21 +352,13 @@ class MineMatch(Match):
             if not seat.patient:
                 seat.end_hold(OVER)
 
-    def _next_round(self) -> None:
-        seed = None if self.settings.seed is None else next_seed(self.mine.seed)
-        self._reset(seed, place_anew=True)
+    def _repeat_round(self) -> None:
+        self._reset(moves_on=True)
         self._replan()
         self.starter.take_newcomers()
 
-    def _run(self) -> None:
-        self.stopwatch.start()
-        self._enter("running")
-        for seat in self.seats:
-            if seat.holds_ready and seat.miner.state == "in":
-                seat.answer(miner_requests.briefing(self, seat))
-
-    def _reset(self, seed: int | None, place_anew: bool) -> None:
-        """Back to waiting, for a new round."""
+    def _reset(self, moves_on: bool) -> None:
+        """Back to waiting, for the next round of a series or for the same one again."""
         self.recorder.end()
         self.starter.cancel(STOPPED)
         self._repeat.cancel()
@@ -261,23 +367,24 @@ class MineMatch(Match):
             # The `ready` of a miner whose round is done is for the round to come.
             if not seat.holds_ready or (self.state != "over" and seat.miner.state == "in"):
                 seat.end_hold(STOPPED)
-            seat.stale = (seat.stale or seat.miner.ready) and not seat.holds_ready
-            seat.last, seat.acted_at, seat.missed = None, None, 0
-            seat.active_at = seat.dropped_at = 0
-            seat.seated_at = self.lobby.clock.seconds()
+            seat.forget_round(self.facilities.clock.seconds())
             if seat.connection is None and not seat.built_in:
-                self.roster.remove(seat)
+                self.roster.vacate(seat)
         self.state, self.result = "waiting", None
         self.round += 1
-        self._lay_out(seed, place_anew)
+        # Without a given seed even the same round has a new one, since the result told the old.
+        seed = next_seed(self.mine.seed) if moves_on else self.mine.seed
+        self._lay_out(None if self.settings.seed is None else seed, place_anew=moves_on)
+        self._count_crew()
 
     def _lay_out(self, seed: int | None, place_anew: bool) -> None:
-        settings = self.settings
-        times = duration_ms(settings.minutes), settings.step_delay_ms
-        self.mine = Mine(settings.maze, fresh_seed() if seed is None else seed, *times)
-        self.roster.enter(self.mine, place_anew)
-        self.stopwatch = Stopwatch(self.lobby.clock)
-        self.clock: GameClock = (RealClock if settings.clock == "real" else LockstepClock)(self)
+        seed = fresh_seed() if seed is None else seed
+        timing = Stopwatch(self.facilities.clock), self._clock_alarm, self._finish
+        room = self.settings.room_for(self.roster.largest_side(self.settings.fair_play))
+        self._round = Round(
+            self.settings, self.settings.maze_for(seed, room), seed, self.seats, *timing
+        )
+        self.roster.enter(self.mine, place_anew or self.settings.kind is not None)
 
     def _enter(self, state: State) -> None:
         self.state = state
@@ -286,8 +393,8 @@ class MineMatch(Match):
     def _replan(self) -> None:
         if self.closed:
             return
-        self.clock.replan()
-        self._timeouts.replan()
+        self._round.clock.replan(self.settings)
+        self._timeouts.set(0)
         if self.sealed:
             self.spectators.close_to_guests("The match is sealed now. Watching takes a token.")
         self.changed()
@@ -295,77 +402,102 @@ class MineMatch(Match):
 
     def _after_rules(self) -> None:
         if self.mine.reason:
-            self.finish()
+            self._finish()
         else:
             self._replan()
 
-    def _require(self, op: str, *states: State) -> None:
-        if self.state not in states:
-            needs = " or ".join(states)
-            raise Refusal("bad_state", f"The match is {self.state}; {op} needs it {needs}.")
+    def _enforce_timeouts(self) -> None:
+        self.catch_up()
+        waits, now = [], self.facilities.clock.seconds()
+        for seat in list(self.seats):
+            timeout = None
+            if self.state == "waiting":
+                timeout = timeouts.while_waiting(seat, self.settings, now)
+            elif self.state == "running" and not self.closed:
+                timeout = timeouts.while_running(seat, self.settings, self._round)
+            if timeout is None:
+                continue
+            if timeout.seconds > 1e-6:
+                waits.append(timeout.seconds)
+            elif timeout.what == "crew":
+                self.lose_crew(timeout.why)
+            elif timeout.what == "seat":
+                self.unseat(seat, timeout.why, removed(timeout.why))
+            else:
+                self.remove_miner(seat, timeout.why)
+        if waits and not self.closed:
+            self._timeouts.set_unless_set(min(waits))
 
-    def _check_change(self, settings: MineSettings, given: Set[str], stops: bool) -> None:
-        if self.state != "waiting" and not stops:
-            for name in ("seed", "clock", "seats"):
-                unchanged = getattr(settings, name) == getattr(self.settings, name)
-                if name in given and (name == "seed" or not unchanged):
-                    raise Refusal("bad_state", f"{name} changes only while the match is waiting.")
-        staying = 0 if "maze" in given else len(self.roster.remote)
-        check_room(settings.maze, settings.miners + staying)
-        if 0 < settings.seats < staying:
-            raise Refusal("limit", f"seats cannot be below the {staying} that are taken.")
+    def _weigh(self) -> None:
+        self.recorder.trim(self.mine, self.facilities.limits.journal_bytes)
+        if "play" in ALLOWED[self.state]:
+            self._weighing.set(_WEIGH_SECONDS)
+        self.note_demand()
+        self.facilities.shares.settle()
 
-    def _free(self, seat: MineSeat, refusal: Refusal | None) -> None:
+    def _is_stopped_by(self, settings: MineSettings, given: Set[str]) -> bool:
+        old = self.settings
+        is_other_game = (settings.strategy, settings.fair_play) != (old.strategy, old.fair_play)
+        return is_other_game or bool(given & {"maze", "miners"})
+
+    def _free(self, seat: MineSeat, refusal: Refusal | None, keep: bool = False) -> None:
+        """With `keep`, a seat in a line-up that has yet to start is there to be taken again."""
         if refusal:
             seat.end_hold(refusal)
         seat.detach(refusal)
+        if keep and seat.party and self.state == "waiting":
+            self.roster.vacate(seat)
+            return
         self.roster.remove(seat)
         if self.state == "waiting":
             self.mine.withdraw(seat.miner)
 
     def _count_crew(self) -> None:
-        if self.settings.miners and not self.closed:
-            self.lobby.crews[self.name] = self.settings.miners
-        else:
-            self.lobby.crews.pop(self.name, None)
-            self.starter.dismiss_crew()
+        is_outdated = self.state == "waiting" and self._crew.draw != self.settings.draw_routes
+        if is_outdated or not self.roster.built_in:
+            self._dismiss_crew()
+        self.note_demand()
+
+    def _dismiss_crew(self) -> None:
+        self._crew.dismiss()
+        for seat in self.roster.built_in:
+            seat.end_hold(_REARRANGED)
+            seat.detach()
+            if self.state == "waiting":
+                seat.miner.ready = False
+
+    def _announce(self, notice: str) -> None:
+        log.warning("%s: %s", self.name, notice)
+        self.notice = notice
+        self.changed()
 
     def _heading(self) -> Message:
-        return {
-            "match": self.name,
-            "title": self.title,
-            "game": self.game,
-            "state": self.state,
-            "round": self.round,
-            "settings": self.settings.view(),
-            "notice": self.notice,
-            "result": self.result,
-        }
-
-    def drop(self, connection: Connection) -> None:
-        self.starter.forget(connection)
-        super().drop(connection)
+        settings = self.settings.view(keyed=bool(self.key))
+        status = self.state, self.round, self.notice, self.result
+        heading = heading_of(settings, self.name, self.title, *status)
+        return heading | {"totals": self._totals} if self.settings.final else heading
 
     def _dropped(self, seat: MineSeat) -> None:
         seat.action, seat.holds_ready = None, False
-        seat.dropped_at = self.stopwatch.ms()
+        seat.dropped_at = self._round.stopwatch.ms()
         if self.state == "waiting":
             seat.miner.ready = False
             if not seat.built_in:
-                self._free(seat, None)
+                self._free(seat, None, keep=True)
         self._replan()
 
     def _has_players(self) -> bool:
-        in_grace = self.state == "running"
-        return any(
-            not seat.built_in and (seat.connection or (in_grace and seat.miner.state == "in"))
+        running = self.state == "running"
+        return (running and self.settings.unattended) or any(
+            not seat.built_in and (seat.connection or (running and seat.miner.state == "in"))
             for seat in self.seats
         )
 
     def _wind_up(self, refusal: Refusal) -> None:
+        self._round.stopwatch.stop()
         for seat in self.seats:
             seat.end_hold(refusal)
             seat.detach(Refusal("not_seated", refusal.message))
         self.starter.cancel(refusal)
-        self._count_crew()
+        self._crew.dismiss()
         self.recorder.end()

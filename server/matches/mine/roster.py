@@ -1,30 +1,35 @@
-"""Who sits in a mine, and where each starts."""
+"""Who sits in a mine, in which team, and where each starts."""
 
-from __future__ import annotations
-
-from itertools import count
-from typing import TYPE_CHECKING
+from collections import Counter
+from collections.abc import Hashable
+from itertools import count, filterfalse
 
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.text import counted
 from diamondmine.server.games.mine import Mine
 from diamondmine.server.games.miner import Miner
-from diamondmine.server.games.names import built_in_name, unique
+from diamondmine.server.games.names import built_in_name, folded, unique
 from diamondmine.server.games.placement import Starts
-from diamondmine.server.matches.seat import MineSeat
+from diamondmine.server.matches.mine.seat import MineSeat
+from diamondmine.server.matches.mine.settings import MineSettings, Party
+from diamondmine.server.matches.seat import Host
+from diamondmine.server.timing import Clock
+from diamondmine.server.tokens import new_secret, same
 
-if TYPE_CHECKING:
-    from diamondmine.server.matches.mine.match import MineMatch
+HOUSE = "house"
 
 
 class Roster:
-    def __init__(self, match: MineMatch) -> None:
-        self._match = match
+    """`enter` gives it each round's mine, and comes first."""
+
+    def __init__(self, match: Host, clock: Clock, most: int) -> None:
+        self._match, self._clock, self._most = match, clock, most
         self.seats: dict[int, MineSeat] = {}
         self._names: set[str] = set()
-        self._cells: set[tuple[int, int]] = set()
-        self._placer = Starts(match.settings.maze, 0)
         self._players = 0
+        # The seats of each team, by what makes it one; and the starts taken on each side.
+        self._teams: dict[Hashable, list[MineSeat]] = {}
+        self._slots: dict[Hashable, set[int]] = {}
 
     @property
     def built_in(self) -> list[MineSeat]:
@@ -34,55 +39,119 @@ class Roster:
     def remote(self) -> list[MineSeat]:
         return [seat for seat in self.seats.values() if not seat.built_in]
 
-    def add_remote(self, name: str | None, team: str | None) -> MineSeat:
-        settings, most = self._match.settings, self._match.lobby.limits.players
+    def enter(self, mine: Mine, place_anew: bool) -> None:
+        """Put everyone in a new round's mine, at their old starts or at new ones."""
+        if place_anew:
+            self._starts = Starts(mine.maze, mine.seed)
+        self._mine = mine
+        self._teams.clear()
+        self._slots.clear()
+        for seat in self.seats.values():
+            # Under fair play no team may skip a start, as it would if its first miner had left.
+            self._place(seat, anew=place_anew or mine.fair_play)
+
+    def add_remote(self, settings: MineSettings, name: str | None, team: str | None) -> MineSeat:
+        team = (team or "").strip() or None
         if settings.seats and len(self.remote) >= settings.seats:
             raise Refusal("limit", f"The match is full: it has {counted(settings.seats, 'seat')}.")
-        if len(self.seats) >= most:
-            raise Refusal("limit", f"The match is full: this server seats {most:,} in one.")
-        if team is not None and settings.team_size:
-            members = sum(seat.team == team for seat in self.seats.values())
-            if members >= settings.team_size:
-                size = counted(settings.team_size, "miner")
-                raise Refusal("limit", f"Team {team} is full: a team has {size} at most.")
-        return self._add(name or f"miner-{self._players + 1}", team, built_in=False)
+        if len(self.seats) >= self._most:
+            raise Refusal("limit", f"The match is full: this server seats {self._most:,} in one.")
+        if team is None and settings.final:
+            cure = "Give team when you join, or set MINE_TEAM"
+            raise Refusal("bad_request", f"In a final every miner needs a team. {cure}.")
+        mates = self._teams.get(folded(team), []) if team else []
+        if 0 < settings.team_size <= len(mates):
+            size = counted(settings.team_size, "miner")
+            raise Refusal("limit", f"Team {team} is full: a team has {size} at most.")
+        settings.check_room(1 + len(mates if settings.fair_play else self.seats))
+        return self._add(name or f"miner-{self._players + 1}", team=team)
 
-    def add_built_in(self, count: int) -> None:
-        for index in range(count):
-            self._add(built_in_name(index), None, built_in=True)
+    def add_built_in(self, miners: int) -> None:
+        for index in range(miners):
+            self._add(built_in_name(index), built_in=True)
+
+    def line_up(self, parties: tuple[Party, ...]) -> None:
+        for party in parties:
+            for _ in range(party.miners):
+                self._add(built_in_name(self._players), party.strategy is not None, party=party)
+
+    def claim(self, key: str | None, name: str | None) -> MineSeat:
+        """The first vacant seat of the party that has this key."""
+        seats = [s for s in self.remote if s.party and s.party.key and same(key, s.party.key)]
+        if not seats:
+            raise Refusal("forbidden", "This match has a key for each team. Join with key.")
+        seat = next((seat for seat in seats if seat.vacant), None)
+        if seat is None:
+            raise Refusal("limit", f"The team is full: it has {counted(len(seats), 'seat')}.")
+        self._names.discard(seat.name)
+        seat.name = seat.miner.name = unique(name or f"miner-{seat.player}", self._names)
+        self._names.add(seat.name)
+        seat.vacant = False
+        return seat
+
+    def vacate(self, seat: MineSeat) -> None:
+        """A line-up keeps the seat for its party. Any other match gives it up."""
+        if seat.party:
+            seat.vacant, seat.secret, seat.miner.ready = True, new_secret(), False
+        else:
+            self.remove(seat)
 
     def remove(self, seat: MineSeat) -> None:
         del self.seats[seat.player]
         self._names.discard(seat.name)
-        self._cells.discard(seat.spot[:2])
+        team = _team_key(seat, self._mine.fair_play)
+        self._slots[team if self._mine.fair_play else None].discard(seat.slot)
+        self._teams[team].remove(seat)
+        if not self._teams[team]:
+            del self._teams[team]
+            if self._mine.fair_play:
+                del self._slots[team]
 
-    def enter(self, mine: Mine, place_anew: bool) -> None:
-        """Put everyone in a new round's mine, at their old starts or at new ones."""
-        if place_anew:
-            self._placer = Starts(mine.maze, mine.seed)
-            self._cells.clear()
-        for seat in self.seats.values():
-            if place_anew:
-                seat.spot = self._free_spot()
-                self._cells.add(seat.spot[:2])
-            seat.miner = Miner(seat.player, seat.name, seat.team, *seat.spot)
-            seat.miner.ready = seat.holds_ready
-            mine.add(seat.miner)
+    def largest_side(self, fair_play: bool) -> int:
+        """Of the remote miners, apart from a line-up."""
+        sides = [
+            _team_key(seat, True) if fair_play else None for seat in self.remote if not seat.party
+        ]
+        return max(Counter(sides).values(), default=0)
 
-    def _free_spot(self) -> tuple[int, int, int]:
-        return next(s for s in map(self._placer.__getitem__, count()) if s[:2] not in self._cells)
-
-    def _add(self, name: str, team: str | None, built_in: bool) -> MineSeat:
-        match = self._match
-        spot = self._free_spot()
+    def _add(
+        self, name: str, built_in: bool = False, team: str | None = None, party: Party | None = None
+    ) -> MineSeat:
         self._players += 1
-        miner = Miner(self._players, unique(name, self._names), team, *spot, ready=False)
+        unplaced = Miner(self._players, unique(name, self._names), None, 0, 0, 0)
         seat = MineSeat(
-            match, miner.player, miner.name, team=team, built_in=built_in, spot=spot, miner=miner
+            self._match, unplaced.player, unplaced.name, miner=unplaced, built_in=built_in
         )
-        seat.seated_at = match.lobby.clock.seconds()
+        seat.team, seat.party, seat.vacant = team, party, bool(party) and not built_in
+        seat.seated_at = self._clock.seconds()
+        self._place(seat, anew=True)
         self.seats[seat.player] = seat
         self._names.add(seat.name)
-        self._cells.add(spot[:2])
-        match.mine.add(miner)
         return seat
+
+    def _place(self, seat: MineSeat, anew: bool) -> None:
+        key = _team_key(seat, self._mine.fair_play)
+        taken = self._slots.setdefault(key if self._mine.fair_play else None, set())
+        if anew:
+            seat.slot = next(filterfalse(taken.__contains__, count()))
+        mates = self._teams.get(key)
+        team = mates[0].miner.team if mates else None if key is None else self._team_name(seat)
+        seat.miner = Miner(
+            seat.player, seat.name, team, *self._starts[seat.slot], ready=seat.holds_ready
+        )
+        taken.add(seat.slot)
+        self._teams.setdefault(key, []).append(seat)
+        self._mine.add(seat.miner)
+
+    def _team_name(self, seat: MineSeat) -> str:
+        if seat.party:
+            return seat.party.team
+        # Under fair play the mine has a side for each team. Otherwise all teams were typed.
+        return unique(seat.team or (HOUSE if seat.built_in else seat.name), self._mine.sides)
+
+
+def _team_key(seat: MineSeat, fair_play: bool) -> Hashable:
+    """Equal for mates alone, so that nobody joins the house or a lone miner by typing its name."""
+    if seat.party or seat.team:
+        return seat.party or folded(seat.team or "")
+    return (0 if seat.built_in else seat.player) if fair_play else None

@@ -1,25 +1,47 @@
 """A mine's settings, and the checks that they must pass together."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from diamondmine.mazes.generating import maze_of_kind
 from diamondmine.mazes.maze import Maze
 from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS, STRATEGIES
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import ClockName, SettingsView
+from diamondmine.server.games.chance import next_seed
 from diamondmine.server.games.mine import check_clock
 from diamondmine.server.games.placement import check_room
+from diamondmine.server.matches.shares import Demand
+
+MOST_IN_GENERATED = 64
+_MATCH_BYTES, _CELL_BYTES = 50_000, 3
+
+
+class Party(NamedTuple):
+    """A team of a line-up: remote miners who join with its `key`, or built-in ones."""
+
+    team: str
+    miners: int
+    key: str | None = None
+    strategy: str | None = None
 
 
 @dataclass(frozen=True)
 class MineSettings:
     maze: Maze
+    # With a kind, each round's maze is generated from its seed, and `maze` is only a sample.
+    kind: str | None = None
     # A secret maze is sealed for good, whatever `sealed` says.
     secret: bool = False
+    # The memory of the maze, if it was uploaded.
+    upload_bytes: int = 0
     seed: int | None = None
     miners: int = 0
     strategy: str = STRATEGIES[0]
+    draw_routes: bool = False
     seats: int = 0
     team_size: int = 0
+    fair_play: bool = False
     minutes: float = DEFAULT_MINUTES
     step_delay_ms: int = DEFAULT_STEP_DELAY_MS
     clock: ClockName = "real"
@@ -29,20 +51,77 @@ class MineSettings:
     grace_ms: int = 10_000
     sealed: bool = False
     repeat: bool = False
+    unattended: bool = False
+
+    # No request changes these.
+    # The show that a plain server puts on. It stops repeating once its owner sets up a game.
+    demo: bool = False
+    final: bool = False
+    # Seats that are kept, in this order, however they are taken. It starts once all are ready.
+    lineup: tuple[Party, ...] = ()
+    # In lockstep, the thinking time of each remote team of a line-up. 0 is no limit.
+    bank_ms: int = 0
 
     def __post_init__(self) -> None:
         if self.strategy not in STRATEGIES:
             raise Refusal("bad_request", f"strategy must be one of {', '.join(STRATEGIES)}.")
+        if self.final and not self.fair_play:
+            raise Refusal("bad_request", "A final is always under fair_play.")
         check_clock(self.clock, self.step_delay_ms)
-        check_room(self.maze, self.miners)
+        self.check_room(self.room_for(0))
 
-    def view(self) -> SettingsView:
+    @property
+    def stays_sealed(self) -> bool:
+        return self.secret or self.final or (self.sealed and self.repeat)
+
+    def check_room(self, miners: int) -> None:
+        """For so many on one side."""
+        if self.kind is None:
+            check_room(self.maze, miners)
+        elif miners > MOST_IN_GENERATED:
+            raise Refusal("limit", f"A generated maze has room for {MOST_IN_GENERATED} miners.")
+
+    def maze_for(self, seed: int, room: int) -> Maze:
+        """A generated one that is too cramped for `room` miners is passed over."""
+        if self.kind is None:
+            return self.maze
+        while (maze := maze_of_kind(self.kind, seed)).empty_cells < room:
+            seed = next_seed(seed)
+        return maze
+
+    def room_for(self, remote: int) -> int:
+        """The largest side, if that of the remote miners has so many."""
+        sizes = [remote, self.miners, *(party.miners for party in self.lineup)]
+        return max(sizes) if self.fair_play else sum(sizes)
+
+    def demand(self) -> Demand:
+        crews = [party.miners for party in self.lineup if party.strategy]
+        cells = self.maze.width * self.maze.height
         return {
-            "maze": self.maze.name,
+            "matches": 1,
+            "crews": len(crews) + bool(self.miners),
+            "all_miners": sum(crews) + self.miners,
+            "guest_bytes": _MATCH_BYTES + _CELL_BYTES * cells + self.upload_bytes,
+            "guest_upload_bytes": self.upload_bytes,
+        }
+
+    def view(self, keyed: bool) -> SettingsView:
+        return {
+            "maze": self.kind or self.maze.name,
             "miners": self.miners,
             "strategy": self.strategy,
             "seats": self.seats,
             "clock": self.clock,
-            "sealed": self.sealed or self.secret,
+            "sealed": self.sealed or self.stays_sealed,
             "repeat": self.repeat,
+            "fair_play": self.fair_play,
+            "minutes": self.minutes,
+            "step_delay_ms": self.step_delay_ms,
+            "pace_ms": self.pace_ms,
+            "team_size": self.team_size,
+            "keyed": keyed,
+            "seeded": self.seed is not None,
+            "final": self.final,
+            "stays_sealed": self.stays_sealed,
+            "draw_routes": self.draw_routes,
         }

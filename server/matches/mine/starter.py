@@ -1,45 +1,60 @@
 """Decides when a waiting mine starts, and has its built-in miners there in time."""
 
-from __future__ import annotations
-
-import logging
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from diamondmine.protocol.errors import Refusal
-
-if TYPE_CHECKING:
-    from diamondmine.server.matches.lobby import CrewProcess
-    from diamondmine.server.matches.mine.match import MineMatch
-    from diamondmine.server.requests.connection import Connection
-
-log = logging.getLogger(__name__)
+from diamondmine.protocol.replies import State
+from diamondmine.server.matches.mine.built_ins import BuiltIns
+from diamondmine.server.matches.mine.roster import Roster
+from diamondmine.server.matches.mine.settings import MineSettings
+from diamondmine.server.matches.seat import Client
+from diamondmine.server.timing import MakeAlarm
 
 NEWCOMERS_SECONDS = 5
-MUSTER_SECONDS = 60
+# For built-in miners to be ready: in a new process, and in one that played the last round.
+LAUNCH_SECONDS = 60
+RETURN_SECONDS = 10
 _EAGER_SECONDS = 0.5
 NO_MINERS = Refusal("no_miners", "The mine has no miners. Set miners, or let a bot join.")
 
 
+class Startable(Protocol):
+    settings: MineSettings
+    state: State
+    closed: bool
+
+    def launch_crew(self) -> None: ...
+
+    def lose_crew(self, cause: str, renew: bool = False) -> None: ...
+
+    def begin(self) -> None: ...
+
+
 class Starter:
-    def __init__(self, match: MineMatch) -> None:
-        self._match = match
+    def __init__(self, match: Startable, roster: Roster, crew: BuiltIns, alarm: MakeAlarm) -> None:
+        self._match, self._roster, self._crew = match, roster, crew
         # Start as soon as there is a miner, once.
-        self.eager = False
+        self._eager = False
         # Set from the decision to start until the built-in miners are ready.
         self._starting = False
         # Set between the rounds of a match that repeats.
         self._between_rounds = False
-        self._owners: dict[Connection, None] = {}
-        self._crew: CrewProcess | None = None
-        self._newcomers = match.alarm(self._close_doors)
-        self._muster = match.alarm(self._muster_failed)
+        self._owners: dict[Client, None] = {}
+        self._reconsider = alarm(self.consider)
+        self._newcomers = alarm(self._close_doors)
+        self._launch = alarm(lambda: self._check_crew(LAUNCH_SECONDS, renew=False))
+        self._return = alarm(lambda: self._check_crew(RETURN_SECONDS, renew=True))
 
-    def start(self, owner: Connection) -> None:
+    def start(self, owner: Client) -> None:
         """Holds the owner's request until the round runs."""
         self._owners[owner] = None
-        owner.awaiting, owner.working = self._match, True
+        owner.awaiting, owner.working = self, True
         self._starting = True
         self.consider()
+
+    def start_eagerly(self) -> None:
+        self._eager = True
+        self._reconsider.set(0)
 
     def take_newcomers(self) -> None:
         self._between_rounds = True
@@ -47,84 +62,66 @@ class Starter:
 
     def consider(self) -> None:
         """Start if it is time. Call after anything that may have made it so."""
-        match = self._match
+        match, seats = self._match, self._roster.seats.values()
         if match.state != "waiting" or match.closed:
             return
-        if not match.seats:
+        if not seats:
             self._starting = False
             self._answer(NO_MINERS)
             return
         if self._between_rounds:
             self._newcomers.set_unless_set(NEWCOMERS_SECONDS)
-        crew = match.roster.built_in
-        if self.eager:
+        crew = self._roster.built_in
+        if self._eager:
             # A crew joins one miner after another, and only then says that it is ready.
-            self._starting |= bool(crew) or any(seat.miner.ready for seat in match.seats)
+            self._starting |= bool(crew) or any(seat.miner.ready for seat in seats)
             self._newcomers.set_unless_set(_EAGER_SECONDS)
-        if not (self._starting or self._seats_are_ready()):
-            return
-        if crew and self._crew is None:
-            self._launch([seat.secret for seat in crew])
-        elif all(seat.miner.ready for seat in crew):
+        is_time = self._starting or self._remote_are_ready()
+        if crew and not self._crew.are_launched:
+            # A line-up's built-in miners get ready while its bots do.
+            is_wanted = is_time or bool(match.settings.lineup)
+            if self._starting or (is_wanted and not self._reconsider.is_set):
+                self._return.cancel()
+                self._launch.set(LAUNCH_SECONDS)
+                match.launch_crew()
+        elif is_time and all(seat.miner.ready for seat in crew):
             self.cancel(None)
             match.begin()
+        elif is_time and not self._launch.is_set:
+            self._return.set_unless_set(RETURN_SECONDS)
 
     def cancel(self, refusal: Refusal | None) -> None:
         """Forget every wish to start. Owners who wait get the refusal, or else their ok."""
-        self.eager = self._starting = self._between_rounds = False
-        self._newcomers.cancel()
-        self._muster.cancel()
+        self._eager = self._starting = self._between_rounds = False
+        for alarm in (self._newcomers, self._launch, self._return):
+            alarm.cancel()
         self._answer(refusal)
 
-    def forget(self, connection: Connection) -> None:
-        self._owners.pop(connection, None)
+    def try_later(self, refusal: Refusal) -> None:
+        """The built-in miners have failed."""
+        self.cancel(refusal)
+        if self._match.state == "waiting":
+            self._between_rounds = self._match.settings.repeat
+            # Not at once, or a process that cannot start would be tried without pause.
+            self._reconsider.set(NEWCOMERS_SECONDS)
 
-    def dismiss_crew(self) -> None:
-        crew, self._crew = self._crew, None
-        self._muster.cancel()
-        if crew:
-            crew.end()
+    def drop(self, client: Client) -> None:
+        self._owners.pop(client, None)
 
-    def _seats_are_ready(self) -> bool:
-        seats = self._match.settings.seats
-        return bool(seats) and sum(s.miner.ready for s in self._match.roster.remote) >= seats
+    def _remote_are_ready(self) -> bool:
+        settings = self._match.settings
+        if settings.lineup:
+            return all(seat.miner.ready for seat in self._roster.remote)
+        return 0 < settings.seats <= sum(seat.miner.ready for seat in self._roster.remote)
 
     def _close_doors(self) -> None:
         self._between_rounds &= self._match.settings.repeat
-        self._starting |= self._between_rounds or self.eager
+        self._starting |= self._between_rounds or self._eager
         self.consider()
 
-    def _launch(self, secrets: list[str]) -> None:
-        match = self._match
-        assert match.lobby.launcher is not None, "this lobby cannot run built-in miners"
-        try:
-            self._crew = match.lobby.launcher(
-                match.name,
-                match.settings.strategy,
-                secrets,
-                lambda cause: match.guarded(self._crew_died, cause),
-            )
-        except OSError as error:
-            self._crew_died(f"could not start: {error.strerror}")
-        else:
-            self._muster.set(MUSTER_SECONDS)
-
-    def _muster_failed(self) -> None:
-        if not all(seat.miner.ready for seat in self._match.roster.built_in):
-            self._crew_died(f"was not ready in {MUSTER_SECONDS} s")
-
-    def _crew_died(self, cause: str) -> None:
-        match = self._match
-        notice = f"The built-in miners' process {cause}. Start the match to try again."
-        log.error("%s: %s", match.name, notice)
-        self.dismiss_crew()
-        self._starting = False
-        self._between_rounds = match.settings.repeat and match.state == "waiting"
-        self._answer(Refusal("internal", notice))
-        match.lose_crew(notice)
-        if match.state == "waiting":
-            # Not at once, or a process that cannot start would be tried without pause.
-            self._newcomers.set(NEWCOMERS_SECONDS)
+    def _check_crew(self, seconds: int, renew: bool) -> None:
+        if self._crew.are_launched and not all(s.miner.ready for s in self._roster.built_in):
+            self._match.lose_crew(f"was not ready in {seconds} s", renew)
 
     def _answer(self, refusal: Refusal | None) -> None:
         owners, self._owners = self._owners, {}

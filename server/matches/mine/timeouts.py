@@ -1,58 +1,60 @@
-"""Removes the miners that have gone quiet, so that they cannot plug a corridor or keep a seat."""
+"""When a miner that has gone quiet is removed, so that it cannot plug a corridor or keep a seat."""
 
-from __future__ import annotations
+from typing import Literal, NamedTuple
 
-from typing import TYPE_CHECKING
+from diamondmine.server.matches.mine.round import Round
+from diamondmine.server.matches.mine.seat import MineSeat
+from diamondmine.server.matches.mine.settings import MineSettings
 
-from diamondmine.protocol.errors import Refusal
-from diamondmine.server.matches.seat import MineSeat
-
-if TYPE_CHECKING:
-    from diamondmine.server.matches.mine.match import MineMatch
+# A built-in miner that is silent for so long has a process that hangs.
+HUNG_MS = 30_000
 
 
-class Timeouts:
-    def __init__(self, match: MineMatch) -> None:
-        self._match = match
-        self._alarm = match.alarm(self._inspect)
+class Timeout(NamedTuple):
+    """`what` goes, unless it does something within `seconds`."""
 
-    def replan(self) -> None:
-        """The state or the settings have changed, or a seat was taken or dropped."""
-        self._alarm.set(0)
+    seconds: float
+    what: Literal["seat", "miner", "crew"]
+    why: str
 
-    def _inspect(self) -> None:
-        match = self._match
-        match.catch_up()
-        waits = [wait for seat in list(match.seats) if (wait := self._check(seat)) is not None]
-        if waits and not match.closed:
-            self._alarm.set_unless_set(min(waits))
 
-    def _check(self, seat: MineSeat) -> float | None:
-        """Remove the miner if it is overdue. Otherwise, the seconds until it can be."""
-        match, settings = self._match, self._match.settings
-        if match.state == "waiting":
-            if not (settings.seats and settings.idle_ms) or seat.built_in or seat.miner.ready:
-                return None
-            left = seat.seated_at + settings.idle_ms / 1000 - match.lobby.clock.seconds()
-            if left > 1e-6:
-                return left
-            why = f"It did not send ready within {settings.idle_ms / 1000:g} s of taking its seat."
-            match.unseat(seat, why, Refusal("removed", f"This miner was removed. {why}"))
-        elif match.state == "running" and seat.miner.state == "in":
-            now = match.stopwatch.ms()
-            if seat.connection is None:
-                deadline = seat.dropped_at + settings.grace_ms
-                why = (
-                    f"Its connection dropped, and it did not resume within "
-                    f"{settings.grace_ms / 1000:g} s. Did the bot crash or end too soon?"
-                )
-            elif settings.idle_ms:
-                deadline = (seat.active_at if seat.action is None else now) + settings.idle_ms
-                quiet = "no action for" if seat.miner.ready else "no ready in the first"
-                why = f"It sent {quiet} {settings.idle_ms / 1000:g} s. Is the bot stuck?"
-            else:
-                return None
-            if deadline > now:
-                return match.stopwatch.seconds_until(deadline)
-            match.remove_miner(seat, why)
+def while_waiting(seat: MineSeat, settings: MineSettings, now: float) -> Timeout | None:
+    if not (settings.seats and settings.idle_ms) or seat.built_in or seat.miner.ready:
         return None
+    limit = settings.idle_ms / 1000
+    why = f"It did not send ready within {limit:g} s of taking its seat."
+    return Timeout(seat.seated_at + limit - now, "seat", why)
+
+
+def while_running(seat: MineSeat, settings: MineSettings, round: Round) -> Timeout | None:
+    if seat.miner.state != "in":
+        return None
+    stopwatch, timeouts = round.stopwatch, []
+    now = stopwatch.ms()
+
+    def at(ms: int, what: Literal["miner", "crew"], why: str) -> None:
+        timeouts.append((ms, what, why))
+
+    if seat.connection is None:
+        grace = f"{settings.grace_ms / 1000:g} s"
+        why = f"Its connection dropped, and it did not resume within {grace}."
+        at(
+            seat.dropped_at + settings.grace_ms,
+            "miner",
+            f"{why} Did the bot crash or end too soon?",
+        )
+    else:
+        quiet_since = seat.active_at if seat.action is None else now
+        if seat.built_in:
+            at(quiet_since + HUNG_MS, "crew", f"hung for {HUNG_MS // 1000} s")
+        if settings.idle_ms:
+            quiet = "no action for" if seat.miner.ready else "no ready in the first"
+            why = f"It sent {quiet} {settings.idle_ms / 1000:g} s. Is the bot stuck?"
+            at(quiet_since + settings.idle_ms, "miner", why)
+    if settings.bank_ms and not seat.built_in:
+        why = f"Its team used up its {settings.bank_ms / 1000:g} s of thinking time."
+        at(now + settings.bank_ms - round.thinking_ms(seat.miner.team), "miner", why)
+    if not timeouts:
+        return None
+    ms, what, why = min(timeouts)
+    return Timeout(max(stopwatch.seconds_until(ms), 0.001) if ms > now else 0, what, why)

@@ -2,6 +2,7 @@
 
 import os
 from base64 import b64decode
+from io import BytesIO
 
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
@@ -9,8 +10,9 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from diamondmine.mazes import write_maze
 from diamondmine.protocol.actions import Action
-from diamondmine.protocol.recording import unpack
+from diamondmine.protocol.recording import Reader, unpack
 from diamondmine.server.games.audit import audit
+from diamondmine.server.games.result import result_of
 from tests.server.harness import OWNER, Server
 from tests.support import drawn
 
@@ -31,14 +33,19 @@ SETTINGS = {
     "grace_ms": [0, 2000],
     "sealed": [False, True],
     "repeat": [False, True],
-    "seed": [1, 2],
+    "seed": [1, 2, "random"],
+    "fair_play": [False, True],
+    "draw_routes": [False, True],
+    "unattended": [False, True],
 }
+DRAWINGS = [{"cells": [[1, 1, "red", "a"]]}, {"path": [[1, 1]]}, {"clear": True}, {}, {"path": 1}]
 PLAY = [
     *(action.request() for action in Action),
     *[{"op": "ready"}, {"op": "move", "say": "hi"}, {"op": "exit"}] * 3,
     *({"op": op} for op in ("status", "leave", "unwatch", "again", "list", "walk", "nonsense")),
     *({"op": op, "tunnel": 1} for op in ("move", "toss")),
     {"op": "ready", "wait": True},
+    *({"op": "wait", "draw": draw} for draw in DRAWINGS),
 ]
 CONTROL = ["start"] * 4 + ["pause", "continue", "step", "step", "stop", "close", "kick"]
 
@@ -49,7 +56,7 @@ class Conversation(RuleBasedStateMachine):
     @initialize(random=st.randoms(use_true_random=True))
     def begin(self, random):
         self.random = random
-        self.server = Server()
+        self.server = Server(random.choice([{}, {"guest_matches": 2, "crews": 1}]))
         self.clients = []
         self.owner = self.connect()
         self.create()
@@ -81,7 +88,12 @@ class Conversation(RuleBasedStateMachine):
 
     def join(self):
         client = self.connect() if self.random.random() < 0.8 else self.anyone()
-        self.send(client, "join", match=self.match(), team=self.random.choice([None, "red"]))
+        self.send(
+            client,
+            "join",
+            match=self.match(),
+            team=self.random.choice([None, "red", "Red ", "house"]),
+        )
         if self.random.random() < 0.7:
             self.send(client, "ready")
 
@@ -173,16 +185,17 @@ class Conversation(RuleBasedStateMachine):
             assert client.hung_up or len(client.replies) == client.sent, "a hold has no ending"
         assert self.server.clock.getDelayedCalls() == []
         assert all(crew.ended for crew in self.server.crews)
-        assert self.server.lobby.crews == {}
+        assert not +self.server.lobby.facilities.shares.total
 
     def check_recordings(self):
         for match in self.server.lobby.matches.values():
             if match.game == "mine" and match.state == "over":
                 reply = self.server.connect().ok("recording", match=match.name, token=OWNER)
-                recording = unpack(b64decode(reply["recording"]), "fetched")
-                audit(recording, "fetched")
-                *_, last = recording.views()
-                assert (last["result"], last["rows"]) == (match.result, match.view()["rows"])
+                data = b64decode(reply["recording"])
+                assert result_of(audit(Reader(BytesIO(data), ""), "")) == match.result
+                *_, last = unpack(data, "").views()
+                assert last["rows"] == match.view()["rows"]
+                assert last["miners"] == match.view()["miners"]
 
 
 def test_any_conversation(faults, monkeypatch):

@@ -98,7 +98,7 @@ def test_the_end_of_input_waits_for_work_and_too_much_work_is_refused():
     done(job)
     server.wait(0)
     assert (client.take()["result"]["walkers"][1]["steps"], client.hung_up) == (5000, True)
-    assert server.lobby.jobs == 0
+    assert server.lobby.facilities.shares.total["jobs"] == 0
 
 
 def test_the_oldest_half_sent_request_makes_room():

@@ -222,7 +222,7 @@ def test_a_start_outlasts_the_wait_after_a_crew_died(server, faults):
 @pytest.mark.parametrize("ready", [False, True])
 def test_an_eager_match_lets_a_whole_crew_join_first(server, ready):
     table = server.mine()
-    server.lobby.find(table.name).starter.eager = True
+    server.lobby.find(table.name).starter.start_eagerly()
     miners = [table.join(), table.join()]
     miners[0].ok("ready") if ready else server.wait(500)
     assert table.view["state"] == "running"
@@ -251,7 +251,7 @@ def test_a_match_goes_a_minute_after_the_last_person(server):
     server.wait(59_000)
     assert watched.name in server.lobby.matches
     server.wait(1000)
-    assert set(server.lobby.crews) == {awaited.name, played.name}
+    assert server.lobby.facilities.shares.total["crews"] == 2
     assert empty.ask("start")["error"] == "no_match"
 
 

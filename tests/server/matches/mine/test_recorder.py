@@ -3,7 +3,7 @@ from base64 import b64decode
 
 import pytest
 
-from diamondmine.protocol.recording import unpack
+from diamondmine.protocol.recording import unpack, upgraded
 from tests.server.harness import Server
 
 
@@ -29,7 +29,9 @@ def test_the_file_grows_with_the_game_and_holds_the_live_replies(tmp_path, clock
     assert [step["reply"] for step in steps_of(early)] == miner.replies
     assert steps_of(early)[1]["request"] == {"op": "look", "say": "look"}
     table.do("configure", minutes=0.001)
-    assert list(read(tmp_path).views())[-1] == table.view
+    *_, last = read(tmp_path).views()
+    live = table.view
+    assert last | {"settings": live["settings"], "result": upgraded(last["result"])} == live
     assert unpack(b64decode(table.do("recording")["recording"]), "") == read(tmp_path)
 
 
@@ -48,7 +50,7 @@ def test_a_full_disk_stops_the_recording_and_not_the_game(tmp_path, monkeypatch,
     server = Server(record_folder=tmp_path)
     table = server.mine(">ES")
     [miner] = table.start()
-    monkeypatch.setattr("diamondmine.server.matches.mine.recorder.RecordingFile.write", full)
+    monkeypatch.setattr("diamondmine.server.matches.archive.RecordingFile._put", full)
     miner.ok("look")
     server.wait(1000)
     assert "No space left" in table.view["notice"]

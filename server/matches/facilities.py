@@ -1,0 +1,28 @@
+"""What a server lends each of its matches."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from diamondmine.server.matches.archive import Archive
+from diamondmine.server.matches.limits import Limits
+from diamondmine.server.matches.shares import Shares
+from diamondmine.server.timing import Clock
+
+
+class CrewProcess(Protocol):
+    def end(self) -> None: ...
+
+
+# Starts built-in miners, given the match's name, the strategy, the secrets of their seats, what to
+# call with the cause if they die, and whether they draw their routes.
+Launcher = Callable[[str, str, list[str], Callable[[str], None], bool], CrewProcess]
+
+
+@dataclass(frozen=True)
+class Facilities:
+    clock: Clock
+    limits: Limits
+    shares: Shares
+    launcher: Launcher | None
+    archive: Archive | None

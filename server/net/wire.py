@@ -1,0 +1,17 @@
+"""An accepted socket, to HTTP and the WebSocket."""
+
+from typing import Protocol
+
+from diamondmine.protocol.framing import Encoding, Inbox
+from diamondmine.server.requests.connection import Connection, Line
+
+
+class Wire(Line, Protocol):
+    connection: Connection | None
+    stalled: bool
+
+    @property
+    def is_unwelcome(self) -> bool:
+        """Whether it is past the limit on connections."""
+
+    def converse(self, inbox: Inbox, encoding: Encoding) -> Connection: ...
