@@ -1,4 +1,6 @@
-"""Keeps users' text harmless in a terminal or a log."""
+"""Keeps users' text harmless in a terminal, a log or a spreadsheet."""
+
+import re
 
 MAX_LABEL = 40
 
@@ -10,6 +12,11 @@ def printable(text: str, limit: int | None = None) -> str:
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else "?" for char in text)
+
+
+def spreadsheet_safe(text: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula. Some split cells at a semicolon."""
+    return re.sub(r"(^|;)(?=[\s\"]*[-=+@－＝＋＠])", r"\1'", text)
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -14,7 +13,7 @@ from diamondmine.arena.contest.results import Kept, Results
 from diamondmine.arena.contest.running import YARDSTICK
 from diamondmine.arena.contest.standings import Standing, rank
 from diamondmine.arena.scoreboard import seconds
-from diamondmine.protocol.text import counted, printable
+from diamondmine.protocol.text import counted, printable, spreadsheet_safe
 
 HEADINGS = ("Rank", "Entrant", "Carried out", "Out", "Time", "Share", "95% interval", "Faults")
 
@@ -116,7 +115,7 @@ def as_csv(report: Report) -> bytes:
         writer.writerow(
             [
                 standing.rank,
-                _harmless(standing.name),
+                spreadsheet_safe(standing.name),
                 *(getattr(standing, count) for count in counts),
                 *(None if share is None else round(share, 4) for share in shares),
                 {True: "yes", False: "no", None: None}[standing.clear_of_next],
@@ -124,8 +123,3 @@ def as_csv(report: Report) -> bytes:
         )
     # Without the mark, Excel takes it for the system's old encoding.
     return text.getvalue().encode("utf-8-sig")
-
-
-def _harmless(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula. Some split cells at a semicolon."""
-    return re.sub(r"(^|;)(?=[\s\"]*[-=+@－＝＋＠])", r"\1'", text)
