@@ -3,16 +3,19 @@
 import { editorScreen, openInEditor } from "./editor/screen.js";
 import { lobbyScreen } from "./lobby/screen.js";
 import { matchScreen } from "./match.js";
-import { fill, h, shortcuts } from "./parts/dom.js";
+import { fill, h, setText, shortcuts } from "./parts/dom.js";
 import { icon } from "./parts/icons.js";
 import { addressOf, here } from "./parts/places.js";
+import { ignoreRepeats } from "./parts/slips.js";
 import { switchTheme } from "./parts/theme.js";
-import { complain, telling } from "./parts/toasts.js";
+import { complain, telling, warn, withdrawComplaint } from "./parts/toasts.js";
 import { iconButton } from "./parts/widgets.js";
 import { isRecording } from "./replay/recording.js";
 import { openReplay, replayScreen } from "./replay/screen.js";
 import { askForPassword, askForToken } from "./unlocking.js";
 import { walkScreen } from "./walk/screen.js";
+import { meetServer } from "./wire/memory.js";
+import { causeOfOffline } from "./wire/reach.js";
 import { server } from "./wire/server.js";
 import { hasUntriedToken, offerToken, serverToken, tryTokens } from "./wire/tokens.js";
 
@@ -22,6 +25,7 @@ const SCREENS = {
   replay: replayScreen,
   editor: editorScreen,
 };
+const RETRYING = "Trying to reach the server again…";
 const byId = (id) => document.getElementById(id);
 
 let screen = null;
@@ -33,11 +37,15 @@ async function enter() {
     history.replaceState(null, "", addressOf(place));
     offerToken(token, place.match);
   }
+  keepTyping();
+  withdrawComplaint();
+  warn([]);
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
   if (server.online && hasUntriedToken()) await telling(learnTokens)(server);
   if (signal.aborted) return;
+  showOwner();
 
   const name = Object.keys(SCREENS).find((known) => known in place);
   for (const link of document.querySelectorAll("nav a")) {
@@ -49,15 +57,29 @@ async function enter() {
   scrollTo(0, 0);
 }
 
+/** A field gives up its value when it loses the focus, which going away does not take from it. */
+const keepTyping = () => document.activeElement?.blur();
+
+const showOwner = () => Object.assign(byId("owner"), { hidden: !serverToken() });
+
 async function learnTokens(socket) {
+  meetServer(server.hello.instance);
   const complaint = await tryTokens(socket);
   if (complaint) complain(complaint);
-  byId("owner").hidden = !serverToken();
+  showOwner();
 }
 
 function showConnection() {
   byId("offline").hidden = server.online;
   document.body.classList.toggle("offline", !server.online);
+  if (server.online) setText(byId("cause"), RETRYING);
+}
+
+/** One drop says nothing about the way to the server, so it is asked from the second on. */
+async function explainOffline() {
+  if (byId("offline").hidden) return;
+  const cause = await causeOfOffline();
+  if (!server.online) setText(byId("cause"), cause ?? RETRYING);
 }
 
 function switchFullScreen() {
@@ -96,8 +118,17 @@ byId("tools").append(
 );
 shortcuts(undefined, { f: switchFullScreen });
 acceptDrops();
+ignoreRepeats();
+setText(byId("cause"), RETRYING);
+addEventListener("beforeunload", keepTyping);
 addEventListener("hashchange", enter);
 server.addEventListener("online", showConnection);
+server.addEventListener("offline", explainOffline);
 server.addEventListener("offline", showConnection);
 enter();
-server.keepUp({ prepare: learnTokens, unlock: askForPassword });
+const prepare = (socket) => {
+  // What could not be done while the line was down can be done now.
+  withdrawComplaint();
+  return learnTokens(socket);
+};
+server.keepUp({ prepare, unlock: askForPassword });

@@ -15,6 +15,8 @@ const SCREENS = { mine: MineScreen, wumpus: HuntScreen };
 export function matchScreen(signal, { match }) {
   const element = h(".match");
   let [screen, game, ending] = [null, null, null];
+  // Why the match cannot be seen, while a sign says so.
+  let shut = null;
   const leaveScreen = () => {
     ending?.abort();
     game = null;
@@ -24,7 +26,7 @@ export function matchScreen(signal, { match }) {
   const show = (view) => {
     if (view.game !== game) {
       leaveScreen();
-      [game, ending] = [view.game, new AbortController()];
+      [game, ending, shut] = [view.game, new AbortController(), null];
       screen = new SCREENS[game](ending.signal, watch);
       fill(element, screen.element);
       document.title = `${view.title} · ${match}`;
@@ -45,6 +47,8 @@ export function matchScreen(signal, { match }) {
     }
     leaveScreen();
     screen = null;
+    if (code === shut) return;
+    shut = code;
     if (code === "forbidden") {
       const unlock = button("Enter a token", "key", askForToken, "primary");
       fill(
@@ -54,7 +58,13 @@ export function matchScreen(signal, { match }) {
     } else {
       fill(
         element,
-        sign("warning", "No such match", `There is no match “${match}” here now.`, again, lobby),
+        sign(
+          "warning",
+          "No such match",
+          `There is no match “${match}” here now. Its owner may have closed it, or everyone left it, or the server was started again.`,
+          again,
+          lobby,
+        ),
       );
     }
   };

@@ -5,7 +5,8 @@ import { h } from "./parts/dom.js";
 import { here } from "./parts/places.js";
 import { field } from "./parts/widgets.js";
 import { thisTab } from "./wire/memory.js";
-import { offerToken } from "./wire/tokens.js";
+import { server } from "./wire/server.js";
+import { tryToken } from "./wire/tokens.js";
 
 const secretInput = (name) =>
   h("input", { name, type: "password", required: true, maxlength: 256, autocomplete: "off" });
@@ -26,9 +27,8 @@ export const askForToken = () =>
     text: "The server's token controls every match. A match's own controls that one, and its watch token only shows it.",
     fields: field("Token", secretInput("token")),
     verb: "Use it",
-    action: ({ token }) => {
-      // As if it had come in a link, but without a trace in the browser's history.
-      offerToken(token.trim(), here().match);
+    action: async ({ token }) => {
+      await tryToken(server, token.trim(), here().match);
       dispatchEvent(new HashChangeEvent("hashchange"));
     },
   });

@@ -54,6 +54,11 @@ class Tab:
         self.page.emulate_media(reduced_motion="reduce")
         return self.page
 
+    def excuse_failed_connections(self):
+        """The browser itself logs each attempt to connect that fails."""
+        attempts = "WebSocket connection to", "Failed to load resource"
+        self.console[:] = [line for line in self.console if not line.startswith(attempts)]
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 

@@ -41,15 +41,13 @@ def test_it_asks_for_the_password_says_when_it_is_offline_and_comes_back(visit):
         assert first.wait(30) == 0
     expect(tab.page.get_by_text("Offline")).to_be_visible()
 
-    with running_server(*options, "--miners", "3", token="new", port=first.port) as second:
+    with running_server(*options, "--miners", "3", token="new", port=first.port):
         expect(tab.miners).to_have_count(3)
         expect(tab.page.get_by_text("Offline")).to_be_hidden()
         expect(tab.toast).to_contain_text("The server has a new token")
         expect(tab.region("Owner's controls")).to_be_hidden()
         tab.page.close()
-    # The browser itself logs each attempt to connect that fails.
-    attempt = f"WebSocket connection to 'ws://{second.address}/ws' failed"
-    tab.console[:] = [line for line in tab.console if not line.startswith(attempt)]
+    tab.excuse_failed_connections()
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs SIGSTOP")

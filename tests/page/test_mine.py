@@ -129,10 +129,11 @@ def test_a_round_is_shown_from_the_first_step_to_the_result(visit, connect):
     eventually(lambda: not tab.is_covered((5, 3), SIZE))
 
     act(bot, "move", "move", "exit")
-    expect(tab.region("Result")).to_contain_text("Ada wins")
+    expect(tab.region("Result")).to_contain_text("red wins")
+    expect(tab.region("Result")).to_contain_text("Most mined: Ada, 1 diamond")
     expect(tab.gauge("Out")).to_have_text("1")
     *_, last = unpack(tab.download("Save the recording"), "saved").views()
-    assert last["result"] == view_of(wire, opened)["result"]
+    assert last["result"]["miners"] == view_of(wire, opened)["result"]["miners"]
     tab.button("Replay").click()
     expect(tab.page.get_by_role("heading", name=f"{match}-round1.mine")).to_be_visible()
 
@@ -145,10 +146,10 @@ def test_markup_from_players_stays_text(visit, connect):
     bot.request("move", say=MARKUP)
     tab = visit()
     tab.page.get_by_role("link", name=MARKUP).click()
-    expect(tab.miners.locator("b, small, q")).to_have_text([MARKUP, f"a {MARKUP}", MARKUP])
+    expect(tab.region("Scoreboard").locator("b, q")).to_have_text([f"a {MARKUP}", MARKUP, MARKUP])
     tab.miners.click()
     act(bot, "pickup hammer", "pickup chisel", "pickup diamond", "leave")
-    expect(tab.region("Result")).to_contain_text(f"{MARKUP} wins")
+    expect(tab.region("Result")).to_contain_text(f"Most mined: {MARKUP}")
     expect(tab.region("Chosen miner")).to_contain_text(MARKUP)
     expect(tab.page.locator("main img")).to_have_count(0)
 

@@ -82,7 +82,7 @@ def test_a_replay_is_scrubbed_stepped_and_sped_up(visit):
     tab = visit("replay")
     tab.choose_file("Open a recording", "real.mine", REAL)
     tab.page.get_by_label("Speed").select_option("32")
-    expect(tab.region("Result")).to_contain_text(f"{views[-1]['result']['winners'][0]} wins")
+    expect(tab.region("Result")).to_contain_text("red wins")
 
     for ms in 1500, 0:
         tab.page.get_by_label("Position").fill(str(ms))
@@ -99,12 +99,13 @@ def test_a_replay_is_scrubbed_stepped_and_sped_up(visit):
     moves = [step["reply"] for step in own if step["request"]["op"] == "move"]
     assert moves
     tab.miners.filter(has_text=first["name"]).click()
-    talk = tab.region("Chosen miner").locator("li b")
+    talk = tab.region("Chosen miner").locator("li")
     for _ in own:
         tab.page.keyboard.press(".")
-    expect(talk).to_contain_text([step["request"]["op"] for step in own])
+    expect(talk.locator("b")).to_contain_text([step["request"]["op"] for step in own])
+    expect(talk.nth(len(own) - 1)).to_have_attribute("aria-current", "step")
     tab.button("Step back").click()
-    expect(talk).to_have_count(len(own) - 1)
+    expect(talk.nth(len(own) - 2)).to_have_attribute("aria-current", "step")
     tab.page.keyboard.press("End")
     eventually(lambda: not tab.is_covered((4, 1), size))
     tab.page.keyboard.press("Home")

@@ -1,5 +1,7 @@
 // A maze that is being drawn: {name, hammers, chisels, rows, starts}. A change makes a new one.
+// It may also remember what lies `under` the store and the exit, and the `whole` that it was cut from.
 
+import { findCell } from "../mine/sprites.js";
 import { FACINGS } from "../wire/view.js";
 
 export const MAX_SIDE = 1024;
@@ -22,35 +24,77 @@ export const draftOfSnapshot = ({ view: { settings, store, rows }, starts }) => 
   starts,
 });
 
+/** What the store or the exit would leave in its cell. One that was never moved is guessed at. */
+function beneath({ rows, under }, landmark, x, y) {
+  const inWall = x === 0 || y === 0 || x === rows[0].length - 1 || y === rows.length - 1;
+  return under?.[landmark] ?? (inWall ? "#" : ".");
+}
+
 /** The store and the exit are moved, not copied, and nothing paints over them. */
 export function painted(draft, places, cell) {
-  const rows = [...draft.rows];
+  const [rows, under] = [[...draft.rows], { ...draft.under }];
   const put = (x, y, what) => {
     rows[y] = rows[y].slice(0, x) + what + rows[y].slice(x + 1);
   };
   for (const [x, y] of places) {
     if (!rows[y]?.[x] || LANDMARKS.includes(rows[y][x])) continue;
-    const old = LANDMARKS.includes(cell) ? rows.findIndex((row) => row.includes(cell)) : -1;
-    if (old >= 0) put(rows[old].indexOf(cell), old, cell === "E" ? "#" : ".");
+    if (LANDMARKS.includes(cell)) {
+      const old = findCell(rows, cell);
+      if (old) put(...old, beneath({ rows, under }, cell, ...old));
+      under[cell] = rows[y][x];
+    }
     put(x, y, cell);
   }
-  return withRows(draft, rows);
+  return withRows({ ...draft, under }, rows);
+}
+
+export const startAt = (draft, x, y) =>
+  draft.starts.find((start) => start.x === x && start.y === y);
+
+/** Moves a start point to an empty cell that has none. Anywhere else it stays where it was. */
+export function withStartMoved(draft, moved, x, y) {
+  if (draft.rows[y]?.[x] !== "." || startAt(draft, x, y)) return draft;
+  return {
+    ...draft,
+    starts: draft.starts.map((start) => (start === moved ? { ...start, x, y } : start)),
+  };
 }
 
 /** Adds a start point, turns the one that is there, or after a full turn takes it away. */
 export function withStartTurned(draft, x, y) {
   if (draft.rows[y]?.[x] !== ".") return draft;
-  const old = draft.starts.find((start) => start.x === x && start.y === y);
+  const old = startAt(draft, x, y);
   if (!old) return { ...draft, starts: [...draft.starts, { x, y, facing: FACINGS[0] }] };
   const facing = FACINGS[FACINGS.indexOf(old.facing) + 1];
   const starts = draft.starts.map((start) => (start === old ? { x, y, facing } : start));
   return { ...draft, starts: starts.filter((start) => start.facing !== undefined) };
 }
 
-/** It grows or shrinks at the right and the bottom. What is new is rock. */
+/** It grows or shrinks at the right and the bottom. What was cut off comes back; the rest is rock. */
 export function resized(draft, width, height) {
-  const row = (_, y) => (draft.rows[y] ?? "").slice(0, width).padEnd(width, "#");
-  return withRows(draft, Array.from({ length: height }, row));
+  const whole = uncut(draft);
+  const row = (_, y) => (whole.rows[y] ?? "").slice(0, width).padEnd(width, "#");
+  return withRows({ ...draft, whole, starts: whole.starts }, Array.from({ length: height }, row));
+}
+
+/** {rows, starts}: the draft, laid over what it was cut from. */
+function uncut({ rows, starts, whole = { rows: [], starts: [] } }) {
+  const [width, height] = [rows[0].length, rows.length];
+  const offcuts = [...whole.rows];
+  for (const landmark of LANDMARKS) {
+    // One that has been placed anew must not come back as well.
+    const old = findCell(rows, landmark) && findCell(offcuts, landmark);
+    if (old) offcuts[old[1]] = offcuts[old[1]].replace(landmark, beneath(whole, landmark, ...old));
+  }
+  const widest = Math.max(width, offcuts[0]?.length ?? 0);
+  const row = (_, y) => {
+    const kept = rows[y] ?? "";
+    return (kept + (offcuts[y] ?? "").slice(kept.length)).padEnd(widest, "#");
+  };
+  return {
+    rows: Array.from({ length: Math.max(height, offcuts.length) }, row),
+    starts: [...starts, ...whole.starts.filter(({ x, y }) => x >= width || y >= height)],
+  };
 }
 
 function withRows(draft, rows) {

@@ -8,7 +8,7 @@ import { drawText } from "../parts/labels.js";
 import { colour } from "../parts/theme.js";
 import { Viewport } from "../parts/viewport.js";
 import { FACINGS } from "../wire/view.js";
-import { painted, withStartTurned } from "./draft.js";
+import { painted, startAt, withStartMoved, withStartTurned } from "./draft.js";
 
 const CELL_NAMES = { "#": "rock", ".": "empty", "*": "diamond", S: "the store", E: "the exit" };
 const LABEL = "The maze. Arrow keys move, Space paints, and Shift with an arrow paints a line.";
@@ -76,15 +76,18 @@ export class Easel {
     if (this.brush === "pan") return null;
     const [history, before] = [this.#history, this.#history.draft];
     let last = [x, y].map(Math.floor);
-    history.sketch(this.#dab(before, [last]));
+    const dabbed = this.#dab(before, [last]);
+    history.sketch(dabbed);
+    // A start point that is dragged is not turned, and one that was not there is the one just added.
+    const holder = startAt(before, ...last) ? before : dabbed;
+    const held = this.brush === "start" && startAt(holder, ...last);
     const to = (...place) => {
       const next = place.map(Math.floor);
       if (String(next) === String(last)) return;
-      // A thing that is dragged leaves no trace behind it.
-      const dragged = ["S", "E", "start"].includes(this.brush);
-      history.sketch(
-        dragged ? this.#dab(before, [next]) : this.#dab(history.draft, line(last, next)),
-      );
+      if (this.brush === "start")
+        history.sketch(held ? withStartMoved(holder, held, ...next) : before);
+      else if ("SE".includes(this.brush)) history.sketch(this.#dab(before, [next]));
+      else history.sketch(this.#dab(history.draft, line(last, next)));
       last = next;
     };
     return { to, end: () => history.keep(), cancel: () => history.sketch() };

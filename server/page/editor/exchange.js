@@ -1,36 +1,63 @@
 // Gets mazes into the editor, and out of it. Only the server can read one.
 
+import { enterMatch } from "../lobby/openings.js";
 import { ask } from "../parts/dialogs.js";
 import { h } from "../parts/dom.js";
-import { save, sendText } from "../parts/files.js";
-import { go } from "../parts/places.js";
-import { field, numberInput, options } from "../parts/widgets.js";
+import { save, sendFile } from "../parts/files.js";
+import { field, mazeOptions, numberInput } from "../parts/widgets.js";
+import { Refusal } from "../wire/refusal.js";
 import { askAbout, askAsideAbout, create, list } from "../wire/server.js";
-import { forgetTokens, tokenFor } from "../wire/tokens.js";
+import { controlTokenFor, forgetTokens } from "../wire/tokens.js";
 import { draftOfSnapshot, xmlOf } from "./draft.js";
+import { keptDrafts } from "./drafts.js";
 
 const USUAL_MINERS = 4;
 
-/** Has the server read a maze, in a match that lasts only until it has been looked at. */
+/** {draft, warnings}. The server reads the maze, in a match that lasts only until it has been looked at. */
 async function fetchDraft(settings) {
-  const match = await create({ game: "mine", title: "Being edited", sealed: true, ...settings });
+  const { match, warnings } = await create({
+    game: "mine",
+    title: "Being edited",
+    sealed: true,
+    ...settings,
+  });
   try {
-    return draftOfSnapshot(await askAbout(match, "snapshot"));
+    return { draft: draftOfSnapshot(await askAbout(match, "snapshot")), warnings };
   } finally {
     await askAbout(match, "close");
     forgetTokens(match);
   }
 }
 
-export const draftOfFile = (file) => sendText(file, (maze_text) => fetchDraft({ maze_text }));
+export const KEPT = "The maze that you have now stays under Drafts.";
+
+export const draftOfFile = (file) => sendFile(file, (maze_bytes) => fetchDraft({ maze_bytes }));
 
 export async function askForOffered(take) {
-  const { mazes } = await list();
   return ask({
     title: "Start from one of the server's mazes",
-    fields: field("Maze", h("select", { name: "maze" }, options(mazes))),
+    text: KEPT,
+    fields: field("Maze", h("select", { name: "maze" }, mazeOptions(await list()))),
     verb: "Open",
-    action: async (settings) => take(await fetchDraft(settings)),
+    action: async (settings) => take((await fetchDraft(settings)).draft),
+  });
+}
+
+export function askForKept(take) {
+  const drafts = keptDrafts();
+  const option = ({ at, draft: { name, rows } }, value) => {
+    const when = at && new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const about = [name || "No name", `${rows[0].length}×${rows.length}`, when];
+    return h("option", { value }, about.filter(Boolean).join(" · "));
+  };
+  if (!drafts.length)
+    throw new Refusal("bad_state", "There are no drafts yet. Paint something first.");
+  return ask({
+    title: "Go back to a draft",
+    text: "This browser keeps the last twenty, from all its tabs.",
+    fields: field("Draft", h("select", { name: "index" }, drafts.map(option))),
+    verb: "Open",
+    action: ({ index }) => take(drafts[index].draft),
   });
 }
 
@@ -41,7 +68,7 @@ export function saveDraft(draft) {
 
 export async function askToPlay(draft) {
   const { matches } = await list();
-  const ours = matches.filter(({ match, game }) => game === "mine" && tokenFor(match));
+  const ours = matches.filter(({ match, game }) => game === "mine" && controlTokenFor(match));
   const places = ours.map(({ match, title }) =>
     h("option", { value: match }, `${title} (${match})`),
   );
@@ -59,10 +86,10 @@ export async function askToPlay(draft) {
     verb: "Load it",
     action: async ({ match, miners }) => {
       const settings = { maze_text: xmlOf(draft), miners };
-      if (match) await askAsideAbout(match, "configure", settings);
-      go({
-        match: match ?? (await create({ game: "mine", title: "From the editor", ...settings })),
-      });
+      const reply = match
+        ? await askAsideAbout(match, "configure", settings)
+        : await create({ game: "mine", title: "From the editor", unattended: true, ...settings });
+      await enterMatch({ match, ...reply });
     },
   });
 }

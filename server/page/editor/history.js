@@ -1,16 +1,32 @@
-// The draft, with the way back to earlier ones. The latest outlasts the tab, so no work is lost.
+// This tab's draft, with the way back to earlier ones. It outlasts the tab, so no work is lost.
 
-import { thisBrowser } from "../wire/memory.js";
+import { thisTab } from "../wire/memory.js";
 import { blankDraft, isSame } from "./draft.js";
+import { keepDraft, keptDrafts } from "./drafts.js";
 
 const MOST_UNDONE = 200;
 
 export class History {
-  draft = thisBrowser.get("draft v1") ?? blankDraft();
   onChange = () => {};
-  #kept = this.draft;
+  /** Whether it has been changed since it was opened or saved. */
+  unsaved;
+  draft;
+  /** Its entry among the kept drafts, once it has been changed here. */
+  #id;
+  #kept;
   #past = [];
   #future = [];
+
+  /** A new tab goes on with a copy of the latest draft. */
+  constructor() {
+    const latest = keptDrafts()[0]?.draft;
+    const { draft, id, unsaved } = thisTab.get("draft") ?? {
+      draft: latest,
+      unsaved: Boolean(latest),
+    };
+    this.draft = this.#kept = draft ?? blankDraft();
+    [this.#id, this.unsaved] = [id, unsaved];
+  }
 
   get canUndo() {
     return this.#past.length > 0;
@@ -27,11 +43,22 @@ export class History {
   }
 
   keep(draft = this.draft) {
-    if (!isSame(draft, this.#kept)) {
-      this.#past = [...this.#past.slice(-MOST_UNDONE), this.#kept];
-      this.#future = [];
-    }
+    if (isSame(draft, this.#kept)) return this.sketch();
+    this.#past = [...this.#past.slice(-MOST_UNDONE), this.#kept];
+    this.#future = [];
     this.#settle(draft);
+  }
+
+  /** Turns to another maze. The last one stays among the kept drafts. */
+  open(draft) {
+    this.#id = undefined;
+    this.keep(draft);
+    this.markSaved();
+  }
+
+  markSaved() {
+    this.unsaved = false;
+    this.#remember();
   }
 
   undo() {
@@ -49,8 +76,12 @@ export class History {
   }
 
   #settle(draft) {
-    this.#kept = draft;
-    thisBrowser.set("draft v1", draft);
+    [this.#kept, this.#id, this.unsaved] = [draft, keepDraft(draft, this.#id), true];
+    this.#remember();
     this.sketch(draft);
+  }
+
+  #remember() {
+    thisTab.set("draft", { draft: this.#kept, id: this.#id, unsaved: this.unsaved });
   }
 }

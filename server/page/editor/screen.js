@@ -1,15 +1,16 @@
 // The maze editor.
 
+import { confirmed } from "../parts/dialogs.js";
 import { h, refilling, shortcuts } from "../parts/dom.js";
 import { fileButton } from "../parts/files.js";
 import { icon } from "../parts/icons.js";
 import { go } from "../parts/places.js";
-import { complain } from "../parts/toasts.js";
-import { button, field, iconButton, numberInput, panel } from "../parts/widgets.js";
+import { telling, warn } from "../parts/toasts.js";
+import { button, field, iconButton, numberInput, panel, valueIn } from "../parts/widgets.js";
 import { counted } from "../parts/words.js";
 import { blankDraft, MAX_SIDE, MAX_TOOLS, resized } from "./draft.js";
 import { Easel } from "./easel.js";
-import { askForOffered, askToPlay, draftOfFile, saveDraft } from "./exchange.js";
+import { askForKept, askForOffered, askToPlay, draftOfFile, KEPT, saveDraft } from "./exchange.js";
 import { History } from "./history.js";
 import { survey } from "./survey.js";
 
@@ -26,18 +27,37 @@ const BRUSHES = [
 // One for the life of the page, so that Undo still works after a maze has been tried out.
 const history = new History();
 
+const mayReplace = (title, verb) =>
+  !history.unsaved || confirmed({ title, text: `You have not saved it as a file. ${KEPT}`, verb });
+
+function open(draft) {
+  warn([]);
+  history.open(draft);
+}
+
 export async function openInEditor(file) {
-  history.keep(await draftOfFile(file));
-  go({ editor: "" });
+  const { draft, warnings } = await draftOfFile(file);
+  if (!(await mayReplace(`Replace this maze with ${file.name}?`, "Replace it"))) return;
+  open(draft);
+  await go({ editor: "" });
+  warn(warnings);
+}
+
+async function openBlank() {
+  if (await mayReplace("Start a new maze?", "Start anew")) open(blankDraft());
+}
+
+function saveAsFile() {
+  saveDraft(history.draft);
+  history.markSaved();
 }
 
 export function editorScreen(signal) {
   document.title = "Maze editor · Diamond Mine";
   const easel = new Easel(signal, history);
-  const keep = (draft) => history.keep(draft);
   const undo = iconButton("Undo", "undo", () => history.undo());
   const redo = iconButton("Redo", "redo", () => history.redo());
-  const save = button("Save XML", "save", () => saveDraft(history.draft));
+  const save = button("Save XML", "save", saveAsFile);
   const play = button("Play it", "play", () => askToPlay(history.draft), "primary");
   const brushes = BRUSHES.map((brush, index) => brushButton(easel, index, ...brush));
   const inputs = propertyInputs();
@@ -66,8 +86,9 @@ export function editorScreen(signal) {
   });
 
   const files = [
-    button("New", "plus", () => keep(blankDraft())),
-    button("Server's mazes", "diamond", () => askForOffered(keep)),
+    button("New", "plus", openBlank),
+    button("Drafts", "pencil", () => askForKept(open)),
+    button("Server's mazes", "diamond", () => askForOffered(open)),
     fileButton("Open a file", openInEditor),
   ];
   const palette = h(".brushes", { role: "radiogroup", "aria-label": "Brush" }, brushes);
@@ -87,7 +108,7 @@ export function editorScreen(signal) {
       ),
       h(
         "p.small",
-        "Drag to paint. Pan with two fingers or the right button. Click a start point again to turn it, and at last to remove it.",
+        "Drag to paint. Pan with two fingers or the right button. Drag a start point to move it. Click it to turn it, and at last to remove it.",
       ),
     ),
   );
@@ -110,17 +131,23 @@ function propertyInputs() {
   const stock = () => numberInput({ min: 0, max: MAX_TOOLS });
   const name = h("input", { maxlength: 100 });
   const inputs = { name, width: side(), height: side(), hammers: stock(), chisels: stock() };
-  const change = ({ target }) => {
-    if (!target.validity.valid) {
-      complain(target.validationMessage);
-      return history.sketch();
+  const change = (key, input) => {
+    try {
+      const { draft } = history;
+      const value = valueIn(input) ?? "";
+      if (key === "width") history.keep(resized(draft, value, draft.rows.length));
+      else if (key === "height") history.keep(resized(draft, draft.rows[0].length, value));
+      else history.keep({ ...draft, [key]: value });
+    } finally {
+      history.sketch();
     }
-    const [width, height, hammers, chisels] = Object.values(inputs)
-      .slice(1)
-      .map((input) => input.valueAsNumber);
-    history.keep(resized({ ...history.draft, name: name.value, hammers, chisels }, width, height));
   };
-  for (const input of Object.values(inputs)) input.addEventListener("change", change);
+  for (const [key, input] of Object.entries(inputs)) {
+    input.addEventListener(
+      "change",
+      telling(() => change(key, input)),
+    );
+  }
   return inputs;
 }
 

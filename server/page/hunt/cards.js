@@ -15,8 +15,13 @@ const ENDINGS = {
 
 const caveName = ({ number, name }) => (number === null ? "unknown" : `${name} (${number})`);
 
+/** The last event, for a small screen, where the log is out of sight. */
+const lastEvent = ({ messages, warnings }) =>
+  h("p.last-event", messages.slice(0, messages.length - warnings.length).join(" "));
+
 /** A spectator's card has no `act`, and so no buttons. */
-export function caveCard({ cave, warnings, tunnels }, act) {
+export function caveCard(percept, act) {
+  const { cave, warnings, tunnels } = percept;
   const chips = warnings.map((warning) => h(`span.chip.${warning}`, icon(warning), warning));
   const way = (end, index) => {
     const tunnel = index + 1;
@@ -37,7 +42,8 @@ export function caveCard({ cave, warnings, tunnels }, act) {
     { "aria-label": "This cave" },
     h("h2", `Cave ${cave.number}`),
     h("h3", cave.name),
-    h(".warnings", chips.length ? chips : h("span.chip", icon("tick"), "all quiet")),
+    h(".omens", chips.length ? chips : h("span.chip", icon("tick"), "all quiet")),
+    lastEvent(percept),
     h("ol.tunnels", tunnels.map(way)),
     act &&
       h(
@@ -51,7 +57,7 @@ export function caveCard({ cave, warnings, tunnels }, act) {
   );
 }
 
-export function endCard({ outcome, captured, tossed, seed, placement, names }, act) {
+export function endCard({ outcome, captured, tossed, seed, placement, names }, percept, act) {
   const [picture, verdict] = ENDINGS[outcome];
   const named = (number) => caveName({ number, name: names[number] });
   const tally = `${captured} of ${counted(placement.wumpi.length, "wumpus", "wumpi")} captured`;
@@ -59,6 +65,7 @@ export function endCard({ outcome, captured, tossed, seed, placement, names }, a
     "section.panel.result",
     { "aria-label": "Result" },
     h(".verdict", icon(picture), h("h2", verdict)),
+    percept && lastEvent(percept),
     h("p", `${tally}, ${counted(tossed, "grenade")} tossed. Where everything began:`),
     facts([
       ...placement.wumpi.map((lair) => ["Wumpus", named(lair)]),

@@ -1,8 +1,8 @@
-// The caves visited so far, with their tunnels and warnings.
+// The caves visited so far, with their tunnels and warnings; at the end, all of them.
 
 import { wantsStillness } from "../parts/dom.js";
 import { drawIcon } from "../parts/icons.js";
-import { drawDisc, drawLabel, drawText } from "../parts/labels.js";
+import { boxAround, drawDisc, drawLabel, drawText } from "../parts/labels.js";
 import { colour } from "../parts/theme.js";
 import { Viewport } from "../parts/viewport.js";
 import { graphOf, layOut } from "./layout.js";
@@ -30,11 +30,11 @@ export class CaveMap {
     const fresh = view.round !== this.#view?.round;
     this.#from = fresh ? new Map() : this.#placesAt(now);
     this.#view = view;
-    this.#graph = graphOf(view.visited);
+    this.#graph = graphOf(cavesIn(view));
     this.#to = layOut(this.#graph, fresh ? new Map() : this.#to);
     [this.#began, this.#settled] = [wantsStillness.matches ? -Infinity : now, false];
     const caves = view.visited.map(({ number, name }) => `${number} ${name}`).join(", ");
-    this.viewport.surface.ariaLabel = `The map. Visited: ${caves || "nothing yet"}`;
+    this.viewport.surface.ariaLabel = `The map${view.result?.caves ? ` of all ${view.result.caves.length} caves` : ""}. Visited: ${caves || "nothing yet"}`;
     this.viewport.refresh();
   }
 
@@ -74,19 +74,22 @@ export class CaveMap {
       else drawText(pen, "?", ...at(key), radius * 0.9, colour("on-rock"));
     }
     if (!this.#view.result) this.#numberTunnels(here, at, radius);
+    this.#nameCaves(here, at, radius);
     return !this.#settled;
   }
 
-  #drawCave({ number, name, warnings }, x, y, radius, isHere) {
-    const { air: pen, em } = this.viewport;
-    const [fill, ink] = (isHere ? ["lamp", "coal"] : ["floor", "ink"]).map(colour);
-    drawDisc(pen, x, y, radius, fill, colour(isHere ? "coal" : "wall"), radius / 8);
-    const dweller = this.#dwellerOf(number) ?? (isHere && "miner");
-    if (dweller) drawIcon(pen, dweller, x, y - radius * 0.25, radius * 0.95, ink);
-    drawText(pen, number, x, dweller ? y + radius * 0.56 : y, radius * (dweller ? 0.5 : 0.85), ink);
-    // The card names the hunter's cave, and its tunnels' numbers need the room.
-    if (radius > em * 0.8 && (!isHere || this.#view.result))
-      drawLabel(pen, name, x, y + radius + em * 0.6, Math.min(em * 0.8, radius * 0.5));
+  #drawCave({ number, warnings, unvisited }, x, y, radius, isHere) {
+    const { air: pen } = this.viewport;
+    const dweller = this.#dwellerOf(number);
+    const plain = unvisited ? ["rock", "on-rock"] : ["floor", "ink"];
+    const peril = dweller ? ["chalk", "coal"] : plain;
+    const [fill, ink] = (isHere ? ["lamp", "coal"] : peril).map(colour);
+    pen.setLineDash(unvisited ? [radius / 4, radius / 4] : []);
+    drawDisc(pen, x, y, radius, fill, unvisited || isHere ? ink : colour("wall"), radius / 8);
+    pen.setLineDash([]);
+    const picture = dweller ?? (isHere && "miner");
+    if (picture) drawIcon(pen, picture, x, y - radius * 0.25, radius * 0.95, ink);
+    drawText(pen, number, x, picture ? y + radius * 0.56 : y, radius * (picture ? 0.5 : 0.85), ink);
     for (const [index, warning] of warnings.entries()) {
       const angle = -0.8 - index * 0.85;
       const [left, top] = [x + Math.cos(angle) * radius * 1.2, y + Math.sin(angle) * radius * 1.2];
@@ -95,12 +98,29 @@ export class CaveMap {
     }
   }
 
-  /** What is known to be in a cave. The bats give the hunter no time to see any tunnels. */
+  #nameCaves(here, at, radius) {
+    const { air: pen, em } = this.viewport;
+    if (radius <= em * 0.8) return;
+    const { nodes } = this.#graph;
+    const taken = [...nodes.keys()].map((key) => boxAround(...at(key), radius * 0.9));
+    for (const [key, { cave }] of nodes) {
+      // The card names the hunter's cave, and its tunnels' numbers need the room.
+      if (!cave || (key === here && !this.#view.result)) continue;
+      drawLabel(pen, cave.name, ...at(key), Math.min(em * 0.8, radius * 0.5), {
+        gap: radius,
+        taken,
+      });
+    }
+  }
+
+  /** What is known to be in a cave; at the end, what began there. Bats leave no time to see tunnels. */
   #dwellerOf(number) {
     const { result, percept } = this.#view;
-    if (number === percept.cave.number && result?.outcome === "mauled") return "wumpus";
-    if (number === result?.placement.pit) return "pit";
-    return this.#graph.nodes.get(String(number)).cave.tunnels.length ? null : "bats";
+    if (!result) return this.#graph.nodes.get(String(number)).cave.tunnels.length ? null : "bats";
+    const { wumpi, bats, pit } = result.placement;
+    const mauledHere = number === percept.cave.number && result.outcome === "mauled";
+    if (mauledHere || wumpi.includes(number)) return "wumpus";
+    return { [bats]: "bats", [pit]: "pit" }[number];
   }
 
   #numberTunnels(here, at, radius) {
@@ -115,6 +135,18 @@ export class CaveMap {
       drawText(pen, indices.join(","), x, y, radius * 0.52, colour("coal"), radius * 0.7);
     }
   }
+}
+
+function cavesIn({ visited, result }) {
+  if (!result?.caves) return visited;
+  const seen = new Map(visited.map((cave) => [cave.number, cave]));
+  return result.caves.map(({ number, name, tunnels }) => ({
+    number,
+    name,
+    tunnels: tunnels.map((end) => ({ number: end })),
+    warnings: seen.get(number)?.warnings ?? [],
+    unvisited: !seen.has(number),
+  }));
 }
 
 function boundsOf(places) {

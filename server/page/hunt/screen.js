@@ -1,16 +1,19 @@
 // Hunt the Wumpus, for the hunter and for those who watch. Both are shown the same view.
 
-import { ask } from "../parts/dialogs.js";
+import { ask, confirmed } from "../parts/dialogs.js";
 import { h, refilling, shortcuts } from "../parts/dom.js";
 import { icon } from "../parts/icons.js";
 import { telling } from "../parts/toasts.js";
 import { button, field, gauge, panel, stateChip } from "../parts/widgets.js";
+import { heldOf, hold } from "../wire/memory.js";
 import { askAbout } from "../wire/server.js";
 import { caveCard, endCard } from "./cards.js";
 import { CaveMap } from "./map.js";
 import { Seat } from "./seat.js";
 
 const LOG_ENTRIES = 500;
+// A tap that was meant for the last card must not wipe a result that has just come up.
+const RESULT_GUARDED_MS = 500;
 
 export class HuntScreen {
   #watch;
@@ -26,6 +29,8 @@ export class HuntScreen {
     deck: refilling(this.#deck),
   };
   #told = null;
+  #toldAt = 0;
+  #pressed = false;
   #queue = Promise.resolve();
 
   constructor(signal, watch) {
@@ -44,7 +49,7 @@ export class HuntScreen {
   show(view) {
     const { title, state, caves, hunter, round, actions, percept, result } = view;
     const playing = this.#seat.taken && hunter !== null;
-    const act = playing && ((op, fields) => this.#act(op, fields));
+    const act = playing && ((op, fields) => this.#press(op, fields));
     const moment = [round, actions, state, hunter];
 
     this.#show.heading(moment, () => [
@@ -61,23 +66,34 @@ export class HuntScreen {
     ]);
     const focused = this.#card.contains(document.activeElement) && document.activeElement;
     this.#show.card([moment, playing, this.#seat.online], () => {
-      if (result) return endCard(result, act);
+      if (result) return endCard(result, percept, act);
       return percept ? caveCard(percept, act) : this.#vacancyCard();
     });
     if (focused && !focused.isConnected) this.#refocus(focused.ariaLabel);
     this.#show.deck([playing, state, this.#watch.owner], () => [
-      playing && state !== "over" && button("Give up and deal again", "undo", () => act("again")),
-      playing && button("Leave the seat", "exit", () => this.#seat.leave()),
+      playing &&
+        state !== "over" &&
+        button("Give up and deal again", "undo", () => this.#giveUp(() => act("again"))),
+      playing && button("Leave the seat", "exit", () => this.#giveUp(() => this.#seat.leave())),
       this.#watch.owner &&
         !playing &&
-        button("Close the match", "cross", () => askAbout(view.match, "close")),
+        button("Close the match", "cross", () => this.#giveUp(() => askAbout(view.match, "close"))),
     ]);
 
     if (String(moment) === String(this.#told)) return;
-    if (round !== this.#told?.[0] || !percept) this.#log.replaceChildren();
-    this.#told = moment;
+    [this.#told, this.#toldAt] = [moment, performance.now()];
     this.#map.show(view);
-    if (percept) this.#tell(percept);
+    this.#tell(view);
+    if (result) this.#card.scrollIntoView({ block: "nearest" });
+  }
+
+  /** A button was meant for the cave that it was shown in, so a second press does not wait its turn. */
+  async #press(op, fields) {
+    const guarded = this.#watch.view.result && performance.now() - this.#toldAt < RESULT_GUARDED_MS;
+    if (this.#pressed || guarded) return;
+    this.#pressed = true;
+    await this.#act(op, fields);
+    this.#pressed = false;
   }
 
   /** One at a time, each followed by a fresh view, so that the log misses none of the hunter's. */
@@ -87,13 +103,33 @@ export class HuntScreen {
       await this.#watch.refresh();
     };
     this.#queue = this.#queue.then(telling(work));
+    return this.#queue;
   }
 
-  #tell({ messages, warnings }) {
-    const firstWarning = messages.length - warnings.length;
-    const line = (text, index) =>
-      h("p", index >= firstWarning && icon(warnings[index - firstWarning]), text);
-    this.#log.append(h("li", messages.map(line)));
+  async #giveUp(action) {
+    const { state, actions } = this.#watch.view;
+    const question = {
+      title: "Give up this hunt?",
+      text: "It counts as lost.",
+      verb: "Give it up",
+    };
+    if (state !== "running" || !actions || (await confirmed(question))) await action();
+  }
+
+  /** The server has only the last event, so the tab keeps the others for when it comes back. */
+  #tell({ match, round, actions, percept }) {
+    const kept = heldOf(match).log;
+    const earlier =
+      kept?.round === round ? kept.entries.filter((entry) => entry.actions < actions) : [];
+    const { messages, warnings } = percept ?? {};
+    const entries = percept
+      ? [...earlier.slice(-LOG_ENTRIES), { actions, messages, warnings }]
+      : [];
+    hold(match, { log: { round, entries } });
+    // Only what is new is added, so that a screen reader reads no more than that.
+    if (!earlier.length) this.#log.replaceChildren();
+    const shown = Number(this.#log.lastChild?.dataset.actions ?? -1);
+    this.#log.append(...entries.filter((entry) => entry.actions > shown).map(logEntry));
     if (this.#log.children.length > LOG_ENTRIES) this.#log.firstChild.remove();
     this.#log.scrollTop = this.#log.scrollHeight;
   }
@@ -148,3 +184,10 @@ const huntGauges = ({ percept: { captured, tossed, grenades }, visited }) =>
     grenades !== undefined && gauge("Grenades left", icon("grenade"), h("b", grenades)),
     gauge("Caves seen", icon("eye"), h("b", visited.length)),
   );
+
+function logEntry({ actions, messages, warnings }) {
+  const firstWarning = messages.length - warnings.length;
+  const line = (text, index) =>
+    h("p", index >= firstWarning && icon(warnings[index - firstWarning]), text);
+  return h("li", { "data-actions": actions }, messages.map(line));
+}

@@ -1,11 +1,12 @@
 // The hunter's seat. It has a line of its own, since a seated connection may not watch.
 
+import { complain } from "../parts/toasts.js";
 import { Line } from "../wire/line.js";
-import { thisTab } from "../wire/memory.js";
+import { heldOf, hold } from "../wire/memory.js";
 import { refusalOf } from "../wire/refusal.js";
 
 /** Has this tab take the seat as soon as it shows the match. */
-export const reserveSeat = (match, name) => thisTab.set(`seat ${match}`, { name });
+export const reserveSeat = (match, name) => hold(match, { seat: { name } });
 
 export class Seat {
   taken = false;
@@ -18,7 +19,7 @@ export class Seat {
     this.#match = match;
     this.#onChange = onChange;
     const prepare = async (socket) => {
-      const claim = thisTab.get(`seat ${match}`);
+      const claim = heldOf(match).seat;
       if (claim) await this.#join(socket, claim).catch((error) => this.#lose(error));
     };
     this.#line.addEventListener("online", onChange);
@@ -55,11 +56,12 @@ export class Seat {
 
   #lose(error) {
     if (refusalOf(error).code === "offline") throw error;
+    complain("Your hunt is over: you were away for too long, or somebody else took the seat.");
     this.#keep(undefined);
   }
 
   #keep(claim) {
-    thisTab.set(`seat ${this.#match}`, claim);
+    hold(this.#match, { seat: claim });
     this.taken = claim !== undefined;
     this.#onChange();
   }

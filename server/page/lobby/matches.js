@@ -5,6 +5,7 @@ import { icon } from "../parts/icons.js";
 import { addressOf } from "../parts/places.js";
 import { stateChip } from "../parts/widgets.js";
 import { counted, number } from "../parts/words.js";
+import { heldOf } from "../wire/memory.js";
 import { tokenFor } from "../wire/tokens.js";
 
 const MOST_LISTED = 50;
@@ -45,18 +46,23 @@ export class MatchList {
     );
     const more =
       found.length > shown.length ? `And ${number(found.length - shown.length)} more.` : "";
-    setText(this.#remark, found.length ? more : "There are none. Open a mine, or go hunting.");
+    const none = matches.length
+      ? `Nothing here is called “${this.#filter.value}”.`
+      : "There are none. Open a mine, or go hunting.";
+    setText(this.#remark, found.length ? more : none);
   }
 
   #rowFor(listing) {
-    const { match, title, game, state, players, watchers } = listing;
+    const { match, title, game, state, players, watchers, fair_play } = listing;
     const row = this.#rows.get(match) ?? newRow(match);
     const about = [
       match,
       counted(players, game === "mine" ? "miner" : "hunter"),
       `${number(watchers)} watching`,
-    ];
-    row.show([listing, Boolean(tokenFor(match))], () => [
+      fair_play && "fair play",
+      heldOf(match).seat && players > 0 && "your hunt",
+    ].filter(Boolean);
+    row.show([listing, about, Boolean(tokenFor(match))], () => [
       h("span.emblem", icon(game === "mine" ? "diamond" : "wumpus")),
       h("span.who", h("b", title), h("small", about.join(" · "))),
       tokenFor(match) &&

@@ -1,50 +1,71 @@
 // The forms that open a new match.
 
 import { reserveSeat } from "../hunt/seat.js";
+import { DRAW_ROUTES, FAIR_PLAY } from "../mine/settings.js";
 import { ask } from "../parts/dialogs.js";
 import { h } from "../parts/dom.js";
-import { sendText } from "../parts/files.js";
+import { sendFile } from "../parts/files.js";
 import { go } from "../parts/places.js";
-import { field, numberInput, options, seedInput, tickBox } from "../parts/widgets.js";
+import { warn } from "../parts/toasts.js";
+import { field, mazeOptions, numberInput, options, seedInput, tickBox } from "../parts/widgets.js";
 import { create, list } from "../wire/server.js";
 
 const USUAL_MINERS = 8;
+// A person's hunt outlasts a locked phone.
+const SEAT_KEPT_MS = 3_600_000;
 
 /** Left alone it asks for nothing, and the server chooses. */
-const offered = (name, names) =>
-  h("select", { name }, h("option", { value: "" }, "The usual"), options(names));
+const offered = (name, choices) =>
+  h("select", { name }, h("option", { value: "" }, "The usual"), choices);
 
 const fileInput = () => h("input", { name: "file", type: "file" });
 
 /** `subject` is `maze` or `caves`. A file takes the place of the name. */
 function createWith(subject, file, settings) {
   if (!file) return create(settings);
-  return sendText(file, (text) =>
-    create({ ...settings, [subject]: undefined, [`${subject}_text`]: text }),
+  return sendFile(file, (bytes) =>
+    create({ ...settings, [subject]: undefined, [`${subject}_bytes`]: bytes }),
   );
 }
 
+/** Goes to a match that has just been opened or given a maze, with what the server warned of. */
+export async function enterMatch({ match, warnings }) {
+  await go({ match });
+  warn(warnings);
+}
+
 export async function askForMine() {
-  const { mazes, strategies } = await list();
+  const offer = await list();
   return ask({
     title: "Open a mine",
     text: "You will be its owner. Others can watch it, and their bots can join.",
     fields: [
       field("Title", h("input", { name: "title", maxlength: 40, placeholder: "Diamond Mine" })),
-      h(".pair", field("Maze", offered("maze", mazes)), field("Or a maze file", fileInput())),
+      h(
+        ".pair",
+        field("Maze", offered("maze", mazeOptions(offer))),
+        field("Or a maze file", fileInput()),
+      ),
       h(
         ".pair",
         field("Miners", numberInput({ name: "miners", min: 0, value: USUAL_MINERS })),
-        field("Strategy", h("select", { name: "strategy" }, options(strategies))),
+        field("Strategy", h("select", { name: "strategy" }, options(offer.strategies))),
       ),
       field(
         "Key that bots must give to join",
         h("input", { name: "key", placeholder: "none", autocomplete: "off" }),
       ),
+      h(
+        ".ticks",
+        tickBox(FAIR_PLAY, "fair_play", false),
+        tickBox(DRAW_ROUTES, "draw_routes", false),
+      ),
     ],
     verb: "Open it",
     action: async ({ file, ...settings }) => {
-      go({ match: await createWith("maze", file, { game: "mine", ...settings }) });
+      await enterMatch(
+        await createWith("maze", file, { game: "mine", unattended: true, ...settings }),
+      );
     },
   });
 }
@@ -60,14 +81,22 @@ export async function askForHunt() {
         field("Your name", h("input", { name: "name", maxlength: 40, placeholder: "hunter" })),
         field("Seed", seedInput()),
       ),
-      h(".pair", field("Caves", offered("caves", caves)), field("Or a cave file", fileInput())),
+      h(
+        ".pair",
+        field("Caves", offered("caves", options(caves))),
+        field("Or a cave file", fileInput()),
+      ),
       tickBox("Show the grenades left", "show_grenades", false),
     ],
     verb: "Hunt",
     action: async ({ name, file, ...settings }) => {
-      const match = await createWith("caves", file, { game: "wumpus", ...settings });
-      reserveSeat(match, name);
-      go({ match });
+      const opened = await createWith("caves", file, {
+        game: "wumpus",
+        grace_ms: SEAT_KEPT_MS,
+        ...settings,
+      });
+      reserveSeat(opened.match, name);
+      await enterMatch(opened);
     },
   });
 }

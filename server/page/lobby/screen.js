@@ -10,11 +10,15 @@ import { stateChip } from "../parts/widgets.js";
 import { clock } from "../parts/words.js";
 import { refusalOf } from "../wire/refusal.js";
 import { list, server } from "../wire/server.js";
+import { serverToken } from "../wire/tokens.js";
 import { Watch } from "../wire/watch.js";
 import { MatchList } from "./matches.js";
 import { askForHunt, askForMine } from "./openings.js";
 
 const LIST_MS = 1500;
+
+/** A ladder's heats are sealed, and have a screen of their own. */
+const isListed = ({ match }) => !match.startsWith("heat-") || serverToken();
 
 export function lobbyScreen(signal) {
   const matches = new MatchList();
@@ -22,12 +26,20 @@ export function lobbyScreen(signal) {
   const refresh = async () => {
     if (asking || document.hidden) return;
     asking = true;
-    await list().then((reply) => matches.show(reply.matches), refusalOf);
+    await list().then((reply) => matches.show(reply.matches.filter(isListed)), refusalOf);
     asking = false;
   };
   const timer = setInterval(refresh, LIST_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
   server.whenOnline(signal, refresh);
+  const ladder = door(
+    "trophy",
+    "Climb the ladder",
+    "Standings, heats and their replays.",
+    "#ladder",
+  );
+  ladder.hidden = true;
+  server.whenOnline(signal, () => Object.assign(ladder, { hidden: !server.hello.ladder }));
 
   const element = h(
     ".lobby",
@@ -42,6 +54,7 @@ export function lobbyScreen(signal) {
     h(".now", mainMine(signal), matches.element),
     h(
       ".doors",
+      ladder,
       door("diamond", "Open a mine", "Choose a maze and its miners, and run it.", askForMine),
       door("wumpus", "Hunt the Wumpus", "Feel your way through the caves.", askForHunt),
       door("walk", "Race drunkards", "Who stumbles farthest from the start?", "#walk"),

@@ -2,12 +2,12 @@
 
 import { badgesFor } from "../parts/badges.js";
 import { wantsStillness } from "../parts/dom.js";
-import { drawDisc, drawLabel, drawText } from "../parts/labels.js";
+import { boxAround, drawDisc, drawLabel, drawText } from "../parts/labels.js";
 import { colour } from "../parts/theme.js";
 import { Viewport } from "../parts/viewport.js";
 import { iconButton } from "../parts/widgets.js";
-
-import { Figure } from "./figure.js";
+import { drawDrawing, drawRoute } from "./drawing.js";
+import { Figure, huddles } from "./figure.js";
 import { drawFarMiner, drawLandmark, drawMiner, findCell, gemSprite } from "./sprites.js";
 import { Terrain } from "./terrain.js";
 
@@ -25,6 +25,8 @@ export class Board {
   #figures = new Map();
   #badges = new Map();
   #glints = [];
+  /** The miners in the last frame, each with its pixel. */
+  #shown = [];
   #labelled = true;
   #terrain;
 
@@ -45,9 +47,9 @@ export class Board {
     this.viewport.buttons?.prepend(labels);
   }
 
-  /** A team shares one badge. */
-  badgeOf(miner) {
-    return this.#badges.get(miner.team ?? miner.name);
+  /** Of a miner, or of a team's totals: a team shares one badge. */
+  badgeOf({ team, name }) {
+    return this.#badges.get(team ?? name);
   }
 
   /** `speed` is how fast the game is being shown: a step's glide lasts as long as the step. */
@@ -62,17 +64,18 @@ export class Board {
       this.#exit = findCell(view.rows, "E");
     const still = wantsStillness.matches || view.round !== was?.round;
     const glideMs = still ? 0 : Math.min(Math.max(view.step_delay_ms / speed, 50) * 1.15, 400);
-    if (view.miners !== was?.miners) this.#follow(view.miners, now, glideMs);
+    if (view.miners !== was?.miners) this.#follow(view, now, glideMs);
     if (view.miners !== was?.miners || view.rows !== was.rows) this.viewport.refresh();
   }
 
-  #follow(miners, now, glideMs) {
-    const figures = new Map();
+  #follow(view, now, glideMs) {
+    const { miners } = view;
+    const [figures, spots] = [new Map(), view.settings.fair_play ? huddles(view) : new Map()];
     let strangers = miners.length !== this.#figures.size;
     for (const miner of miners) {
-      const figure = this.#figures.get(miner.player) ?? new Figure(miner);
-
-      figure.follow(miner, now, glideMs);
+      const spot = spots.get(miner.player);
+      const figure = this.#figures.get(miner.player) ?? new Figure(miner, spot);
+      figure.follow(miner, now, glideMs, spot);
       figures.set(miner.player, figure);
       strangers ||= !this.badgeOf(miner);
     }
@@ -80,12 +83,13 @@ export class Board {
     if (strangers) this.#badges = badgesFor(miners.map((miner) => miner.team ?? miner.name));
   }
 
-  #minerNear(x, y) {
+  #minerNear(...place) {
     const { camera, em } = this.viewport;
-    let [nearest, least] = [null, Math.max(0.8, (em * 1.5) / camera.scale)];
-    for (const figure of this.#figures.values()) {
-      const distance = Math.hypot(figure.x + 0.5 - x, figure.y + 0.5 - y);
-      if (figure.miner.state === "in" && distance < least) [nearest, least] = [figure, distance];
+    const [atX, atY] = camera.toScreen(...place);
+    let [nearest, least] = [null, Math.max(camera.scale * 0.8, em * 1.5)];
+    for (const { x, y, figure } of this.#shown) {
+      const distance = Math.hypot(x - atX, y - atY);
+      if (distance < least) [nearest, least] = [figure, distance];
     }
     return nearest?.miner.player ?? null;
   }
@@ -98,8 +102,10 @@ export class Board {
     if (this.#view.state === "running" && mined.length <= FEW && !wantsStillness.matches) {
       this.#glints.push(...mined.map(([x, y]) => ({ x, y, now })));
     }
-    if (this.#exit) drawLandmark(viewport, "exit", ...this.#exit);
+    // The fog wipes what it reveals, so it goes first.
     this.fog?.draw(viewport);
+    this.#drawDrawings();
+    if (this.#exit) drawLandmark(viewport, "exit", ...this.#exit);
 
     let moving = false;
     let [shown, shoppers] = [[], 0];
@@ -119,6 +125,18 @@ export class Board {
     return moving || this.#glints.length > 0;
   }
 
+  /** The chosen miner's. With none chosen, a crew that was asked to draw shows all its routes. */
+  #drawDrawings() {
+    const { miners, settings } = this.#view;
+    const drawing = this.#figures.get(this.chosen)?.miner.drawing;
+    if (drawing) drawDrawing(this.viewport, drawing);
+    if (this.chosen !== null || !settings.draw_routes || miners.length > FEW) return;
+    for (const miner of miners) {
+      if (miner.state !== "in" || !miner.drawing) continue;
+      drawRoute(this.viewport, miner.drawing.path, colour(this.badgeOf(miner).hue));
+    }
+  }
+
   #isOnScreen(x, y) {
     const { width, height, scale } = this.viewport.camera;
     return x > -scale && y > -scale && x < width + scale && y < height + scale;
@@ -130,52 +148,57 @@ export class Board {
     const least = few ? Math.min(em * 0.6, Math.max(camera.scale * 0.8, em * 0.3)) : em * 0.22;
     const radius = Math.max(camera.scale * 0.42, least);
     const near = radius >= 6.5 * devicePixelRatio;
-    const others = shown.filter(({ chosen, hidden }) => !chosen && !hidden);
+    for (const place of shown) {
+      const { dx, dy, size } = place.figure;
+      // Rivals on one cell are told apart by their letters, so they shrink only as far as those allow.
+      const own = Math.max(radius * size, Math.min(radius, em * 0.45));
+      const apart = (2 * own) / size;
+      Object.assign(place, { x: place.x + dx * apart, y: place.y + dy * apart, radius: own });
+    }
+    this.#shown = shown;
 
     pen.globalAlpha = this.chosen === null ? 1 : 0.45;
-    for (const { x, y, figure } of others) {
+    for (const { x, y, radius, figure, chosen, hidden } of shown) {
+      if (chosen || hidden) continue;
       const badge = this.badgeOf(figure.miner);
-      if (near) drawMiner(pen, x, y, radius, figure.turns, badge, figure.miner);
+      if (near) drawMiner(pen, x, y, radius, figure, badge);
       else drawFarMiner(pen, x, y, radius, figure.turns, badge.hue);
     }
     pen.globalAlpha = 1;
-    if (this.chosen === null && this.#labelled) this.#drawLabels(shown, radius, few && near);
 
     const place = shown.find(({ chosen }) => chosen);
-    if (!place) return;
-    const [{ x, y, figure }, large] = [place, Math.max(radius, em * 0.6)];
-    drawDisc(pen, x, y, large * 1.9, "transparent", colour("lamp"), large / 6);
-    drawMiner(pen, x, y, large, figure.turns, this.badgeOf(figure.miner), figure.miner);
-    this.#drawName(place, large * 1.4);
-    if (figure.miner.say) this.#drawSpeech(place, large * 1.4);
+    if (place) {
+      const [{ x, y, figure }, large] = [place, Math.max(place.radius, em * 0.6)];
+      drawDisc(pen, x, y, large * 1.9, "transparent", colour("lamp"), large / 6);
+      drawMiner(pen, x, y, large, figure, this.badgeOf(figure.miner));
+      place.radius = large * 1.4;
+    }
+    if (!this.#labelled) return;
+    if (place) this.#drawLabels([place], [place]);
+    else if (this.chosen === null) {
+      const speakers = shown.filter(({ figure }) => figure.miner.say);
+      const silent = shown.filter(({ figure, hidden }) => !figure.miner.say && !hidden);
+      this.#drawLabels(speakers.length <= MOST_SPEECHES ? speakers : [], few && near ? silent : []);
+    }
   }
 
-  /** One each, and none over another: what a miner says, or else its name. */
-  #drawLabels(shown, radius, withNames) {
-    const speakers = shown.filter(({ figure }) => figure.miner.say);
-    const taken = [];
-    if (speakers.length <= MOST_SPEECHES)
-      for (const place of speakers) this.#drawSpeech(place, radius, taken);
-    const silent = shown.filter(({ figure, hidden }) => !figure.miner.say && !hidden);
-    if (withNames) for (const place of silent) this.#drawName(place, radius, taken);
-  }
-
-  #labelSize() {
-    const { camera, em } = this.viewport;
-    return Math.min(Math.max(camera.scale * 0.42, em * 0.62), em * 0.9);
-  }
-
-  #drawName({ x, y, figure }, radius, taken) {
-    const size = this.#labelSize();
-    drawLabel(this.viewport.air, figure.miner.name, x, y + radius * 1.5 + size * 0.7, size, {
-      taken,
-    });
-  }
-
-  #drawSpeech({ x, y, figure }, radius, taken) {
-    const size = this.#labelSize();
-    const top = y - radius * 1.3 - size * 1.1;
-    drawLabel(this.viewport.air, figure.miner.say, x, top, size, { tail: true, taken });
+  /** What some say, and the names of some. None covers a miner, the store, the exit or another. */
+  #drawLabels(speakers, named) {
+    if (!speakers.length && !named.length) return;
+    const { air: pen, camera, em } = this.viewport;
+    const { store } = this.#view;
+    const size = Math.min(Math.max(camera.scale * 0.42, em * 0.62), em * 0.9);
+    const landmarks = [[store.x, store.y], this.#exit].filter(Boolean);
+    const taken = [
+      ...landmarks.map(([x, y]) =>
+        boxAround(...camera.toScreen(x + 0.5, y + 0.5), camera.scale / 2),
+      ),
+      ...this.#shown.map(({ x, y, radius }) => boxAround(x, y, radius)),
+    ];
+    const label = ({ x, y, radius }, text, tail) =>
+      text && drawLabel(pen, text, x, y, size, { gap: radius * 1.45, tail, taken });
+    for (const place of speakers) label(place, place.figure.miner.say, true);
+    for (const place of named) label(place, place.figure.miner.name, false);
   }
 
   /** The store holds any number of miners, so it shows how many. */

@@ -3,7 +3,8 @@
 import { h, refilling, setText, svg } from "../parts/dom.js";
 import { panel } from "../parts/widgets.js";
 import { clock, number } from "../parts/words.js";
-import { elapsedIn, minedBy, teamsOf } from "./haul.js";
+import { elapsedIn, minedBy } from "./haul.js";
+import { teamsOf } from "./teams.js";
 
 const MOST_TEAMS = 4;
 const SIDE = 1000;
@@ -36,8 +37,10 @@ export class Chart {
     const now = elapsedIn(view);
     const series = [{ name: "All", hue: "hue-all", miners: view.miners }];
     const teams = teamsOf(view.miners).slice(0, MOST_TEAMS);
-    for (const [name, miners] of teams.sort((a, b) => a[1][0].player - b[1][0].player)) {
-      series.push({ name, hue: badgeOf(miners[0]).hue, miners });
+    for (const { team, members } of teams.sort(
+      (a, b) => a.members[0].player - b.members[0].player,
+    )) {
+      series.push({ name: team, hue: badgeOf({ team }).hue, miners: members });
     }
     if (chosen) series.push({ name: chosen.name, hue: "hue-chosen", miners: [chosen] });
 

@@ -1,19 +1,31 @@
 // The owner's buttons and fields. The server decides what is allowed; these only ask.
 
+import { confirmed } from "../parts/dialogs.js";
 import { fill, h, refilling, shortcuts } from "../parts/dom.js";
-import { fileButton, sendText } from "../parts/files.js";
+import { fileButton, sendFile } from "../parts/files.js";
 import { icon } from "../parts/icons.js";
-import { telling } from "../parts/toasts.js";
-import { button, field, iconButton, link, numberInput, options } from "../parts/widgets.js";
-import { Refusal } from "../wire/refusal.js";
+import { telling, warn } from "../parts/toasts.js";
+import {
+  button,
+  field,
+  iconButton,
+  link,
+  mazeOptions,
+  numberInput,
+  options,
+  valueIn,
+} from "../parts/widgets.js";
+import { Refusal, refusalOf } from "../wire/refusal.js";
 import { askAbout, askAsideAbout, list, server } from "../wire/server.js";
+import { elapsedIn } from "./haul.js";
 import { showSettings } from "./settings.js";
 
 export class Controls {
   #watch;
   #starting = false;
+  /** Resolves, once the last change of a field has been tried, to why it was refused. */
   #lastChange = null;
-  #offer = { mazes: [], strategies: [] };
+  #offer = { mazes: [], kinds: [], strategies: [] };
   // What each field was last given, so that a view does not wipe out what is being typed.
   #given = new Map();
   #fields = {
@@ -33,9 +45,17 @@ export class Controls {
     this.#watch = watch;
     const fields = this.#fields;
     for (const [name, input] of Object.entries(fields)) {
-      input.addEventListener("change", () => {
-        this.#lastChange = telling(() => this.#configure(name, input))();
-      });
+      input.addEventListener(
+        "change",
+        telling(() => {
+          const change = this.#configure(name, input);
+          this.#lastChange = change.then(
+            () => null,
+            (error) => refusalOf(error).message,
+          );
+          return change;
+        }),
+      );
     }
     this.element = h(
       "section.panel.controls",
@@ -59,13 +79,10 @@ export class Controls {
       () =>
         watch.owner && buttons.find((one) => !one.disabled)?.click();
     shortcuts(signal, { " ": press(this.#pause, this.#start), ".": press(this.#step) });
-    server.whenOnline(
-      signal,
-      telling(() => this.#fetchOffer()),
-    );
+    server.whenOnline(signal, () => this.#fetchOffer().catch(refusalOf));
   }
 
-  show({ state, settings, duration_ms, step_delay_ms }) {
+  show({ state, settings }) {
     this.element.hidden = !this.#watch.owner;
     const [paused, underWay] = [state === "paused", state === "paused" || state === "running"];
     this.#start.disabled = underWay || this.#starting;
@@ -74,25 +91,22 @@ export class Controls {
     this.#stop.disabled = state === "waiting" && !this.#starting;
     this.#showPause(paused, () => (paused ? [icon("play"), "Continue"] : [icon("pause"), "Pause"]));
 
-    const values = {
-      ...settings,
-      minutes: Number((duration_ms / 60_000).toFixed(5)),
-      step_delay_ms,
-    };
     for (const [name, input] of Object.entries(this.#fields)) {
-      const value = values[name];
+      const value = settings[name];
       if (this.#given.get(name) === value) continue;
       this.#given.set(name, value);
-      if (name === "maze") fill(input, choices(this.#offer.mazes, value));
-      else if (name === "strategy") fill(input, choices(this.#offer.strategies, value));
-      else input.value = value;
+      if (name === "maze") choose(input, mazeOptions(this.#offer), value);
+      else if (name === "strategy") choose(input, options(this.#offer.strategies), value);
+      else input.value = name === "minutes" ? Number(value.toFixed(5)) : value;
     }
   }
 
   async loadFile(file) {
-    const { match, owner } = this.#watch;
+    const { match, owner, view } = this.#watch;
     if (!owner) throw new Refusal("forbidden", "Only the owner of this match can load a maze.");
-    await sendText(file, (maze_text) => askAsideAbout(match, "configure", { maze_text }));
+    if (!(await isWanted(view, "maze"))) return;
+    const send = (maze_bytes) => askAsideAbout(match, "configure", { maze_bytes });
+    warn((await sendFile(file, send)).warnings);
   }
 
   #ask(op) {
@@ -108,7 +122,13 @@ export class Controls {
     this.show(this.#watch.view);
     try {
       // A field that was left for this button has its request on the way, and that goes first.
-      await this.#lastChange;
+      const hitch = await this.#lastChange;
+      this.#lastChange = null;
+      if (hitch)
+        throw new Refusal(
+          "bad_request",
+          `Not started. ${hitch} Start again to go on without that change.`,
+        );
       await askAsideAbout(this.#watch.match, "start");
     } finally {
       this.#starting = false;
@@ -117,13 +137,17 @@ export class Controls {
   }
 
   async #configure(name, input) {
-    try {
-      if (!input.validity.valid) throw new Refusal("bad_request", input.validationMessage);
-      const value = input.type === "number" ? input.valueAsNumber : input.value;
-      await askAbout(this.#watch.match, "configure", { [name]: value });
-    } catch (error) {
+    const revert = () => {
       this.#given.delete(name);
       this.show(this.#watch.view);
+    };
+    try {
+      const value = valueIn(input);
+      if (!(await isWanted(this.#watch.view, name, value))) return revert();
+      const { warnings } = await askAbout(this.#watch.match, "configure", { [name]: value });
+      if (name === "maze") warn(warnings);
+    } catch (error) {
+      revert();
       throw error;
     }
   }
@@ -136,8 +160,32 @@ export class Controls {
   }
 }
 
-/** The names on offer. A maze from a file is shown too, but cannot be asked for by name. */
-function choices(names, current) {
-  const other = h("option", { selected: true, disabled: true }, current || "from a file");
-  return [!names.includes(current) && other, options(names, current)];
+/** A maze from a file is shown among those on offer, but cannot be asked for by name. */
+function choose(select, offered, current) {
+  fill(select, offered).value = current;
+  if (select.selectedIndex >= 0) return;
+  select.prepend(h("option", { selected: true, disabled: true }, current || "from a file"));
+}
+
+/** Asks first about a change that would cost a game, or bots their seats. */
+function isWanted(view, name, value) {
+  const underWay = view.state === "running" || view.state === "paused";
+  const ends =
+    name === "minutes" ? value > 0 && value * 60_000 <= elapsedIn(view) : name !== "step_delay_ms";
+  if (underWay && ends) {
+    return confirmed({
+      title: "End this game?",
+      text:
+        name === "minutes"
+          ? "It has already run for longer than that."
+          : "This change stops the game that is under way.",
+      verb: "End it",
+    });
+  }
+  if (name !== "maze" || view.miners.length <= view.settings.miners) return true;
+  return confirmed({
+    title: "Change the maze?",
+    text: "The bots that have joined lose their seats, and must join again.",
+    verb: "Change it",
+  });
 }

@@ -15,6 +15,7 @@ export class Gauges {
     ["time", "mined", "out", "hammers", "chisels", "mending"].map((name) => [name, h("b")]),
   );
   #totals = { seconds: h("span.of"), diamonds: h("span.of"), miners: h("span.of") };
+  #shelf;
   #rows = [];
   #unmined = [];
 
@@ -32,6 +33,7 @@ export class Gauges {
       stock("chisels", "chisel"),
       stock("mending", "mending"),
     ];
+    this.#shelf = gauge("Shelf · mending", shelf);
     this.element = h(
       "header.heading",
       this.#name,
@@ -40,7 +42,7 @@ export class Gauges {
         gauge("Time left", figures.time, totals.seconds),
         gauge("Mined", icon("diamond"), figures.mined, totals.diamonds),
         gauge("Out", icon("exit"), figures.out, totals.miners),
-        gauge("Shelf · mending", shelf),
+        this.#shelf,
       ),
     );
   }
@@ -51,8 +53,11 @@ export class Gauges {
       settings.maze,
       `${width}×${height}`,
       `round ${round}`,
-      settings.sealed && "sealed",
+      settings.fair_play && "fair play",
+      settings.sealed && sealOf(view),
     ];
+    // Under fair play each team has its own, in the scoreboard.
+    this.#shelf.hidden = Boolean(settings.fair_play);
     this.#showName([title, state, about], () => [
       h("h1", title),
       h("p", { role: "status" }, stateChip(state), about.filter(Boolean).join(" · ")),
@@ -74,4 +79,10 @@ export class Gauges {
     this.#rows = rows;
     return this.#unmined.reduce((sum, count) => sum + count, 0);
   }
+}
+
+/** A recording does not say whether its match stayed sealed. */
+function sealOf({ state, settings: { stays_sealed } }) {
+  if (stays_sealed !== false) return "sealed";
+  return state === "over" ? "open until the next round" : "sealed until the round ends";
 }

@@ -5,17 +5,6 @@ export const elapsedIn = (view) => view.result?.elapsed_ms ?? view.duration_ms -
 
 export const minedBy = (miners) => miners.reduce((sum, miner) => sum + miner.diamonds, 0);
 
-/** The miners of each team, as [team, miners], best first. */
-export function teamsOf(miners) {
-  const teams = new Map();
-  for (const miner of miners) {
-    if (miner.team === null) continue;
-    if (!teams.has(miner.team)) teams.set(miner.team, []);
-    teams.get(miner.team).push(miner);
-  }
-  return [...teams].sort((a, b) => minedBy(b[1]) - minedBy(a[1]));
-}
-
 export class Haul {
   /** {ms, player, count}, in order. */
   #finds = [];

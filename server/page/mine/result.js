@@ -1,35 +1,78 @@
-// How a round ended.
+// How a round ended, and how the rounds of a final add up.
 
 import { h } from "../parts/dom.js";
 import { icon } from "../parts/icons.js";
-import { facts } from "../parts/widgets.js";
+import { facts, panel } from "../parts/widgets.js";
 import { clock, counted, listed, number } from "../parts/words.js";
+import { standingsIn, teamTable } from "./teams.js";
 
-export function resultCard(result, actions) {
-  const { winners, miners } = result;
-  const best = Math.max(0, ...miners.map((miner) => miner.diamonds));
-  const verdict = winners.length
+const verdictOn = (winners) =>
+  winners.length
     ? `${listed(winners)} ${winners.length > 1 ? "share the win" : "wins"}`
     : "Nobody wins";
-  const score = winners.length ? `With ${counted(best, "diamond")}.` : "No diamond was mined.";
+
+export function resultCard(result, badgeOf, actions) {
+  const { teams, winning_teams } = standingsIn(result);
   const ending = result.reason === "time" ? "Time ran out" : "The mine was empty";
-  const teams = result.teams.toSorted((a, b) => b.carried_out - a.carried_out).slice(0, 3);
+  const [verdict, score, table] = teams.length
+    ? teamsPart(result, teams, winning_teams, badgeOf)
+    : minersPart(result);
   return h(
     "section.panel.result.of-mine",
     { "aria-label": "Result" },
     h(".verdict", icon("trophy"), h("h2", verdict)),
     h("p", `${score} ${ending} at ${clock(result.elapsed_ms / 1000)}.`),
-    facts([
-      ["Mined", `${number(result.mined)} of ${number(result.diamonds)}`],
-      ["Carried out", number(result.carried_out)],
-      ["Got out", `${number(result.out)} of ${number(miners.length)}`],
-    ]),
-    teams.length > 0 &&
-      h(
-        "p",
-        `Carried out, by team: ${teams.map((one) => `${one.team} (${one.carried_out})`).join(", ")}.`,
-      ),
-    h("p.small", `Seed ${result.seed}`),
+    table,
+    h("p.small", teams.length > 0 && bestMiners(result), `Seed ${result.seed}`),
     actions && h(".actions", actions),
   );
+}
+
+const mostMined = ({ miners }) =>
+  counted(Math.max(0, ...miners.map((miner) => miner.diamonds)), "diamond");
+
+const bestMiners = (result) =>
+  result.winners.length > 0 && `Most mined: ${listed(result.winners)}, ${mostMined(result)}. `;
+
+function minersPart(result) {
+  const { winners, miners, mined, diamonds, carried_out, out } = result;
+  return [
+    verdictOn(winners),
+    winners.length ? `With ${mostMined(result)}.` : "No diamond was mined.",
+    facts([
+      ["Mined", `${number(mined)} of ${number(diamonds)}`],
+      ["Carried out", number(carried_out)],
+      ["Got out", `${number(out)} of ${number(miners.length)}`],
+    ]),
+  ];
+}
+
+function teamsPart({ miners }, teams, winners, badgeOf) {
+  const [first, second] = teams;
+  const sizes = Map.groupBy(miners, (miner) => miner.team);
+  const columns = {
+    "Carried out": (team) => number(team.carried_out),
+    Mined: (team) => number(team.mined),
+    Out: ({ team, out }) => `${out}/${sizes.get(team)?.length ?? 0}`,
+  };
+  const level = winners.length === 1 && first.carried_out === second?.carried_out;
+  const edge = level ? (first.out > second.out ? ", and more miners out" : ", and out sooner") : "";
+  return [
+    winners.length ? verdictOn(winners) : "No team wins",
+    winners.length
+      ? `With ${counted(first.carried_out, "diamond")} carried out${edge}.`
+      : "No team got a miner out.",
+    teamTable("Teams", teams, columns, badgeOf),
+  ];
+}
+
+export function totalsCard(totals, badgeOf) {
+  const rounds = Math.max(...totals.map((team) => team.rounds));
+  const columns = {
+    "Carried out": (team) => number(team.carried_out),
+    Out: (team) => number(team.out),
+    Wins: (team) => team.wins,
+  };
+  const title = `Totals after ${counted(rounds, "round")}`;
+  return panel("totals", title, teamTable("Running totals", totals, columns, badgeOf));
 }

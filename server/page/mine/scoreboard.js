@@ -1,63 +1,96 @@
-// Every miner, best first, with its diamonds and tools. A row is the button that chooses its miner.
+// Every team with its totals and its shelf, and every miner, best first. A miner's row chooses it.
 
 import { badge } from "../parts/badges.js";
 import { arrange, h, refilling } from "../parts/dom.js";
 import { icon } from "../parts/icons.js";
 import { panel } from "../parts/widgets.js";
 import { counted, number } from "../parts/words.js";
-import { minedBy, teamsOf } from "./haul.js";
+import { teamsOf } from "./teams.js";
 
-const MOST_TEAMS = 8;
+// Beyond so many rows, miners stand side by side, with only their names and diamonds.
+const MOST_FULL_ROWS = 14;
+
+const bestFirst = (miners) =>
+  miners.toSorted((a, b) => b.diamonds - a.diamonds || a.player - b.player);
 
 export class Scoreboard {
-  #teams = h("ol.teams", { "aria-label": "Teams" });
-  #showTeams = refilling(this.#teams);
   #list = h("ol.miners", { "aria-label": "Miners", onkeydown: (event) => this.#moveFocus(event) });
+  /** By player number or by team name. */
   #rows = new Map();
   #onChoose;
-  element = panel("scoreboard", "Scoreboard", this.#teams, this.#list);
+  element = panel("scoreboard", "Scoreboard", this.#list);
 
   constructor(onChoose) {
     this.#onChoose = onChoose;
   }
 
   show(view, chosen, badgeOf) {
-    const ranked = view.miners.toSorted((a, b) => b.diamonds - a.diamonds || a.player - b.player);
     const rows = new Map();
-    for (const [index, miner] of ranked.entries()) {
+    const shelves = new Map(view.shelves?.map((shelf) => [shelf.team, shelf]));
+    let tabStop = chosen;
+    const showMiner = (miner, place, shelf) => {
       const row = this.#rows.get(miner.player) ?? this.#newRow(miner.player);
       rows.set(miner.player, row);
-      const { name, team, diamonds, hammer, chisel, say, state } = miner;
-      const mark = badgeOf(miner);
+      const { name, diamonds, hammer, chisel, say, state } = miner;
+      const [mark, draws] = [place !== "mate" && badgeOf(miner), "drawing" in miner];
       const ready = view.state === "waiting" && miner.ready;
-      row.show([name, team, diamonds, hammer, chisel, say, state, ready, mark], () => [
-        badge(mark),
+      row.show([name, diamonds, hammer, chisel, say, state, ready, draws, mark, shelf], () => [
+        mark && badge(mark),
         h(
           "span.who",
           h("b", name),
-          team && !name.startsWith(team) && h("small", team),
+          draws && labelled("span.draws", "draws", icon("pencil")),
           say && h("q", say),
         ),
+        shelf && shelfOf(shelf),
         standing(miner, ready),
         score(diamonds),
       ]);
+      if (row.element.className !== place) row.element.className = place;
       const pressed = String(miner === chosen);
       if (row.button.ariaPressed !== pressed) row.button.ariaPressed = pressed;
       // One stop for Tab, however many miners there are. The arrow keys go on from it.
-      const tabIndex = (chosen ? miner === chosen : index === 0) ? 0 : -1;
+      tabStop ??= miner;
+      const tabIndex = miner === tabStop ? 0 : -1;
       if (row.button.tabIndex !== tabIndex) row.button.tabIndex = tabIndex;
+    };
+
+    for (const { members, ...totals } of teamsOf(view.miners)) {
+      const shelf = shelves.get(totals.team);
+      if (members.length === 1 && members[0].name === totals.team) {
+        showMiner(members[0], "own-team", shelf);
+        continue;
+      }
+      rows.set(totals.team, this.#teamRow(totals, shelf, badgeOf(totals)));
+      for (const miner of bestFirst(members)) showMiner(miner, "mate");
     }
+    for (const miner of bestFirst(view.miners)) if (miner.team === null) showMiner(miner, "loner");
+
     this.#rows = rows;
+    this.#list.classList.toggle("dense", rows.size > MOST_FULL_ROWS);
     arrange(
       this.#list,
       [...rows.values()].map((row) => row.element),
     );
+  }
 
-    const teams = teamsOf(view.miners).slice(0, MOST_TEAMS);
-    const totals = teams.map(([team, miners]) => [team, minedBy(miners), badgeOf(miners[0])]);
-    this.#showTeams(totals, () =>
-      totals.map(([team, mined, mark]) => h("li", badge(mark), h("b", team), score(mined))),
-    );
+  #teamRow({ team, mined, carried_out, out }, shelf, mark) {
+    const element = this.#rows.get(team)?.element ?? h("li.team");
+    const row = this.#rows.get(team) ?? { element, show: refilling(element) };
+    row.show([mined, carried_out, out, shelf, mark], () => [
+      badge(mark),
+      h("span.who", h("b", team)),
+      shelf && shelfOf(shelf),
+      out > 0 &&
+        labelled(
+          "span.chip.out",
+          `${number(carried_out)} carried out`,
+          icon("exit"),
+          number(carried_out),
+        ),
+      score(mined),
+    ]);
+    return row;
   }
 
   #newRow(player) {
@@ -67,33 +100,41 @@ export class Scoreboard {
   }
 
   #moveFocus(event) {
-    const row = event.target.closest("li");
-    const next = { ArrowDown: row?.nextSibling, ArrowUp: row?.previousSibling }[event.key];
+    const buttons = [...this.#list.querySelectorAll("button")];
+    const next = buttons[buttons.indexOf(event.target) + { ArrowDown: 1, ArrowUp: -1 }[event.key]];
     if (!next) return;
     event.preventDefault();
-    next.firstChild.focus();
+    next.focus();
   }
 }
 
+/** Pictures and figures, with the words that they stand for. */
+const labelled = (spec, label, ...children) =>
+  h(spec, { role: "img", "aria-label": label, title: label }, children);
+
 const score = (count) =>
-  h(
-    "span.score",
-    { role: "img", "aria-label": counted(count, "diamond") },
-    number(count),
-    icon("diamond"),
+  labelled("span.score", counted(count, "diamond"), number(count), icon("diamond"));
+
+const shelfOf = ({ hammers, chisels, mending }) =>
+  labelled(
+    "span.shelf",
+    `On the shelf: ${counted(hammers, "hammer")}, ${counted(chisels, "chisel")}, ${number(mending)} mending`,
+    [icon("hammer"), hammers, icon("chisel"), chisels, icon("mending"), mending],
   );
 
 function standing(miner, ready) {
-  if (miner.state === "out") return h("span.chip.out", icon("exit"), "out");
-  if (miner.state === "removed") return h("span.chip.removed", icon("cross"), "removed");
-  if (ready) return h("span.chip", icon("tick"), "ready");
-  return h("span.tools", tool("hammer", miner.hammer), tool("chisel", miner.chisel));
+  const chip = (word, picture) =>
+    h(`span.chip.${word}`, { title: word }, icon(picture), h("span", word));
+  if (miner.state === "out") return chip("out", "exit");
+  if (miner.state === "removed") return chip("removed", "cross");
+  return ready ? chip("ready", "tick") : toolsOf(miner);
 }
 
+export const toolsOf = ({ hammer, chisel }) =>
+  h("span.tools", tool("hammer", hammer), tool("chisel", chisel));
+
 function tool(name, uses) {
-  if (uses === null)
-    return h("span.tool.none", { role: "img", "aria-label": `no ${name}` }, icon(name));
-  const label = uses ? `${name}, ${counted(uses, "use")} left` : `broken ${name}`;
-  const attributes = { role: "img", "aria-label": label, title: label };
-  return h(uses ? "span.tool" : "span.tool.broken", attributes, icon(name), uses || icon("cross"));
+  if (uses === null) return labelled("span.tool.none", `no ${name}`, icon(name));
+  if (!uses) return labelled("span.tool.broken", `broken ${name}`, icon(name), icon("cross"));
+  return labelled("span.tool", `${name}, ${counted(uses, "use")} left`, icon(name), uses);
 }

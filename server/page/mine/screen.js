@@ -1,9 +1,8 @@
 // A live mine.
 
-import { h, refilling } from "../parts/dom.js";
+import { h } from "../parts/dom.js";
 import { save } from "../parts/files.js";
-import { button, panel } from "../parts/widgets.js";
-import { counted } from "../parts/words.js";
+import { button } from "../parts/widgets.js";
 import { openReplay } from "../replay/screen.js";
 import { refusalOf } from "../wire/refusal.js";
 import { askAbout, askAsideAbout } from "../wire/server.js";
@@ -12,22 +11,23 @@ import { Controls } from "./controls.js";
 import { Fog } from "./fog.js";
 import { elapsedIn, Haul } from "./haul.js";
 import { Stage } from "./stage.js";
+import { WaitingCard } from "./waiting.js";
 
 export class MineScreen {
   #watch;
   #stage;
   #controls;
-  #hint = h(".slot");
-  #showHint = refilling(this.#hint);
+  #waiting;
   #asking = false;
   #behind = false;
 
   constructor(signal, watch) {
     this.#watch = watch;
     this.#controls = new Controls(signal, watch);
+    this.#waiting = new WaitingCard(watch);
     this.#stage = new Stage(signal, {
       deck: this.#controls.element,
-      hint: this.#hint,
+      hint: this.#waiting.element,
       onChoose: () => this.#askWhatWasSeen(),
       aboutMiner: (miner) => this.#kickButton(miner),
       resultActions: () => this.#recordingButtons(),
@@ -45,8 +45,7 @@ export class MineScreen {
     stage.haul.note(elapsed, view.miners);
     stage.show(view);
     this.#controls.show(view);
-    const advice = view.state === "waiting" && this.#advice(view);
-    this.#showHint(advice, () => advice && this.#hintCard(advice));
+    this.#waiting.show();
     this.#askWhatWasSeen();
   }
 
@@ -78,23 +77,6 @@ export class MineScreen {
       this.#asking = false;
     }
     if (this.#behind) this.#askWhatWasSeen();
-  }
-
-  #advice({ miners, settings }) {
-    if (settings.seats)
-      return `It starts when ${counted(settings.seats, "bot is", "bots are")} ready.`;
-    if (this.#watch.owner) {
-      return miners.length
-        ? "Press Start when everyone is in."
-        : "Set the number of miners, or let bots join.";
-    }
-    return settings.repeat ? "Bots may join before the round starts." : "Its owner starts it.";
-  }
-
-  #hintCard(advice) {
-    const address = `${location.hostname}:${location.port || 80}`;
-    const command = `mine-client bot ${address} --match ${this.#watch.match}`;
-    return panel("hint", "Waiting", h("p", advice), h("code", command));
   }
 
   #kickButton({ player, name, state }) {

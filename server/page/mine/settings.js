@@ -2,14 +2,26 @@
 
 import { ask } from "../parts/dialogs.js";
 import { h } from "../parts/dom.js";
-import { addressOf, go } from "../parts/places.js";
+import { go } from "../parts/places.js";
 import { button, field, numberInput, options, seedInput, tickBox } from "../parts/widgets.js";
+import { heldOf } from "../wire/memory.js";
+import { isPrivate, linkTo } from "../wire/reach.js";
 import { askAbout, server } from "../wire/server.js";
-import { serverToken, watchTokenFor } from "../wire/tokens.js";
+import { serverToken } from "../wire/tokens.js";
 
-export function showSettings({ match, view: { settings } }) {
-  const projector = new URL(addressOf({ match, token: watchTokenFor(match) }), location.href);
-  const selectAll = ({ target }) => target.select();
+export const FAIR_PLAY = "Fair play: teams neither block nor see each other";
+export const DRAW_ROUTES = "The built-in miners draw their routes";
+
+const copyable = (label, value) =>
+  field(label, h("input", { readonly: true, value, onfocus: ({ target }) => target.select() }));
+
+export async function showSettings(watch) {
+  // The seed comes in no patch.
+  await watch.refresh();
+  const { match, view, secrets } = watch;
+  const settings = { ...view.settings, seed: secrets.seed ?? "random" };
+  const { token, watchToken } = heldOf(match);
+  const count = (label, name) => field(label, numberInput({ name, min: 0, value: settings[name] }));
   const instead = (next) => (event) => {
     event.target.closest("dialog").close();
     return next();
@@ -31,24 +43,39 @@ export function showSettings({ match, view: { settings } }) {
           "Clock",
           h("select", { name: "clock" }, options(["real", "lockstep"], settings.clock)),
         ),
-        field("Seed", seedInput()),
+        field("Seed", seedInput(secrets.seed)),
       ),
-      field(
-        "Seats: start when this many bots are ready",
-        numberInput({ name: "seats", min: 0, value: settings.seats }),
+      count("Seats: start when this many bots are ready", "seats"),
+      h(
+        ".pair",
+        count("Most in a team; 0 is any", "team_size"),
+        count("Lockstep's pace, ms a tick", "pace_ms"),
       ),
-      tickBox("Repeat, round after round", "repeat", settings.repeat),
-      tickBox("Sealed: watching takes a token", "sealed", settings.sealed),
-      field(
-        "Link for a projector",
-        h("input", { readonly: true, value: projector, onfocus: selectAll }),
+      h(
+        ".ticks",
+        tickBox(FAIR_PLAY, "fair_play", settings.fair_play),
+        tickBox(DRAW_ROUTES, "draw_routes", settings.draw_routes),
+        tickBox("Repeat, round after round", "repeat", settings.repeat),
+        tickBox("Sealed: watching takes a token", "sealed", settings.sealed),
+        !settings.final &&
+          h("p.small", "Unless it repeats, a sealed match opens to everyone when a round ends."),
       ),
+      copyable("Link for a projector", linkTo({ match, token: watchToken })),
+      token &&
+        h(
+          ".pair",
+          copyable("This match's token", token),
+          copyable("Link that controls it", linkTo({ match, token })),
+        ),
+      isPrivate() &&
+        h("p.small", "This server listens on its own machine only, so links work only there."),
       h(".endings", endings),
     ],
     verb: "Apply",
-    action: (values) => {
-      const changed = Object.entries(values).filter(([name, value]) => value !== settings[name]);
-      return askAbout(match, "configure", Object.fromEntries(changed));
+    action: async ({ seed = "random", ...others }) => {
+      const values = Object.entries({ seed, ...others });
+      const changed = values.filter(([name, value]) => value !== settings[name]);
+      if (changed.length) await askAbout(match, "configure", Object.fromEntries(changed));
     },
   });
 }

@@ -9,7 +9,7 @@ const sprites = new Map();
 theme.addEventListener("change", () => sprites.clear());
 
 /** A square picture that is drawn once and then copied. */
-function sprite(name, size, draw) {
+export function sprite(name, size, draw) {
   const key = `${name} ${size}`;
   if (!sprites.has(key)) {
     if (sprites.size > MOST_SPRITES) sprites.clear();
@@ -61,13 +61,16 @@ export function drawFarMiner(pen, x, y, radius, turns, hue) {
   pen.drawImage(picture, Math.round(x - half), Math.round(y - half));
 }
 
-export function drawMiner(pen, x, y, radius, turns, { letters, hue }, miner) {
-  const angle = ((turns - 1) * Math.PI) / 2;
-  pen.beginPath();
-  pen.moveTo(x, y);
-  pen.arc(x, y, radius * 2.9, angle - 0.42, angle + 0.42);
-  pen.fillStyle = colour("beam");
-  pen.fill();
+/** One that shares its cell has no beam and no tools, which would hide its neighbours. */
+export function drawMiner(pen, x, y, radius, { turns, size, miner }, { letters, hue }) {
+  const [angle, alone] = [((turns - 1) * Math.PI) / 2, size === 1];
+  if (alone) {
+    pen.beginPath();
+    pen.moveTo(x, y);
+    pen.arc(x, y, radius * 2.9, angle - 0.42, angle + 0.42);
+    pen.fillStyle = colour("beam");
+    pen.fill();
+  }
   drawHelmet(pen, x, y, radius, turns, colour(hue));
   drawText(
     pen,
@@ -78,6 +81,7 @@ export function drawMiner(pen, x, y, radius, turns, { letters, hue }, miner) {
     colour("coal"),
     radius * 1.7,
   );
+  if (!alone) return;
   drawTool(pen, "hammer", miner.hammer, x - radius * 0.95, y + radius * 0.85, radius * 0.56);
   drawTool(pen, "chisel", miner.chisel, x + radius * 0.95, y + radius * 0.85, radius * 0.56);
 }

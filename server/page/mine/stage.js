@@ -1,14 +1,15 @@
 // Everything that is shown of a mine, live or replayed. Its screen supplies the views.
 
 import { badge } from "../parts/badges.js";
-import { h, refilling, setText, shortcuts } from "../parts/dom.js";
+import { fill, h, refilling, shortcuts } from "../parts/dom.js";
 import { icon } from "../parts/icons.js";
 import { iconButton } from "../parts/widgets.js";
 import { Board } from "./board.js";
 import { Chart } from "./chart.js";
+import { legendOf } from "./drawing.js";
 import { Gauges } from "./gauges.js";
-import { resultCard } from "./result.js";
-import { Scoreboard } from "./scoreboard.js";
+import { resultCard, totalsCard } from "./result.js";
+import { Scoreboard, toolsOf } from "./scoreboard.js";
 
 // Figures that change faster than this cannot be read, and laying them out is dear.
 const PANEL_MS = 200;
@@ -22,14 +23,19 @@ export class Stage {
   #chart = new Chart();
   #scoreboard = new Scoreboard((player) => this.choose(player));
   #notice = h(".slot", { role: "alert" });
-  #result = h(".slot", { "aria-live": "polite" });
+  #result = h(".slot.first", { "aria-live": "polite" });
+  #totals = h(".slot");
   #chosen = h(".slot");
-  #whereabouts = h("p.small");
+  #whereabouts = h(".whereabouts");
+  #legend = h("ul.legend", { "aria-label": "Its drawing" });
   #show = {
     notice: refilling(this.#notice),
     result: refilling(this.#result),
+    totals: refilling(this.#totals),
     chosen: refilling(this.#chosen),
+    whereabouts: refilling(this.#whereabouts),
   };
+  #drawing;
   #timer = null;
   #overdue = false;
 
@@ -40,13 +46,19 @@ export class Stage {
   constructor(signal, screen) {
     this.#screen = screen;
     this.board = new Board(signal, (player) => this.choose(player));
-    const panels = [this.#result, screen.hint, this.#scoreboard.element, this.#chosen];
+    const panels = [
+      this.#result,
+      screen.hint,
+      this.#totals,
+      this.#scoreboard.element,
+      this.#chosen,
+    ];
     this.element = h(
-      ".stage",
+      ".stage.mine",
       this.#gauges.element,
       h(".scene", this.#notice, this.board.element),
       screen.deck,
-      h(".side", panels, this.#chart.element),
+      h(".side", panels, h(".spare", this.#chart.element)),
     );
     shortcuts(signal, { Escape: () => this.choose(null) });
   }
@@ -63,6 +75,7 @@ export class Stage {
     if (this.board.chosen !== null && !this.chosen) this.choose(null);
     if (sudden || this.#timer === null) this.showPanels();
     else this.#overdue = true;
+    if (sudden && view.result) this.#result.scrollIntoView({ block: "nearest" });
   }
 
   choose(player) {
@@ -89,12 +102,17 @@ export class Stage {
       view.notice,
       () => view.notice && h("p.notice", icon("warning"), view.notice),
     );
+    const { result, totals } = view;
     this.#show.result(
-      view.result && [view.round, view.result.seed],
-      () => view.result && resultCard(view.result, this.#screen.resultActions?.()),
+      result && [view.round, result.seed],
+      () => result && resultCard(result, badgeOf, this.#screen.resultActions?.()),
+    );
+    this.#show.totals(
+      [totals, totals?.map(badgeOf)],
+      () => totals?.length > 0 && totalsCard(totals, badgeOf),
     );
     this.#show.chosen([chosen?.player, chosen?.state], () => chosen && this.#minerCard(chosen));
-    if (chosen) setText(this.#whereabouts, whereabouts(chosen, view.result));
+    if (chosen) this.#describe(chosen);
     this.#screen.onPanels?.();
 
     clearTimeout(this.#timer);
@@ -103,6 +121,16 @@ export class Stage {
       this.#timer = null;
       if (this.#overdue) this.showPanels();
     }, PANEL_MS);
+  }
+
+  #describe({ drawing, ...miner }) {
+    const text = whereabouts(miner, this.view.result);
+    this.#show.whereabouts([text, miner], () => [
+      h("p.small", text, miner.say && h("q", miner.say)),
+      miner.state === "in" && toolsOf(miner),
+    ]);
+    if (drawing !== this.#drawing) fill(this.#legend, drawing && legendOf(drawing));
+    this.#drawing = drawing;
   }
 
   #minerCard(miner) {
@@ -116,6 +144,7 @@ export class Stage {
         iconButton("Show everything", "cross", () => this.choose(null)),
       ),
       this.#whereabouts,
+      this.#legend,
       this.#screen.aboutMiner?.(miner),
     );
   }

@@ -2,11 +2,12 @@
 
 import { refusalOf } from "../wire/refusal.js";
 import { h } from "./dom.js";
+import { withdrawComplaint } from "./toasts.js";
 import { button, valuesOf } from "./widgets.js";
 
 /**
  * Shows a form, and gives its values to `action`. If that is refused, the form stays and says why.
- * One that is `required` has no Cancel. Resolves when the form has closed.
+ * One that is `required` has no Cancel. Resolves, when the form has closed, to whether it was done.
  */
 export function ask({ title, text, fields, verb, action, danger, required }) {
   const fault = h("p.fault", { role: "alert" });
@@ -14,23 +15,32 @@ export function ask({ title, text, fields, verb, action, danger, required }) {
   const cancel = !required && button("Cancel", null, () => dialog.close());
   const onsubmit = async (event) => {
     event.preventDefault();
-    confirm.disabled = true;
+    if (confirm.ariaBusy) return;
+    confirm.ariaBusy = "true";
+    fault.textContent = "";
+    withdrawComplaint();
     try {
       await action(valuesOf(event.target));
-      dialog.close();
+      dialog.close("done");
     } catch (error) {
       fault.textContent = refusalOf(error).message;
     } finally {
-      confirm.disabled = false;
+      confirm.ariaBusy = null;
     }
   };
   const parts = [h("h2", title), text && h("p", text), fields, fault];
-  const form = h("form", { onsubmit }, parts, h(".actions", cancel, confirm));
+  const form = h("form", { onsubmit, novalidate: true }, parts, h(".actions", cancel, confirm));
   const dialog = document.body.appendChild(h("dialog", { "aria-label": title }, form));
   if (required) dialog.addEventListener("cancel", (event) => event.preventDefault());
   else addEventListener("hashchange", () => dialog.close(), { once: true });
   dialog.showModal();
   return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(dialog.remove()));
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "done");
+    });
   });
 }
+
+/** Whether the user does want something that cannot be undone. */
+export const confirmed = (question) => ask({ ...question, danger: true, action: () => {} });

@@ -68,7 +68,8 @@ export function shortcuts(signal, actions) {
     if (event.defaultPrevented || event.altKey || typing || pressing) return;
     if (!Object.hasOwn(actions, name)) return;
     event.preventDefault();
-    actions[name](event);
+    // Space starts and stops things, so holding it down must not make them flicker.
+    if (!(event.repeat && key === " ")) actions[name](event);
   };
   document.addEventListener("keydown", press, { signal });
 }

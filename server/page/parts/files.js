@@ -1,19 +1,22 @@
-// The user's own files: choosing one, reading its text, saving one.
+// The user's own files: choosing one, sending one to the server, saving one.
 
 import { Refusal } from "../wire/refusal.js";
 import { h } from "./dom.js";
+import { telling, working } from "./toasts.js";
 import { button } from "./widgets.js";
 
-const MAX_TEXT_BYTES = 4 * 2 ** 20;
+const MAX_SENT_BYTES = 4 * 2 ** 20;
 
 /** A button that asks for a file, and hands it to `take`. */
 export function fileButton(label, take, kind) {
-  const choose = () =>
-    new Promise((resolve) => {
-      const input = h("input", { type: "file", onchange: () => resolve(input.files[0]) });
-      input.click();
-    });
-  return button(label, "open", async () => take(await choose()), kind);
+  // iOS Safari may collect an input that is not on the page, and the chosen file with it.
+  const chooser = document.getElementById("chooser");
+  const choose = () => {
+    chooser.value = "";
+    chooser.onchange = telling(() => chooser.files[0] && take(chooser.files[0]));
+    chooser.click();
+  };
+  return button(label, "open", choose, kind);
 }
 
 export function save(name, content) {
@@ -22,56 +25,31 @@ export function save(name, content) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export async function bytesOf(file) {
+export async function bytesOf(file, start, end) {
   try {
-    return new Uint8Array(await file.arrayBuffer());
+    return new Uint8Array(await file.slice(start, end).arrayBuffer());
   } catch {
     throw new Refusal("bad_file", `${file.name} cannot be read. Is it a folder, or has it moved?`);
   }
 }
 
-/** Gives a maze or cave file's text to `send`. The server reads it; its complaint gets the name. */
-export async function sendText(file, send) {
-  if (file.size > MAX_TEXT_BYTES) {
+/** Gives a maze or cave file's bytes to `send`, in base64. What the server says gets its name. */
+export async function sendFile(file, send) {
+  if (file.size > MAX_SENT_BYTES) {
     throw new Refusal(
       "bad_file",
       `${file.name} is larger than 4 MiB, the most for a maze or caves.`,
     );
   }
-  const text = decode(await bytesOf(file), file.name);
   try {
-    return await send(text);
+    return await working(`Loading ${file.name}…`, async () => send(base64Of(await bytesOf(file))));
   } catch (error) {
     if (error.code !== "bad_maze") throw error;
     throw new Refusal(
       error.code,
-      error.message.replace(/^\w+_text/, () => file.name),
+      error.message.replace(/^\w+_bytes/, () => file.name),
     );
   }
 }
 
-/** The same order of guesses as mazes/decoding.py. */
-function decode(bytes, name) {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) {
-    return new TextDecoder("utf-16le").decode(bytes);
-  }
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) {
-    return new TextDecoder("utf-16be").decode(bytes);
-  }
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    const western = new TextDecoder("windows-1252").decode(bytes);
-    const declared = western.slice(0, 1000).match(/<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)/i)?.[1];
-    if (!declared || /^(utf|latin.?1$)/i.test(declared)) return western;
-    try {
-      return new TextDecoder(declared).decode(bytes);
-    } catch {
-      throw new Refusal(
-        "bad_file",
-        `${name}: the encoding ${declared} is unknown; save it as UTF-8`,
-      );
-    }
-  }
-}
+const base64Of = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));

@@ -30,6 +30,8 @@ export function listenForGestures(surface, viewport, hands) {
   };
 
   surface.addEventListener("pointerdown", (event) => {
+    // A field that is being typed in gives up its value first.
+    if (document.activeElement.matches("input")) document.activeElement.blur();
     surface.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, pixelOf(event));
     const alone = pointers.size === 1 && event.button === 0;

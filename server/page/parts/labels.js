@@ -10,35 +10,64 @@ export function drawDisc(pen, x, y, radius, fill, rim, rimWidth = radius / 6) {
   pen.stroke();
 }
 
-/** Text centred on (x, y). */
-export function drawText(pen, text, x, y, size, ink, widest) {
+/** Text centred on (x, y). With a `rim` it can be read on any ground. */
+export function drawText(pen, text, x, y, size, ink, widest, rim) {
   Object.assign(pen, { font: font(Math.round(size)), fillStyle: ink });
   Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
+  if (rim) {
+    Object.assign(pen, { strokeStyle: rim, lineWidth: size / 4, lineJoin: "round" });
+    pen.strokeText(text, x, y + size * 0.05, widest);
+  }
   pen.fillText(text, x, y + size * 0.05, widest);
 }
 
+export const boxAround = (x, y, across, down = across) => ({
+  left: x - across,
+  top: y - down,
+  right: x + across,
+  bottom: y + down,
+});
+
+const overlap = (a, b) =>
+  a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+
+// Speech goes above if it can, and a name below.
+const [ABOVE, BELOW, RIGHT, LEFT] = [
+  [0, -1],
+  [0, 1],
+  [1, 0],
+  [-1, 0],
+];
+
 /**
- * Text on a plate, kept inside the canvas. With `tail` it is speech, from the point below it.
- * It is left out if it would cover one of the boxes `taken`, and else joins them.
+ * Text on a plate, `gap` away from (x, y) and inside the canvas. With `tail` it is speech.
+ * It takes the first side where it covers none of the boxes `taken`, and then joins them.
+ * Where there is no such side it is left out.
  */
-export function drawLabel(pen, text, x, y, size, { tail = false, taken = [] } = {}) {
+export function drawLabel(pen, text, x, y, size, { gap, tail = false, taken = [] }) {
   pen.font = font(Math.round(size));
-  const [width, height] = [pen.measureText(text).width + size * 0.9, size * 1.45];
-  const left = Math.max(2, Math.min(x - width / 2, pen.canvas.width - width - 2));
-  const top = Math.max(2, Math.min(y - height / 2, pen.canvas.height - height - 2));
-  const [right, bottom] = [left + width, top + height];
-  const covers = (box) =>
-    left < box.right && box.left < right && top < box.bottom && box.top < bottom;
-  if (taken.some(covers)) return;
-  taken.push({ left, top, right, bottom });
-  pen.beginPath();
-  pen.roundRect(left, top, width, height, size * 0.45);
-  if (tail) {
-    pen.moveTo(x + size * 0.35, bottom - 1);
-    pen.lineTo(x, bottom + size * 0.4);
-    pen.lineTo(x - size * 0.35, bottom - 1);
+  const [across, down] = [pen.measureText(text).width / 2 + size * 0.45, size * 0.725];
+  const away = gap + (tail ? size * 0.4 : 0);
+  const inside = (at, half, room) => Math.max(half + 2, Math.min(at, room - half - 2));
+  for (const [dx, dy] of tail ? [ABOVE, BELOW, RIGHT, LEFT] : [BELOW, ABOVE, RIGHT, LEFT]) {
+    const middle = [
+      inside(x + dx * (away + across), across, pen.canvas.width),
+      inside(y + dy * (away + down), down, pen.canvas.height),
+    ];
+    const box = boxAround(...middle, across, down);
+    if (taken.some((other) => overlap(box, other))) continue;
+    taken.push(box);
+    pen.beginPath();
+    pen.roundRect(box.left, box.top, 2 * across, 2 * down, size * 0.45);
+    if (tail) {
+      const [rootX, rootY, half] = [x + dx * away, y + dy * away, size * 0.3];
+      pen.moveTo(rootX + dy * half, rootY - dx * half);
+      pen.lineTo(rootX - dy * half, rootY + dx * half);
+      pen.lineTo(x + dx * gap, y + dy * gap);
+    }
+    pen.fillStyle = colour("plate");
+    pen.fill();
+    drawText(pen, text, ...middle, size, colour("on-plate"));
+    return;
   }
-  pen.fillStyle = colour("plate");
-  pen.fill();
-  drawText(pen, text, left + width / 2, top + height / 2, size, colour("on-plate"));
 }

@@ -9,8 +9,10 @@ export function addressOf(place) {
 export const here = () =>
   Object.fromEntries(new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")));
 
-/** Goes to a place, or enters it afresh if we are there. */
+/** Goes to a place, or enters it afresh if we are there. Resolves once it has been entered. */
 export function go(place) {
+  const arrival = new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
   if (location.hash === addressOf(place)) dispatchEvent(new HashChangeEvent("hashchange"));
   else location.hash = addressOf(place);
+  return arrival;
 }

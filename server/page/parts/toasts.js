@@ -1,23 +1,68 @@
-// Tells the user what could not be done.
+// Tells the user what could not be done, what is odd about a file, and what is being waited for.
+// Complaints and warnings take room of their own above the screen, so that they cover nothing.
 
 import { refusalOf } from "../wire/refusal.js";
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 
 const SHOWN_MS = 15_000;
+const byId = (id) => document.getElementById(id);
 
-export function complain(text) {
-  const dismiss = () => element.remove();
-  const closer = h("button.square", { "aria-label": "Dismiss", onclick: dismiss }, icon("cross"));
-  const element = h(".toast", icon("warning"), h("p", text), closer);
-  document.getElementById("toasts").replaceChildren(element);
-  setTimeout(dismiss, SHOWN_MS);
+// The complaint that was up when the user last did something. One that came since is unread.
+let seen = null;
+for (const type of ["pointerdown", "keydown", "input", "drop"]) {
+  addEventListener(
+    type,
+    () => {
+      seen = byId("complaint").firstChild;
+    },
+    { capture: true },
+  );
 }
 
-/** The action, with any refusal that it meets shown to the user. */
+function toast(spec, lines) {
+  const onclick = () => element.remove();
+  const closer = h("button.square", { "aria-label": "Dismiss", onclick }, icon("cross"));
+  const element = h(
+    spec,
+    icon("warning"),
+    h(
+      ".lines",
+      lines.map((line) => h("p", line)),
+    ),
+    closer,
+  );
+  return element;
+}
+
+export function complain(text) {
+  const element = toast(".toast", [text]);
+  fill(byId("complaint"), element);
+  setTimeout(() => element.remove(), SHOWN_MS);
+}
+
+/** They stay until they are dismissed, the next ones come, or the screen is left. */
+export function warn(lines = []) {
+  fill(byId("warnings"), lines.length > 0 && toast(".warnings", lines));
+}
+
+export const withdrawComplaint = () => fill(byId("complaint"));
+
+/** Says what is going on until `work()` is done, and gives its result. */
+export async function working(text, work) {
+  const element = byId("working").appendChild(h("p.busy", text));
+  try {
+    return await work();
+  } finally {
+    element.remove();
+  }
+}
+
+/** The action, with any refusal that it meets shown to the user in place of the last. */
 export const telling =
   (action) =>
   async (...given) => {
+    seen?.remove();
     try {
       await action(...given);
     } catch (error) {

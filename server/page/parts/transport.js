@@ -18,7 +18,7 @@ export class Transport {
   /**
    * `rate` is in positions a second, at speed 1. `seek(position)` shows a position,
    * `step(1 or -1)` shows the next or last thing and returns its position, `describe` names one.
-   * `onPlay()`, if there is one, hears of each start and stop.
+   * It may have `onPlay()`, which hears of each start and stop, and `onEnd()`.
    */
   constructor(signal, show) {
     this.#show = show;
@@ -51,11 +51,22 @@ export class Transport {
       Home: jump(-1),
       End: jump(1),
     });
-    signal.addEventListener("abort", () => this.play(false));
+    signal.addEventListener("abort", () => cancelAnimationFrame(this.#frame));
   }
 
   get speed() {
     return Number(this.speeds.value);
+  }
+
+  get bookmark() {
+    return { position: this.position, speed: this.speed, playing: this.playing };
+  }
+
+  /** Goes on from a bookmark. What that leaves out is as at the start. */
+  resume({ position = 0, speed = 1, playing = true }) {
+    this.speeds.value = speed;
+    this.seek(position);
+    this.play(playing);
   }
 
   seek(position) {
@@ -74,19 +85,27 @@ export class Transport {
     this.#show.onPlay?.();
   }
 
+  /** `show()` shows something, and returns its position. */
+  stopAt(show) {
+    this.play(false);
+    this.#place(show());
+  }
+
   #advance(then) {
     this.#frame = requestAnimationFrame(() => {
       const now = performance.now();
       const seconds = Math.min(now - then, LONGEST_FRAME_MS) / 1000;
       this.seek(this.position + seconds * this.#show.rate * this.speed);
       if (this.position < this.#show.length) this.#advance(now);
-      else this.play(false);
+      else {
+        this.play(false);
+        this.#show.onEnd?.();
+      }
     });
   }
 
   #step(direction) {
-    this.play(false);
-    this.#place(this.#show.step(direction));
+    this.stopAt(() => this.#show.step(direction));
   }
 
   #place(position) {

@@ -1,13 +1,25 @@
 // Buttons, fields and the other small parts that every screen uses.
 
+import { Refusal } from "../wire/refusal.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { telling } from "./toasts.js";
+import { number } from "./words.js";
 
-/** A refusal that `action` meets is shown to the user. `kind` is a class, such as `primary`. */
+/** It is busy, and deaf, until `action` is done or its refusal is shown. `kind` is a class. */
 export function button(label, picture, action, kind) {
-  const attributes = { type: "button", onclick: telling(action) };
-  return h(kind ? `button.${kind}` : "button", attributes, picture && icon(picture), label);
+  const onclick = async (event) => {
+    if (element.ariaBusy) return;
+    element.ariaBusy = "true";
+    try {
+      await telling(action)(event);
+    } finally {
+      element.ariaBusy = null;
+    }
+  };
+  const spec = kind ? `button.${kind}` : "button";
+  const element = h(spec, { type: "button", onclick }, picture && icon(picture), label);
+  return element;
 }
 
 export function iconButton(label, picture, action) {
@@ -31,8 +43,9 @@ export const tickBox = (label, name, checked) =>
 export const numberInput = (attributes) =>
   h("input", { type: "number", required: true, ...attributes });
 
-export const seedInput = () =>
+export const seedInput = (value) =>
   numberInput({
+    value,
     name: "seed",
     min: 0,
     max: Number.MAX_SAFE_INTEGER,
@@ -43,16 +56,34 @@ export const seedInput = () =>
 export const options = (names, chosen) =>
   names.map((name) => h("option", { value: name, selected: name === chosen }, name));
 
-/** A form's values by name. Numbers are numbers, and what was left empty is left out. */
+/** The mazes that `list` offers: those with names, and the kinds that are generated. */
+export const mazeOptions = ({ mazes, kinds }, chosen) => [
+  options(mazes, chosen),
+  h("optgroup", { label: "A new one each round" }, options(kinds, chosen)),
+];
+
+const labelOf = (input) => input.closest("label").firstChild.textContent;
+
+/** A number is a number, and nothing is undefined. A value that will not do is refused. */
+export function valueIn(input) {
+  if (!input.validity.valid)
+    throw new Refusal("bad_request", `“${labelOf(input)}” ${needOf(input)}.`);
+  if (input.type === "checkbox") return input.checked;
+  if (input.value === "") return undefined;
+  if (input.type === "file") return input.files[0];
+  return input.type === "number" ? input.valueAsNumber : input.value;
+}
+
+function needOf({ type, step, min, max }) {
+  if (type !== "number") return "must be filled in";
+  const range = max ? ` from ${min} to ${number(Number(max))}` : min && `, ${min} or more`;
+  return `takes a ${step === "any" ? "number" : "whole number"}${range}`;
+}
+
+/** A form's values by name. */
 export function valuesOf(form) {
-  const read = (input) => {
-    if (input.type === "checkbox") return input.checked;
-    if (input.value === "") return undefined;
-    if (input.type === "file") return input.files[0];
-    return input.type === "number" ? input.valueAsNumber : input.value;
-  };
   const inputs = [...form.elements].filter((input) => input.name && !input.disabled);
-  return Object.fromEntries(inputs.map((input) => [input.name, read(input)]));
+  return Object.fromEntries(inputs.map((input) => [input.name, valueIn(input)]));
 }
 
 export const panel = (kind, title, ...children) =>

@@ -2,18 +2,25 @@
 
 import { bytesOf } from "../parts/files.js";
 import { Refusal } from "../wire/refusal.js";
-import { FACINGS } from "../wire/view.js";
+import { isSoundView, recordCheck } from "./soundness.js";
 
 const FORMAT = "diamond-mine-recording";
-const VERSION = 1;
+const VERSION = 2;
+// Of the unpacked text: in all, in the header, and in a record, which grows with the miners.
 const MAX_TEXT = 2 ** 28;
-const PIECE_BYTES = 2 ** 16;
+const MAX_HEADER = 2 ** 24;
+const [MAX_RECORD, MAX_RECORD_A_MINER] = [2 ** 20, 2 ** 13];
+// A file that goes on past this much text is measured, which is quick, before any more is kept.
+const MEASURED_FROM = 2 ** 22;
+// Text packs a thousandfold at most, so a piece unpacks to 16 MiB at most.
+const PIECE_BYTES = 2 ** 14;
+const READ_BYTES = 2 ** 20;
 
 const isGzip = (bytes) => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
 /** Tells a dropped recording from a dropped maze. */
 export async function isRecording(file) {
-  const start = await bytesOf(new File([file.slice(0, 100)], file.name));
+  const start = await bytesOf(file, 0, 100);
   return isGzip(start) || new TextDecoder().decode(start).includes(FORMAT);
 }
 
@@ -21,36 +28,66 @@ export async function isRecording(file) {
 export async function readRecording(file) {
   const refuse = (cause, line) =>
     new Refusal("bad_file", `${file.name}${line ? `:${line}` : ""}: ${cause}`);
-  const bytes = await bytesOf(file);
   const decoder = new TextDecoder();
   const records = [];
-  let [header, isSound, rest, size] = [null, null, "", 0];
-  for await (const piece of isGzip(bytes) ? inflate(bytes, refuse) : [bytes]) {
-    size += piece.length;
-    if (size > MAX_TEXT) throw refuse("it is too long for a browser; use mine-client replay");
+  let [header, isSound, longest, rest, size] = [null, null, MAX_HEADER, "", 0];
+  for await (const piece of unpacked(file, refuse)) {
     const lines = decoder.decode(piece, { stream: true }).split("\n");
     lines[0] = rest + lines[0];
     rest = lines.pop();
-    for (const fields of lines.map(parse)) {
+    for (const line of lines) {
+      const fields = parse(line);
       if (header === null) {
         header = checkedHeader(fields, refuse);
         isSound = recordCheck(header.view);
+        const most = MAX_RECORD + MAX_RECORD_A_MINER * header.view.miners.length;
+        longest = Math.min(most, 2 * MAX_HEADER);
       } else if (isSound(fields)) {
         records.push(fields);
       } else {
         throw refuse("the record is damaged", records.length + 2);
       }
     }
+    if (rest.length > longest) {
+      throw refuse("no recording has so long a line", header ? records.length + 2 : 1);
+    }
+    const wasShort = size <= MEASURED_FROM;
+    size += piece.length;
+    if (wasShort && size > MEASURED_FROM) await checkLength(file, refuse);
   }
   header ??= checkedHeader(null, refuse);
   return { header, records, cutShort: !["end", "stop"].includes(records.at(-1)?.input) };
+}
+
+async function checkLength(file, refuse) {
+  let size = 0;
+  for await (const piece of unpacked(file, refuse)) {
+    size += piece.length;
+    if (Math.max(size, file.size) > MAX_TEXT) {
+      throw refuse(
+        "it unpacks to more than 256 MiB, too much for a browser; use mine-client replay",
+      );
+    }
+  }
+}
+
+async function* unpacked(file, refuse) {
+  yield* isGzip(await bytesOf(file, 0, 2)) ? inflate(piecesOf(file), refuse) : piecesOf(file);
+}
+
+async function* piecesOf(file) {
+  for (let start = 0; start < file.size; start += READ_BYTES) {
+    const bytes = await bytesOf(file, start, start + READ_BYTES);
+    for (let at = 0; at < bytes.length; at += PIECE_BYTES)
+      yield bytes.subarray(at, at + PIECE_BYTES);
+  }
 }
 
 /**
  * A stream that fails throws away what was not yet read, and one that was cut short fails when it
  * is closed. So it is never closed: each piece is read out before the next goes in.
  */
-async function* inflate(bytes, refuse) {
+async function* inflate(pieces, refuse) {
   const { readable, writable } = new DecompressionStream("gzip");
   const [reader, writer] = [readable.getReader(), writable.getWriter()];
   const { port1, port2 } = new MessageChannel();
@@ -61,12 +98,12 @@ async function* inflate(bytes, refuse) {
       port2.postMessage(null);
     });
   let reading = reader.read();
-  for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
+  for await (const piece of pieces) {
     const drained = () => written.then(nextTask);
-    const written = writer.write(bytes.subarray(start, start + PIECE_BYTES));
+    const written = writer.write(piece);
     for (;;) {
       const read = await Promise.race([reading, drained()]).catch(() => {
-        throw refuse("the recording is damaged");
+        throw refuse("the recording is damaged: it does not unzip");
       });
       if (!read?.value) break;
       reading = reader.read();
@@ -89,57 +126,9 @@ function checkedHeader(header, refuse) {
     throw refuse("not a recording; mine-arena run --record and mine-server --record make them");
   }
   if (header.version > VERSION) {
-    const cause = `recording version ${header.version} is newer than this page, which reads version ${VERSION}`;
+    const cause = `recording version ${header.version} is newer than this page, which reads up to version ${VERSION}`;
     throw refuse(`${cause}; upgrade diamond-mine`);
   }
-  const { view } = header;
-  const sound =
-    view?.settings &&
-    view.width > 0 &&
-    view.height > 0 &&
-    view.rows?.length === view.height &&
-    each(view.rows, (row) => isText(row) && row.length === view.width) &&
-    each(view.miners, (miner) => miner?.x >= 0 && isText(miner.name) && isText(miner.team ?? "")) &&
-    patchCheck(view)({ ...view, store: view.store ?? {} }, true);
-  if (!sound) throw refuse("the header is damaged", 1);
+  if (!isSoundView(header.view)) throw refuse("the header is damaged", 1);
   return header;
-}
-
-const each = (list, test) => Array.isArray(list) && list.every(test);
-const isText = (value) => typeof value === "string";
-const isCount = (value) => Number.isInteger(value) && value >= 0;
-
-function recordCheck(view) {
-  const isPatch = patchCheck(view);
-  const isStep = (step) => step?.request && FACINGS.includes(step.reply?.facing);
-  return (record) =>
-    isCount(record?.t) && each(record.steps ?? [], isStep) && record.patch && isPatch(record.patch);
-}
-
-/** A test of whether a patch leaves a view that can be drawn. A header's view may have `more`. */
-function patchCheck({ width, height, miners }) {
-  const players = new Set(miners.map((miner) => miner.player));
-  const isInside = (x = 0, y = 0) => isCount(x) && isCount(y) && x < width && y < height;
-  const isMiner = (miner) =>
-    players.has(miner?.player) &&
-    isInside(miner.x, miner.y) &&
-    isCount(miner.diamonds ?? 0) &&
-    FACINGS.includes(miner.facing ?? "north");
-  const tests = {
-    state: isText,
-    duration_ms: isCount,
-    ms_left: isCount,
-    step_delay_ms: isCount,
-    store: (store) => isCount(store?.x) && isInside(store.x, store.y),
-    cells: (cells) => each(cells, (cell) => cell?.[2] === "." && isInside(cell[0], cell[1])),
-    miners: (changes) => each(changes, isMiner),
-    result: (result) =>
-      result === null ||
-      ([result.winners, result.teams, result.miners].every(Array.isArray) &&
-        [result.diamonds, result.mined, result.carried_out, result.out].every(isCount)),
-  };
-  return (patch, more = false) =>
-    Object.entries(patch).every(([key, value]) =>
-      Object.hasOwn(tests, key) ? tests[key](value) : more,
-    );
 }

@@ -2,20 +2,17 @@
 
 import { fileButton } from "../parts/files.js";
 import { go } from "../parts/places.js";
+import { working } from "../parts/toasts.js";
 import { sign } from "../parts/widgets.js";
 import { readRecording } from "./recording.js";
 import { Showing } from "./showing.js";
 
-// Kept, so that coming back to this screen finds it.
+// Kept, so that coming back to this screen finds it where it was left.
 let opened = null;
 
 export async function openReplay(file) {
-  document.body.ariaBusy = "true";
-  try {
-    opened = { name: file.name, recording: await readRecording(file) };
-  } finally {
-    document.body.ariaBusy = null;
-  }
+  const recording = await working(`Loading ${file.name}…`, () => readRecording(file));
+  opened = { name: file.name, recording };
   go({ replay: "" });
 }
 
@@ -28,6 +25,8 @@ export function replayScreen(signal) {
     return { element: sign("replay", "Replay a round", text, open), takeFile: openReplay };
   }
   const another = fileButton("Open another", openReplay);
-  const { element } = new Showing(signal, opened.name, opened.recording, [another]);
-  return { element, takeFile: openReplay };
+  const shown = opened;
+  const showing = new Showing(signal, shown.name, shown.recording, [another], shown.bookmark);
+  signal.addEventListener("abort", () => Object.assign(shown, { bookmark: showing.bookmark }));
+  return { element: showing.element, takeFile: openReplay };
 }

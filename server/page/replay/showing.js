@@ -2,12 +2,12 @@
 
 import { Fog } from "../mine/fog.js";
 import { Stage } from "../mine/stage.js";
-import { h, refilling } from "../parts/dom.js";
+import { shortcuts } from "../parts/dom.js";
 import { Transport } from "../parts/transport.js";
 import { clock } from "../parts/words.js";
 import { countUpTo, Reel } from "./reel.js";
+import { Talk } from "./talk.js";
 
-const STEPS_LISTED = 6;
 const CUT_SHORT = "This recording was cut short. It plays up to the cut.";
 
 const moment = (ms) => `${clock(ms / 1000)}.${Math.floor(ms / 100) % 10}`;
@@ -21,10 +21,10 @@ export class Showing {
   /** The chosen miner's steps, and how many of them the fog shows. */
   #steps = null;
   #revealed = 0;
-  #talk = h("ol.talk", { "aria-label": "Its last requests and replies" });
-  #showTalk = refilling(this.#talk);
+  #talk = null;
 
-  constructor(signal, name, recording, extras) {
+  /** It begins at a bookmark, or part of one, such as `speed`. `onEnd()` hears that it has played to its end. */
+  constructor(signal, name, recording, extras, { onEnd, chosen = null, ...bookmark } = {}) {
     this.#reel = new Reel(recording);
     this.#labels = { title: name, notice: recording.cutShort ? CUT_SHORT : null };
     this.#transport = new Transport(signal, {
@@ -33,19 +33,26 @@ export class Showing {
       seek: (ms) => this.#windTo(this.#reel.indexAt(ms), ms),
       step: (direction) => this.#step(direction),
       describe: moment,
+      onEnd,
       onPlay: () => this.#windTo(this.#index, this.#transport.position),
     });
     this.#transport.element.append(...extras);
     this.#stage = new Stage(signal, {
       deck: this.#transport.element,
       onChoose: () => this.#followChosen(),
-      aboutMiner: () => this.#talk,
-      onPanels: () => this.#listSteps(),
+      aboutMiner: () => this.#talk.element,
+      onPanels: () => this.#talk?.show(this.#stepsTaken()),
     });
     this.#stage.haul = this.#reel.haul;
     this.element = this.#stage.element;
-    this.#transport.seek(0);
-    this.#transport.play(true);
+    this.#transport.resume(bookmark);
+    this.#stage.choose(chosen);
+    shortcuts(signal, { n: () => this.#talk?.toRefusal(1), N: () => this.#talk?.toRefusal(-1) });
+  }
+
+  /** The options with which another Showing goes on from here. */
+  get bookmark() {
+    return { ...this.#transport.bookmark, chosen: this.#stage.board.chosen };
   }
 
   #windTo(index, ms) {
@@ -64,7 +71,11 @@ export class Showing {
     let index = this.#index + direction;
     if (this.#steps && direction > 0) index = this.#steps[this.#stepsTaken()]?.index ?? Infinity;
     else if (this.#steps) index = this.#steps.findLast((step) => step.index <= index)?.index ?? 0;
-    index = Math.max(0, Math.min(index, this.#reel.length));
+    return this.#showRecord(Math.max(0, Math.min(index, this.#reel.length)));
+  }
+
+  /** Returns its time. Seeking that time would also play the later records that share it. */
+  #showRecord(index) {
     this.#windTo(index, this.#reel.times[index]);
     this.#stage.showPanels();
     return this.#reel.times[index];
@@ -77,6 +88,9 @@ export class Showing {
   #followChosen() {
     const { chosen } = this.#stage;
     this.#steps = chosen ? this.#reel.stepsOf(chosen.player) : null;
+    const timeOf = ({ index }) => moment(this.#reel.times[index]);
+    const goTo = ({ index }) => this.#transport.stopAt(() => this.#showRecord(index));
+    this.#talk = chosen ? new Talk(this.#steps, timeOf, goTo) : null;
     this.#revealSeen();
   }
 
@@ -95,20 +109,5 @@ export class Showing {
     board.fog.reveal(cells.filter(Boolean));
     board.viewport.refresh();
     this.#revealed = taken;
-  }
-
-  #listSteps() {
-    if (!this.#steps) return;
-    const taken = this.#stepsTaken();
-    const line = ({ index, request: { op, to, item }, reply: { ok, error, ahead } }) =>
-      h(
-        ok ? "li" : "li.refused",
-        h("span", moment(this.#reel.times[index])),
-        h("b", `${op} ${to ?? item ?? ""}`),
-        h("span", `${ok ? "ok" : error}${ahead ? `, ${ahead} ahead` : ""}`),
-      );
-    this.#showTalk([this.#stage.board.chosen, taken], () =>
-      this.#steps.slice(Math.max(taken - STEPS_LISTED, 0), taken).map(line),
-    );
   }
 }

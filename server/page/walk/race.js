@@ -15,8 +15,8 @@ const REPEATS_LISTED = 1000;
 
 const corner = ([avenue, street]) => `avenue ${avenue}, street ${street}`;
 
-/** {scene, side}: the parts of the screen that show it. */
-export function race(signal, result) {
+/** {scene, side, transport}: the parts of the screen that show it, from a transport's bookmark on. */
+export function race(signal, result, bookmark) {
   const badges = badgesFor(result.walkers.map((walker) => walker.name));
   const walkers = result.walkers.map((walker) => ({
     ...walker,
@@ -26,7 +26,7 @@ export function race(signal, result) {
   const { steps } = walkers[0];
   const trails = new Trails(signal, walkers);
   const lanes = walkers.map(laneOf);
-  const ending = h(".slot", { "aria-live": "polite" });
+  const ending = h(".slot.first", { "aria-live": "polite" });
   const details = h(".slot");
   const [showEnding, showDetails] = [refilling(ending), refilling(details)];
   const longest = Math.max(...walkers.map(farthestOf), 1);
@@ -50,14 +50,14 @@ export function race(signal, result) {
     describe: (position) => number(Math.floor(position)),
   });
   transport.element.append(button("To the end", null, () => transport.seek(steps)));
-  transport.seek(wantsStillness.matches ? steps : 0);
-  transport.play(!wantsStillness.matches);
+  transport.resume(bookmark ?? (wantsStillness.matches ? { position: steps, playing: false } : {}));
 
   const standings = h(
     "ol.lanes",
     lanes.map((lane) => lane.element),
   );
   return {
+    transport,
     scene: [trails.element, transport.element],
     side: [ending, panel("standings", "Blocks from the start", standings), details],
   };

@@ -4,6 +4,8 @@ import { fill, h } from "../parts/dom.js";
 import { icon } from "../parts/icons.js";
 import { telling } from "../parts/toasts.js";
 import { field, numberInput, seedInput, sign, valuesOf } from "../parts/widgets.js";
+import { thisTab } from "../wire/memory.js";
+import { server } from "../wire/server.js";
 import { askAside } from "../wire/socket.js";
 import { serverToken } from "../wire/tokens.js";
 import { race } from "./race.js";
@@ -11,45 +13,66 @@ import { race } from "./race.js";
 const RULE =
   "Each step is a stumble in one of eight directions. Whoever ends farthest from the start wins.";
 
+const USUAL = { walkers: "Billy, Harvey", avenue: 0, street: 0, steps: 200 };
+
+/** The tab keeps what was `typed`, and what it `asked` with the seed, which is the whole race. */
+const kept = () => thisTab.get("walk") ?? {};
+const keep = (fields) => thisTab.set("walk", { ...kept(), ...fields });
+
 export function walkScreen(signal) {
   document.title = "The drunkard's walk · Diamond Mine";
   const scene = h(".scene", h(".panel.empty", sign("walk", "Ready when you are", RULE)));
   const side = h(".side");
   const submit = h("button.primary", icon("play"), "Race");
-  let ending = new AbortController();
+  let [shown, ending] = [null, new AbortController()];
 
-  const start = async ({ walkers = "", ...fields }) => {
-    const names = walkers.split(",").map((name) => name.trim());
-    const asked = { ...fields, walkers: names.filter(Boolean), token: serverToken() };
-    submit.disabled = true;
-    const { result } = await askAside("walk", asked).finally(() => {
-      submit.disabled = false;
+  const start = async (asked, bookmark) => {
+    if (submit.ariaBusy) return;
+    submit.ariaBusy = "true";
+    const { result } = await askAside("walk", { ...asked, token: serverToken() }).finally(() => {
+      submit.ariaBusy = null;
     });
+    keep({ asked: { ...asked, seed: result.seed }, bookmark });
     if (signal.aborted) return;
     ending.abort();
     ending = new AbortController();
-    const parts = race(AbortSignal.any([signal, ending.signal]), result);
-    fill(scene, parts.scene);
-    fill(side, parts.side);
+    shown = race(AbortSignal.any([signal, ending.signal]), result, bookmark);
+    fill(scene, shown.scene);
+    fill(side, shown.side);
     scene.scrollIntoView({ block: "nearest" });
+  };
+  const startAsTyped = () => {
+    const { walkers, ...fields } = valuesOf(form);
+    const names = walkers.split(",").map((name) => name.trim());
+    return start({ ...fields, walkers: names.filter(Boolean) });
   };
   const onsubmit = (event) => {
     event.preventDefault();
-    telling(start)(valuesOf(event.target));
+    telling(startAsTyped)();
   };
+  const oninput = () => keep({ typed: Object.fromEntries(new FormData(form)) });
+  const { typed = USUAL } = kept();
   const form = h(
     "form.group",
-    { onsubmit },
+    { onsubmit, oninput, novalidate: true },
     field(
       "Walkers, with commas",
-      h("input", { name: "walkers", value: "Billy, Harvey", required: true }),
+      h("input", { name: "walkers", value: typed.walkers, required: true }),
     ),
-    field("Avenue", numberInput({ name: "avenue", value: 0 })),
-    field("Street", numberInput({ name: "street", value: 0 })),
-    field("Steps", numberInput({ name: "steps", value: 200, min: 0 })),
-    field("Seed", seedInput()),
+    field("Avenue", numberInput({ name: "avenue", value: typed.avenue })),
+    field("Street", numberInput({ name: "street", value: typed.street })),
+    field("Steps", numberInput({ name: "steps", value: typed.steps, min: 0 })),
+    field("Seed", seedInput(typed.seed)),
     submit,
   );
+
+  const mark = () => shown && keep({ bookmark: shown.transport.bookmark });
+  signal.addEventListener("abort", mark);
+  addEventListener("pagehide", mark, { signal });
+  server.whenOnline(signal, () => {
+    const { asked, bookmark } = kept();
+    if (asked && !shown) telling(start)(asked, bookmark);
+  });
   const heading = h("header.heading", h(".name", h("h1", "The drunkard's walk")), form);
   return { element: h(".stage.walk", heading, scene, side) };
 }

@@ -1,7 +1,7 @@
 // The city's grid, with each walker's trail across it. North is up and east is to the right.
 
 import { drawIcon } from "../parts/icons.js";
-import { drawDisc, drawLabel, drawText } from "../parts/labels.js";
+import { boxAround, drawDisc, drawLabel, drawText } from "../parts/labels.js";
 import { colour } from "../parts/theme.js";
 import { Viewport } from "../parts/viewport.js";
 
@@ -74,11 +74,15 @@ export class Trails {
     drawIcon(pen, "start", ...home, em * 0.9, colour("coal"), 2.6);
     const between = (values) =>
       values[steps] + ((values[steps + 1] ?? 0) - values[steps]) * (this.#position - steps);
-    for (const { name, badge, xs, ys } of this.#walkers) {
-      const [x, y] = camera.toScreen(between(xs), between(ys));
+    const places = this.#walkers.map(({ xs, ys }) => camera.toScreen(between(xs), between(ys)));
+    const taken = places.map((place) => boxAround(...place, em * 0.8));
+    for (const [index, { name, badge }] of this.#walkers.entries()) {
+      const [x, y] = places[index];
       drawDisc(pen, x, y, em * 0.8, colour(badge.hue), colour("coal"));
       drawText(pen, badge.letters, x, y, em * 0.9, colour("coal"), em * 1.3);
-      if (this.#walkers.length <= MOST_NAMES) drawLabel(pen, name, x, y - em * 1.6, em * 0.8);
+      if (this.#walkers.length <= MOST_NAMES) {
+        drawLabel(pen, name, x, y, em * 0.8, { gap: em, taken });
+      }
     }
     return false;
   }

@@ -9,6 +9,8 @@ const SILENT_PULSES = 4;
 
 /** Its events are `online`, `offline`, and `news`, with an event of the server's as `detail`. */
 export class Line extends EventTarget {
+  /** The server's last reply to `hello`. */
+  hello = null;
   #socket = null;
 
   get online() {
@@ -35,7 +37,7 @@ export class Line extends EventTarget {
       signal?.addEventListener("abort", hangUp);
       takePulse(socket);
       try {
-        await socket.greet();
+        this.hello = await socket.greet();
         await prepare(socket);
         this.#socket = socket;
         failures = 0;

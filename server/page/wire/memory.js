@@ -2,14 +2,14 @@
 
 class Memory {
   #storage;
-  #values = new Map();
+  #unstored = new Map();
 
   constructor(storage) {
     this.#storage = storage;
   }
 
   get(name) {
-    if (this.#values.has(name)) return this.#values.get(name);
+    if (this.#unstored.has(name)) return this.#unstored.get(name);
     try {
       return JSON.parse(window[this.#storage].getItem(name)) ?? undefined;
     } catch {
@@ -19,12 +19,12 @@ class Memory {
 
   /** `undefined` forgets it. */
   set(name, value) {
-    this.#values.set(name, value);
+    this.#unstored.delete(name);
     try {
       if (value === undefined) window[this.#storage].removeItem(name);
       else window[this.#storage].setItem(name, JSON.stringify(value));
     } catch {
-      // It is still in #values.
+      this.#unstored.set(name, value);
     }
   }
 }
@@ -32,3 +32,16 @@ class Memory {
 /** For secrets: they go when the tab is closed. */
 export const thisTab = new Memory("sessionStorage");
 export const thisBrowser = new Memory("localStorage");
+
+/** What this tab holds of one match: its `token` and `watchToken`, a hunter's `seat` and `log`. */
+export const heldOf = (match) => thisTab.get("matches")?.[match] ?? {};
+
+export function hold(match, fields) {
+  thisTab.set("matches", { ...thisTab.get("matches"), [match]: { ...heldOf(match), ...fields } });
+}
+
+/** A server that has been started again gives the old names to strangers' matches. */
+export function meetServer(instance) {
+  if (instance !== thisTab.get("instance")) thisTab.set("matches", undefined);
+  thisTab.set("instance", instance);
+}

@@ -1,8 +1,9 @@
 // The page's own line to the server, and the requests that several screens make on it.
 
 import { Line } from "./line.js";
+import { hold } from "./memory.js";
 import { askAside } from "./socket.js";
-import { keepTokens, serverToken, tokenFor } from "./tokens.js";
+import { serverToken, tokenFor } from "./tokens.js";
 
 export const server = new Line();
 
@@ -15,9 +16,9 @@ export const askAbout = (match, op, fields) =>
 export const askAsideAbout = (match, op, fields) =>
   askAside(op, { match, token: tokenFor(match), ...fields });
 
-/** Opens a match that this tab controls, and returns its name. */
+/** Opens a match that this tab controls, and returns the reply. */
 export async function create(settings) {
   const reply = await askAside("create", { ...settings, token: serverToken() });
-  keepTokens(reply);
-  return reply.match;
+  hold(reply.match, { token: reply.token, watchToken: reply.watch_token });
+  return reply;
 }

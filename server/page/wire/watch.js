@@ -1,14 +1,21 @@
 // Keeps one match's view current, across lost connections.
 
+import { hold } from "./memory.js";
 import { Refusal, refusalOf } from "./refusal.js";
 import { askAbout, server } from "./server.js";
-import { forgetTokens, keepWatchToken, tokenFor } from "./tokens.js";
+import { forgetTokens, tokenFor } from "./tokens.js";
 import { patched } from "./view.js";
+
+// A sealed match may open again, and does not say so.
+const KNOCK_MS = 3000;
 
 export class Watch {
   view = null;
   /** Whether our token controls the match. */
   owner = false;
+  /** What only an owner is told: the match's `key` and `seed`. */
+  secrets = {};
+  #knock;
   #signal;
   #audience;
 
@@ -24,12 +31,13 @@ export class Watch {
 
   async refresh() {
     if (this.#signal.aborted) return;
+    clearTimeout(this.#knock);
     const token = tokenFor(this.match);
     try {
-      const { view, owner, watch_token } = await askAbout(this.match, "watch");
+      const { view, owner, watch_token, key, seed } = await askAbout(this.match, "watch");
       if (this.#signal.aborted) return;
-      this.owner = owner;
-      keepWatchToken(this.match, watch_token);
+      [this.owner, this.secrets] = [owner, { key, seed }];
+      if (owner) hold(this.match, { watchToken: watch_token });
       this.#show(view);
     } catch (error) {
       if (refusalOf(error).code === "offline" || this.#signal.aborted) return;
@@ -47,7 +55,9 @@ export class Watch {
     if (news.match !== this.match || !this.view) return;
     if (news.event === "view") this.#show(news.view);
     else if (news.event === "patch") this.#show(patched(this.view, news.patch));
-    else if (news.event === "closed") this.#end(new Refusal("closed", news.message));
+    else if (news.event === "closed") {
+      this.#end(new Refusal(news.sealed ? "forbidden" : "closed", news.message));
+    }
   }
 
   #show(view) {
@@ -57,6 +67,7 @@ export class Watch {
 
   #end(refusal) {
     this.owner = false;
+    if (refusal.code === "forbidden") this.#knock = setTimeout(() => this.refresh(), KNOCK_MS);
     this.#audience.refuse(refusal);
   }
 }

@@ -1,0 +1,52 @@
+// Teams' totals and ranks, as in protocol/teams.py, and the table that shows them.
+
+import { badge } from "../parts/badges.js";
+import { h } from "../parts/dom.js";
+import { minedBy } from "./haul.js";
+
+/** {team, rank, mined, carried_out, out, members} for each team, best first. Time breaks no ties. */
+export function teamsOf(miners) {
+  const byTeam = Map.groupBy(miners, (miner) => miner.team);
+  byTeam.delete(null);
+  const teams = [...byTeam].map(([team, members]) => {
+    const out = members.filter((miner) => miner.state === "out");
+    return { team, members, mined: minedBy(members), carried_out: minedBy(out), out: out.length };
+  });
+  const byMerit = (a, b) => b.carried_out - a.carried_out || b.out - a.out;
+  teams.sort((a, b) => byMerit(a, b) || b.mined - a.mined);
+  for (const [index, team] of teams.entries()) {
+    const above = teams[index - 1];
+    team.rank = above && !byMerit(above, team) ? above.rank : index + 1;
+  }
+  return teams;
+}
+
+/** A result's teams and its winning ones. Those of a version 1 recording are worked out. */
+export function standingsIn({ teams, winning_teams, miners }) {
+  if (winning_teams) return { teams, winning_teams };
+  const ranked = teamsOf(miners);
+  const winning = ranked.filter(({ rank, out }) => rank === 1 && out);
+  return { teams: ranked, winning_teams: winning.map(({ team }) => team) };
+}
+
+/** `columns` has a function of a team for each heading. A team that has left has no badge. */
+export function teamTable(label, teams, columns, badgeOf) {
+  const row = (team) => {
+    const mark = badgeOf(team);
+    return h(
+      "tr",
+      h("td", team.rank),
+      h("th", { scope: "row" }, h("span", mark && badge(mark), h("b", team.team))),
+      Object.values(columns).map((figure) => h("td", figure(team))),
+    );
+  };
+  const headings = ["#", "Team", ...Object.keys(columns)].map((text) =>
+    h("th", { scope: "col" }, text),
+  );
+  return h(
+    "table.team-table",
+    { "aria-label": label },
+    h("thead", h("tr", headings)),
+    h("tbody", teams.map(row)),
+  );
+}
