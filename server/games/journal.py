@@ -1,7 +1,11 @@
 """The inputs of one round, at eight bytes an action. A recording is made from them when wanted."""
 
+import sys
 from array import array
 from collections.abc import Iterator
+from typing import Any, Self
+
+import msgspec
 
 from diamondmine.protocol import MAX_MINUTES
 from diamondmine.protocol.actions import Action
@@ -17,6 +21,7 @@ _NOTE_BYTES, _PLACE_BYTES = 200, 120
 # What an entry has no room for: an annotation, why a miner was removed, or the new times.
 Note = Annotation | str | tuple[int, int]
 Entry = tuple[int, int, int, Note | None]
+_Stored = tuple[str, bytes, list[tuple[int, Annotation | None, Any]], bool]
 
 
 class Journal:
@@ -41,6 +46,24 @@ class Journal:
                 self.has_drawings = True
                 self._places_drawn += 3 + len(draw.get("cells", ())) + len(draw.get("path", ()))
         self._entries.append(now << _TIME_SHIFT | player << _KIND_BITS | kind)
+
+    def to_bytes(self) -> bytes:
+        notes = [
+            (index, note, None) if isinstance(note, Annotation) else (index, None, note)
+            for index, note in self._notes.items()
+        ]
+        entries = self._entries.tobytes()
+        return msgspec.msgpack.encode((sys.byteorder, entries, notes, self.has_drawings))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        journal = cls()
+        order, entries, notes, journal.has_drawings = msgspec.msgpack.decode(data, type=_Stored)
+        journal._entries.frombytes(entries)
+        if order != sys.byteorder:
+            journal._entries.byteswap()
+        journal._notes = {i: other if said is None else said for i, said, other in notes}
+        return journal
 
     def read(self, start: int, stop: int) -> Iterator[Entry]:
         """The time, player, kind and note of each entry."""

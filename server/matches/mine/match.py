@@ -22,7 +22,7 @@ from diamondmine.server.matches.mine.recorder import FinishedRound, Recorder
 from diamondmine.server.matches.mine.roster import Roster
 from diamondmine.server.matches.mine.round import OVER, STOPPED, Round, removed
 from diamondmine.server.matches.mine.seat import MineSeat
-from diamondmine.server.matches.mine.settings import MineSettings
+from diamondmine.server.matches.mine.settings import MineSettings, Party
 from diamondmine.server.matches.mine.starter import NO_MINERS, Starter
 from diamondmine.server.matches.mine.totals import with_round
 from diamondmine.server.matches.seat import TAKEN_OVER, Client
@@ -169,6 +169,13 @@ class MineMatch(Match):
             self.settings = replace(self.settings, miners=self.settings.miners - 1)
         self._count_crew()
         self.remove_miner(seat, why)
+        self._replan()
+
+    def add_party(self, party: Party) -> None:
+        """To a line-up that has yet to start."""
+        self.settings = replace(self.settings, lineup=(*self.settings.lineup, party))
+        self.roster.line_up((party,))
+        self._dismiss_crew()
         self._replan()
 
     def expel(self, team: str, why: str) -> None:
@@ -337,6 +344,8 @@ class MineMatch(Match):
             if seat.action is not None:
                 seat.end_hold(OVER)
         self._plan_repeat()
+        if self.settings.lineup and not self.settings.repeat:
+            self._dismiss_crew()
         self._answer_result({"ok": True, "result": result})
         tally = result["mined"], result["diamonds"], result["out"], len(result["miners"])
         log.info(
