@@ -1,9 +1,15 @@
 """The shapes of what a ladder sends. Ratings are whole numbers, and times are Unix seconds."""
 
+import unicodedata
 from typing import TypedDict
 
 # A heat's match is named with this and a random ending, so no restart uses a name again.
 HEAT_PREFIX = "heat-"
+
+
+def folded_name(name: str) -> str:
+    """Names that differ only in case, spacing or the coding of an accent are one."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 class Standing(TypedDict):
@@ -37,12 +43,13 @@ class Enrolment(TypedDict):
 
 
 class Call(TypedDict):
-    """A heat is ready. These are a bot's MINE_MATCH, MINE_KEY, MINE_TEAM and MINE_MINERS."""
+    """A heat is ready: a bot's MINE_MATCH, MINE_KEY, MINE_TEAM and MINE_MINERS, and its time."""
 
     match: str
     key: str
     team: str
     miners: int
+    join_seconds: float
 
 
 class Place(TypedDict):
@@ -74,7 +81,7 @@ class OneHeat(TypedDict):
     heat: RatedHeat
 
 
-class Heats(TypedDict):
+class LatestHeats(TypedDict):
     """The latest first."""
 
     heats: list[RatedHeat]
@@ -107,7 +114,7 @@ class Career(TypedDict):
     rivals: list[Rivalry]
 
 
-class Export(TypedDict):
+class Exported(TypedDict):
     csv: str
 
 
@@ -117,7 +124,7 @@ LADDER_REPLIES: dict[str, tuple[type, ...]] = {
     "standings": (Board,),
     "entrant": (Career,),
     "heat": (OneHeat,),
-    "heats": (Heats,),
+    "heats": (LatestHeats,),
     "rekey": (Enrolment,),
-    "export": (Export,),
+    "export": (Exported,),
 }

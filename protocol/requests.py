@@ -285,12 +285,89 @@ class Again(Play):
     same: bool = False
 
 
+class OnLadder(Request):
+    """A request to a server's ladder."""
+
+
+class Enrol(OnLadder, kw_only=True):
+    """Put a name on the ladder, and get its key."""
+
+    name: Label
+    token: Name | None = None
+
+    def __post_init__(self) -> None:
+        _check_printable(name=self.name)
+
+
+class Queue(OnLadder, kw_only=True):
+    """Wait for a heat."""
+
+    key: Name
+
+
+class Standings(OnLadder):
+    """The board."""
+
+
+class Entrant(OnLadder):
+    """One entrant's rating over time, and its record against each rival."""
+
+    name: Label | None = None
+    key: Name | None = None
+
+
+class Heat(OnLadder):
+    """One heat, by its number or its match, once it is rated."""
+
+    heat: Count | None = None
+    match: Name | None = None
+
+
+class Heats(OnLadder):
+    """The latest heats: everyone's or one entrant's."""
+
+    name: Label | None = None
+    before: Count | None = None
+
+
+class Rename(OnLadder, kw_only=True):
+    """Give an entrant another name."""
+
+    name: Label
+    to: Label
+    token: Name | None = None
+
+    def __post_init__(self) -> None:
+        _check_printable(to=self.to)
+
+
+class Rekey(OnLadder, kw_only=True):
+    """Replace an entrant's key."""
+
+    name: Label
+    token: Name | None = None
+
+
+class Unenrol(OnLadder, kw_only=True):
+    """Remove an entrant."""
+
+    name: Label
+    token: Name | None = None
+
+
+class Export(OnLadder):
+    """The board as CSV."""
+
+    token: Name | None = None
+
+
 REQUESTS: dict[str, type[Request]] = {
     kind.__name__.lower(): kind
     for kind in (
         *(Hello, List, Create, Join, Leave, Snapshot, Watch, Unwatch, Seen, Result, Recording),
         *(Start, Pause, Continue, Stop, Step, Configure, Kick, Close, Shutdown),
         *(Ready, Status, Look, Turn, Move, Exit, Wait, Pickup, Return, Toss, Again, Walk, QR),
+        *(Enrol, Queue, Standings, Entrant, Heat, Heats, Rename, Rekey, Unenrol, Export),
     )
 }
 # What newcomers try for an op.

@@ -7,6 +7,7 @@ import msgspec
 
 from diamondmine.protocol import PROTOCOL_VERSION
 from diamondmine.protocol.actions import Facing
+from diamondmine.protocol.ladder import LADDER_REPLIES
 from diamondmine.protocol.replies import (
     Briefing,
     HuntPercept,
@@ -163,6 +164,7 @@ _REPLIES: dict[str, tuple[Any, ...]] = {
     **dict.fromkeys(("look", "move"), (Percept, HuntPercept)),
     **dict.fromkeys(("turn", "exit", "wait", "pickup", "return"), (Percept,)),
     **dict.fromkeys(("toss", "again"), (HuntPercept,)),
+    **LADDER_REPLIES,
 }
 
 

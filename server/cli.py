@@ -34,6 +34,7 @@ Examples:
   mine-server --miners 0 --seats 2 --repeat     rounds for two remote bots
   mine-server --final --team-size 4             teams play rounds before a room
   mine-server --password chalk --record games   for one class, keeping every round
+  mine-server --ladder term1                    a class's bots play rated heats all term
 """
 
 
@@ -60,13 +61,18 @@ Examples:
 @click.option("--start", is_flag=True, help="Start main as soon as it has a miner.")
 @click.option("--token", envvar="MINE_TOKEN", help="The owner's token, or MINE_TOKEN.")
 @click.option("--password", envvar="MINE_PASSWORD", help="Needed to connect; or MINE_PASSWORD.")
-@click.option("--locked", is_flag=True, help="Only the owner may create matches.")
+@click.option("--locked", is_flag=True, help="Only the owner may create matches, or enrol.")
 @click.option("--mazes", type=_FOLDER, multiple=True, help="Offer this folder's files by name.")
 @click.option("--secret-mazes", type=_FOLDER, multiple=True, help="The same, to the owner alone.")
 @click.option(
     "--record",
     type=click.Path(file_okay=False, path_type=Path),
     help="Write a recording of every round into this folder.",
+)
+@click.option(
+    "--ladder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Run a ladder, and keep it in this folder.",
 )
 @click.option("--allow-host", multiple=True, metavar="NAME", help="Serve the page by this name.")
 @click.option("--limit", multiple=True, metavar="NAME=N", help="Change one of the server's limits.")
@@ -88,6 +94,7 @@ def serve(
     mazes: tuple[Path, ...],
     secret_mazes: tuple[Path, ...],
     record: Path | None,
+    ladder: Path | None,
     allow_host: tuple[str, ...],
     limit: tuple[str, ...],
     log_level: str,
@@ -109,6 +116,7 @@ def serve(
     service = Service(
         reactor,
         Site(allow_host),
+        ladder,
         token=token or new_secret(),
         password=password,
         locked=locked,
@@ -192,6 +200,9 @@ def _signposts(service: Service, token: str | None, match: MineMatch) -> list[st
         *(("Browser", f"http://{address}/") for address in addresses),
         ("Bots", f"mine-client bot {addresses[0]}{team}"),
     ]
+    if service.ladder:
+        lines.append(("Ladder", f"http://{addresses[0]}/#ladder"))
+        lines.append(("Entrants", f"mine-arena ladder {addresses[0]} --name NAME -- python bot.py"))
     if match.sealed:
         lines.append(("Projector", f"http://{addresses[0]}/#match=main&token={match.watch_token}"))
     # A token that the owner chose may be used elsewhere too, so it stays out of any log.

@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from ipaddress import ip_address
 from math import inf
+from pathlib import Path
 from typing import Any
 
 from twisted.internet.defer import Deferred
@@ -18,7 +19,8 @@ from diamondmine.server.net.addresses import lan_addresses
 from diamondmine.server.net.listener import Listener, listen
 from diamondmine.server.net.web import Site
 from diamondmine.server.processes.crews import Crews
-from diamondmine.server.processes.worker import WorkerProcess
+from diamondmine.server.processes.worker import WorkerProcess, WorkerThread
+from diamondmine.server.requests.ops import Ops
 
 _FAREWELL_SECONDS = 1
 _ADDRESS_SECONDS = 10
@@ -34,8 +36,10 @@ def monotonic_reactor() -> Any:
 
 
 class Service:
-    def __init__(self, reactor: Any, site: Site, **options: Any) -> None:
-        """`options` are the lobby's."""
+    def __init__(
+        self, reactor: Any, site: Site, ladder: Path | None = None, **options: Any
+    ) -> None:
+        """`ladder` is its folder. `options` are the lobby's."""
         _allow_many_files()
         self._reactor = reactor
         self._worker = WorkerProcess(reactor)
@@ -47,7 +51,15 @@ class Service:
             address=self._lan_address,
             **options,
         )
-        self._listener = Listener(self.lobby, site)
+        self.ladder, ops = None, Ops()
+        if ladder:
+            # Its rating library would slow every other server's start by a tenth of a second.
+            from diamondmine.server.ladder.ladder import Ladder
+            from diamondmine.server.requests.ladder import ladder_handlers
+
+            self.ladder = Ladder(self.lobby, ladder, WorkerThread(reactor))
+            ops = Ops(ladder_handlers(self.ladder))
+        self._listener = Listener(self.lobby, site, ops)
         self._hosts: list[str] = []
         self._hosts_at = -inf
 
@@ -90,6 +102,8 @@ class Service:
 
     async def _wind_up(self) -> None:
         self._port.stopListening()
+        if self.ladder:
+            self.ladder.close()
         self.lobby.shut_down()
         self._worker.end()
         for accepted in self._listener.sockets:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from diamondmine.commandline.pool import Pool, WorkerLost
@@ -28,6 +28,17 @@ class WorkerProcess:
 
     def end(self) -> None:
         self._pool.end()
+
+
+class WorkerThread:
+    """For jobs that wait for the disk, one at a time."""
+
+    def __init__(self, reactor: Any) -> None:
+        self._reactor = reactor
+        self._thread = ThreadPoolExecutor(1)
+
+    def __call__(self, job: Job, done: Callable[[Job], None]) -> Any:
+        return Work(self._reactor, self._thread.submit(job), done)
 
 
 class Work:

@@ -12,6 +12,7 @@ from diamondmine.mazes import KINDS
 from diamondmine.protocol import PROTOCOL_VERSION, RELEASE, RULES_VERSION, STRATEGIES, requests
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.framing import FRAMES, LARGE_REQUEST, SMALL_REQUEST
+from diamondmine.protocol.ladder import HEAT_PREFIX
 from diamondmine.protocol.replies import Message
 from diamondmine.protocol.requests import About, Configure, Join, Play, Request
 from diamondmine.server.matches.hunt import HuntMatch
@@ -40,6 +41,7 @@ class Ops:
         self._has_ladder = ladder is not None
         self._general: dict[type[Request], Handler] = {
             **_GENERAL,
+            **dict.fromkeys(requests.OnLadder.__subclasses__(), _no_ladder),
             requests.Hello: self._hello,
             **(ladder or {}),
         }
@@ -54,6 +56,9 @@ class Ops:
                 host = seat.match
                 return host.play(seat, request)
             if not isinstance(request, About | Configure | Join):
+                return self._general[type(request)](connection, request)
+            if type(request) in self._general and request.match.startswith(HEAT_PREFIX):
+                # A heat's recording outlasts its match.
                 return self._general[type(request)](connection, request)
             host = match = connection.lobby.find(request.match)
             match.catch_up()
@@ -87,6 +92,10 @@ class Ops:
             "password": bool(lobby.password),
             "ladder": self._has_ladder,
         }
+
+
+def _no_ladder(connection: Connection, request: Request) -> None:
+    raise Refusal("no_ladder", "This server has no ladder. Its owner can add --ladder DIR.")
 
 
 def _list(connection: Connection, request: requests.List) -> Message:

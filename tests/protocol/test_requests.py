@@ -17,7 +17,9 @@ def test_an_action_survives_the_wire(action):
 def test_every_wrong_field_of_every_request_is_named(op):
     names = REQUESTS[op].__struct_fields__
     good = {"op": op} | {
-        key: value for key, value in (GOOD | {"tunnel": 1, "text": "x"}).items() if key in names
+        key: value
+        for key, value in (GOOD | {"tunnel": 1, "text": "x", "name": "a", "key": "k"}).items()
+        if key in names
     }
     parse(good)
     for name in names:

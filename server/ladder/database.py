@@ -1,0 +1,97 @@
+"""A ladder's SQLite file: its tables, its version, and its failures in plain words."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from diamondmine.protocol.errors import BadInput, Refusal
+
+FILE = "ladder.sqlite"
+VERSION = 1
+
+_APPLICATION = int.from_bytes(b"DMLA")
+_TABLES = f"""
+BEGIN;
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {VERSION};
+CREATE TABLE ladder (id TEXT NOT NULL, recording_bytes INTEGER NOT NULL);
+INSERT INTO ladder VALUES (lower(hex(randomblob(8))), 0);
+-- A house team has no key. A removed entrant's row is deleted, and its id is never used again.
+CREATE TABLE entrants (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, key_sha256 TEXT,
+    mu REAL NOT NULL, sigma REAL NOT NULL, form REAL NOT NULL,
+    heats INTEGER NOT NULL DEFAULT 0, change INTEGER NOT NULL DEFAULT 0,
+    moved INTEGER NOT NULL DEFAULT 0
+);
+-- recording_bytes is null until the recording is packed, and 0 if it is not kept.
+CREATE TABLE heats (
+    id INTEGER PRIMARY KEY, match TEXT NOT NULL UNIQUE, ended INTEGER NOT NULL,
+    maze TEXT NOT NULL, recording_bytes INTEGER
+);
+CREATE INDEX kept_recordings ON heats (id) WHERE recording_bytes > 0;
+-- nth counts the entrant's own heats.
+CREATE TABLE places (
+    heat INTEGER NOT NULL, entrant INTEGER NOT NULL, nth INTEGER NOT NULL, place INTEGER NOT NULL,
+    carried_out INTEGER NOT NULL, mined INTEGER NOT NULL, out INTEGER NOT NULL, forfeit TEXT,
+    rating INTEGER NOT NULL, uncertainty INTEGER NOT NULL, change INTEGER NOT NULL,
+    PRIMARY KEY (heat, entrant)
+) WITHOUT ROWID;
+CREATE UNIQUE INDEX careers ON places (entrant, nth);
+CREATE TABLE rivalries (
+    entrant INTEGER NOT NULL, rival INTEGER NOT NULL,
+    won INTEGER NOT NULL, drawn INTEGER NOT NULL, lost INTEGER NOT NULL,
+    PRIMARY KEY (entrant, rival)
+) WITHOUT ROWID;
+COMMIT;
+"""
+
+
+class DiskTrouble(Refusal):
+    """Nothing was changed, and the same work may succeed later."""
+
+
+@contextmanager
+def disk_trouble() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.DatabaseError) as error:
+        if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
+            raise
+        cause = str(getattr(error, "strerror", None) or error)
+        raise DiskTrouble("limit", f"The ladder cannot use its disk ({cause}).") from None
+
+
+def open_database(folder: Path) -> sqlite3.Connection:
+    """Makes the file if it is not there. Any one thread at a time may use the connection."""
+    try:
+        database = sqlite3.connect(folder / FILE, check_same_thread=False)
+        if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+            database.executescript(_TABLES)
+        (application,) = database.execute("PRAGMA application_id").fetchone()
+        (version,) = database.execute("PRAGMA user_version").fetchone()
+    except sqlite3.DatabaseError as error:
+        raise BadInput(f"cannot open {FILE}: {error}") from None
+    if application == _APPLICATION and version <= VERSION:
+        return database
+    database.close()
+    if application != _APPLICATION:
+        raise BadInput(f"{FILE} is not a ladder's file; give --ladder a folder of its own")
+    raise BadInput(
+        f"{FILE} has version {version}, and this program reads version "
+        f"{VERSION}; upgrade diamond-mine"
+    )
+
+
+def lock_folder(folder: Path) -> sqlite3.Connection:
+    """Held until it is closed or the process ends. SQLite's is a file lock on every system."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = sqlite3.connect(folder / "lock", timeout=1, check_same_thread=False)
+        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+    except OSError as error:
+        raise BadInput(f"cannot keep a ladder in {folder}: {error.strerror}") from None
+    except sqlite3.DatabaseError as error:
+        cause = "another server is using it" if "locked" in str(error) else error
+        raise BadInput(f"cannot keep a ladder in {folder}: {cause}") from None
+    return lock

@@ -1,0 +1,170 @@
+"""One heat, from its line-up to its outcome or the reason that it has none."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Protocol
+
+from diamondmine.mazes import MazeError
+from diamondmine.protocol.errors import Refusal
+from diamondmine.protocol.ladder import HEAT_PREFIX, Call
+from diamondmine.server.ladder.outcome import Outcome, finishes_of
+from diamondmine.server.ladder.settings import LadderSettings
+from diamondmine.server.ladder.store import Entrant
+from diamondmine.server.matches.lobby import Lobby
+from diamondmine.server.matches.mine.match import MineMatch
+from diamondmine.server.matches.mine.recorder import FinishedRound
+from diamondmine.server.matches.mine.settings import MineSettings, Party
+from diamondmine.server.matches.mine.starter import LAUNCH_SECONDS
+from diamondmine.server.tokens import fresh_seed, new_secret
+
+# The match stays for bots that ask for its result.
+LINGER_SECONDS = 10
+# A server that stood still for longer has spent its entrants' thinking time for them.
+STALL_SECONDS = 5
+_PULSE_SECONDS = 1
+_IDLE_MS, _GRACE_MS = 10_000, 5_000
+_TRIES = 20
+_DROPPED = "Its connection closed while its miner was still in the maze."
+
+
+class Organiser(Protocol):
+    """Of `finished` and `voided`, one is called, once."""
+
+    def absent(self, entrant: int) -> None: ...
+
+    def stand_in(self, teams: Sequence[int]) -> Entrant | None:
+        """A house team to join these."""
+
+    def finished(self, outcome: Outcome, played: FinishedRound) -> None: ...
+
+    def voided(self, match: str, why: str) -> None: ...
+
+
+class Heat:
+    def __init__(
+        self, lobby: Lobby, rules: LadderSettings, teams: Sequence[Entrant], organiser: Organiser
+    ) -> None:
+        """Raises Refusal if the server has no room for it."""
+        self._lobby, self._clock = lobby, lobby.clock
+        self._rules, self._organiser = rules, organiser
+        self.name = HEAT_PREFIX + new_secret()[:12]
+        # By the name that each had when the heat was made.
+        self._teams = {team.name: team for team in teams}
+        settings = _settings(rules, tuple(map(self._party, teams)))
+        lobby.facilities.shares.make_room(None, settings.demand())
+        self.calls: dict[int, Call] = {
+            team.id: {
+                "match": self.name,
+                "key": party.key,
+                "team": party.team,
+                "miners": party.miners,
+                "join_seconds": rules.join_seconds,
+            }
+            for team, party in zip(teams, settings.lineup, strict=True)
+            if party.key
+        }
+        self._is_settled = False
+        self._opened = self._beat = self._clock.seconds()
+        match = self._match = MineMatch(lobby.facilities, self.name, "Ladder heat", None, settings)
+        match.permanent = True
+        match.on_round_end(self._end)
+        match.on_close(self._closed)
+        self._roll, self._pulse = match.alarm(self._call_the_roll), match.alarm(self._check_pulse)
+        self._roll.set(rules.join_seconds)
+        self._pulse.set(_PULSE_SECONDS)
+
+    def open(self) -> None:
+        self._match.guarded(self._lobby.open, self._match)
+
+    def _party(self, team: Entrant) -> Party:
+        if team.house:
+            return Party(team.name, self._rules.miners, strategy=team.name)
+        return Party(team.name, self._rules.miners, key=new_secret())
+
+    def _call_the_roll(self) -> None:
+        """House teams take the places of those who are not ready."""
+        match = self._match
+        if match.state != "waiting":
+            return
+        late = {s.party.team for s in match.roster.remote if s.party and not s.miner.ready}
+        for team in late:
+            self._organiser.absent(self._teams.pop(team).id)
+        if all(team.house for team in self._teams.values()):
+            return self._void("No entrant's bot was ready in time.")
+        if self._clock.seconds() - self._opened > self._rules.join_seconds + LAUNCH_SECONDS:
+            return self._void("The house teams could not be started.")
+        for _ in late:
+            if house := self._organiser.stand_in([team.id for team in self._teams.values()]):
+                self._teams[house.name] = house
+                match.add_party(self._party(house))
+        for team in late:
+            match.expel(team, f"Its team was not ready within {self._rules.join_seconds:g} s.")
+        # One of the rest may yet leave before the house is ready.
+        self._roll.set(self._rules.join_seconds)
+
+    def _check_pulse(self) -> None:
+        before, self._beat = self._beat, self._clock.seconds()
+        if self._beat - before > _PULSE_SECONDS + STALL_SECONDS:
+            self._void(f"The server stood still for {self._beat - before:.0f} s.")
+        elif self._match.round > 1:
+            self._void("The server's owner stopped it.")
+        else:
+            self._pulse.set(_PULSE_SECONDS)
+
+    def _end(self, played: FinishedRound) -> None:
+        match = self._match
+        self._check_pulse()
+        if self._is_settled:
+            return
+        gone = {seat.name for seat in match.seats if seat.connection is None}
+        forfeits = {
+            str(miner["team"]): miner["why"] if miner["state"] == "removed" else _DROPPED
+            for miner in played.result["miners"]
+            if miner["state"] == "removed" or (miner["state"] != "out" and miner["name"] in gone)
+        }
+        if played.spoilt or any(self._teams[team].house for team in forfeits):
+            return self._void("A house team failed in it.")
+        self._is_settled = True
+        self._pulse.cancel()
+        match.alarm(lambda: match.close("The heat is over.")).set(LINGER_SECONDS)
+        entrants = {name: team.id for name, team in self._teams.items()}
+        finishes = finishes_of(played.result, entrants, forfeits)
+        outcome = Outcome(self.name, int(time.time()), match.mine.maze.name, finishes)
+        self._organiser.finished(outcome, played)
+
+    def _void(self, why: str) -> None:
+        self._settle_without_outcome(why)
+        self._match.close(why)
+
+    def _closed(self, code: str) -> None:
+        fault = code == "internal"
+        self._settle_without_outcome(
+            "A fault in the server ended it." if fault else "It was closed."
+        )
+
+    def _settle_without_outcome(self, why: str) -> None:
+        if not self._is_settled:
+            self._is_settled = True
+            self._organiser.voided(self.name, why)
+
+
+def _settings(rules: LadderSettings, lineup: tuple[Party, ...]) -> MineSettings:
+    for _ in range(_TRIES):
+        seed = fresh_seed()
+        # Now and then a small maze comes out too cramped.
+        with suppress(MazeError, Refusal):
+            return MineSettings(
+                rules.maze(rules.kinds[seed % len(rules.kinds)], seed),
+                seed=seed,
+                lineup=lineup,
+                fair_play=True,
+                sealed=True,
+                clock="lockstep",
+                minutes=rules.minutes,
+                turn_timeout_ms=0,
+                bank_ms=max(round(rules.bank_seconds * 1000), 1),
+                idle_ms=_IDLE_MS,
+                grace_ms=_GRACE_MS,
+            )
+    raise Refusal("limit", "The mazes of ladder.toml are too small for its teams.")

@@ -1,0 +1,160 @@
+"""A running ladder: it makes heats from its queue, and hands their outcomes to its books."""
+
+import logging
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from random import Random
+
+from diamondmine.protocol.errors import BadInput, MineError, Refusal
+from diamondmine.protocol.ladder import Board
+from diamondmine.server.ladder.books import Books
+from diamondmine.server.ladder.database import lock_folder
+from diamondmine.server.ladder.heat import Heat
+from diamondmine.server.ladder.matchmaking import Matchmaker
+from diamondmine.server.ladder.outcome import Outcome
+from diamondmine.server.ladder.queue import Queue
+from diamondmine.server.ladder.recordings import Spooled
+from diamondmine.server.ladder.settings import read_settings
+from diamondmine.server.ladder.store import Entrant, Field
+from diamondmine.server.matches.jobs import Worker
+from diamondmine.server.matches.lobby import Lobby
+from diamondmine.server.matches.mine.recorder import FinishedRound
+from diamondmine.server.matches.seat import Client
+from diamondmine.server.timing import Alarm
+
+log = logging.getLogger(__name__)
+
+_LOOK_AGAIN_SECONDS = 1
+# Heats wait for the disk and the packer, or a busy ladder's spool would grow without end.
+_MOST_BEHIND = 32
+_VOIDS_REMEMBERED = 256
+_KEY_GONE = Refusal("forbidden", "The server's owner has removed this entrant or changed its key.")
+
+
+class Ladder:
+    def __init__(self, lobby: Lobby, folder: Path, disk: Worker) -> None:
+        """`disk` does one job at a time, in this process. Raises BadInput."""
+        self._lobby, self.disk = lobby, disk
+        self.rules = rules = read_settings(folder / "ladder.toml")
+        quota = rules.recordings_mb * 10**6
+        self._lock = lock_folder(folder)
+        try:
+            self.books = Books(folder, quota, lobby.clock, disk, lobby.worker, self._changed)
+        except MineError as error:
+            self._lock.close()
+            raise BadInput(f"{folder}: {error}") from None
+        self._queue = Queue(lobby.clock)
+        house = [one.id for one in self.field.entrants.values() if one.house]
+        self._matchmaker = Matchmaker(rules.heat_size, rules.fill_seconds, house, Random())
+        self._pairing = Alarm(lobby.clock, self._pair)
+        # The matches of the heats under way, and why each of the latest void ones is so.
+        self.running: set[str] = set()
+        self.voids: dict[str, str] = {}
+        self._held: dict[Client, Callable[[], bool]] = {}
+        self._hindrance: str | None = None
+        self._is_closed = False
+
+    @property
+    def field(self) -> Field:
+        return self.books.store.field
+
+    def board(self) -> Board:
+        field, queue = self.field, self._queue
+        names = {id: one["name"] for id, one in field.standings.items()}
+        return {
+            "ladder": self.books.store.id,
+            "standings": list(field.standings.values()),
+            "rated": self.books.store.rated,
+            "queued": [
+                names[id] for id in queue.waiting if id in names and id not in queue.playing
+            ],
+            "playing": [names[id] for id in queue.playing if id in names],
+            "notice": self.books.notice or self._hindrance,
+        }
+
+    def queue(self, client: Client, key: str) -> None:
+        self._queue.add(self.field.with_key(key).id, client)
+        self._pairing.set(0)
+
+    def shut_out(self, entrant: int) -> None:
+        """Its key is no longer good. A heat that it is in goes on."""
+        self._queue.answer(entrant, _KEY_GONE.reply())
+        self._queue.forget(entrant)
+        self._matchmaker.forget(entrant)
+
+    def hold(self, client: Client, attempt: Callable[[], bool]) -> None:
+        """Tries it now and whenever a heat has moved on, until it says that it is done."""
+        self._held.pop(client, None)
+        client.awaiting = None
+        if not attempt():
+            self._held[client], client.awaiting = attempt, self
+
+    def drop(self, client: Client) -> None:
+        self._held.pop(client, None)
+
+    def close(self) -> None:
+        """Before the lobby shuts down. What is still in the spool waits for the next start."""
+        self._is_closed = True
+        self._pairing.cancel()
+
+    # What a heat tells and asks
+
+    def absent(self, entrant: int) -> None:
+        self._queue.note_absence(entrant)
+        self._pairing.set(0)
+
+    def stand_in(self, teams: Sequence[int]) -> Entrant | None:
+        house = self._matchmaker.stand_in(teams, self.field.ratings)
+        return None if house is None else self.field.entrants[house]
+
+    def finished(self, outcome: Outcome, played: FinishedRound) -> None:
+        journal = None if played.journal is None else played.journal.to_bytes()
+        self._release(outcome.match)
+        self.books.enter(Spooled(1, outcome, played.header, journal))
+
+    def voided(self, match: str, why: str) -> None:
+        log.info("%s: rated for nobody. %s", match, why)
+        self.voids[match] = why
+        if len(self.voids) > _VOIDS_REMEMBERED:
+            del self.voids[next(iter(self.voids))]
+        self._release(match)
+        self._changed()
+
+    def _release(self, match: str) -> None:
+        self.running.discard(match)
+        self._queue.release(match)
+
+    def _changed(self) -> None:
+        if not self._is_closed:
+            self._pairing.set(0)
+            for client, attempt in list(self._held.items()):
+                if client in self._held:
+                    self.hold(client, attempt)
+
+    def _pair(self) -> None:
+        """One heat at a time, so that other matches have their turns between."""
+        books, queue, now = self.books, self._queue, self._lobby.clock.seconds()
+        if self._is_closed or not queue.waiting:
+            return
+        self._pairing.set(_LOOK_AGAIN_SECONDS)
+        is_behind = books.notice or len(books.unrated) + len(books.unpacked) >= _MOST_BEHIND
+        field = self.field
+        free = [ticket for ticket in queue.free() if ticket.entrant in field.entrants]
+        if is_behind or len(self.running) >= self.rules.heats_at_once or not free:
+            return
+        if wait := self._matchmaker.seconds_to_wait(free, bool(self.running), now):
+            self._pairing.set(min(wait, _LOOK_AGAIN_SECONDS))
+            return
+        playing = [ticket for ticket, _ in queue.playing.values()]
+        picked = self._matchmaker.pick(free, playing, field.ratings, now)
+        try:
+            heat = Heat(self._lobby, self.rules, [field.entrants[id] for id in picked], self)
+        except Refusal as refusal:
+            self._hindrance = f"No heat can start. {refusal}"
+            return
+        self._hindrance = None
+        self.running.add(heat.name)
+        for entrant, call in heat.calls.items():
+            queue.call(entrant, heat.name, {"ok": True, **call})
+        heat.open()
+        self._pairing.set(0)

@@ -1,0 +1,86 @@
+"""Who meets whom, and when. It knows no connections and no clock."""
+
+from collections import Counter, deque
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+
+# What speaks for or against a rival, in points of rating. The wait grows until it outweighs any
+# gap, so the best and the worst play as often as the rest.
+_MET_LATELY, _WHIM, _SECOND_WAITED = 100, 100, 10
+_RIVALS_REMEMBERED = 12
+# In a busy queue one heat in so many keeps a seat for the house, or its marks would go stale.
+_HOUSE_EVERY = 8
+
+
+@dataclass
+class Ticket:
+    """A place in the queue. `guest` is whose machine it came from."""
+
+    entrant: int
+    since: float
+    guest: Hashable = None
+
+
+class Matchmaker:
+    def __init__(self, heat_size: int, fill_seconds: float, house: Sequence[int], chance: Random):
+        self._size = heat_size
+        self._fill_seconds = fill_seconds
+        self._house = house
+        self._chance = chance
+        self._rivals: dict[int, deque[int]] = {}
+        self._heats = 0
+
+    def seconds_to_wait(self, waiting: Sequence[Ticket], others_play: bool, now: float) -> float:
+        """Until the next heat is due. While others play, it is worth waiting for a choice."""
+        if len(waiting) >= self._size * (2 if others_play else 1):
+            return 0
+        return max(min(ticket.since for ticket in waiting) + self._fill_seconds - now, 0)
+
+    def pick(
+        self,
+        waiting: Sequence[Ticket],
+        playing: Iterable[Ticket],
+        ratings: Mapping[int, float],
+        now: float,
+    ) -> list[int]:
+        """The entrants and house teams of one heat.
+
+        It is made for whoever has waited longest, of the guests who have least in play.
+        """
+        held = Counter(ticket.guest for ticket in playing)
+        first = min(waiting, key=lambda ticket: (held[ticket.guest], ticket.since))
+        heat = [first.entrant]
+        self._heats += 1
+        house_seat = len(waiting) > self._size and self._heats % _HOUSE_EVERY == 0
+        waits = {t.entrant: now - t.since for t in waiting if t is not first}
+        self._add(heat, waits, self._size - house_seat, ratings)
+        self._add(heat, dict.fromkeys(self._house, 0), self._size, ratings)
+        for one in heat:
+            rivals = self._rivals.setdefault(one, deque(maxlen=_RIVALS_REMEMBERED))
+            rivals.extend(other for other in heat if other != one)
+        self._chance.shuffle(heat)
+        return heat
+
+    def stand_in(self, heat: Sequence[int], ratings: Mapping[int, float]) -> int | None:
+        """A house team for a place that has come free, if one is left."""
+        filled = [one for one in heat if one in ratings]
+        size = len(filled) + 1
+        self._add(filled, {one: 0 for one in self._house if one not in heat}, size, ratings)
+        return filled[-1] if len(filled) == size else None
+
+    def forget(self, entrant: int) -> None:
+        self._rivals.pop(entrant, None)
+
+    def _add(
+        self, heat: list[int], waits: dict[int, float], size: int, ratings: Mapping[int, float]
+    ) -> None:
+        def cost(rival: int) -> float:
+            met = sum(self._rivals[one].count(rival) for one in heat if one in self._rivals)
+            gap = abs(ratings[rival] - ratings[heat[0]]) if heat else 0
+            whim = self._chance.random()
+            return gap + _MET_LATELY * met + _WHIM * whim - _SECOND_WAITED * waits[rival]
+
+        while waits and len(heat) < size:
+            heat.append(min(waits, key=cost))
+            del waits[heat[-1]]

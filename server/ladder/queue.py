@@ -1,0 +1,70 @@
+"""The entrants who wait for a heat, and those who are in one. Each is in one heat at a time."""
+
+from collections import Counter
+
+from diamondmine.protocol.errors import Refusal
+from diamondmine.protocol.replies import Message
+from diamondmine.server.ladder.matchmaking import Ticket
+from diamondmine.server.matches.seat import Client
+from diamondmine.server.timing import Clock
+
+# For each heat in a row that it missed after the first, so that it cannot keep others waiting.
+BENCH_SECONDS = 30
+_MOST_BENCHES = 4
+_REPLACED = Refusal("bad_state", "This entrant has queued again on another connection.")
+
+
+class Queue:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self.waiting: dict[int, tuple[Ticket, Client]] = {}
+        # The match of each.
+        self.playing: dict[int, tuple[Ticket, str]] = {}
+        self._missed: Counter[int] = Counter()
+        self._benched_until: dict[int, float] = {}
+
+    def add(self, entrant: int, client: Client) -> None:
+        # The newer one stays, since the older may be of a laptop that has left the network.
+        self.answer(entrant, _REPLACED.reply())
+        self.waiting[entrant] = Ticket(entrant, self._clock.seconds(), client.guest.address), client
+        client.awaiting = self
+
+    def free(self) -> list[Ticket]:
+        """Those who could play now."""
+        now = self._clock.seconds()
+        return [
+            ticket
+            for entrant, (ticket, _) in self.waiting.items()
+            if entrant not in self.playing and self._benched_until.get(entrant, now) <= now
+        ]
+
+    def call(self, entrant: int, match: str, reply: Message) -> None:
+        self.playing[entrant] = self.waiting[entrant][0], match
+        self.answer(entrant, reply)
+
+    def answer(self, entrant: int, reply: Message) -> None:
+        if entrant in self.waiting:
+            client = self.waiting.pop(entrant)[1]
+            client.awaiting = None
+            client.answer(reply)
+
+    def drop(self, client: Client) -> None:
+        self.waiting = {id: held for id, held in self.waiting.items() if held[1] is not client}
+
+    def note_absence(self, entrant: int) -> None:
+        del self.playing[entrant]
+        benches = min(self._missed[entrant], _MOST_BENCHES)
+        self._benched_until[entrant] = self._clock.seconds() + BENCH_SECONDS * benches
+        self._missed[entrant] += 1
+
+    def release(self, match: str) -> None:
+        for entrant in [id for id, (_, theirs) in self.playing.items() if theirs == match]:
+            self.forget(entrant)
+            del self.playing[entrant]
+            if entrant in self.waiting:
+                # Its wait starts now, or the house would fill its heat before its rivals are back.
+                self.waiting[entrant][0].since = self._clock.seconds()
+
+    def forget(self, entrant: int) -> None:
+        self._missed.pop(entrant, None)
+        self._benched_until.pop(entrant, None)

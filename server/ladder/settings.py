@@ -1,0 +1,59 @@
+"""ladder.toml: the game that a ladder's heats play."""
+
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+from diamondmine.commandline.toml_files import open_toml
+from diamondmine.mazes import KINDS, MazeError, generate_maze
+from diamondmine.mazes.maze import Maze
+from diamondmine.protocol.errors import Refusal
+from diamondmine.protocol.text import MAX_LABEL, printable
+from diamondmine.server.games.placement import check_room
+
+# Richer than a maze for one team, so that the second and third have something to carry out.
+_CELLS_A_DIAMOND = 8
+
+Side = Annotated[int, Meta(ge=9, le=63)]
+Seconds = Annotated[float, Meta(gt=0, le=3600)]
+
+
+class LadderSettings(msgspec.Struct, frozen=True):
+    miners: Annotated[int, Meta(ge=1, le=16)] = 3
+    minutes: Annotated[float, Meta(gt=0, le=60)] = 2
+    heat_size: Annotated[int, Meta(ge=2, le=8)] = 4
+    kinds: Annotated[tuple[str, ...], Meta(min_length=1)] = KINDS
+    width: Side = 21
+    height: Side = 15
+    diamonds: Annotated[int, Meta(ge=1, le=4000)] | None = None
+    bank_seconds: Seconds = 45
+    join_seconds: Seconds = 10
+    fill_seconds: Annotated[float, Meta(ge=0, le=3600)] = 3
+    heats_at_once: Annotated[int, Meta(ge=1, le=64)] = 8
+    entrants: Annotated[int, Meta(ge=1, le=10_000)] = 1000
+    recordings_mb: Annotated[float, Meta(ge=0, le=10**9)] = 1000
+
+    def maze(self, kind: str, seed: int) -> Maze:
+        diamonds = self.diamonds or self.width * self.height // _CELLS_A_DIAMOND
+        return generate_maze(kind, self.width, self.height, seed=seed, diamonds=diamonds)
+
+
+def read_settings(path: Path) -> LadderSettings:
+    """The defaults, if there is no such file. Raises BadInput."""
+    if not path.exists():
+        return LadderSettings()
+    file = open_toml(path)
+    settings = file.table(LadderSettings)
+    for kind in dict.fromkeys(settings.kinds):
+        if kind not in KINDS:
+            cause = f"there is no kind of maze {printable(kind, MAX_LABEL)!r}"
+            raise file.mistake(f"{cause}; use {', '.join(KINDS)}", ["kinds"])
+        try:
+            check_room(settings.maze(kind, 0), settings.miners)
+        except MazeError as error:
+            raise file.mistake(str(error), ["diamonds"]) from None
+        except Refusal as error:
+            raise file.mistake(f"{kind}: {error.message.rstrip('.')}", ["miners"]) from None
+    return settings

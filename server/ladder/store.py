@@ -1,0 +1,231 @@
+"""Every change to a ladder, each as one transaction. A change waits for the disk."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from hashlib import sha256
+from itertools import permutations
+from pathlib import Path
+from typing import NamedTuple
+
+from diamondmine.protocol.errors import Refusal
+from diamondmine.protocol.ladder import Enrolment, Standing, folded_name
+from diamondmine.server.ladder.database import disk_trouble, open_database
+from diamondmine.server.ladder.outcome import Outcome
+from diamondmine.server.ladder.ratings import HOUSE, PROVISIONAL_HEATS, Rating, rated
+from diamondmine.server.tokens import new_secret
+
+
+class Entrant(NamedTuple):
+    id: int
+    name: str
+    key_sha256: str | None
+    rating: Rating
+    heats: int
+    change: int
+    moved: int
+
+    @property
+    def house(self) -> bool:
+        return self.key_sha256 is None
+
+
+class Field:
+    """The entrants at one moment. It never changes, so any thread may read it."""
+
+    def __init__(self, entrants: dict[int, Entrant]) -> None:
+        self.entrants = entrants
+
+    @cached_property
+    def standings(self) -> dict[int, Standing]:
+        """Best first, by entrant."""
+        ordered = sorted(self.entrants.values(), key=lambda one: (-one.rating.mu, one.id))
+        return {
+            one.id: {
+                "rank": rank,
+                "name": one.name,
+                "rating": round(one.rating.mu),
+                "uncertainty": round(one.rating.sigma),
+                "heats": one.heats,
+                "house": one.house,
+                "provisional": one.heats < PROVISIONAL_HEATS,
+                "change": one.change,
+                "moved": one.moved,
+            }
+            for rank, one in enumerate(ordered, 1)
+        }
+
+    @cached_property
+    def ratings(self) -> dict[int, float]:
+        return {id: one.rating.mu for id, one in self.entrants.items()}
+
+    def find(self, name: str) -> Entrant | None:
+        wanted = folded_name(name)
+        return next((e for e in self.entrants.values() if folded_name(e.name) == wanted), None)
+
+    def named(self, name: str) -> Entrant:
+        if entrant := self.find(name):
+            return entrant
+        raise Refusal("no_entrant", f"Nobody on the ladder is named {name!r}.")
+
+    def with_key(self, key: str) -> Entrant:
+        wanted = _hashed(key)
+        for entrant in self.entrants.values():
+            if entrant.key_sha256 == wanted:
+                return entrant
+        raise Refusal(
+            "forbidden", "No entrant has this key. The server's owner can give a new one."
+        )
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        """Raises BadInput or DiskTrouble."""
+        database = self.database = open_database(folder)
+        with disk_trouble():
+            self.id: str = database.execute("SELECT id FROM ladder").fetchone()[0]
+            self.rated: int = database.execute("SELECT max(id) FROM heats").fetchone()[0] or 0
+            self.field = Field(self._read("SELECT * FROM entrants"))
+        for name, rating in HOUSE.items():
+            if not self.field.find(name):
+                self._insert(name, None, rating)
+
+    def enrol(self, name: str, most: int) -> Enrolment:
+        name, key = self._free_name(name), new_secret()
+        if len(self.field.entrants) - len(HOUSE) >= most:
+            raise Refusal("limit", f"The ladder is full. Its ladder.toml has entrants = {most}.")
+        self._insert(name, _hashed(key), Rating())
+        return {"name": name, "key": key}
+
+    def rename(self, name: str, to: str) -> None:
+        entrant = self._editable(name)
+        to = self._free_name(to, entrant)
+        with self._changing([entrant.id]) as database:
+            database.execute("UPDATE entrants SET name = ? WHERE id = ?", (to, entrant.id))
+
+    def rekey(self, name: str) -> Enrolment:
+        entrant, key = self._editable(name), new_secret()
+        with self._changing([entrant.id]) as database:
+            change = "UPDATE entrants SET key_sha256 = ? WHERE id = ?"
+            database.execute(change, (_hashed(key), entrant.id))
+        return {"name": entrant.name, "key": key}
+
+    def remove(self, name: str) -> None:
+        """Its rivals keep their ratings and their heats."""
+        gone = self._editable(name).id
+        with self._changing([gone]) as database:
+            database.execute("DELETE FROM entrants WHERE id = ?", (gone,))
+            database.execute("DELETE FROM rivalries WHERE entrant = ?", (gone,))
+
+    def _free_name(self, name: str, keeper: Entrant | None = None) -> str:
+        """The name as it would stand on the board, unless another has it."""
+        if not (name := " ".join(name.split())):
+            raise Refusal("bad_request", "A name needs more than spaces.")
+        if (holder := self.field.find(name)) and holder != keeper:
+            raise Refusal("name_taken", f"The name {holder.name!r} is taken.")
+        return name
+
+    def rate(self, outcome: Outcome) -> int | None:
+        """The heat's number, or None if it has too few teams left. A heat is rated only once."""
+        entrants = self.field.entrants
+        finishes = [finish for finish in outcome.finishes if finish.entrant in entrants]
+        with self._changing([finish.entrant for finish in finishes]) as database:
+            known = database.execute("SELECT id FROM heats WHERE match = ?", (outcome.match,))
+            if row := known.fetchone():
+                return int(row[0])
+            if len(finishes) < 2:
+                return None
+            heat = database.execute(
+                "INSERT INTO heats (match, ended, maze) VALUES (?, ?, ?)",
+                (outcome.match, outcome.ended, outcome.maze),
+            ).lastrowid
+            before = [entrants[finish.entrant] for finish in finishes]
+            ratings = rated([one.rating for one in before], [finish.place for finish in finishes])
+            after = {one.id: one._replace(rating=r) for one, r in zip(before, ratings, strict=True)}
+            was, now = self.field.standings, Field(entrants | after).standings
+            for finish in finishes:
+                one, old, new = after[finish.entrant], was[finish.entrant], now[finish.entrant]
+                change = new["rating"] - old["rating"]
+                database.execute(
+                    "UPDATE entrants SET mu = ?, sigma = ?, form = ?, heats = heats + 1, "
+                    "change = ?, moved = ? WHERE id = ?",
+                    (*one.rating, change, old["rank"] - new["rank"], one.id),
+                )
+                database.execute(
+                    "INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    (
+                        *(heat, one.id, one.heats + 1, finish.place),
+                        *(finish.carried_out, finish.mined, finish.out, finish.forfeit),
+                        *(new["rating"], new["uncertainty"], change),
+                    ),
+                )
+            database.executemany(
+                "INSERT INTO rivalries VALUES (?, ?, ?, ?, ?) ON CONFLICT (entrant, rival) DO "
+                "UPDATE SET won = won + excluded.won, drawn = drawn + excluded.drawn, "
+                "lost = lost + excluded.lost",
+                [
+                    (a.entrant, b.entrant, a.place < b.place, a.place == b.place, a.place > b.place)
+                    for a, b in permutations(finishes, 2)
+                ],
+            )
+        self.rated = heat or 0
+        return heat
+
+    def count_recording(
+        self, heat: int, size: int, quota: float, delete: Callable[[int], None]
+    ) -> None:
+        """Then deletes the oldest recordings until the rest fit the quota."""
+        resize = "UPDATE heats SET recording_bytes = ? WHERE id = ?"
+        with self._changing([]) as database:
+            total, counted = database.execute(
+                "SELECT ladder.recording_bytes, heats.recording_bytes FROM ladder, heats "
+                "WHERE heats.id = ?",
+                (heat,),
+            ).fetchone()
+            total += size - (counted or 0)
+            database.execute(resize, (size, heat))
+            while total > quota:
+                oldest, freed = database.execute(
+                    "SELECT id, recording_bytes FROM heats WHERE recording_bytes > 0 "
+                    "ORDER BY id LIMIT 1"
+                ).fetchone()
+                delete(oldest)
+                database.execute(resize, (0, oldest))
+                total -= freed
+            database.execute("UPDATE ladder SET recording_bytes = ?", (total,))
+
+    def _editable(self, name: str) -> Entrant:
+        entrant = self.field.named(name)
+        if entrant.house:
+            raise Refusal("bad_request", f"{entrant.name} is a house team, and stays as it is.")
+        return entrant
+
+    def _insert(self, name: str, key_sha256: str | None, rating: Rating) -> None:
+        added: list[int] = []
+        with self._changing(added) as database:
+            row = "INSERT INTO entrants (name, key_sha256, mu, sigma, form) VALUES (?, ?, ?, ?, ?)"
+            added.append(database.execute(row, (name, key_sha256, *rating)).lastrowid or 0)
+
+    @contextmanager
+    def _changing(self, entrants: list[int]) -> Iterator[sqlite3.Connection]:
+        """`field` shows what became of these entrants once it is safe on the disk."""
+        with disk_trouble(), self.database:
+            yield self.database
+            marks = ", ".join("?" * len(entrants))
+            changed = self._read(f"SELECT * FROM entrants WHERE id IN ({marks})", *entrants)
+        if entrants:
+            kept = {id: one for id, one in self.field.entrants.items() if id not in entrants}
+            self.field = Field(kept | changed)
+
+    def _read(self, query: str, *values: int) -> dict[int, Entrant]:
+        rows = self.database.execute(query, values)
+        return {
+            id: Entrant(id, name, key, Rating(mu, sigma, form), *counts)
+            for id, name, key, mu, sigma, form, *counts in rows
+        }
+
+
+def _hashed(key: str) -> str:
+    # A key is 128 random bits, so it needs no salt and no slow hash.
+    return sha256(key.encode(errors="surrogatepass")).hexdigest()

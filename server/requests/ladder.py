@@ -1,0 +1,176 @@
+"""The ladder's requests: who may ask, and which of them wait for the disk or for a heat."""
+
+import logging
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from diamondmine.protocol import requests
+from diamondmine.protocol.errors import Refusal
+from diamondmine.protocol.replies import Message
+from diamondmine.protocol.requests import Request
+from diamondmine.server.ladder import history
+from diamondmine.server.ladder.ladder import Ladder
+from diamondmine.server.requests.connection import Connection
+
+log = logging.getLogger(__name__)
+
+
+def ladder_handlers(
+    ladder: Ladder,
+) -> dict[type[Request], Callable[[Connection, Any], Message | None]]:
+    return {kind: partial(handler, ladder) for kind, handler in _HANDLERS.items()}
+
+
+def _from_disk(
+    ladder: Ladder,
+    connection: Connection,
+    work: Callable[[], Mapping[str, object] | None],
+    then: Callable[[], object] = lambda: None,
+) -> None:
+    """`work` gives the reply's fields. `then` follows on the reactor if it succeeds."""
+
+    def done(outcome: Callable[[], Any]) -> None:
+        try:
+            fields = outcome()
+            then()
+            connection.answer({"ok": True, **(fields or {})})
+        except Exception as error:
+            connection.reject(error)
+
+    connection.working = True
+    ladder.disk(work, done)
+
+
+def _require_owner(connection: Connection, token: str | None) -> None:
+    if not connection.lobby.is_owner(token):
+        raise Refusal("forbidden", "This takes the token of the server's owner.")
+
+
+def _enrol(ladder: Ladder, connection: Connection, request: requests.Enrol) -> None:
+    owner = connection.lobby.check_owner(request.token)
+    if connection.lobby.locked and not owner:
+        raise Refusal("forbidden", "This server is locked. Ask its owner to enrol you, for a key.")
+    work = partial(ladder.books.store.enrol, request.name, ladder.rules.entrants)
+    _from_disk(ladder, connection, work, lambda: log.info("ladder: %r enrolled", request.name))
+
+
+def _queue(ladder: Ladder, connection: Connection, request: requests.Queue) -> None:
+    ladder.queue(connection, request.key)
+
+
+def _standings(ladder: Ladder, connection: Connection, request: requests.Standings) -> None:
+    """Whoever has seen a heat end finds it on the board."""
+    books, ended = ladder.books, set(ladder.books.unrated)
+
+    def attempt() -> bool:
+        if is_current := bool(books.notice) or ended.isdisjoint(books.unrated):
+            connection.answer({"ok": True, **ladder.board()})
+        return is_current
+
+    connection.working = True
+    ladder.hold(connection, attempt)
+
+
+def _entrant(ladder: Ladder, connection: Connection, request: requests.Entrant) -> None:
+    if (request.name is None) == (request.key is None):
+        raise Refusal("bad_request", "entrant needs either the field name or the field key.")
+    name = request.name or ladder.field.with_key(request.key or "").name
+    _from_disk(ladder, connection, partial(history.career, ladder.books.store, name))
+
+
+def _heats(ladder: Ladder, connection: Connection, request: requests.Heats) -> None:
+    latest = partial(history.latest_heats, ladder.books.store, request.name, request.before)
+    _from_disk(ladder, connection, lambda: {"heats": latest()})
+
+
+def _heat(ladder: Ladder, connection: Connection, request: requests.Heat) -> None:
+    if (request.heat is None) == (request.match is None):
+        raise Refusal("bad_request", "heat needs either the field heat or the field match.")
+    which, books = request.match or request.heat or 0, ladder.books
+
+    def work() -> Message:
+        return {"heat": history.heat(books.store, which)}
+
+    def is_pending() -> bool:
+        return which in ladder.running or which in books.unrated
+
+    _when_settled(ladder, connection, request.match, is_pending, work)
+
+
+def _recording(ladder: Ladder, connection: Connection, request: requests.Recording) -> None:
+    match, books = request.match, ladder.books
+    if match in ladder.running:
+        raise Refusal("forbidden", "This heat is sealed until it ends.")
+
+    def work() -> Message:
+        return {"recording": books.recordings.text(history.heat(books.store, match)["heat"])}
+
+    def is_pending() -> bool:
+        books.hurry(match)
+        return match in books.unrated or match in books.unpacked
+
+    _when_settled(ladder, connection, match, is_pending, work)
+
+
+def _when_settled(
+    ladder: Ladder,
+    connection: Connection,
+    match: str | None,
+    is_pending: Callable[[], bool],
+    work: Callable[[], Message],
+) -> None:
+    def attempt() -> bool:
+        if match in ladder.voids:
+            connection.refuse("stopped", f"The heat is rated for nobody. {ladder.voids[match]}")
+        elif not is_pending():
+            _from_disk(ladder, connection, work)
+        elif ladder.books.notice and match not in ladder.running:
+            connection.refuse("limit", ladder.books.notice)
+        else:
+            return False
+        return True
+
+    ladder.hold(connection, attempt)
+
+
+def _rename(ladder: Ladder, connection: Connection, request: requests.Rename) -> None:
+    _require_owner(connection, request.token)
+    work = partial(ladder.books.store.rename, request.name, request.to)
+    note = partial(log.info, "ladder: %r is now %r", request.name, request.to)
+    _from_disk(ladder, connection, work, note)
+
+
+def _take_key(
+    ladder: Ladder, connection: Connection, request: requests.Rekey | requests.Unenrol
+) -> None:
+    _require_owner(connection, request.token)
+    entrant, store = ladder.field.named(request.name), ladder.books.store
+    stays = isinstance(request, requests.Rekey)
+
+    def then() -> None:
+        ladder.shut_out(entrant.id)
+        log.info("ladder: %r %s", entrant.name, "has a new key" if stays else "was removed")
+
+    change = store.rekey if stays else store.remove
+    _from_disk(ladder, connection, lambda: change(entrant.name), then)
+
+
+def _export(ladder: Ladder, connection: Connection, request: requests.Export) -> Message:
+    _require_owner(connection, request.token)
+    return {"ok": True, "csv": history.board_as_csv(ladder.books.store)}
+
+
+_HANDLERS: dict[type[Request], Callable[[Ladder, Connection, Any], Message | None]] = {
+    requests.Enrol: _enrol,
+    requests.Queue: _queue,
+    requests.Standings: _standings,
+    requests.Entrant: _entrant,
+    requests.Heats: _heats,
+    requests.Heat: _heat,
+    requests.Recording: _recording,
+    requests.Rename: _rename,
+    requests.Rekey: _take_key,
+    requests.Unenrol: _take_key,
+    requests.Export: _export,
+}

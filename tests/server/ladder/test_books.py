@@ -1,0 +1,154 @@
+"""What a ladder keeps on the disk, through restarts and failures."""
+
+import errno
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from diamondmine.protocol.errors import BadInput
+from diamondmine.server.ladder.books import RETRY_SECONDS
+from diamondmine.server.ladder.settings import read_settings
+from tests.server.harness import OWNER
+from tests.server.ladder.harness import LadderServer
+from tests.support import GOLDEN
+
+
+class Mortal:
+    """A worker whose process is killed before so many jobs are done, or just after the last."""
+
+    def __init__(self):
+        self.halves = 10**6
+
+    def __call__(self, job, done):
+        self.halves -= 2
+        if self.halves >= -1:
+            value = job()
+            if self.halves >= 0:
+                done(lambda: value)
+
+
+@pytest.mark.parametrize("halves", range(7))
+def test_a_kill_at_any_step_loses_no_heat_and_rates_none_twice(open_ladder, halves):
+    worker = Mortal()
+    server = open_ladder(disk=worker, lobby={"worker": worker})
+    match, miners = server.begin("Ann", "Bob")
+    miners[0].send("wait", say="hi", draw={"cells": [[1, 1, "red"]]})
+    miners[1].send("wait")
+    worker.halves = halves
+    server.play_out(match, miners)
+
+    server = open_ladder()
+    assert server.board()["Ann"]["heats"] == server.ok("standings")["rated"] == 1
+    assert server.ok("recording", match=match)["recording"]
+    assert not list(server.folder.glob("spool/*"))
+
+
+def test_the_board_waits_for_a_heat_that_has_ended(open_ladder):
+    jobs = []
+    slow = False
+    server = open_ladder(disk=lambda job, done: jobs.append((job, done)) if slow else done(job))
+    match, miners = server.begin("Ann", "Bob")
+    slow = True
+    server.play_out(match, miners)
+    assert server.visitor.ask("standings") is None
+    job, done = jobs.pop()
+    done(job)
+    assert server.visitor.take()["rated"] == 1
+
+
+def test_a_spool_file_that_was_cut_short_is_dropped(open_ladder, tmp_path):
+    (tmp_path / "spool").mkdir()
+    (tmp_path / "spool" / "heat-1.heat").write_bytes(b"")
+    assert open_ladder().ok("standings")["rated"] == 0
+    assert not list(tmp_path.glob("spool/*"))
+
+
+@pytest.mark.parametrize("full_for", ["spool", "database", "recording"])
+def test_a_full_disk_pauses_rating_and_nothing_else(server, monkeypatch, full_for):
+    match, miners = server.begin("Ann", "Bob")
+    other, later = server.begin("Cy", "Di", ms=3000)
+    (outsider,) = server.mine(clock="lockstep").start()
+
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    database = server.ladder.books.store.database
+    if full_for == "database":
+        database.execute("PRAGMA query_only = ON")
+    else:
+        monkeypatch.setattr(Path, "write_bytes" if full_for == "spool" else "replace", full)
+    server.play_out(match, miners)
+    server.play_out(other, later)
+    assert "Rating is paused" in server.ok("standings")["notice"]
+    assert server.visitor.error("recording", match=match) == "limit"
+    waiting = [server.queue("Ann"), server.queue("Bob")]
+    assert outsider.ok("wait")
+    server.wait(20_000)
+    assert [client.take() for client in waiting] == [None, None]
+
+    monkeypatch.undo()
+    database.execute("PRAGMA query_only = OFF")
+    server.wait(RETRY_SECONDS * 1000)
+    assert server.ok("standings")["notice"] is None
+    assert [heat["match"] for heat in server.ok("heats")["heats"]] == [other, match]
+    assert server.ok("recording", match=match) and all(client.take() for client in waiting)
+
+
+def test_the_oldest_recordings_make_way_and_their_heats_stay(open_ladder):
+    server = open_ladder(recordings_mb=0.004)
+    first, *_, last = [server.play("Ann", "Bob") for _ in range(8)]
+    sizes = [path.stat().st_size for path in server.folder.glob("recordings/*")]
+    assert 4000 - max(sizes) - 200 < sum(sizes) <= 4000
+    assert sum(heat["recorded"] for heat in server.ok("heats")["heats"]) == len(sizes) < 8
+    assert server.visitor.error("recording", match=first) == "no_match"
+    assert server.ok("recording", match=last) and server.places(first)
+
+
+def test_the_first_version_s_folder_opens_whole(open_ladder, tmp_path):
+    """It has a removed entrant, a renamed one, and a heat that is still in the spool."""
+    shutil.copytree(GOLDEN / "ladder-1", tmp_path, dirs_exist_ok=True)
+    server = open_ladder()
+    board = {name: (one["rating"], one["heats"]) for name, one in server.board().items()}
+    assert (board["Ann"], board["Zoë"]) == ((1537, 3), (1501, 2))
+    career = server.ok("entrant", key="2b38b4ed23ca048c2aac01deba35c7c9")
+    assert [(one["name"], one["won"], one["lost"]) for one in career["rivals"]] == [("Ann", 1, 1)]
+    heats = server.ok("heats")["heats"]
+    assert [place["name"] for place in heats[-1]["places"]] == ["Ann", None]
+    assert server.ok("recording", match=heats[0]["match"])
+    server.ok("rename", name="Ann", to="Anna", token=OWNER)
+
+
+def test_a_folder_that_cannot_be_used_is_named_with_the_cause(server, tmp_path):
+    def refusal():
+        with pytest.raises(BadInput) as error:
+            LadderServer(tmp_path)
+        return str(error.value)
+
+    assert "another server is using it" in refusal()
+    server.kill()
+    file = tmp_path / "ladder.sqlite"
+    for change, cause in (("user_version = 2", "upgrade"), ("application_id = 0", "not a ladder")):
+        with closing(sqlite3.connect(file)) as database:
+            database.execute(f"PRAGMA {change}")
+        assert cause in refusal()
+    file.write_text("rank,name\n" * 100)
+    assert "not a database" in refusal() and file.read_text() == "rank,name\n" * 100
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("minuets = 3", "minutes"),
+        ("heat_size = 1", "heat_size"),
+        ('kinds = ["braid", "spiral"]', "no kind of maze 'spiral'"),
+        ("width = 9\nheight = 9\ndiamonds = 500", "diamonds"),
+        ("miners = ", "toml:1"),
+    ],
+)
+def test_a_mistake_in_the_settings_is_named(tmp_path, text, cause):
+    (path := tmp_path / "ladder.toml").write_text(text)
+    with pytest.raises(BadInput, match=cause):
+        read_settings(path)
