@@ -1,12 +1,13 @@
 """HTTP on the game's port: the page's files, `/healthz`, and the way to the WebSocket."""
 
 import ipaddress
+import logging
 import socket
 from collections.abc import Iterable
 from functools import cached_property
 from http import HTTPStatus
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import h11
 from wsproto import ConnectionType, WSConnection
@@ -16,6 +17,8 @@ from wsproto.utilities import RemoteProtocolError
 from diamondmine.protocol.text import printable
 from diamondmine.server.net.websocket import WEBSOCKET, WebSocketInbox
 from diamondmine.server.net.wire import Wire
+
+log = logging.getLogger(__name__)
 
 _PAGE = Path(__file__).parent.with_name("page")
 _MAX_HEAD = 16 * 1024
@@ -43,6 +46,7 @@ class Site:
         own = socket.gethostname().lower()
         short = own.partition(".")[0]
         self._hosts = {"localhost", own, short, f"{short}.local", *map(str.lower, allowed_hosts)}
+        self._has_warned = False
 
     @cached_property
     def files(self) -> dict[str, Path]:
@@ -58,6 +62,18 @@ class Site:
         except ValueError:
             return host.removesuffix(".") in self._hosts
         return True
+
+    def refuse_origin(self, origin: str, authority: str) -> str:
+        """Why a page may not connect. It tries again and again, so the log is told only once."""
+        cause = (
+            f"Only this server's own page may connect: the page is at {printable(origin, 100)}, "
+            f"but the Host header says {printable(authority, 100)}. A proxy must pass that header "
+            "on. In nginx: proxy_set_header Host $http_host;"
+        )
+        if not self._has_warned:
+            log.warning("%s", cause)
+        self._has_warned = True
+        return cause
 
 
 class Visit:
@@ -81,7 +97,7 @@ class Visit:
         headers = {name.decode(): value.decode("latin-1") for name, value in request.headers}
         authority = headers.get("host", "localhost").lower()
         host = urlsplit(f"//{authority}").hostname or ""
-        path = request.target.decode("latin-1").partition("?")[0]
+        path, _, query = request.target.decode("latin-1").partition("?")
         head = request.method == b"HEAD"
         if request.method not in (b"GET", b"HEAD"):
             self._respond(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET is served here.")
@@ -94,11 +110,12 @@ class Visit:
         elif self._line.is_unwelcome:
             self._respond(HTTPStatus.SERVICE_UNAVAILABLE, "Too many connections. Try later.", head)
         elif path == "/ws" and not head:
-            origin = headers.get("origin")
+            # A browser hides why a WebSocket was refused, so the page asks with a plain request.
+            origin = headers.get("origin", dict(parse_qsl(query)).get("origin"))
             if origin is None or urlsplit(origin.lower()).netloc == authority:
                 self._upgrade(request)
             else:
-                self._respond(HTTPStatus.FORBIDDEN, "Only this server's own page may connect.")
+                self._respond(HTTPStatus.FORBIDDEN, self._site.refuse_origin(origin, authority))
         elif file := self._site.files.get(path):
             try:
                 self._send(HTTPStatus.OK, _TYPES[file.suffix], file.read_bytes(), head)
