@@ -65,6 +65,11 @@ class Match(ABC):
     def is_used(self) -> bool:
         return bool(self.spectators or self._awaiting_result) or self._has_players()
 
+    @property
+    def kept_seconds(self) -> int:
+        """How long it stays once it is unused."""
+        return ABANDONED_SECONDS
+
     @abstractmethod
     def demand(self) -> Demand:
         """What it holds of the server now."""
@@ -165,7 +170,7 @@ class Match(ABC):
         if self.permanent or self.is_used:
             self._abandon.cancel()
         else:
-            self._abandon.set_unless_set(ABANDONED_SECONDS)
+            self._abandon.set_unless_set(self.kept_seconds)
 
     def close(self, why: str, code: str = "no_match") -> None:
         if self.closed:

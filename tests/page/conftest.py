@@ -66,5 +66,5 @@ def visit(browser, server, spare_pages):
         if screen or tab.page.is_closed():
             tab.page.context.close()
         else:
-            spare_pages.append(tab.wipe())
+            spare_pages.append(tab.wipe(server))
     assert [line for tab in tabs for line in tab.console] == []

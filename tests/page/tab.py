@@ -1,9 +1,12 @@
 """One browser tab, and the things that a person does in it."""
 
+import re
+from base64 import b64decode
 from pathlib import Path
 
 # Generous: it only matters on failure.
 PATIENCE_MS = 30_000
+_WINDOW = {"width": 960, "height": 600}
 
 # The size of a cell, in a maze that is shown whole. See parts/camera.js.
 _SCALE = """(surface, [width, height]) => {
@@ -17,6 +20,11 @@ _PIXEL = """(canvas, {x, y}) => {
     copy.drawImage(canvas, -Math.round(x), -Math.round(y));
     return [...copy.getImageData(0, 0, 1, 1).data];
 }"""
+_CELL = """(canvas, [{x, y}, side]) => {
+    const copy = new OffscreenCanvas(side, side).getContext("2d");
+    copy.drawImage(canvas, -Math.round(x - side / 2), -Math.round(y - side / 2));
+    return btoa(String.fromCharCode(...copy.getImageData(0, 0, side, side).data));
+}"""
 _DROP = """([name, bytes]) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
@@ -26,7 +34,7 @@ _DROP = """([name, bytes]) => {
 
 def open_page(browser, **screen):
     # Without a GPU, animation is much of what a test costs.
-    usual = {"viewport": {"width": 960, "height": 600}, "reduced_motion": "reduce"}
+    usual = {"viewport": _WINDOW, "reduced_motion": "reduce"}
     page = browser.new_context(**usual | screen).new_page()
     page.set_default_timeout(PATIENCE_MS)
     return page
@@ -41,17 +49,22 @@ class Tab:
         self._address = f"http://{server.address}/"
         self.surface = self.page.locator(".surface")
         self.toast = self.page.locator(".toast")
+        self.warnings = self.page.locator(".warnings")
+        self.dialog = self.page.get_by_role("dialog")
         self.state = self.page.locator(".heading .chip")
         self.miners = self.page.get_by_role("list", name="Miners").get_by_role("button")
 
     def go(self, fragment):
         self.page.goto(f"{self._address}#{fragment}")
 
-    def wipe(self):
+    def wipe(self, server):
         """The page, blank and with nothing remembered."""
+        # From a file of the server's, since a screen stores more as it is left.
+        self.page.goto(f"http://{server.address}/healthz")
         self.page.evaluate("sessionStorage.clear(), localStorage.clear()")
         self.page.goto("about:blank")
         self.page.emulate_media(reduced_motion="reduce")
+        self.page.set_viewport_size(_WINDOW)
         return self.page
 
     def excuse_failed_connections(self):
@@ -97,6 +110,21 @@ class Tab:
     def ground(self, cell, size):
         """The red, green, blue and alpha that the terrain has there."""
         return self.surface.locator("canvas").first.evaluate(_PIXEL, self.middle_of(cell, size))
+
+    def air(self, cell, size, part=0.9):
+        """The pixels that are drawn over the terrain, in a square of this part of a cell's side."""
+        side = int(self.surface.evaluate(_SCALE, size) * part)
+        canvas = self.surface.locator("canvas").last
+        data = b64decode(canvas.evaluate(_CELL, [self.middle_of(cell, size), side]))
+        return list(zip(*[iter(data)] * 4, strict=True))
+
+    def colour(self, name):
+        """One of style/theme.css, as a solid pixel."""
+        rgb = self.page.evaluate("async n => (await import('./parts/theme.js')).colour(n)", name)
+        return (*map(int, re.findall(r"\d+", rgb)), 255)
+
+    def resize(self, width, height):
+        self.page.set_viewport_size({"width": width, "height": height})
 
     def is_covered(self, cell, size):
         """Whether anything is drawn over the terrain there: a miner, fog or hatching."""

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from diamondmine.mazes import load_maze, read_maze, write_maze
 from diamondmine.mazes.maze import Maze, Start
 from diamondmine.mazes.surveying import survey
+from tests.page.tab import Tab
 from tests.support import ROOT, eventually
 
 SIZE = [21, 13]
@@ -111,3 +112,63 @@ def test_reach_is_counted_as_mine_maze_check_counts_it(visit):
         assert reachable == found.reachable_diamonds
         assert ("The exit is out of reach." not in warnings) == found.exit_reachable
         assert len(warnings) == len(found.warnings)
+
+
+def drawn_in(tab):
+    return read_maze(tab.download("Save XML"), "saved")
+
+
+def test_nothing_typed_cut_off_or_moved_is_lost(visit):
+    tab = visit("editor")
+    tab.page.get_by_role("radio", name="Diamond").check()
+    for row, (name, value) in enumerate({"Name": "Deep", "Hammers": "7", "Height": "14"}.items()):
+        tab.field(name).fill(value)
+        tab.surface.click(position=tab.middle_of((19, 2 + 2 * row), SIZE))
+        expect(tab.field(name)).to_have_value(value)
+    tab.enter("Height", 13)
+    paint(tab, "Start", (18, 9))
+    whole = drawn_in(tab)
+    assert (whole.name, whole.hammers, "".join(whole.rows).count("*")) == ("Deep", 7, 3)
+    tab.enter("Width", 12)
+    tab.enter("Width", 21)
+    assert drawn_in(tab) == whole
+
+    for cell in (5, 5), (19, 2), (20, 6):
+        paint(tab, "Exit", cell)
+    paint(tab, "Start", (18, 9), (17, 9), (15, 9))
+    assert drawn_in(tab) == replace(whole, starts=(Start(15, 9, "north"),))
+
+
+def test_neither_another_tab_nor_new_loses_a_draft(visit, server):
+    first = visit("editor")
+    first.enter("Name", "First")
+    second = Tab(first.page.context.new_page(), server)
+    second.go("editor")
+    second.enter("Name", "Second")
+    first.enter("Hammers", 5)
+    for tab, name in (first, "First"), (second, "Second"):
+        tab.page.reload()
+        expect(tab.field("Name")).to_have_value(name)
+    second.page.close()
+
+    first.button("New").click()
+    first.button("Cancel").click()
+    expect(first.field("Name")).to_have_value("First")
+    first.button("New").click()
+    first.button("Start anew").click()
+    expect(first.field("Name")).to_have_value("")
+    first.button("Drafts").click()
+    expect(first.field("Draft").locator("option")).to_contain_text(["First", "Second"])
+    first.field("Draft").select_option(index=2)
+    first.button("Open").click()
+    expect(first.field("Name")).to_have_value("Second")
+
+
+def test_the_draft_of_release_0_1_opens(visit):
+    tab = visit("replay")
+    rows = ["#####", "#S.*E", "#####"]
+    draft = {"name": "Old", "hammers": 1, "chisels": 3, "rows": rows, "starts": []}
+    tab.page.evaluate("(draft) => localStorage.setItem('draft v1', JSON.stringify(draft))", draft)
+    tab.go("editor")
+    tab.page.reload()
+    assert drawn_in(tab) == Maze(tuple(rows), 1, 3, "Old")

@@ -1,3 +1,4 @@
+import json
 from itertools import count
 
 from playwright.sync_api import expect
@@ -13,12 +14,17 @@ def wins_by_a_move_and_a_toss(seed):
     return hunt.move(1)["happened"] == ["moved"] and hunt.toss(2)["outcome"] == "won"
 
 
+def hunting(tab, seed):
+    tab.page.get_by_role("button", name="Hunt the Wumpus").click()
+    tab.enter("Seed", seed)
+    expect(tab.button("Move, tunnel 1")).to_be_visible()
+    return tab
+
+
 def test_a_hunt_is_played_to_its_end_and_watched(visit):
     seed = next(filter(wins_by_a_move_and_a_toss, count()))
     hunt = Hunt(CAVES, seed)
-    tab = visit()
-    tab.page.get_by_role("button", name="Hunt the Wumpus").click()
-    tab.enter("Seed", seed)
+    tab = hunting(visit(), seed)
     log = tab.page.get_by_role("log").locator("p")
     expect(log).to_have_text(opening := hunt.percept()["messages"])
     spectator = visit(tab.page.url.partition("#")[2])
@@ -41,10 +47,57 @@ def test_a_hunt_is_played_to_its_end_and_watched(visit):
         for name in hunt.result()["names"].values():
             expect(either.region("Result")).to_contain_text(name)
 
-    tab.button("The same again").click()
+    expect(tab.page.get_by_role("img", name="The map of all 20 caves")).to_be_visible()
+
+    # A result ignores the first moment's clicks.
+    tab.button("The same again").click(delay=600)
     expect(log).to_have_text(opening)
     tab.button("Leave the seat").click()
     spectator.button("Take the seat").click()
     spectator.enter("Your name", "Bo")
     expect(spectator.button("Move, tunnel 1")).to_be_visible()
     expect(tab.page.locator(".heading")).to_contain_text("Bo")
+
+
+def test_a_double_click_plays_one_turn_and_a_phone_shows_what_it_did(visit, connect):
+    seed = next(filter(wins_by_a_move_and_a_toss, count()))
+    wire, tab = connect(), hunting(visit(), seed)
+    match = tab.page.url.rpartition("=")[2]
+
+    def fits_a_phone(*parts):
+        for size in (390, 720), (740, 340):
+            tab.resize(*size)
+            for part in tab.page.locator(".last-event"), tab.surface, *parts:
+                expect(part).to_be_in_viewport(ratio=0.99)
+
+    def click_twice(name, then):
+        """The second half lands on whatever the first has brought."""
+        tab.button(name).click()
+        then.hover()
+        tab.page.mouse.down(click_count=2)
+        tab.page.mouse.up(click_count=2)
+
+    tab.button("Move, tunnel 1").dblclick()
+    expect(tab.gauge("Caves seen")).to_have_text("2")
+    expect(tab.page.locator(".last-event")).to_contain_text("You walk into")
+    fits_a_phone(tab.button("Move, tunnel 1"), tab.button("Toss, tunnel 3"))
+    click_twice("Toss, tunnel 2", then=tab.button("New hunt"))
+    fits_a_phone(tab.region("Result").get_by_role("heading"))
+    view = wire.request("snapshot", match=match)["view"]
+    assert (view["round"], view["actions"], view["state"]) == (1, 2, "over")
+
+
+def test_a_hunt_outlasts_a_locked_phone_and_another_screen(visit):
+    """The server keeps a seat for `grace_ms`, which tests/server holds it to."""
+    tab, sent = visit(color_scheme="light"), []
+    tab.page.on("websocket", lambda socket: socket.on("framesent", lambda text: sent.append(text)))
+    hunting(tab, next(filter(wins_by_a_move_and_a_toss, count())))
+    (created,) = (json.loads(text) for text in sent if '"create"' in text)
+    assert created["grace_ms"] >= 30 * 60_000
+    tab.button("Move, tunnel 1").click()
+    expect(tab.gauge("Caves seen")).to_have_text("2")
+    tab.page.get_by_role("link", name="Lobby").click()
+    tab.page.get_by_role("link", name="your hunt").click()
+    expect(tab.page.get_by_role("log").locator("li")).to_have_count(2)
+    tab.button("Toss, tunnel 2").click()
+    expect(tab.region("Result")).to_contain_text("Every wumpus is captured")

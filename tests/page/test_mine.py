@@ -3,32 +3,21 @@ from playwright.sync_api import expect
 from diamondmine.client.connection import Connection
 from diamondmine.mazes import write_maze
 from diamondmine.protocol.recording import unpack
-from tests.support import drawn, eventually, running_server
+from tests.page.mines import (
+    MINE_ONE,
+    SHAFT,
+    SIZE,
+    WALK_OUT,
+    act,
+    open_mine,
+    owners_link,
+    seated,
+    start,
+    view_of,
+)
+from tests.support import eventually, running_server
 
-SHAFT = drawn("""
-    ###########
-    #>S*......E
-    #.#######.#
-    #.........#
-    ###########
-""")
-SIZE = [11, 5]
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def open_mine(connection, **settings):
-    settings = {"maze_text": write_maze(SHAFT), "step_delay_ms": 0, "idle_ms": 0} | settings
-    opened = connection.request("create", game="mine", **settings)
-    return opened["match"], opened
-
-
-def view_of(connection, opened):
-    return connection.request("snapshot", match=opened["match"], token=opened["token"])["view"]
-
-
-def act(bot, *actions):
-    for op, _, item in (action.partition(" ") for action in actions):
-        bot.request(op, item=item or None)
 
 
 def test_an_owner_loads_a_maze_sets_the_miners_and_runs_it(visit, connect):
@@ -193,3 +182,45 @@ def test_a_notice_and_a_closing_are_shown(visit, tmp_path):
         tab.button("Try again").click()
         expect(tab.page.get_by_role("heading", name="No such match")).to_be_visible()
         tab.page.close()
+
+
+def test_nothing_that_matters_is_covered_or_out_of_sight(visit, connect):
+    wire = connect()
+    match, opened = open_mine(wire, fair_play=True)
+    ada, bo = (seated(connect(), match, name=name) for name in ("Ada", "Bo"))
+    start(wire, opened)
+    tab = visit(owners_link(opened))
+    act(bo, "ready", *MINE_ONE, *WALK_OUT[:-1])
+    tab.miners.filter(has_text="Bo").click()
+    eventually(lambda: tab.is_covered((5, 3), SIZE))
+    bo.request("look")
+    eventually(lambda: tab.colour("exit") in tab.air(SHAFT.exit, SIZE))
+    tab.page.keyboard.press("Escape")
+
+    # Ada stands where Bo's speech would go.
+    act(ada, "ready", *["move"] * 8)
+    for bot in ada, bo:
+        bot.request("turn", to="right")
+    act(bo, "move")
+
+    def helmet():
+        return tab.air((9, 1), SIZE).count(tab.colour("hue-0"))
+
+    eventually(lambda: tab.is_covered((9, 2), SIZE))
+    whole = helmet()
+    bo.request("wait", say="a long speech, as wide as three cells")
+    eventually(lambda: any(alpha for *_, alpha in tab.air((8, 3), SIZE)))
+    assert helmet() == whole > 0
+
+    tab.resize(390, 720)
+    tab.enter("Minutes", -1)
+    tab.page.evaluate("scrollTo(0, 0)")
+    error, countdown = tab.toast.bounding_box(), tab.gauge("Time left").bounding_box()
+    assert error["y"] + error["height"] <= countdown["y"]
+    tab.enter("Minutes", 4)
+    expect(tab.toast).to_have_count(0)
+    for bot in ada, bo:
+        act(bot, "leave")
+    for size in (390, 720), (740, 340):
+        tab.resize(*size)
+        expect(tab.region("Result").get_by_role("heading")).to_be_in_viewport(ratio=0.99)

@@ -1,6 +1,7 @@
 import gzip
 import json
 import subprocess
+import zlib
 from random import Random
 
 import pytest
@@ -10,7 +11,8 @@ from diamondmine.protocol.recording import RecordingError, unpack
 from diamondmine.protocol.view import patched
 from tests.support import GOLDEN, command, eventually
 
-RECORDINGS = sorted(GOLDEN.glob("recording-v1-*.mine"))
+RECORDINGS = sorted(GOLDEN.glob("recording-*.mine"))
+MOMENTS = json.loads((GOLDEN / "recordings.json").read_text(encoding="utf-8"))
 REAL = (GOLDEN / "recording-v1-real.mine").read_bytes()
 
 READ = """async ([files, work]) => {
@@ -20,6 +22,7 @@ READ = """async ([files, work]) => {
         const bytes = Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
         const recording = await readRecording(new File([bytes], "x.mine"));
         const reel = new Reel(recording);
+        if (work.times) return reel.times;
         return work.views?.map((index) => reel.viewAt(index)) ?? [reel.length, recording.cutShort];
     };
     const refused = (error) => error.code ? error.message : Promise.reject(error);
@@ -27,9 +30,10 @@ READ = """async ([files, work]) => {
 }"""
 
 
-def read_in_page(tab, files, views=None):
-    """For each file: its refusal; or these views of it; or its length and whether it was cut."""
-    return json.loads(tab.page.evaluate(READ, [[file.hex() for file in files], {"views": views}]))
+def read_in_page(tab, files, views=None, times=False):
+    """For each file: its refusal; or these views; or its times; or its length and if it was cut."""
+    work = {"views": views, "times": times}
+    return json.loads(tab.page.evaluate(READ, [[file.hex() for file in files], work]))
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +68,7 @@ def test_python_and_javascript_agree_on_cut_and_damaged_files(visit, long_record
     files = [REAL[:size] for size in range(0, len(REAL), 97)] + [REAL[:-1], text, text[:-9]]
     files += [long_recording[:cut] for cut in (2**16, 2**16 + 500, -20)]
     files += [b"<maze/>\n", REAL[:20] + bytes(50) + REAL[70:], text + b"[]\n"]
-    changes = {b'"version":1': b'"version":2', b'"width":9': b'"width":8', b'"x":2': b'"x":99'}
+    changes = {b'"version":1': b'"version":3', b'"width":9': b'"width":8', b'"x":2': b'"x":99'}
     files += [text.replace(*change) for change in changes.items()]
     for file, in_page in zip(files, read_in_page(visit("replay"), files), strict=True):
         try:
@@ -115,3 +119,46 @@ def test_a_replay_is_scrubbed_stepped_and_sped_up(visit):
     expect(tab.page.get_by_role("alert").filter(has_text="cut short")).to_be_visible()
     tab.drop_file("maze.xml", b"<maze/>\n")
     expect(tab.toast).to_contain_text("maze.xml: not a recording")
+
+
+def test_it_shows_the_moments_that_the_terminal_does(visit):
+    tab = visit("replay")
+    for name, golden in MOMENTS.items():
+        data, moments = (GOLDEN / name).read_bytes(), golden["moments"]
+        indices = [moment["after"] for moment in moments]
+        assert read_in_page(tab, [data]) == [[golden["records"], False]]
+        (views,) = read_in_page(tab, [data], indices)
+        (times,) = read_in_page(tab, [data], times=True)
+        for moment, view in zip(moments, views, strict=True):
+            fields, miners = ("x", "y", "facing", "diamonds", "state"), view["miners"]
+            assert moment == {
+                "after": moment["after"],
+                "time_ms": times[moment["after"]],
+                "rows": view["rows"],
+                "miners": [[miner[field] for field in fields] for miner in miners],
+                "drawings": {str(m["player"]): m["drawing"] for m in miners if "drawing" in m},
+                "shelves": view.get("shelves"),
+            }
+        tab.drop_file(name, data)
+        expect(tab.page.get_by_role("heading", name=name)).to_be_visible()
+        tab.page.keyboard.press("End")
+        result = tab.region("Result")
+        expect(result.get_by_role("heading")).to_have_text(f"{golden['winning_teams'][0]} wins")
+        cells = result.locator("tbody tr > :is(:nth-child(1), :nth-child(3)), tbody b")
+        expect(cells).to_have_text([str(cell) for team in golden["teams"] for cell in team])
+
+
+def test_a_huge_file_is_refused_with_a_sign_of_work_meanwhile(visit):
+    header, record, *_ = gzip.decompress(REAL).splitlines(keepends=True)
+    padded = record[:-2] + b" " * 2**19 + b"}\n"
+    endless = gzip.compress(header + b" " * 2**25, 1)
+    tab = visit("replay")
+    assert read_in_page(tab, [endless]) == ["x.mine:2: no recording has so long a line"]
+
+    packer = zlib.compressobj(1, wbits=31)
+    start = packer.compress(header) + packer.flush(zlib.Z_FULL_FLUSH)
+    block = packer.compress(padded) + packer.flush(zlib.Z_FULL_FLUSH)
+    tab.choose_file("Open a recording", "huge.mine", start + block * 1000)
+    expect(tab.page.get_by_text("Loading huge.mine")).to_be_visible()
+    expect(tab.toast).to_contain_text("huge.mine: it unpacks to more than 256 MiB")
+    expect(tab.page.get_by_text("Loading huge.mine")).to_have_count(0)

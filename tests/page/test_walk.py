@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from diamondmine.server.games.walk import race
 
 
-def test_a_race_is_played_scrubbed_and_detailed(visit):
+def test_a_race_is_played_scrubbed_detailed_and_kept(visit):
     result = race(["Ada", "Bo", "Cy"], -5, 12, 300, seed=4)
     tab = visit("walk")
     tab.page.emulate_media(reduced_motion="no-preference")
@@ -30,3 +30,11 @@ def test_a_race_is_played_scrubbed_and_detailed(visit):
     shorter = race(["Ada", "Bo", "Cy"], -5, 12, 100, seed=4)
     expect(blocks).to_have_text([str(walker["distance"]) for walker in shorter["walkers"]])
     expect(tab.region("Result")).to_have_count(0)
+
+    # Neither leaving nor a reload loses it.
+    tab.page.get_by_role("link", name="Editor").click()
+    expect(tab.surface).to_have_attribute("role", "application")
+    for come_back in tab.page.go_back, tab.page.reload:
+        come_back()
+        expect(tab.field("Walkers, with commas")).to_have_value("Ada, Bo,Cy")
+        expect(blocks).to_have_text([str(walker["distance"]) for walker in shorter["walkers"]])

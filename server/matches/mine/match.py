@@ -35,6 +35,8 @@ log = logging.getLogger(__name__)
 
 # How long the result stays up in a match that repeats.
 RESULT_SECONDS = 5
+# Its owner may come back to a paused game, or for the result.
+UNATTENDED_SECONDS = 3600
 _WEIGH_SECONDS = 2
 _REARRANGED = Refusal("not_seated", "The owner changed the maze or the miners. Join again.")
 
@@ -86,6 +88,10 @@ class MineMatch(Match):
     @property
     def moves_by_itself(self) -> bool:
         return self.state == "running"
+
+    @property
+    def kept_seconds(self) -> int:
+        return UNATTENDED_SECONDS if self.settings.unattended else super().kept_seconds
 
     def open(self) -> None:
         super().open()

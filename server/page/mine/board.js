@@ -11,8 +11,9 @@ import { Figure, huddles } from "./figure.js";
 import { drawFarMiner, drawLandmark, drawMiner, findCell, gemSprite } from "./sprites.js";
 import { Terrain } from "./terrain.js";
 
-// Up to so many miners on the screen are drawn large, or speak. More would hide the maze.
+// Up to so many miners on the screen are named, are drawn large, or speak. More would hide the maze.
 const FEW = 16;
+const MOST_LARGE = 32;
 const MOST_SPEECHES = 24;
 const GLINT_MS = 600;
 
@@ -125,11 +126,11 @@ export class Board {
     return moving || this.#glints.length > 0;
   }
 
-  /** The chosen miner's. With none chosen, a crew that was asked to draw shows all its routes. */
+  /** The chosen miner's, or the only one's. With none chosen, a crew that was asked to draw shows all its routes. */
   #drawDrawings() {
     const { miners, settings } = this.#view;
-    const drawing = this.#figures.get(this.chosen)?.miner.drawing;
-    if (drawing) drawDrawing(this.viewport, drawing);
+    const drawer = miners.length === 1 ? miners[0] : this.#figures.get(this.chosen)?.miner;
+    if (drawer?.drawing) return drawDrawing(this.viewport, drawer.drawing);
     if (this.chosen !== null || !settings.draw_routes || miners.length > FEW) return;
     for (const miner of miners) {
       if (miner.state !== "in" || !miner.drawing) continue;
@@ -145,7 +146,10 @@ export class Board {
   #drawMiners(shown) {
     const { air: pen, camera, em } = this.viewport;
     const few = shown.length <= FEW;
-    const least = few ? Math.min(em * 0.6, Math.max(camera.scale * 0.8, em * 0.3)) : em * 0.22;
+    const least =
+      shown.length <= MOST_LARGE
+        ? Math.min(em * 0.6, Math.max(camera.scale * 0.8, em * 0.3))
+        : em * 0.22;
     const radius = Math.max(camera.scale * 0.42, least);
     const near = radius >= 6.5 * devicePixelRatio;
     for (const place of shown) {
@@ -176,7 +180,12 @@ export class Board {
     if (!this.#labelled) return;
     if (place) this.#drawLabels([place], [place]);
     else if (this.chosen === null) {
-      const speakers = shown.filter(({ figure }) => figure.miner.say);
+      // Rivals on one cell who say the same say it once.
+      const speeches = Map.groupBy(
+        shown.filter(({ figure }) => figure.miner.say),
+        ({ figure: { miner } }) => `${miner.x} ${miner.y} ${miner.say}`,
+      );
+      const speakers = [...speeches.values()].map(([first]) => first);
       const silent = shown.filter(({ figure, hidden }) => !figure.miner.say && !hidden);
       this.#drawLabels(speakers.length <= MOST_SPEECHES ? speakers : [], few && near ? silent : []);
     }

@@ -1,6 +1,5 @@
 // The owner's buttons and fields. The server decides what is allowed; these only ask.
 
-import { confirmed } from "../parts/dialogs.js";
 import { fill, h, refilling, shortcuts } from "../parts/dom.js";
 import { fileButton, sendFile } from "../parts/files.js";
 import { icon } from "../parts/icons.js";
@@ -15,10 +14,10 @@ import {
   options,
   valueIn,
 } from "../parts/widgets.js";
+import { heldOf } from "../wire/memory.js";
 import { Refusal, refusalOf } from "../wire/refusal.js";
 import { askAbout, askAsideAbout, list, server } from "../wire/server.js";
-import { elapsedIn } from "./haul.js";
-import { showSettings } from "./settings.js";
+import { isUnderWay, isWanted, showSettings } from "./settings.js";
 
 export class Controls {
   #watch;
@@ -80,11 +79,12 @@ export class Controls {
         watch.owner && buttons.find((one) => !one.disabled)?.click();
     shortcuts(signal, { " ": press(this.#pause, this.#start), ".": press(this.#step) });
     server.whenOnline(signal, () => this.#fetchOffer().catch(refusalOf));
+    signal.addEventListener("abort", () => this.#leaveRunning().catch(refusalOf));
   }
 
   show({ state, settings }) {
     this.element.hidden = !this.#watch.owner;
-    const [paused, underWay] = [state === "paused", state === "paused" || state === "running"];
+    const [paused, underWay] = [state === "paused", isUnderWay({ state })];
     this.#start.disabled = underWay || this.#starting;
     this.#pause.disabled = !underWay;
     this.#step.disabled = !paused;
@@ -107,6 +107,13 @@ export class Controls {
     if (!(await isWanted(view, "maze"))) return;
     const send = (maze_bytes) => askAsideAbout(match, "configure", { maze_bytes });
     warn((await sendFile(file, send)).warnings);
+  }
+
+  /** A mine that was opened elsewhere would be closed for want of a spectator. */
+  async #leaveRunning() {
+    const { match, view } = this.#watch;
+    if (heldOf(match).token && isUnderWay(view))
+      await askAbout(match, "configure", { unattended: true });
   }
 
   #ask(op) {
@@ -165,27 +172,4 @@ function choose(select, offered, current) {
   fill(select, offered).value = current;
   if (select.selectedIndex >= 0) return;
   select.prepend(h("option", { selected: true, disabled: true }, current || "from a file"));
-}
-
-/** Asks first about a change that would cost a game, or bots their seats. */
-function isWanted(view, name, value) {
-  const underWay = view.state === "running" || view.state === "paused";
-  const ends =
-    name === "minutes" ? value > 0 && value * 60_000 <= elapsedIn(view) : name !== "step_delay_ms";
-  if (underWay && ends) {
-    return confirmed({
-      title: "End this game?",
-      text:
-        name === "minutes"
-          ? "It has already run for longer than that."
-          : "This change stops the game that is under way.",
-      verb: "End it",
-    });
-  }
-  if (name !== "maze" || view.miners.length <= view.settings.miners) return true;
-  return confirmed({
-    title: "Change the maze?",
-    text: "The bots that have joined lose their seats, and must join again.",
-    verb: "Change it",
-  });
 }

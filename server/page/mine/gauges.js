@@ -81,8 +81,7 @@ export class Gauges {
   }
 }
 
-/** A recording does not say whether its match stayed sealed. */
 function sealOf({ state, settings: { stays_sealed } }) {
-  if (stays_sealed !== false) return "sealed";
+  if (stays_sealed) return "sealed";
   return state === "over" ? "open until the next round" : "sealed until the round ends";
 }

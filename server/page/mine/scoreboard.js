@@ -13,6 +13,14 @@ const MOST_FULL_ROWS = 14;
 const bestFirst = (miners) =>
   miners.toSorted((a, b) => b.diamonds - a.diamonds || a.player - b.player);
 
+const isOneMiner = ({ team, members }) => members.length === 1 && members[0].name === team;
+
+/** Mates who are named after their team differ only in their numbers, which would be cut off. */
+function shortName({ name, team }) {
+  const numbered = name.startsWith(team) && name.slice(team.length).match(/^(?:-(\d+))?$/);
+  return numbered ? `#${numbered[1] ?? 1}` : name;
+}
+
 export class Scoreboard {
   #list = h("ol.miners", { "aria-label": "Miners", onkeydown: (event) => this.#moveFocus(event) });
   /** By player number or by team name. */
@@ -27,6 +35,9 @@ export class Scoreboard {
   show(view, chosen, badgeOf) {
     const rows = new Map();
     const shelves = new Map(view.shelves?.map((shelf) => [shelf.team, shelf]));
+    const teams = teamsOf(view.miners);
+    const dense =
+      view.miners.length + teams.filter((team) => !isOneMiner(team)).length > MOST_FULL_ROWS;
     let tabStop = chosen;
     const showMiner = (miner, place, shelf) => {
       const row = this.#rows.get(miner.player) ?? this.#newRow(miner.player);
@@ -34,11 +45,12 @@ export class Scoreboard {
       const { name, diamonds, hammer, chisel, say, state } = miner;
       const [mark, draws] = [place !== "mate" && badgeOf(miner), "drawing" in miner];
       const ready = view.state === "waiting" && miner.ready;
-      row.show([name, diamonds, hammer, chisel, say, state, ready, draws, mark, shelf], () => [
+      const called = dense && place === "mate" ? shortName(miner) : name;
+      row.show([called, diamonds, hammer, chisel, say, state, ready, draws, mark, shelf], () => [
         mark && badge(mark),
         h(
           "span.who",
-          h("b", name),
+          h("b", { title: name }, called),
           draws && labelled("span.draws", "draws", icon("pencil")),
           say && h("q", say),
         ),
@@ -55,9 +67,9 @@ export class Scoreboard {
       if (row.button.tabIndex !== tabIndex) row.button.tabIndex = tabIndex;
     };
 
-    for (const { members, ...totals } of teamsOf(view.miners)) {
+    for (const { members, ...totals } of teams) {
       const shelf = shelves.get(totals.team);
-      if (members.length === 1 && members[0].name === totals.team) {
+      if (isOneMiner({ members, ...totals })) {
         showMiner(members[0], "own-team", shelf);
         continue;
       }
@@ -67,7 +79,7 @@ export class Scoreboard {
     for (const miner of bestFirst(view.miners)) if (miner.team === null) showMiner(miner, "loner");
 
     this.#rows = rows;
-    this.#list.classList.toggle("dense", rows.size > MOST_FULL_ROWS);
+    this.#list.classList.toggle("dense", dense);
     arrange(
       this.#list,
       [...rows.values()].map((row) => row.element),

@@ -1,13 +1,15 @@
 // What an owner needs less often: the other settings, the projector's link, and the ways to end it.
 
-import { ask } from "../parts/dialogs.js";
+import { ask, confirmed } from "../parts/dialogs.js";
 import { h } from "../parts/dom.js";
 import { go } from "../parts/places.js";
 import { button, field, numberInput, options, seedInput, tickBox } from "../parts/widgets.js";
 import { heldOf } from "../wire/memory.js";
 import { isPrivate, linkTo } from "../wire/reach.js";
+import { Refusal } from "../wire/refusal.js";
 import { askAbout, server } from "../wire/server.js";
 import { serverToken } from "../wire/tokens.js";
+import { elapsedIn } from "./haul.js";
 
 export const FAIR_PLAY = "Fair play: teams neither block nor see each other";
 export const DRAW_ROUTES = "The built-in miners draw their routes";
@@ -53,12 +55,17 @@ export async function showSettings(watch) {
       ),
       h(
         ".ticks",
-        tickBox(FAIR_PLAY, "fair_play", settings.fair_play),
-        tickBox(DRAW_ROUTES, "draw_routes", settings.draw_routes),
+        !settings.final && tickBox(FAIR_PLAY, "fair_play", settings.fair_play),
+        tickBox(
+          `${DRAW_ROUTES}${isUnderWay(view) ? ", from the next round" : ""}`,
+          "draw_routes",
+          settings.draw_routes,
+        ),
         tickBox("Repeat, round after round", "repeat", settings.repeat),
-        tickBox("Sealed: watching takes a token", "sealed", settings.sealed),
-        !settings.final &&
+        !settings.final && [
+          tickBox("Sealed: watching takes a token", "sealed", settings.sealed),
           h("p.small", "Unless it repeats, a sealed match opens to everyone when a round ends."),
+        ],
       ),
       copyable("Link for a projector", linkTo({ match, token: watchToken })),
       token &&
@@ -75,6 +82,10 @@ export async function showSettings(watch) {
     action: async ({ seed = "random", ...others }) => {
       const values = Object.entries({ seed, ...others });
       const changed = values.filter(([name, value]) => value !== settings[name]);
+      const stops = changed.some(([name]) => name === "fair_play");
+      if (stops && !(await isWanted(watch.view, "fair_play"))) {
+        throw new Refusal("bad_state", "Nothing was changed.");
+      }
       if (changed.length) await askAbout(match, "configure", Object.fromEntries(changed));
     },
   });
@@ -100,3 +111,27 @@ const askToShutDown = () =>
     danger: true,
     action: () => server.ask("shutdown", { token: serverToken() }),
   });
+
+export const isUnderWay = ({ state }) => state === "running" || state === "paused";
+
+/** Asks first about a change that would cost a game, or bots their seats. */
+export function isWanted(view, name, value) {
+  const ends =
+    name === "minutes" ? value > 0 && value * 60_000 <= elapsedIn(view) : name !== "step_delay_ms";
+  if (isUnderWay(view) && ends) {
+    return confirmed({
+      title: "End this game?",
+      text:
+        name === "minutes"
+          ? "It has already run for longer than that."
+          : "This change stops the game that is under way.",
+      verb: "End it",
+    });
+  }
+  if (name !== "maze" || view.miners.length <= view.settings.miners) return true;
+  return confirmed({
+    title: "Change the maze?",
+    text: "The bots that have joined lose their seats, and must join again.",
+    verb: "Change it",
+  });
+}

@@ -46,19 +46,16 @@ export class Stage {
   constructor(signal, screen) {
     this.#screen = screen;
     this.board = new Board(signal, (player) => this.choose(player));
-    const panels = [
-      this.#result,
-      screen.hint,
-      this.#totals,
-      this.#scoreboard.element,
-      this.#chosen,
-    ];
     this.element = h(
       ".stage.mine",
       this.#gauges.element,
       h(".scene", this.#notice, this.board.element),
       screen.deck,
-      h(".side", panels, h(".spare", this.#chart.element)),
+      h(
+        ".side",
+        h(".column", this.#result, screen.hint, this.#totals),
+        h(".column", this.#scoreboard.element, this.#chosen, h(".spare", this.#chart.element)),
+      ),
     );
     shortcuts(signal, { Escape: () => this.choose(null) });
   }

@@ -15,6 +15,7 @@ export class WaitingCard {
   #watch;
   #advice = h("p");
   #command = h("code.join");
+  #showCommand = refilling(this.#command);
   #key = this.#blank("Key");
   #team = this.#blank("Your team");
   #notes = h(".slot");
@@ -57,7 +58,9 @@ export class WaitingCard {
     };
     const given = Object.entries(flags).filter(([, value]) => value);
     const words = given.map(([name, value]) => `--${name} ${quoted(value)}`);
-    setText(this.#command, ["mine-client bot", quoted(gameAddress()), ...words].join(" "));
+    const parts = ["mine-client bot", quoted(gameAddress()), ...words];
+    // Each part is a box, so that no line breaks inside a flag.
+    this.#showCommand(parts, () => parts.map((part, at) => [at > 0 && " ", h("span", part)]));
     setText(this.#advice, adviceFor(view, owner));
 
     const link = !settings.sealed && linkTo({ match });

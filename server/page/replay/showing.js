@@ -26,7 +26,9 @@ export class Showing {
   /** It begins at a bookmark, or part of one, such as `speed`. `onEnd()` hears that it has played to its end. */
   constructor(signal, name, recording, extras, { onEnd, chosen = null, ...bookmark } = {}) {
     this.#reel = new Reel(recording);
-    this.#labels = { title: name, notice: recording.cutShort ? CUT_SHORT : null };
+    // Whoever has the recording may look.
+    const settings = { ...this.#reel.start.settings, sealed: false };
+    this.#labels = { title: name, settings, notice: recording.cutShort ? CUT_SHORT : null };
     this.#transport = new Transport(signal, {
       length: Math.max(this.#reel.times.at(-1), 1),
       rate: 1000,

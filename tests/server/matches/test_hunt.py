@@ -72,3 +72,11 @@ def test_caves_come_by_name_or_as_text(server):
     assert len(table.join().ok("look")["tunnels"]) == 3
     assert table.owner.error("create", game="wumpus", caves_text="S.E") == "bad_maze"
     assert table.owner.error("create", game="wumpus", miners=1) == "bad_request"
+
+
+def test_a_seat_is_kept_for_as_long_as_the_hunt_asks(server):
+    table = server.hunt(grace_ms=3_600_000)
+    hunter = table.join()
+    hunter.drop()
+    server.wait(3_500_000)
+    assert table.join(resume=hunter.ticket["resume"]).ok("look")["cave"]

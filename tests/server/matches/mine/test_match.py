@@ -287,3 +287,14 @@ def test_a_locked_server_creates_for_its_owner_alone():
     client = Server(locked=True).connect()
     assert client.error("create", game="mine") == "forbidden"
     client.ok("create", game="mine", token=OWNER)
+
+
+@pytest.mark.parametrize("unattended", [False, True])
+def test_an_unattended_mine_waits_an_hour_for_its_owner(server, unattended):
+    table = server.mine(miners=1, minutes=10, idle_ms=0, unattended=unattended)
+    table.ask("start")
+    table.seat_crew()
+    server.wait(11 * 60_000)
+    assert (table.name in server.lobby.matches) == unattended
+    server.wait(3_600_000)
+    assert table.name not in server.lobby.matches

@@ -1,0 +1,102 @@
+from contextlib import ExitStack
+
+from playwright.sync_api import expect
+
+from diamondmine.client.connection import Connection
+from diamondmine.mazes import write_maze
+from tests.page.mines import (
+    MINE_ONE,
+    SHAFT,
+    SIZE,
+    WALK_OUT,
+    act,
+    open_mine,
+    owners_link,
+    seated,
+    start,
+)
+from tests.support import eventually, running_server
+
+TEAMS = ["Moles", "Owls", "Picks", "Gems", "Rocks", "Lamps"]
+
+
+def test_rivals_share_a_cell_have_their_own_shelves_and_are_ranked_as_teams(visit, connect):
+    wire = connect()
+    match, opened = open_mine(wire)
+    tab = visit(owners_link(opened))
+    tab.button("More").click()
+    tab.page.get_by_label("Fair play").check()
+    tab.button("Apply").click()
+    expect(tab.page.locator(".heading")).to_contain_text("fair play")
+    bots = [seated(connect(), match, team=team, name=f"{team[0]}o") for team in TEAMS[:4]]
+    expect(tab.miners).to_have_count(4)
+    hues = {tab.colour(f"hue-{number}") for number in range(4)}
+    eventually(lambda: hues <= set(tab.air((1, 1), SIZE, part=1.2)))
+
+    start(wire, opened)
+    for bot in bots:
+        bot.request("ready")
+    act(bots[0], *MINE_ONE)
+    moles, owls = (tab.page.locator("li.team", has_text=team) for team in TEAMS[:2])
+    expect(moles.get_by_label("On the shelf: 0 hammers, 0 chisels")).to_be_visible()
+    expect(moles.get_by_label("1 diamond")).to_be_visible()
+    expect(owls.get_by_label("On the shelf: 1 hammer, 1 chisel")).to_be_visible()
+
+    # The best miner is not of the winning team.
+    act(bots[3], "move", *WALK_OUT[2:])
+    for bot in bots[:3]:
+        act(bot, "leave")
+    expect(tab.region("Result").get_by_role("heading")).to_have_text("Gems wins")
+    ranked = tab.region("Result").get_by_role("rowheader").locator("b")
+    expect(ranked).to_have_text(["Gems", "Moles", "Owls", "Picks"])
+
+
+def test_a_projector_shows_all_of_a_final_and_its_running_totals(visit):
+    options = "--final", "--team-size", "4", "--key", "hush", "--log-level", "warning"
+    with running_server(*options) as server, ExitStack() as stack:
+        wire, *bots = (stack.enter_context(Connection("127.0.0.1", server.port)) for _ in range(25))
+        main = {"match": "main", "token": server.token}
+        brief = {"minutes": 0.001, "pace_ms": 0, "turn_timeout_ms": 1, "idle_ms": 0}
+        wire.request("configure", **main, **brief, maze_text=write_maze(SHAFT))
+        for bot, team in zip(bots, TEAMS * 4, strict=True):
+            seated(bot, "main", team=team, key="hush")
+        tab = visit(f"match=main&token={wire.request('snapshot', **main)['watch_token']}", server)
+        tab.resize(1920, 1080)
+
+        def all_show(*regions):
+            expect(tab.miners).to_have_count(24)
+            for part in tab.miners.first, tab.miners.last, *map(tab.region, regions):
+                expect(part).to_be_in_viewport(ratio=0.99)
+
+        all_show("Waiting")
+        expect(tab.region("Waiting")).to_contain_text("--team YOUR-TEAM --key KEY")
+        assert "hush" not in tab.page.content()
+        for title in "Totals after 1 round", "Totals after 2 rounds":
+            wire.request("start", **main)
+            all_show("Result", title)
+        expect(tab.region(title).get_by_role("rowheader")).to_have_count(6)
+        wire.request("stop", **main)
+        all_show("Waiting", title)
+        tab.page.goto("about:blank")
+
+
+def test_the_owner_is_told_when_a_seal_opens_and_a_guest_loses_the_maze(visit, connect):
+    wire = connect()
+    match, opened = open_mine(wire)
+    bot = seated(connect(), match)
+    owner, guest = visit(owners_link(opened)), visit(f"match={match}")
+    sealed = guest.page.get_by_role("heading", name="This match is sealed")
+    expect(guest.surface).to_be_visible()
+    owner.button("More").click()
+    owner.page.get_by_label("Sealed").check()
+    owner.button("Apply").click()
+    expect(owner.region("Waiting")).to_contain_text("Then anyone can see the maze")
+    expect(sealed).to_be_visible()
+    expect(guest.surface).to_have_count(0)
+
+    start(wire, opened)
+    act(bot, "ready", "leave")
+    expect(guest.region("Result")).to_be_visible()
+    owner.button("Stop").click()
+    expect(sealed).to_be_visible()
+    expect(guest.surface).to_have_count(0)
