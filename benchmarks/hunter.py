@@ -8,7 +8,8 @@ import time
 from collections.abc import Iterable, Iterator
 from random import Random
 
-from diamondmine.arena.commands.hunt import margin, play_hunts
+from diamondmine.arena.commands.hunt import margin
+from diamondmine.arena.hunting import Series, built_in_hunts
 from diamondmine.mazes import CaveSystem, bundled_caves, generate_caves, load_caves
 from diamondmine.server.games.wumpus import Hunt
 
@@ -41,7 +42,7 @@ def main(games: int = GAMES) -> None:
     print(f"{'Caves':<18}{'Games':>7}{'Won':>8}{'95% interval':>16}{'Naive':>8}{'ms a game':>11}")
     for caves, count in trials:
         began = time.process_time()
-        won = wins(play_hunts(caves, count, seed=1))
+        won = wins(hunt.outcome for hunt in built_in_hunts(Series(caves, 1, count)))
         ms = (time.process_time() - began) * 1000 / count
         interval = "{:.1%}-{:.1%}".format(*margin(won, count))
         naive = wins(naive_hunts(caves, count)) / count

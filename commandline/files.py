@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sys
+from contextlib import suppress
 from pathlib import Path
 
 from diamondmine.protocol.errors import BadInput, MineError
@@ -65,3 +67,23 @@ def _is_stream(path: Path) -> bool:
 
 def _exists(path: Path) -> BadInput:
     return BadInput(f"{path} already exists; choose another name, or add --force to replace it")
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = "it is a file" if os.path.isfile(path) else error.strerror
+        raise BadInput(f"{path}: cannot make this folder: {cause}") from None
+
+
+def allow_many_files() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        # macOS reports no hard limit, but refuses a large one.
+        for wanted in (65536 if hard < 0 else min(hard, 65536), 10240):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+                return

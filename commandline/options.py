@@ -43,7 +43,11 @@ def mine_options(
     """Adds `maze`, `miners`, `strategy`, `minutes`, `step_delay_ms` and `seed`."""
     strategies = ", ".join(STRATEGIES) + (", or your own as file.py:Name" if own_strategies else "")
     options = [
-        click.option("--maze", metavar="MAZE", help="A bundled maze's name, or a maze file."),
+        click.option(
+            "--maze",
+            metavar="MAZE",
+            help="A bundled maze, a maze file, or a kind to generate, such as braid.",
+        ),
         click.option(
             "--miners",
             type=click.IntRange(least_miners, _MOST_CELLS),

@@ -1,7 +1,6 @@
 """A running server: the reactor, its child processes, and an orderly end."""
 
 import gc
-import sys
 import time
 from contextlib import suppress
 from ipaddress import ip_address
@@ -14,6 +13,7 @@ from twisted.internet.error import ReactorNotRunning
 from twisted.internet.task import deferLater
 
 from diamondmine.commandline.addresses import format_address
+from diamondmine.commandline.files import allow_many_files
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.net.addresses import lan_addresses
 from diamondmine.server.net.listener import Listener, listen
@@ -40,7 +40,7 @@ class Service:
         self, reactor: Any, site: Site, ladder: Path | None = None, **options: Any
     ) -> None:
         """`ladder` is its folder. `options` are the lobby's."""
-        _allow_many_files()
+        allow_many_files()
         self._reactor = reactor
         self._worker = WorkerProcess(reactor)
         self.lobby = Lobby(
@@ -114,15 +114,3 @@ class Service:
 
     def _has_loose_ends(self) -> bool:
         return bool(self._crews.running) or any(s.has_unsent for s in self._listener.sockets)
-
-
-def _allow_many_files() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        # macOS reports no hard limit, but refuses a large one.
-        for wanted in (65536 if hard < 0 else min(hard, 65536), 10240):
-            with suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
-                return

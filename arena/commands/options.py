@@ -14,6 +14,7 @@ from diamondmine.protocol.errors import BadInput
 
 if TYPE_CHECKING:
     from diamondmine.arena.hosted.bots import Bot
+    from diamondmine.arena.hosted.spectator import Screen
 
 folder_option = click.option(
     "--bot",
@@ -44,11 +45,12 @@ command_argument = click.argument(
 
 
 def bot_options(command: Command) -> Command:
-    """Adds `folder`, `crew`, `watch`, `debug`, `timeout`, `record`, `force` and `command`."""
+    """Adds `folder`, `crew`, `watch`, `web`, `debug`, `timeout`, `record`, `force`, `command`."""
     options = [
         folder_option,
         crew_option,
-        click.option("--watch", is_flag=True, help="Show the game, at its real pace."),
+        click.option("--watch", is_flag=True, help="Show the game. You can pause and step it."),
+        click.option("--web", is_flag=True, help="Show it in the browser."),
         debug_option,
         timeout_option,
         click.option(
@@ -60,6 +62,10 @@ def bot_options(command: Command) -> Command:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def screen_of(watch: bool, web: bool) -> Screen | None:
+    return "web" if web else "terminal" if watch else None
 
 
 def is_given(option: str) -> bool:

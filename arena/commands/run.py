@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import sys
 from contextlib import redirect_stdout
+from dataclasses import replace
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from diamondmine.arena.commands.options import bot_options, chosen_bot, is_given
+from diamondmine.arena.commands.options import bot_options, chosen_bot, is_given, screen_of
 from diamondmine.arena.scoreboard import scoreboard
 from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
 from diamondmine.commandline.files import check_writable, write_file
-from diamondmine.commandline.options import json_option, mine_options
+from diamondmine.commandline.options import fair_play_option, json_option, mine_options
+from diamondmine.protocol import STRATEGIES
+from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import MineResult
 
 if TYPE_CHECKING:
@@ -25,6 +28,13 @@ _MOST_OUTPUTS = 3
 
 @click.command(context_settings=HELP_OPTIONS)
 @mine_options(own_strategies=True)
+@click.option(
+    "--against",
+    multiple=True,
+    metavar="NAME",
+    help="A rival team, under fair play: a strategy, or file.py:Name. Give it once for each.",
+)
+@fair_play_option
 @bot_options
 @json_option
 @version_option
@@ -35,9 +45,12 @@ def run(
     minutes: float,
     step_delay_ms: int,
     seed: int | None,
+    against: tuple[str, ...],
+    fair_play: bool,
     folder: Path | None,
     crew: bool,
     watch: bool,
+    web: bool,
     debug: bool,
     timeout: float,
     record: Path | None,
@@ -57,21 +70,33 @@ def run(
       mine-arena run --strategy mybot.py:Digger
       mine-arena run --maze first-shift --watch -- python3 miner.py
       mine-arena run --miners 4 --crew -- java Crew
+      mine-arena run --bot mybot --maze braid --against crew --against wall
     """
-    from diamondmine.arena.headless import play_strategy
-    from diamondmine.arena.terms import Terms
+    from diamondmine.arena.headless import play_teams
+    from diamondmine.arena.terms import Terms, named_maze
+    from diamondmine.client.bots.catalog import BUILT_IN
     from diamondmine.client.strategy_files import guarded_strategy
-    from diamondmine.mazes import load_maze
+    from diamondmine.server.games.names import unique
     from diamondmine.server.tokens import fresh_seed
 
     if record:
         check_writable(record, overwrite=force)
-    own = bool(command or folder)
+    own, screen = bool(command or folder), screen_of(watch, web)
     bot = chosen_bot(command, None if own and not is_given("strategy") else strategy, folder, crew)
     assert bot
+    if bot.game != "mine":
+        raise BadInput(f"{folder} holds a hunter; play it with mine-arena hunt --bot")
+    bots = [bot]
+    for name in against:
+        rival = chosen_bot((), name, None)
+        if rival is None:
+            raise BadInput(f"--against takes {', '.join(STRATEGIES)} or file.py:Name")
+        bots.append(replace(rival, team=unique(rival.team, [bot.team for bot in bots])))
     miners = 1 if own and not is_given("miners") else miners
     seed = fresh_seed() if seed is None else seed
-    terms = Terms(load_maze(maze, warn), seed, miners, minutes, step_delay_ms)
+    terms = Terms(
+        named_maze(maze, seed, miners, warn), seed, miners, minutes, step_delay_ms, fair_play
+    )
     result: MineResult | None = None
     mind, failed = None, False
     if not own:
@@ -80,13 +105,16 @@ def run(
             redirect_stdout(sys.stderr),
             guarded_strategy(strategy, inf if debug else timeout) as mind,
         ):
-            if isinstance(mind, type) and not watch:
-                result, recording = play_strategy(mind, strategy, terms, record=bool(record))
+            # A rival's file gets a process of its own, so that it fails alone.
+            if isinstance(mind, type) and not screen and all(b.is_built_in for b in bots[1:]):
+                minds = {rival.team: BUILT_IN[str(rival.strategy)] for rival in bots[1:]}
+                teams = {bot.team: mind, **minds}
+                result, recording = play_teams(teams, terms, record=bool(record), strategy=strategy)
     if result is None:
         from diamondmine.arena.hosted.game import host_game
-        from diamondmine.arena.hosted.referee import Patience
+        from diamondmine.arena.hosted.runner import Patience
 
-        played = host_game(bot, terms, Patience(timeout, timeout), watch=watch, debug=debug)
+        played = host_game(bots, terms, Patience(timeout, timeout), watch=screen, debug=debug)
         if played.faults or not isinstance(mind, type):
             _tell(played)
         result, failed = played.result, bool(played.faults)

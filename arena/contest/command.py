@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
-from diamondmine.commandline.files import check_writable, write_file
+from diamondmine.commandline.files import check_writable, make_folder, write_file
 from diamondmine.commandline.options import json_option
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import counted
@@ -18,6 +18,10 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.argument("file", metavar="FILE.toml", type=_PATH)
 @click.option("--csv", type=_PATH, metavar="OUT", help="Write the standings for a spreadsheet.")
 @click.option("--html", type=_PATH, metavar="OUT", help="Write a report with charts.")
+@click.option(
+    "--feedback", type=_PATH, metavar="DIR", help="Write a private page for each student."
+)
+@click.option("--show-mazes", is_flag=True, help="Let those pages show mazes that are not bundled.")
 @click.option("-f", "--force", is_flag=True, help="Replace an OUT that this command did not write.")
 @click.option(
     "--results",
@@ -42,6 +46,8 @@ def contest(
     file: Path,
     csv: Path | None,
     html: Path | None,
+    feedback: Path | None,
+    show_mazes: bool,
     force: bool,
     folder: Path | None,
     jobs: int | None,
@@ -50,10 +56,10 @@ def contest(
     retry_faults: bool,
     as_json: bool,
 ) -> None:
-    """Rank entrants by playing each through every maze and seed.
+    """Rank entrants by playing each through every maze and seed, alone or in heats.
 
     Each game is saved as it ends. The same command later goes on where it stopped, and plays again
-    only what has changed. Entrants run with your rights: set `wrapper` to a sandbox.
+    only what has changed. Entrants run with your rights: set sandbox = true.
 
     \b
     FILE.toml:
@@ -63,28 +69,33 @@ def contest(
       [entrants]
       house = { strategy = "crew" }
       ada = { command = ["java", "Miner"], directory = "ada", build = ["javac", "Miner.java"] }
+      bob = { directory = "bob" }    # it has a bot.toml
 
     \b
     Examples:
-      mine-arena contest contest.toml --html report.html --csv marks.csv
+      mine-arena contest contest.toml --html report.html --csv marks.csv --feedback pages
       mine-arena contest contest.toml --scheduler tcp://lab-1:8786
     """
-    from diamondmine.arena.contest import report, workers
+    from diamondmine.arena.contest import tables, workers
+    from diamondmine.arena.contest.feedback import feedback_pages
     from diamondmine.arena.contest.page import as_page
     from diamondmine.arena.contest.plan import read_plan
+    from diamondmine.arena.contest.report import report_of
     from diamondmine.arena.contest.results import open_results
     from diamondmine.arena.contest.running import Contest
 
     plan = read_plan(file, warn)
     if strangers := set(again) - {entrant.name for entrant in plan.entrants}:
         raise BadInput(f"{file} has no entrant {min(strangers)!r}")
-    outputs = [(out, write) for out, write in ((csv, report.as_csv), (html, as_page)) if out]
+    outputs = [(out, write) for out, write in ((csv, tables.as_csv), (html, as_page)) if out]
     with ExitStack() as stack:
         results = stack.enter_context(
             open_results(folder or file.with_name(f"{file.stem}-results"))
         )
         for out, _ in outputs:
             check_writable(out, overwrite=force or results.wrote(out))
+        if feedback:
+            make_folder(feedback)
         players = scheduler and stack.enter_context(workers.cluster_workers(scheduler, warn))
         pool = workers.local_workers(jobs or workers.cores())
         try:
@@ -93,13 +104,21 @@ def contest(
         except KeyboardInterrupt:
             warn("Stopped. The finished games are kept, and the same command goes on from there.")
             raise
-        finished = report.report_of(plan, results)
+        finished = report_of(plan, results, under_way.originals())
         warn(f"This run played {counted(played, 'game')}.")
         if as_json:
-            print_json(report.as_document(finished) | {"played": played})
+            print_json(tables.as_document(finished) | {"played": played})
         else:
-            click.echo(report.as_table(finished))
-        for out, write in outputs:
-            data = write(finished)
-            write_file(out, data, overwrite=force or results.wrote(out))
-            results.note_written(data)
+            click.echo(tables.as_table(finished))
+        files = [(out, write(finished)) for out, write in outputs]
+        if feedback:
+            files += [
+                (feedback / name, page) for name, page in feedback_pages(finished, show_mazes)
+            ]
+        for out, _ in files:
+            check_writable(out, overwrite=force or results.wrote(out))
+        results.note_written(data for _, data in files)
+        for out, data in files:
+            write_file(out, data, overwrite=True)
+        if feedback:
+            warn(f"Wrote {counted(len(files) - len(outputs), 'page')} in {feedback}.")

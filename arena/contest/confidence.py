@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cache
-from math import cos, pi, sin, sqrt, tan
-from statistics import fmean, stdev
+from math import cos, dist, pi, sin, sqrt, tan
+from statistics import fmean
 
 Interval = tuple[float, float]
 
@@ -12,9 +12,11 @@ def difference_interval(ours: Sequence[float], theirs: Sequence[float]) -> Inter
     """Student's paired interval for the mean difference. One game gives none."""
     if len(ours) < 2:
         return None
-    differences = [a - b for a, b in zip(ours, theirs, strict=True)]
-    reach = t_value(len(ours) - 1) * stdev(differences) / sqrt(len(ours))
-    return fmean(differences) - reach, fmean(differences) + reach
+    # Without a loop in Python, since every entrant is compared with every other.
+    count, mean = len(ours), (sum(ours) - sum(theirs)) / len(ours)
+    variance = max(0.0, dist(ours, theirs) ** 2 - count * mean**2) / (count - 1)
+    reach = t_value(count - 1) * sqrt(variance / count)
+    return mean - reach, mean + reach
 
 
 def share_interval(ours: Sequence[float], theirs: Sequence[float]) -> Interval | None:

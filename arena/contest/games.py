@@ -1,133 +1,107 @@
-"""The work of a contest, one build or one game at a time, in whichever process is given it."""
+"""One game of a contest, and the terms on which entrants are run."""
 
 import hashlib
-import time
-from dataclasses import dataclass, replace
-from socket import gethostname
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
 
-from diamondmine.arena.contest.plan import Entrant
-from diamondmine.arena.headless import play_strategy
-from diamondmine.arena.hosted import faults
-from diamondmine.arena.hosted.bot_process import BotProcess
-from diamondmine.arena.hosted.bots import Bot, strategy_command
+from diamondmine.arena.contest.entrants import Entrant
+from diamondmine.arena.contest.plan import Plan
+from diamondmine.arena.hosted.bots import Bot
 from diamondmine.arena.hosted.faults import Fault
-from diamondmine.arena.hosted.game import host_game
-from diamondmine.arena.hosted.interrupts import held_interrupts
-from diamondmine.arena.hosted.referee import Patience
+from diamondmine.arena.hosted.runner import Patience
+from diamondmine.arena.hosted.sandbox import Sandbox
+from diamondmine.arena.hunting import Series
 from diamondmine.arena.terms import Terms
-from diamondmine.client.bots.catalog import BUILT_IN
-from diamondmine.protocol import RELEASE
-from diamondmine.protocol.errors import MineError
-from diamondmine.protocol.replies import MineResult
+from diamondmine.protocol import RELEASE, replies
 from diamondmine.server.games.mine import duration_ms
 
-# Where these cut a game off depends on the machine, so nothing of that game counts.
-_FORFEITS = ("budget", "flood")
+# The name under which the built-in crew or hunter plays every game, to measure the others by.
+YARDSTICK = ""
+HOUSE_STRATEGY = "solo"
 
 
 @dataclass(frozen=True)
-class Score:
-    """`time_ms` is the whole countdown unless every miner got out: failing early wins nothing."""
+class Conditions:
+    game: replies.Game
+    # The contest's own.
+    folder: Path
+    patience: Patience
+    build_seconds: float
+    wrapper: tuple[str, ...]
+    build_wrapper: tuple[str, ...]
+    sandbox: Sandbox | None
 
-    carried_out: int
-    out: int
-    time_ms: int
-    mined: int
-    fault: str | None = None
-    reason: str | None = None
-    account: str | None = None
+    def bot(self, entrant: Entrant, team: str, *, build: bool = False) -> Bot:
+        bot = entrant.bot(team, self.game)
+        if entrant.is_built_in:
+            return bot
+        wrapper = self.build_wrapper if build else self.wrapper
+        if self.sandbox:
+            command = bot.build if build else bot.command
+            wrapper += self.sandbox.wrapper(entrant.directory, command, build=build)
+        return replace(bot, wrapper=wrapper)
+
+    def attempt(self, entrant: Entrant, files: str) -> str:
+        """It changes with whatever could change how the entrant plays. `files` is their digest."""
+        parts: list[object] = [RELEASE, entrant.strategy]
+        if not entrant.is_built_in:
+            parts += [entrant.command, entrant.build, entrant.crew, files, self.wrapper]
+            parts += [self.patience, self.sandbox and self.sandbox.memory_mb]
+        return digest(parts)
+
+
+def conditions_of(plan: Plan) -> Conditions:
+    settings = plan.settings
+    return Conditions(
+        settings.game,
+        plan.file.absolute().parent.resolve(),
+        Patience(settings.join_timeout_ms / 1000, game=plan.game_timeout_ms / 1000),
+        settings.build_timeout_ms / 1000,
+        settings.wrapper,
+        plan.build_wrapper,
+        plan.sandbox,
+    )
 
 
 @dataclass(frozen=True)
 class Game:
-    entrant: Entrant
+    """An entrant alone, or a heat, which `house` teams fill."""
+
+    entrants: tuple[Entrant, ...]
+    attempts: tuple[str, ...]
     maze: str
-    terms: Terms
-    wrapper: tuple[str, ...]
-    patience: Patience
-    # A digest of the entrant's files.
-    files: str
+    terms: Terms | Series
+    # A digest of `terms`.
+    task: str
+    conditions: Conditions
+    house: int = 0
+    # Those that cannot play, by name.
+    absent: Mapping[str, Fault] = field(default_factory=dict)
 
-    @property
-    def key(self) -> tuple[str, str, int]:
-        return self.entrant.name, self.maze, self.terms.seed
+    def key(self, entrant: Entrant) -> tuple[str, str, int]:
+        return entrant.name, self.maze, self.terms.seed
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         """It changes with whatever could change the game."""
-        entrant, terms, maze = self.entrant, self.terms, self.terms.maze
-        starts = [(start.x, start.y, start.facing) for start in maze.starts]
-        parts: list[object] = [RELEASE, self.key, maze.rows, maze.hammers, maze.chisels, starts]
-        parts += [terms.miners, duration_ms(terms.minutes), terms.step_delay_ms, entrant.strategy]
-        if not entrant.is_built_in:
-            parts += [entrant.command, entrant.build, entrant.crew, self.files, self.wrapper]
-            parts += [self.patience.join, self.patience.game]
-        return hashlib.sha256(ascii(parts).encode()).hexdigest()
+        names = [entrant.name for entrant in self.entrants]
+        return digest([self.maze, self.task, names, self.attempts, self.house])
 
 
-@dataclass(frozen=True)
-class Played:
-    game: Game
-    score: Score
-    recording: bytes | None = None
+def task_of(terms: Terms | Series) -> str:
+    if isinstance(terms, Series):
+        return digest([terms.caves.caves, terms.seed, terms.games])
+    return digest([*mine_parts(terms), terms.seed, terms.fair_play])
 
 
-def play(game: Game) -> Played:
-    entrant, terms = game.entrant, game.terms
-    if entrant.is_built_in:
-        name = str(entrant.strategy)
-        result, recording = play_strategy(BUILT_IN[name], name, terms, record=True)
-        return Played(game, _score(terms, result, []), recording)
-    if not entrant.directory.is_dir():
-        raise MineError(
-            f"{gethostname()} has no folder {entrant.directory}; "
-            f"every worker needs the entrants' folders, at the same paths"
-        )
-    command = strategy_command(entrant.strategy) if entrant.strategy else entrant.command
-    crew = entrant.crew or entrant.strategy is not None
-    bot = Bot((*game.wrapper, *command), crew, entrant.directory, entrant.name)
-    hosted = host_game(bot, terms, game.patience)
-    score = _score(terms, hosted.result, hosted.faults)
-    return Played(game, score, hosted.recording() if hosted.recording else None)
+def mine_parts(terms: Terms) -> list[object]:
+    maze = terms.maze
+    starts = [(start.x, start.y, start.facing) for start in maze.starts]
+    times = duration_ms(terms.minutes), terms.step_delay_ms
+    return [maze.rows, maze.hammers, maze.chisels, starts, terms.miners, *times]
 
 
-def lose(game: Game, fault: Fault) -> Played:
-    return Played(game, _score(game.terms, None, [fault]))
-
-
-def build(entrant: Entrant, wrapper: tuple[str, ...], seconds: float) -> Fault | None:
-    """Why the entrant could not be built, if so."""
-    deadline = time.monotonic() + seconds
-    with held_interrupts() as check_interrupts:
-        process = BotProcess((*wrapper, *entrant.build), entrant.directory, {})
-        try:
-            while not (process.has_ended or process.floods) and time.monotonic() < deadline:
-                check_interrupts()
-                time.sleep(0.02)
-            finished = process.has_ended
-        finally:
-            process.end()
-    if process.floods:
-        ending = "printed too much"
-    elif not finished:
-        ending = f"was not done after {seconds:g} s"
-    elif process.status == 0:
-        return None
-    else:
-        ending = process.ending.replace("crashed", "failed")
-    output = faults.last_lines(process.output)
-    return Fault("build", entrant.name, f"Its build {ending}.", output=output)
-
-
-def _score(terms: Terms, result: MineResult | None, found: list[Fault]) -> Score:
-    countdown = duration_ms(terms.minutes)
-    found = sorted(found, key=lambda fault: fault.kind not in _FORFEITS)
-    score = Score(0, 0, countdown, 0)
-    if result and not (found and found[0].kind in _FORFEITS):
-        time_ms = result["elapsed_ms"] if result["out"] == terms.miners else countdown
-        score = Score(result["carried_out"], result["out"], time_ms, result["mined"])
-    if not found:
-        return score
-    return replace(
-        score, fault=found[0].kind, reason=found[0].reason, account=faults.accounts(found)
-    )
+def digest(parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()

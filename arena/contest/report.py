@@ -1,21 +1,21 @@
-"""A finished contest as a table, as JSON and as CSV."""
+"""A finished contest: what counts, and how it is ranked."""
 
-import csv
-import io
-from collections import Counter
-from dataclasses import asdict, dataclass
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rich.cells import cell_len
-
-from diamondmine.arena.contest.plan import Plan
+from diamondmine.arena.contest.attempts import counting_games
+from diamondmine.arena.contest.games import YARDSTICK
+from diamondmine.arena.contest.likeness import SAMPLE, likenesses
+from diamondmine.arena.contest.originals import Original
+from diamondmine.arena.contest.plan import Fixture, Plan
+from diamondmine.arena.contest.ratings import Heat, ratings
 from diamondmine.arena.contest.results import Kept, Results
-from diamondmine.arena.contest.running import YARDSTICK
+from diamondmine.arena.contest.scores import Merit
 from diamondmine.arena.contest.standings import Standing, rank
-from diamondmine.arena.scoreboard import seconds
-from diamondmine.protocol.text import counted, printable, spreadsheet_safe
-
-HEADINGS = ("Rank", "Entrant", "Carried out", "Out", "Time", "Share", "95% interval", "Faults")
+from diamondmine.arena.course.skills import Mark
+from diamondmine.protocol.text import counted
 
 
 @dataclass(frozen=True)
@@ -23,103 +23,77 @@ class Report:
     plan: Plan
     folder: Path
     standings: list[Standing]
-    # By entrant, the yardstick too, and then by maze and seed.
-    games: dict[str, dict[tuple[str, int], Kept]]
+    # By entrant, the yardstick too.
+    games: dict[str, dict[Fixture, Kept]]
+    marks: dict[str, list[Mark]]
+
+    @property
+    def terms(self) -> str:
+        settings = self.plan.settings
+        seeds = counted(len(settings.seeds), "seed")
+        if self.plan.has_hunts:
+            caves = counted(len(settings.caves), "cave system")
+            return f"{caves}, {seeds}; {counted(settings.hunts, 'hunt')} for each"
+        game = f"heat of {settings.heat_size} teams" if self.plan.has_heats else "game"
+        return (
+            f"{counted(len(settings.mazes), 'maze')}, {seeds}; "
+            f"{counted(settings.miners, 'miner')} and {settings.minutes:g} min a {game}"
+        )
 
     @property
     def subtitle(self) -> str:
-        settings = self.plan.settings
-        return (
-            f"{counted(len(self.standings), 'entrant')}, {counted(len(settings.mazes), 'maze')}, "
-            f"{counted(len(settings.seeds), 'seed')}; {counted(settings.miners, 'miner')} and "
-            f"{settings.minutes:g} min a game"
-        )
+        return f"{counted(len(self.standings), 'entrant')}, {self.terms}"
 
     @property
     def par(self) -> int:
-        return sum(kept.score.carried_out for kept in self.games[YARDSTICK].values())
+        return sum(kept.score.haul for kept in self.games[YARDSTICK].values())
+
+    @property
+    def house(self) -> str:
+        return "the built-in hunter" if self.plan.has_hunts else "the built-in crew"
+
+    @property
+    def par_words(self) -> str:
+        if self.plan.has_hunts:
+            return f"the {counted(self.par, 'hunt')} that {self.house} won"
+        company = " beside house teams" * self.plan.has_heats
+        return f"the {counted(self.par, 'diamond')} that {self.house} carried out{company}"
 
 
-def report_of(plan: Plan, results: Results) -> Report:
-    names = [YARDSTICK, *(entrant.name for entrant in plan.entrants)]
-    games = {name: {key: results.games[name, *key] for key in plan.games} for name in names}
-    scores = {name: [kept.score for kept in games[name].values()] for name in names}
+def report_of(plan: Plan, results: Results, originals: Sequence[Original] = ()) -> Report:
+    games = counting_games(plan, results)
+    scores = {name: [kept.score for kept in rows.values()] for name, rows in games.items()}
     yardstick = scores.pop(YARDSTICK)
-    return Report(plan, results.folder, rank(scores, yardstick), games)
-
-
-def cells(standing: Standing) -> tuple[str, ...]:
-    """One for each of HEADINGS."""
-    interval = standing.share_interval
-    return (
-        str(standing.rank),
-        standing.name,
-        f"{standing.carried_out:,}",
-        f"{standing.out:,}",
-        seconds(standing.time_ms),
-        "-" if standing.share is None else f"{standing.share:.1%}",
-        "-" if interval is None else f"{interval[0]:.0%} to {interval[1]:.0%}",
-        str(standing.faults or "-"),
-    )
-
-
-def as_table(report: Report) -> str:
-    rows = [HEADINGS, *map(cells, report.standings)]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    lines = [f"{report.plan.title}: {report.subtitle}", ""]
-    for row, standing in zip(rows, [None, *report.standings], strict=True):
-        padded = [" " * (width - cell_len(c)) + c for c, width in zip(row, widths, strict=True)]
-        padded[1] = row[1] + " " * (widths[1] - cell_len(row[1]))
-        close = standing is not None and standing.clear_of_next is False
-        lines.append("  ".join(padded) + "  ~" * close)
-    lines += [
-        "",
-        f"Share: of the {counted(report.par, 'diamond')} that the built-in crew carried out.",
-    ]
-    if any(standing.clear_of_next is False for standing in report.standings):
-        lines.append("~ These games cannot tell it apart from the next entrant.")
-    for standing in report.standings:
-        scores = (kept.score for kept in report.games[standing.name].values())
-        for reason, count in Counter(s.reason for s in scores if s.reason).most_common(3):
-            lines.append(printable(f"{standing.name}, in {counted(count, 'game')}: {reason}"))
-    lines.append(printable(f"Recordings, and an account of each fault: {report.folder / 'games'}"))
-    return "\n".join(lines)
-
-
-def as_document(report: Report) -> dict[str, object]:
-    return {
-        "title": report.plan.title,
-        "crew_carried_out": report.par,
-        "standings": [asdict(standing) for standing in report.standings],
-        "games": [
-            {
-                "name": standing.name,
-                "maze": maze,
-                "seed": seed,
-                **asdict(kept.score),
-                "recording": kept.recording and str(report.folder / kept.recording),
-            }
-            for standing in report.standings
-            for (maze, seed), kept in report.games[standing.name].items()
-        ],
-    }
-
-
-def as_csv(report: Report) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    counts = ("carried_out", "out", "time_ms", "mined", "games", "faults")
-    writer.writerow(["rank", "name", *counts, "share", "share_low", "share_high", "clear_of_next"])
-    for standing in report.standings:
-        shares = standing.share, *(standing.share_interval or (None, None))
-        writer.writerow(
-            [
-                standing.rank,
-                spreadsheet_safe(standing.name),
-                *(getattr(standing, count) for count in counts),
-                *(None if share is None else round(share, 4) for share in shares),
-                {True: "yes", False: "no", None: None}[standing.clear_of_next],
-            ]
+    rated = ratings(_heats(plan, games)) if plan.has_heats else None
+    known = defaultdict[tuple[str, str], list[str | None]](list)
+    for original in originals:
+        known[original.name, original.label].append(results.originals.get(original.key))
+    handed_in = (entrant.name for entrant in plan.entrants if not entrant.is_built_in)
+    actions = {name: [score.notes.actions for score in scores[name][:SAMPLE]] for name in handed_in}
+    copies = likenesses(actions, [(label, played) for (_, label), played in known.items()])
+    ids, standings, marks = {entrant.name: entrant.id for entrant in plan.entrants}, [], {}
+    for standing in rank(scores, yardstick, rated):
+        name = standing.name
+        key, kept = next(iter(games[name].items()))
+        marks[name] = (plan.settings.skills and results.skills(name, kept.attempt)) or []
+        passed = [mark.name for mark in marks[name] if mark.passed]
+        standings.append(
+            replace(
+                standing,
+                id=ids[name],
+                skills=passed if plan.settings.skills else None,
+                plays_like=copies.get(name),
+                earlier=kept.attempt != results.games[name, *key].attempt,
+            )
         )
-    # Without the mark, Excel takes it for the system's old encoding.
-    return text.getvalue().encode("utf-8-sig")
+    return Report(plan, results.folder, standings, games, marks)
+
+
+def _heats(plan: Plan, games: dict[str, dict[Fixture, Kept]]) -> list[Heat]:
+    entrants = defaultdict[str, list[tuple[str | None, Merit]]](list)
+    house: dict[str, tuple[Merit, ...]] = {}
+    for entrant in plan.entrants:
+        for kept in games[entrant.name].values():
+            entrants[kept.fingerprint].append((entrant.name, kept.score.merit))
+            house[kept.fingerprint] = house.get(kept.fingerprint) or kept.score.notes.house
+    return [[*teams, *((None, merit) for merit in house[key])] for key, teams in entrants.items()]

@@ -3,26 +3,29 @@
 import re
 import sqlite3
 import sys
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path, PurePath
 
 import msgspec
 
-from diamondmine.arena.contest.games import Played, Score
+from diamondmine.arena.contest.jobs import Played
+from diamondmine.arena.contest.scores import Notes, Score
 from diamondmine.arena.contest.sources import Inventory
+from diamondmine.arena.course.skills import Mark
 from diamondmine.commandline.files import write_file
 from diamondmine.protocol.errors import BadInput, MineError
 from diamondmine.protocol.recording import SUFFIX
 
-VERSION = 1
+VERSION = 2
 DATABASE = "results.sqlite"
 
 _APPLICATION = int.from_bytes(b"DMcr")
-_SCHEMA = f"""
-BEGIN;
+_FIRST = f"""
 CREATE TABLE games (
     entrant TEXT, maze TEXT, seed INTEGER, fingerprint TEXT NOT NULL,
     carried_out INTEGER NOT NULL, out INTEGER NOT NULL, time_ms INTEGER NOT NULL,
@@ -32,9 +35,23 @@ CREATE TABLE games (
 CREATE TABLE files (entrant TEXT PRIMARY KEY, inventory TEXT NOT NULL, playing INTEGER NOT NULL);
 CREATE TABLE reports (digest TEXT PRIMARY KEY);
 PRAGMA application_id = {_APPLICATION};
-PRAGMA user_version = {VERSION};
-COMMIT;
 """
+_SECOND = """
+ALTER TABLE games ADD COLUMN notes TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE games ADD COLUMN attempt TEXT;
+ALTER TABLE games ADD COLUMN task TEXT;
+ALTER TABLE games ADD COLUMN played_at TEXT;
+CREATE TABLE earlier AS SELECT * FROM games WHERE 0;
+CREATE UNIQUE INDEX earlier_games ON earlier (entrant, maze, seed, fingerprint);
+CREATE TABLE skills (
+    entrant TEXT, attempt TEXT, marks TEXT NOT NULL, PRIMARY KEY (entrant, attempt)
+);
+CREATE TABLE originals (game TEXT PRIMARY KEY, actions TEXT);
+"""
+# What makes each version from the one before.
+_MIGRATIONS = _FIRST, _SECOND
+_SCORE = "carried_out", "out", "time_ms", "mined", "fault", "reason", "account"
+_ONE_GAME = "entrant = ? AND maze = ? AND seed = ?"
 
 # The entrant, the maze and the seed.
 Key = tuple[str, str, int]
@@ -42,10 +59,15 @@ Key = tuple[str, str, int]
 
 @dataclass(frozen=True)
 class Kept:
+    """The last three are None in a game of version 1."""
+
     fingerprint: str
     score: Score
     # Relative to the results' folder.
     recording: str | None
+    attempt: str | None
+    task: str | None
+    played_at: str | None
 
 
 class Results:
@@ -53,31 +75,57 @@ class Results:
         self.folder = folder
         self._database = database
         database.row_factory = sqlite3.Row
-        self.games: dict[Key, Kept] = {}
-        for row in database.execute("SELECT * FROM games"):
-            score = Score(*(row[field.name] for field in fields(Score)))
-            key = row["entrant"], row["maze"], row["seed"]
-            self.games[key] = Kept(row["fingerprint"], score, row["recording"])
+        self.games = dict(self._read("games"))
+        self.originals: dict[str, str | None] = dict(database.execute("SELECT * FROM originals"))
+
+    def earlier(self) -> dict[Key, list[Kept]]:
+        """The games that later ones have taken the place of."""
+        games = defaultdict[Key, list[Kept]](list)
+        for key, kept in self._read("earlier"):
+            games[key].append(kept)
+        return games
 
     def keep(self, played: Played) -> None:
-        """Its files first: a game that is in the database is whole."""
-        entrant, maze, seed = key = played.game.key
-        fingerprint, old = played.game.fingerprint, self.games.get(key)
-        stem = _stem(key, fingerprint)
-        account = played.score.account and f"{played.score.account}\n".encode()
-        for suffix, data in ((SUFFIX, played.recording), (".txt", account)):
-            if data:
-                (self.folder / stem).parent.mkdir(parents=True, exist_ok=True)
-                write_file(self.folder / f"{stem}{suffix}", data, overwrite=True)
-            else:
-                (self.folder / f"{stem}{suffix}").unlink(missing_ok=True)
-        kept = Kept(fingerprint, played.score, f"{stem}{SUFFIX}" if played.recording else None)
-        row = entrant, maze, seed, fingerprint, *asdict(kept.score).values(), kept.recording
-        self._write("games", row)
-        self.games[key] = kept
-        if old and _stem(key, old.fingerprint) != stem:
-            for suffix in (SUFFIX, ".txt"):
-                (self.folder / f"{_stem(key, old.fingerprint)}{suffix}").unlink(missing_ok=True)
+        """Its files first, and a heat's rows together: a game that is in the database is whole."""
+        game, now = played.game, datetime.now(UTC).isoformat(timespec="seconds")
+        rows = {}
+        for entrant, attempt in zip(game.entrants, game.attempts, strict=True):
+            if score := played.scores.get(entrant.name):
+                recording = None if entrant.name in game.absent else played.recording
+                name = self._write_files(
+                    _stem(game.key(entrant), game.fingerprint), score, recording
+                )
+                rows[game.key(entrant)] = Kept(
+                    game.fingerprint, score, name, attempt, game.task, now
+                )
+        with self._database as database:
+            for key, kept in rows.items():
+                this, score = (*key, kept.fingerprint), kept.score
+                database.execute(f"REPLACE INTO earlier SELECT * FROM games WHERE {_ONE_GAME}", key)
+                database.execute(f"DELETE FROM earlier WHERE {_ONE_GAME} AND fingerprint = ?", this)
+                figures = (getattr(score, name) for name in _SCORE)
+                rest = kept.recording, _json(score.notes), kept.attempt, kept.task, now
+                self._replace("games", (*this, *figures, *rest))
+        self.games |= rows
+
+    def identify(self, key: Key, attempt: str, task: str) -> None:
+        """Tells a game of version 1 what it was."""
+        with self._database as database:
+            query = f"UPDATE games SET attempt = ?, task = ? WHERE {_ONE_GAME}"
+            database.execute(query, (attempt, task, *key))
+        self.games[key] = replace(self.games[key], attempt=attempt, task=task)
+
+    def skills(self, entrant: str, attempt: str | None) -> list[Mark] | None:
+        query = "SELECT marks FROM skills WHERE entrant = ? AND attempt = ?"
+        row = self._database.execute(query, [entrant, attempt]).fetchone()
+        return msgspec.json.decode(row["marks"], type=list[Mark]) if row else None
+
+    def keep_skills(self, entrant: str, attempt: str, marks: list[Mark]) -> None:
+        self._write("skills", (entrant, attempt, _json(marks)))
+
+    def keep_original(self, game: str, actions: str | None) -> None:
+        self._write("originals", (game, actions))
+        self.originals[game] = actions
 
     def inventory(self, entrant: str) -> tuple[Inventory, bool]:
         """Its files as last seen, and whether it may have been writing to them since."""
@@ -87,7 +135,7 @@ class Results:
         return {}, False
 
     def keep_inventory(self, entrant: str, inventory: Inventory, playing: bool) -> None:
-        self._write("files", (entrant, msgspec.json.encode(inventory).decode(), playing))
+        self._write("files", (entrant, _json(inventory), playing))
 
     def wrote(self, path: Path) -> bool:
         """Whether this file is a report as we left it. A teacher may have added marks to one."""
@@ -97,12 +145,38 @@ class Results:
         digest = sha256(path.read_bytes()).hexdigest()
         return self._database.execute(query, [digest]).fetchone() is not None
 
-    def note_written(self, report: bytes) -> None:
-        self._write("reports", (sha256(report).hexdigest(),))
+    def note_written(self, reports: Iterable[bytes]) -> None:
+        with self._database:
+            for report in reports:
+                self._replace("reports", (sha256(report).hexdigest(),))
+
+    def _read(self, table: str) -> Iterator[tuple[Key, Kept]]:
+        notes = msgspec.json.Decoder(Notes)
+        for row in self._database.execute(f"SELECT * FROM {table}"):
+            score = Score(**{name: row[name] for name in _SCORE}, notes=notes.decode(row["notes"]))
+            rest = row["recording"], row["attempt"], row["task"], row["played_at"]
+            yield (row["entrant"], row["maze"], row["seed"]), Kept(row["fingerprint"], score, *rest)
+
+    def _write_files(self, stem: str, score: Score, recording: bytes | None) -> str | None:
+        account = f"{score.account}\n".encode() if score.account else None
+        for suffix, data in ((SUFFIX, recording), (".txt", account)):
+            if data:
+                (self.folder / stem).parent.mkdir(parents=True, exist_ok=True)
+                write_file(self.folder / f"{stem}{suffix}", data, overwrite=True)
+            else:
+                (self.folder / f"{stem}{suffix}").unlink(missing_ok=True)
+        return f"{stem}{SUFFIX}" if recording else None
 
     def _write(self, table: str, row: tuple[object, ...]) -> None:
         with self._database:
-            self._database.execute(f"REPLACE INTO {table} VALUES ({','.join('?' * len(row))})", row)
+            self._replace(table, row)
+
+    def _replace(self, table: str, row: tuple[object, ...]) -> None:
+        self._database.execute(f"REPLACE INTO {table} VALUES ({','.join('?' * len(row))})", row)
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 @contextmanager
@@ -140,9 +214,7 @@ def _prepare(database: sqlite3.Connection, path: Path) -> None:
         (tables,) = database.execute("SELECT count(*) FROM sqlite_master").fetchone()
     except sqlite3.DatabaseError as error:
         raise foreign if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB else error from None
-    if not tables:
-        database.executescript(_SCHEMA)
-    if database.execute("PRAGMA application_id").fetchone() != (_APPLICATION,):
+    if tables and database.execute("PRAGMA application_id").fetchone() != (_APPLICATION,):
         raise foreign
     (version,) = database.execute("PRAGMA user_version").fetchone()
     if version > VERSION:
@@ -150,15 +222,17 @@ def _prepare(database: sqlite3.Connection, path: Path) -> None:
             f"{path}: results version {version} is newer than this program, which reads "
             f"version {VERSION}; upgrade diamond-mine"
         )
+    if steps := "".join(_MIGRATIONS[version:]):
+        database.executescript(f"BEGIN; {steps} PRAGMA user_version = {VERSION}; COMMIT;")
 
 
 def _stem(key: Key, fingerprint: str) -> str:
     entrant, maze, seed = key
-    name = f"{_slug(PurePath(maze).stem)}-seed{seed}-{_slug(fingerprint[:8])}"
-    return f"games/{_slug(entrant) or 'yardstick'}/{name}"
+    name = f"{slug(PurePath(maze).stem)}-seed{seed}-{slug(fingerprint[:8])}"
+    return f"games/{slug(entrant) or 'yardstick'}/{name}"
 
 
-def _slug(text: str) -> str:
+def slug(text: str) -> str:
     # Under an ASCII locale, a file's name cannot have the letters that an entrant's can.
     encoding = sys.getfilesystemencoding()
     return re.sub(r"[^\w-]", "_", text.encode(encoding, "replace").decode(encoding))[:60]

@@ -1,101 +1,163 @@
 """Brings a contest's results up to date: builds and plays what is missing or has changed."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Self, TypeVar
 
-from diamondmine.arena.contest import sources
-from diamondmine.arena.contest.games import Game, build, lose, play
-from diamondmine.arena.contest.plan import Entrant, Plan
+from diamondmine.arena.contest import heats, jobs, sources
+from diamondmine.arena.contest.attempts import identify_first_release
+from diamondmine.arena.contest.entrants import BUILT_INS, Entrant
+from diamondmine.arena.contest.games import YARDSTICK, Game, conditions_of, task_of
+from diamondmine.arena.contest.likeness import SAMPLE
+from diamondmine.arena.contest.originals import Original, original_names, play_original
+from diamondmine.arena.contest.plan import Plan
 from diamondmine.arena.contest.results import Results
 from diamondmine.arena.contest.workers import Workers
 from diamondmine.arena.hosted.faults import Fault
-from diamondmine.arena.hosted.referee import Patience
-
-# The name under which the built-in crew plays every game, to measure the others by.
-YARDSTICK = ""
+from diamondmine.protocol.text import printable
 
 _Item = TypeVar("_Item")
-# These cost no time to try again, and their cure is often outside the entrant: a compiler, say.
-_ALWAYS_RETRIED = ("build", "start")
+# The cure of these is often outside the entrant: a compiler, say.
+_ALWAYS_RETRIED = ("build", "start", "machine")
 
 
 class Contest:
     """No entrant's process may run outside its `with` block, at whose ends it takes stock."""
 
     def __init__(self, plan: Plan, results: Results) -> None:
-        self._plan = plan
-        self._results = results
-        self._folder = plan.file.absolute().parent.resolve()
-        self._entrants = [Entrant(YARDSTICK, self._folder, "crew"), *plan.entrants]
-        self._inventories: dict[str, sources.Inventory] = {}
+        self._plan, self._results, self._conditions = plan, results, conditions_of(plan)
+        yardstick = Entrant(YARDSTICK, self._conditions.folder, BUILT_INS[plan.settings.game][0])
+        self._entrants = {entrant.name: entrant for entrant in (yardstick, *plan.entrants)}
+        self._inventories: dict[str, sources.Inventory] = {name: {} for name in self._entrants}
+        self._draw = list(self._fixtures())
 
     def __enter__(self) -> Self:
-        for entrant in self._entrants:
+        identify_first_release(self._draw, self._results)
+        for entrant in self._entrants.values():
             self._inventories[entrant.name], playing = self._results.inventory(entrant.name)
             since = sources.after_games if playing else sources.after_a_break
             self._take_stock(entrant, since, playing=True)
         return self
 
     def __exit__(self, *_: object) -> None:
-        for entrant in self._entrants:
+        for entrant in self._entrants.values():
             self._take_stock(entrant, sources.after_games, playing=False)
 
     def bring_up_to_date(
-        self, builders: Workers, players: Workers, again: Set[str], retry_faults: bool
+        self, local: Workers, players: Workers, again: Set[str], retry_faults: bool
     ) -> int:
         """Returns how many games were played. `again` names entrants to play afresh."""
+        results = self._results
 
-        def due(entrant: Entrant) -> list[Game]:
-            games = self._games(entrant)
-            return [g for g in games if entrant.name in again or self._is_due(g, retry_faults)]
+        def is_retried(game: Game, entrant: Entrant) -> bool:
+            kept = results.games.get(game.key(entrant))
+            fault = kept.score.fault if kept else None
+            return entrant.name in again or fault in _ALWAYS_RETRIED or bool(fault and retry_faults)
 
-        entrants = [entrant for entrant in self._entrants if due(entrant)]
-        failed = self._build(entrants, builders)
+        retried = {e.name for game in self._draw for e in game.entrants if is_retried(game, e)}
+        playing = {e.name for game in self._games({}) if self._is_new(game) for e in game.entrants}
+        absent = self._build(retried | playing | {e.name for e in self._untried(retried)}, local)
         games = []
-        for game in (game for entrant in entrants for game in due(entrant)):
-            if fault := failed.get(game.entrant.name):
-                self._results.keep(lose(game, fault))
-            else:
+        for game in self._games(absent):
+            present = [entrant for entrant in game.entrants if entrant.name not in absent]
+            is_due = self._is_new(game) or any(is_retried(game, entrant) for entrant in present)
+            if is_due and present:
                 games.append(game)
-        # Game by game rather than entrant by entrant, so that the time left is a fair guess.
-        order = {key: index for index, key in enumerate(self._plan.games)}
-        games.sort(key=lambda game: order[game.key[1:]])
-        for played in _with_progress(players(play, games), "Playing", len(games)):
-            self._results.keep(played)
-        return sum(game.entrant.name != YARDSTICK for game in games)
+            elif is_due or any(is_retried(game, entrant) for entrant in game.entrants):
+                results.keep(jobs.forfeited(game))
+        for played in _with_progress(players(jobs.play, games, jobs.spoilt), "Playing", len(games)):
+            self._note_products(played.products)
+            results.keep(played)
+        self._try_skills([e for e in self._untried(retried) if e.name not in absent], players)
+        self._play_originals(local)
+        return sum(game.entrants[0].name != YARDSTICK for game in games)
 
-    def _build(self, entrants: list[Entrant], builders: Workers) -> dict[str, Fault]:
+    def originals(self) -> list[Original]:
+        """The games by which a hand-in is known to be one of them."""
+        if all(entrant.is_built_in for entrant in self._plan.entrants):
+            return []
+        sample = islice((g for g in self._draw if g.entrants[0].name == YARDSTICK), SAMPLE)
+        names = original_names(self._conditions.game)
+        return [Original(name, game) for game in sample for name in names]
+
+    def _fixtures(self) -> Iterator[Game]:
+        """Maze by maze rather than entrant by entrant, so that the time left is a fair guess."""
+        plan = self._plan
+        size = plan.settings.heat_size if plan.has_heats else 1
+        names = [entrant.name for entrant in plan.entrants]
+        rounds = heats.rounds(names, size)
+        for (maze, _), terms in plan.games.items():
+            task = task_of(terms)
+            for group in [[YARDSTICK], *(next(rounds) if size > 1 else ([name] for name in names))]:
+                entrants = tuple(self._entrants[name] for name in group)
+                yield Game(entrants, (), maze, terms, task, self._conditions, size - len(group))
+
+    def _games(self, absent: Mapping[str, Fault]) -> Iterator[Game]:
+        attempts = {name: self._attempt(entrant) for name, entrant in self._entrants.items()}
+        for game in self._draw:
+            names = [entrant.name for entrant in game.entrants]
+            missing = {name: absent[name] for name in names if name in absent}
+            yield replace(game, attempts=tuple(attempts[name] for name in names), absent=missing)
+
+    def _attempt(self, entrant: Entrant) -> str:
+        return self._conditions.attempt(entrant, sources.digest_of(self._inventories[entrant.name]))
+
+    def _is_new(self, game: Game) -> bool:
+        rows = (self._results.games.get(game.key(entrant)) for entrant in game.entrants)
+        return any(kept is None or kept.fingerprint != game.fingerprint for kept in rows)
+
+    def _build(self, names: Set[str], builders: Workers) -> dict[str, Fault]:
         """Those that cannot play, by name."""
-        plan, failed = self._plan, {}
+        absent = {}
         # Entrants that share a directory are built in turn.
         batches: dict[object, list[Entrant]] = {}
-        for entrant in entrants:
-            if not (entrant.is_built_in or entrant.directory.is_dir()):
-                reason = f"Its directory is missing: {entrant.directory}"
-                failed[entrant.name] = Fault("start", entrant.name, reason)
-            elif entrant.build:
+        for entrant in self._entrants.values():
+            if reason := entrant.obstacle:
+                absent[entrant.name] = Fault("start", entrant.name, printable(reason))
+            elif entrant.build and entrant.name in names:
                 batches.setdefault(entrant.directory, []).append(entrant)
-        work = partial(_build_all, plan.build_wrapper, plan.settings.build_timeout_ms / 1000)
-        for found in _with_progress(builders(work, [*batches.values()]), "Building", len(batches)):
-            failed |= {fault.who: fault for fault in found}
-        for entrant in entrants:
-            if entrant.build:
+        built = builders(
+            partial(jobs.build, self._conditions),
+            [*batches.values()],
+            lambda batch, trouble: [jobs.machine_fault(entrant, trouble) for entrant in batch],
+        )
+        for found in _with_progress(built, "Building", len(batches)):
+            absent |= {fault.who: fault for fault in found}
+        for entrant in self._entrants.values():
+            if entrant.directory in batches:
                 self._take_stock(entrant, sources.after_a_build, playing=True)
-        return failed
+        return absent
 
-    def _games(self, entrant: Entrant) -> Iterator[Game]:
-        plan = self._plan
-        patience = Patience(plan.settings.join_timeout_ms / 1000, game=plan.game_timeout_ms / 1000)
-        files = sources.digest_of(self._inventories[entrant.name])
-        for (maze, _), terms in plan.games.items():
-            yield Game(entrant, maze, terms, plan.settings.wrapper, patience, files)
+    def _untried(self, retried: Set[str]) -> Iterator[Entrant]:
+        for entrant in self._plan.entrants if self._plan.settings.skills else ():
+            has_marks = self._results.skills(entrant.name, self._attempt(entrant))
+            if entrant.strategy != "hunter" and (entrant.name in retried or not has_marks):
+                yield entrant
 
-    def _is_due(self, game: Game, retry_faults: bool) -> bool:
-        kept = self._results.games.get(game.key)
-        if kept is None or kept.fingerprint != game.fingerprint:
-            return True
-        return kept.score.fault in _ALWAYS_RETRIED or (retry_faults and bool(kept.score.fault))
+    def _try_skills(self, entrants: list[Entrant], players: Workers) -> None:
+        work = partial(jobs.try_entrant, self._conditions)
+        trials = players(work, entrants, lambda entrant, _: jobs.Tried(entrant, None))
+        for tried in _with_progress(trials, "Trying skills", len(entrants)):
+            self._note_products(tried.products)
+            if tried.marks:
+                self._results.keep_skills(
+                    tried.entrant.name, self._attempt(tried.entrant), tried.marks
+                )
+
+    def _play_originals(self, local: Workers) -> None:
+        due = [one for one in self.originals() if one.key not in self._results.originals]
+        played = local(play_original, due, lambda original, _: (original.key, None))
+        for key, actions in _with_progress(played, "Comparing", len(due)):
+            self._results.keep_original(key, actions)
+
+    def _note_products(self, paths: Set[str]) -> None:
+        """Before the game is kept, so that a kill cannot make them a person's."""
+        for name, entrant in self._entrants.items() if paths else ():
+            if not entrant.is_built_in and (products := sources.names_of(entrant, paths)):
+                self._inventories[name] = sources.with_products(self._inventories[name], products)
+                self._results.keep_inventory(name, self._inventories[name], playing=True)
 
     def _take_stock(
         self,
@@ -104,15 +166,9 @@ class Contest:
         playing: bool,
     ) -> None:
         if not entrant.is_built_in:
-            inventory = since(self._inventories[entrant.name], sources.scan(entrant, self._folder))
-            self._inventories[entrant.name] = inventory
-            self._results.keep_inventory(entrant.name, inventory, playing)
-
-
-def _build_all(
-    wrapper: tuple[str, ...], seconds: float, entrants: Sequence[Entrant]
-) -> list[Fault]:
-    return [fault for entrant in entrants if (fault := build(entrant, wrapper, seconds))]
+            files = sources.scan(entrant, self._conditions.folder)
+            self._inventories[entrant.name] = since(self._inventories[entrant.name], files)
+            self._results.keep_inventory(entrant.name, self._inventories[entrant.name], playing)
 
 
 def _with_progress(items: Iterable[_Item], label: str, total: int) -> Iterator[_Item]:

@@ -1,17 +1,19 @@
 """Tells an entrant's own files from what its build and its games write beside them.
 
-Only a change to its own files has its games played again. A file that turns up while a contest
-runs, or that a build rewrites, is a product, until someone changes it between two runs.
+Only a change to its own files has its games played again. A file that turns up during one of
+its games, or that a build rewrites, is a product, until someone changes it between two runs.
 """
 
 import hashlib
 import os
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Set
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from diamondmine.arena.contest.plan import Entrant
+from diamondmine.arena.contest.entrants import Entrant
+
+_MOST_BYTES = 64 * 2**20
 
 
 @dataclass(frozen=True)
@@ -26,26 +28,53 @@ Inventory = dict[str, Seen]
 
 def scan(entrant: Entrant, contest_folder: Path) -> dict[str, str]:
     """The digest of each file in its directory, and of each that its commands name."""
-    directory = entrant.directory
-    words = [*entrant.command, *entrant.build, (entrant.strategy or "").rpartition(":")[0]]
-    paths = [directory / word for word in words]
-    # That folder holds the contest itself, and everyone else's files.
-    if not contest_folder.is_relative_to(directory):
-        paths += _walk(directory)
     digests = {}
-    for path in paths:
+    for path in _paths(entrant, contest_folder):
         with suppress(OSError):
             if path.is_file() and path.suffix != ".log":
-                name = path.relative_to(directory) if path.is_relative_to(directory) else path
+                size = path.stat().st_size
                 with path.open("rb") as file:
-                    digests[ascii(str(name))] = hashlib.file_digest(file, "sha256").hexdigest()
+                    digest = hashlib.sha256(file.read(min(size, _MOST_BYTES)))
+                digest.update(b"%d" % size if size > _MOST_BYTES else b"")
+                digests[_name(entrant, path)] = digest.hexdigest()
     return digests
 
 
-def _walk(directory: Path) -> Iterator[Path]:
-    for folder, folders, files in os.walk(directory):
-        folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]
-        yield from (Path(folder, name) for name in files if name[0] != ".")
+@contextmanager
+def products_of(entrants: Iterable[Entrant], contest_folder: Path) -> Iterator[set[str]]:
+    """After the block, the set has the paths of the files that turned up in it."""
+    hosted = [entrant for entrant in entrants if not entrant.is_built_in]
+
+    def files() -> set[str]:
+        paths = (path for entrant in hosted for path in _paths(entrant, contest_folder))
+        return {str(path) for path in paths if os.path.lexists(path)}
+
+    before, products = files(), set[str]()
+    yield products
+    products |= files() - before
+
+
+def names_of(entrant: Entrant, paths: Iterable[str]) -> set[str]:
+    """As its inventory has them."""
+    inside = (path for path in map(Path, paths) if path.is_relative_to(entrant.directory))
+    return {_name(entrant, path) for path in inside}
+
+
+def _name(entrant: Entrant, path: Path) -> str:
+    directory = entrant.directory
+    return ascii(str(path.relative_to(directory) if path.is_relative_to(directory) else path))
+
+
+def _paths(entrant: Entrant, contest_folder: Path) -> Iterator[Path]:
+    directory = entrant.directory
+    words = [*entrant.command, *entrant.build, (entrant.strategy or "").rpartition(":")[0]]
+    yield from (directory / word for word in words)
+    # That folder holds the contest itself, and everyone else's files.
+    if not contest_folder.is_relative_to(directory):
+        with suppress(RecursionError):
+            for folder, folders, files in os.walk(directory):
+                folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]
+                yield from (Path(folder, name) for name in files if name[0] != ".")
 
 
 def after_a_break(before: Inventory, now: dict[str, str]) -> Inventory:
@@ -58,10 +87,14 @@ def after_a_break(before: Inventory, now: dict[str, str]) -> Inventory:
     }
 
 
+def with_products(inventory: Inventory, names: Set[str]) -> Inventory:
+    return dict.fromkeys(names, Seen("", False)) | inventory
+
+
 def after_games(before: Inventory, now: dict[str, str]) -> Inventory:
-    """A source that has changed stays one: its author may have been at work meanwhile."""
+    """A file that no game is known to have made is a person's: at worst, games are played again."""
     return {
-        path: Seen(digest, path in before and before[path].is_source)
+        path: Seen(digest, path not in before or before[path].is_source)
         for path, digest in now.items()
     }
 

@@ -1,15 +1,19 @@
 """Ranks the entrants, and says how sure the ranking is."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
+from math import hypot
 
 from diamondmine.arena.contest.confidence import Interval, difference_interval, share_interval
-from diamondmine.arena.contest.games import Score
+from diamondmine.arena.contest.ratings import Rating
+from diamondmine.arena.contest.scores import Score
 
 
 @dataclass(frozen=True)
 class Standing:
-    """Totals over all games. `share` is of the built-in crew's `carried_out`, if it has any."""
+    """Totals over all games. `share` is of the yardstick's diamonds or wins, if it has any."""
 
     rank: int
     name: str
@@ -23,45 +27,92 @@ class Standing:
     share_interval: Interval | None
     # None for the last.
     clear_of_next: bool | None
+    # The best and the worst rank that the games leave open.
+    could_rank: tuple[int, int]
+    won: int = 0
+    rating: float | None = None
+    rating_interval: Interval | None = None
+    id: str | None = None
+    # Those that it passed, if they were tried.
+    skills: list[str] | None = None
+    # Whose actions it has.
+    plays_like: str | None = None
+    # Whether an earlier attempt counts.
+    earlier: bool = False
 
 
-def rank(scores: Mapping[str, Sequence[Score]], yardstick: Sequence[Score]) -> list[Standing]:
-    """Everyone's scores are in the same order of games."""
+def rank(
+    scores: Mapping[str, Sequence[Score]],
+    yardstick: Sequence[Score],
+    rated: Mapping[str, Rating] | None = None,
+) -> list[Standing]:
+    """Everyone's scores are in the same order of games. Ratings come before the totals."""
+    rated = rated or {}
     merits = {name: _merits(games) for name, games in scores.items()}
     totals = {name: [sum(column) for column in columns] for name, columns in merits.items()}
+    order = {name: (rated[name].value if rated else 0, totals[name]) for name in scores}
     faults = {name: sum(bool(game.fault) for game in games) for name, games in scores.items()}
-    names = sorted(scores, key=lambda name: ([-n for n in totals[name]], faults[name], name))
-    par = [game.carried_out for game in yardstick]
-    standings = []
-    for name, below in zip(names, [*names[1:], None], strict=True):
-        carried_out, out, speed = totals[name]
+    names = sorted(
+        sorted(scores, key=lambda n: (faults[n], n)), key=order.__getitem__, reverse=True
+    )
+    # What could not be built or started would score nothing in any further game either.
+    idle = {n for n, games in scores.items() if all(g.fault in ("build", "start") for g in games)}
+
+    def is_clear(above: str, below: str) -> bool:
+        if below in idle and any(totals[above][:2]):
+            return True
+        if rated:
+            return _is_rated_clear(rated[above], rated[below])
+        return _is_clear(merits[above], merits[below])
+
+    ahead, behind = Counter[str](), Counter[str]()
+    for above, below in combinations(names, 2):
+        if is_clear(above, below):
+            ahead[below] += 1
+            behind[above] += 1
+    par, standings = _merits(yardstick)[0], list[Standing]()
+    for name, following in zip(names, [*names[1:], None], strict=True):
+        games, rating = scores[name], rated.get(name)
+        is_tied = standings and order[standings[-1].name] == order[name]
         standings.append(
             Standing(
-                rank=1 + sum(other > totals[name] for other in totals.values()),
+                rank=standings[-1].rank if is_tied else len(standings) + 1,
                 name=name,
-                carried_out=carried_out,
-                out=out,
-                time_ms=-speed,
-                mined=sum(game.mined for game in scores[name]),
-                games=len(scores[name]),
+                carried_out=sum(game.carried_out for game in games),
+                out=sum(game.out for game in games),
+                time_ms=sum(game.time_ms for game in games),
+                mined=sum(game.mined for game in games),
+                games=len(merits[name][0]),
                 faults=faults[name],
-                share=carried_out / sum(par) if sum(par) else None,
+                share=totals[name][0] / sum(par) if sum(par) else None,
                 share_interval=share_interval(merits[name][0], par),
-                clear_of_next=None if below is None else _is_clear(merits[name], merits[below]),
+                clear_of_next=None if following is None else is_clear(name, following),
+                could_rank=(1 + ahead[name], len(names) - behind[name]),
+                won=sum(game.won for game in games),
+                rating=rating.value if rating else None,
+                rating_interval=rating.interval if rating else None,
             )
         )
     return standings
 
 
-def _merits(games: Sequence[Score]) -> list[list[int]]:
-    """A column for each criterion, the weightiest first. More is better."""
-    return [[g.carried_out for g in games], [g.out for g in games], [-g.time_ms for g in games]]
+def _merits(games: Sequence[Score]) -> list[tuple[int, ...]]:
+    """A column for each criterion, the weightiest first. Hunts are paired deal by deal."""
+    if wins := tuple(int(won) for game in games for won in game.notes.wins):
+        return [wins]
+    return list(zip(*(game.merit for game in games), strict=True))
 
 
-def _is_clear(ours: list[list[int]], theirs: list[list[int]]) -> bool:
+def _is_clear(ours: list[tuple[int, ...]], theirs: list[tuple[int, ...]]) -> bool:
     """By the first criterion in which any game differs: totals that agree by chance say nothing."""
     for own, other in zip(ours, theirs, strict=True):
         if own != other:
             interval = difference_interval(own, other)
             return interval is not None and interval[0] > 0
     return False
+
+
+def _is_rated_clear(ours: Rating, theirs: Rating) -> bool:
+    if ours.reach is None or theirs.reach is None:
+        return False
+    return ours.value - theirs.value > hypot(ours.reach, theirs.reach)

@@ -1,15 +1,14 @@
 """Where a contest's work is done: in processes on this machine, or on a Dask cluster."""
 
 import logging
-import multiprocessing
 import os
-import signal
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+from concurrent.futures import as_completed
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
+from diamondmine.commandline.pool import Pool, WorkerLost
 from diamondmine.protocol.errors import BadInput, MineError
 
 Job = TypeVar("Job")
@@ -20,8 +19,14 @@ _GO_ON = "the finished games are kept, and the same command goes on from there"
 
 
 class Workers(Protocol):
-    def __call__(self, work: Callable[[Job], Done], jobs: Sequence[Job], /) -> Iterator[Done]:
-        """What `work` gives for each job, in the order in which they end."""
+    def __call__(
+        self,
+        work: Callable[[Job], Done],
+        jobs: Sequence[Job],
+        lost: Callable[[Job, Exception], Done],
+        /,
+    ) -> Iterator[Done]:
+        """What `work` gives for each job, as they end. `lost` is for one whose workers die."""
 
 
 def cores() -> int:
@@ -30,37 +35,27 @@ def cores() -> int:
 
 @contextmanager
 def local_workers(count: int) -> Iterator[Workers]:
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _enlist)
-    others = set(multiprocessing.active_children())
+    pool = Pool(count)
 
-    def do(work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[Done]:
-        # The workers start here, and inherit this. Ctrl-C is for us, and we then end them.
-        usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
-        try:
-            futures = as_completed([pool.submit(work, job) for job in jobs])
-        finally:
-            signal.signal(signal.SIGINT, usual)
-        return (future.result() for future in futures)
+    def do(
+        work: Callable[[Job], Done], jobs: Sequence[Job], lost: Callable[[Job, Exception], Done]
+    ) -> Iterator[Done]:
+        for is_last_try in (False, True):
+            futures = {pool.submit(partial(work, job)): job for job in jobs}
+            jobs = []
+            for future in as_completed(futures):
+                job = futures.pop(future)
+                try:
+                    yield future.result()
+                except WorkerLost as error:
+                    jobs = [*jobs, job]
+                    if is_last_try:
+                        yield lost(job, error)
 
     try:
         yield do
-    except BrokenExecutor:
-        raise MineError(f"a worker process was killed; {_GO_ON}") from None
     finally:
-        # A worker in a game ends the bot's processes before it goes.
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.terminate()
-        pool.shutdown()
-
-
-def _enlist() -> None:
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+        pool.end()
 
 
 @contextmanager
@@ -80,16 +75,19 @@ def cluster_workers(address: str, warn: Callable[[str], None]) -> Iterator[Worke
     except OSError:
         raise MineError(f"no Dask scheduler answers at {address}") from None
 
-    def do(work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[Done]:
+    def do(
+        work: Callable[[Job], Done], jobs: Sequence[Job], lost: Callable[[Job, Exception], Done]
+    ) -> Iterator[Done]:
         if jobs and not client.nthreads():
             warn(f"The scheduler has no workers yet. Start some with: dask worker {address}")
         # Dask does a job again if its worker dies, or dies with the only copy of its value.
-        futures = dask.as_completed(
-            [client.submit(work, job, pure=False) for job in jobs], loop=client.loop
-        )
+        futures = {client.submit(work, job, pure=False): job for job in jobs}
         try:
-            for future in futures:
-                yield future.result()
+            for future in dask.as_completed(futures, loop=client.loop):
+                try:
+                    yield future.result()
+                except dask.KilledWorker:
+                    yield lost(futures[future], WorkerLost("its workers died"))
                 future.release()
         except MineError:
             raise

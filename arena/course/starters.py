@@ -1,7 +1,6 @@
 """The starter bots, and the folder that a student begins with."""
 
 import re
-import sys
 from pathlib import Path
 
 from diamondmine.arena.hosted.bots import BOT_FILE, BotFile
@@ -52,7 +51,7 @@ def folder_files(language: str, game: Game) -> dict[str, str]:
     source = starter(language, game)
     return {
         source.name: source.read_text("utf-8"),
-        BOT_FILE: _bot_file(language, game, source).text(),
+        BOT_FILE: starter_file(language, game).text(),
         "README.md": _README.format(role=_role(game), source=source.name, trials=_TRIALS[game]),
         **{page: _page(page) for page in _PAGES},
     }
@@ -62,15 +61,14 @@ def _role(game: Game) -> str:
     return "miner" if game == "mine" else "hunter"
 
 
-def _bot_file(language: str, game: Game, source: Path) -> BotFile:
+def starter_file(language: str, game: Game) -> BotFile:
+    source = starter(language, game)
     file, program = source.name, source.stem
-    # MinGW has no cc. The library of sockets is left out of a folder that is made elsewhere.
-    compiler = ("gcc", "-lws2_32") if sys.platform == "win32" else ("cc", "-lm")
     command, build = {
         "python": (("python3", file), ()),
         "javascript": (("node", file), ()),
         "java": (("java", "-cp", ".", program), ("javac", "-encoding", "UTF-8", file)),
-        "c": ((f"./{program}",), (compiler[0], "-O2", "-o", program, file, compiler[1])),
+        "c": ((f"./{program}",), ("cc", "-O2", "-o", program, file, "-lm")),
     }[language]
     return BotFile(game=game, command=command, build=build)
 

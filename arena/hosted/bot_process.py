@@ -119,7 +119,9 @@ class BotProcess:
         speakers = {Path(word).name for word in self._wrapper}
         if Path(self._last_line.partition(": ")[0]).name in speakers - {""}:
             return True
-        missing = not (shutil.which(self._program) or (self._directory / self._program).exists())
+        missing = not (
+            shutil.which(self._program) or os.path.exists(self._directory / self._program)
+        )
         return missing and self._program in self._last_line
 
     def _read(self) -> None:

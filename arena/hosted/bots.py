@@ -1,6 +1,7 @@
 """A bot that the arena runs: its command, its folder's bot.toml, and its build."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Mapping
@@ -13,6 +14,7 @@ import msgspec
 from diamondmine.arena.hosted.bot_process import BotProcess
 from diamondmine.arena.hosted.faults import Fault, last_lines
 from diamondmine.arena.hosted.interrupts import held_interrupts
+from diamondmine.arena.hosted.machine import Vigil, blaming_the_machine, check_machine
 from diamondmine.commandline.toml_files import open_toml
 from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput
@@ -87,10 +89,10 @@ class BotFile(msgspec.Struct, frozen=True, kw_only=True):
 
 def read_bot_file(directory: Path) -> BotFile:
     """Raises BadInput."""
-    if not directory.is_dir():
+    if not os.path.isdir(directory):
         cure = f"give the folder that holds its {BOT_FILE}"
         raise BadInput(f"{directory} is not a folder; {cure}")
-    if not (directory / BOT_FILE).exists():
+    if not os.path.isfile(directory / BOT_FILE):
         cure = 'write one with a line such as command = ["python3", "miner.py"]'
         raise BadInput(f"{directory} has no {BOT_FILE}; {cure}")
     toml = open_toml(directory / BOT_FILE)
@@ -113,16 +115,18 @@ def read_bot(directory: Path, team: str = "bot") -> Bot:
 
 
 def build_bot(bot: Bot, seconds: float = BUILD_SECONDS) -> Fault | None:
-    """Why it could not be built, if so."""
+    """Why it could not be built, if so. Raises MachineTrouble."""
     if not bot.build:
         return None
     deadline = time.monotonic() + seconds
-    with held_interrupts() as check_interrupts:
-        process = BotProcess(bot.build, bot.directory, {}, wrapper=bot.wrapper)
+    vigil = Vigil()
+    with blaming_the_machine(), held_interrupts() as check_interrupts:
+        process = BotProcess(_for_this_system(bot.build), bot.directory, {}, wrapper=bot.wrapper)
         try:
             while not (process.has_ended or process.floods) and time.monotonic() < deadline:
                 check_interrupts()
-                time.sleep(0.02)
+                with vigil.kept():
+                    time.sleep(0.02)
             finished = process.has_ended
         finally:
             process.end()
@@ -134,4 +138,14 @@ def build_bot(bot: Bot, seconds: float = BUILD_SECONDS) -> Fault | None:
         return None
     else:
         ending = process.ending.replace("crashed", "failed")
-    return Fault("build", bot.team, f"Its build {ending}.", output=last_lines(process.output))
+    fault = Fault("build", bot.team, f"Its build {ending}.", output=last_lines(process.output))
+    check_machine([fault], vigil, [bot.directory])
+    return fault
+
+
+def _for_this_system(build: tuple[str, ...]) -> tuple[str, ...]:
+    """One bot.toml serves a student's Windows and a teacher's Linux."""
+    if sys.platform == "win32" and build[0] in ("cc", "c++"):
+        # MinGW has neither name, and keeps sockets in a library of their own.
+        return {"cc": "gcc", "c++": "g++"}[build[0]], *build[1:], "-lws2_32"
+    return build

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import json
+import time
 from collections import Counter, deque
 from collections.abc import Collection
 from math import inf
-from typing import cast
 
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.framing import Encoding, Inbox
-from diamondmine.protocol.replies import Message
+from diamondmine.protocol.replies import Message, is_percept
 from diamondmine.protocol.text import printable
 from diamondmine.server.matches.lobby import Lobby
-from diamondmine.server.matches.mine.match import MineMatch
-from diamondmine.server.matches.mine.seat import MineSeat
+from diamondmine.server.matches.match import Match
 from diamondmine.server.net.listener import Listener
 from diamondmine.server.requests.connection import Connection
 
@@ -22,10 +21,8 @@ MOST_COMPLAINTS = 100
 
 _EXCHANGES = 5
 _WIDTH = 160
+_KEPT_BYTES = 4096
 _UNTOLD = ("step_delay_ms", "ops", "limits", "resume")
-_ONE_SEAT = Refusal(
-    "limit", "This process has its seat. To seat every miner from one process, run it as a crew."
-)
 
 
 class Conversation:
@@ -50,12 +47,14 @@ class Conversation:
         return self.complaints >= MOST_COMPLAINTS
 
     def hear(self, reply: Message) -> None:
-        self.exchanges.append((self.held, reply))
+        self.exchanges.append((self.held and self.held[:_KEPT_BYTES], reply))
         self.held = None
-        if "x" in reply:
+        if is_percept(reply):
             self.complaints = 0
             if not reply["ok"] and reply["error"] != "blocked":
                 self.refusals[reply["message"]] += 1
+        elif "tunnels" in reply:
+            self.complaints = 0
         elif not reply["ok"] and reply["error"] not in ("out", "over"):
             self.complaint = f"{reply['error']}: {reply['message']}"
             self.complaints += 1
@@ -89,21 +88,27 @@ def _json(message: Message) -> str:
 
 
 class BotPort:
-    def __init__(self, lobby: Lobby, match: MineMatch, crew: bool) -> None:
+    """Each process has a port of its own, which tells whose a connection is."""
+
+    def __init__(self, lobby: Lobby, match: Match) -> None:
         self.listener = Listener(lobby, observe=lambda: _Follower(self))
         self.match = match
-        self.crew = crew
-        # The conversation that was last added to, and that of each seat taken through this port.
+        # The conversation that was last added to, and that of each player seated through this port.
         self.latest: Conversation | None = None
-        self.conversations: dict[MineSeat, Conversation] = {}
+        self.conversations: dict[int, Conversation] = {}
 
     @property
     def sockets(self) -> Collection[object]:
         return self.listener.sockets
 
-    @property
-    def seats(self) -> list[MineSeat]:
-        return [seat for seat in self.conversations if seat.player in self.match.roster.seats]
+    def served(self, connection: Connection) -> None:
+        """A request was answered, or is held."""
+
+    def replying(self, connection: Connection, request: bytes | None, reply: Message) -> Message:
+        return reply
+
+    def closing(self, connection: Connection) -> None:
+        pass
 
 
 class _Follower:
@@ -112,10 +117,6 @@ class _Follower:
     def __init__(self, port: BotPort) -> None:
         self._port, self._conversation = port, Conversation()
         port.latest = port.latest or self._conversation
-
-    @property
-    def _seat(self) -> MineSeat | None:
-        return cast(MineSeat | None, self._connection.seat)
 
     def received(self, data: bytes) -> None:
         conversation = self._port.latest = self._conversation
@@ -130,28 +131,19 @@ class _Follower:
         if self._conversation.is_nonsense:
             # It is heard no more, or a good request could clear it before the referee looks.
             return False
-        self._conversation.held = request[:4096]
+        self._conversation.held = request
         return True
 
     def served(self) -> None:
-        if seat := self._seat:
-            self._port.conversations[seat] = self._conversation
-            # An action sent just before the end of input counts, be it the tick's first or last.
-            self._connection.working |= seat.action is not None and not self._port.crew
+        if seat := self._connection.seat:
+            self._port.conversations[seat.player] = self._conversation
+            self._port.served(self._connection)
 
     def replying(self, reply: Message) -> Message:
-        port, seat = self._port, self._seat
-        is_new = "resume" in reply and seat not in port.conversations
-        if seat and is_new and port.seats and not port.crew:
-            # Or who gets the other seats would be a race between the processes.
-            port.match.unseat(seat, _ONE_SEAT.message, None)
-            reply = _ONE_SEAT.reply()
+        reply = self._port.replying(self._connection, self._conversation.held, reply)
         self._conversation.hear(reply)
         return reply
 
     def closing(self) -> None:
-        seat, match = self._seat, self._port.match
-        if seat and seat.miner.state == "in" and match.state == "running":
-            # The others would play on without it, for as many ticks as the machine can manage.
-            match.pause()
-        self._conversation.closed_at = match.facilities.clock.seconds()
+        self._port.closing(self._connection)
+        self._conversation.closed_at = time.monotonic()

@@ -10,7 +10,9 @@ from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.framing import JSON_LINES
 from diamondmine.protocol.text import counted, printable
 
-Kind = Literal["build", "start", "crash", "join", "hang", "drop", "nonsense", "flood", "budget"]
+Kind = Literal[
+    "build", "start", "crash", "join", "hang", "drop", "nonsense", "flood", "budget", "machine"
+]
 
 _OUTPUT_LINES = 20
 
@@ -24,6 +26,7 @@ class Fault:
     reason: str
     requests: tuple[str, ...] = ()
     output: tuple[str, ...] = ()
+    team: str = ""
 
     def account(self) -> str:
         return "\n".join(
@@ -67,25 +70,27 @@ def last_lines(output: str) -> tuple[str, ...]:
 def ended(process: BotProcess, port: BotPort, conversation: Conversation | None) -> str:
     if process.status is None:
         return f"It {process.ending}."
-    if port.match.state != "waiting":
-        when = "while its miner was still in the maze"
-    elif port.conversations:
+    if not port.conversations:
+        when = "before it joined the match" if conversation else "before it connected"
+    elif port.match.game == "wumpus":
+        when = "in the middle of a hunt"
+    elif port.match.state == "waiting":
         when = "before the game began"
     else:
-        when = "before it joined the match" if conversation else "before it connected"
+        when = "while its miner was still in the maze"
     return f"It {process.ending} {when}.{_clue(conversation)}"
 
 
-def not_ready(port: BotPort, conversation: Conversation | None, seats: int, seconds: float) -> str:
+def not_ready(conversation: Conversation | None, taken: int, seats: int, seconds: float) -> str:
     within = f"within {seconds:g} s"
     if conversation is None:
         return f"It did not connect {within}. It must connect to MINE_HOST and MINE_PORT."
-    if not port.seats:
+    if not taken:
         cure = " It must send hello, and then join with MINE_MATCH and MINE_KEY."
         return f"It connected, but did not join the match {within}.{_clue(conversation) or cure}"
-    if len(port.seats) < seats:
+    if taken < seats:
         return (
-            f"It seated {len(port.seats)} of {counted(seats, 'miner')} {within}. A crew joins on "
+            f"It seated {taken} of {counted(seats, 'miner')} {within}. A crew joins on "
             f"MINE_MINERS connections, and ready is answered only when all have sent it."
         )
     return f"It joined, but did not send ready {within}.{_clue(conversation)}"
@@ -114,7 +119,7 @@ def flooded() -> str:
 
 def over_budget(seconds: float, awaited: bool, conversation: Conversation | None) -> str:
     clue = _clue(conversation) or (" The game was waiting for its next action." if awaited else "")
-    return f"It hung or was too slow: the game was not over after {seconds:g} s.{clue}"
+    return f"It hung or was too slow: the game had waited {seconds:g} s for it.{clue}"
 
 
 def _clue(conversation: Conversation | None) -> str:

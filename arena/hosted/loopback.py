@@ -1,20 +1,28 @@
 """A server for one sealed match on loopback, inside this process and turned by hand."""
 
+from __future__ import annotations
+
 import select
 import threading
 import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from math import inf
 from typing import Any
 
-from diamondmine.protocol.errors import MineError
+from diamondmine.arena.hosted.conversations import BotPort
+from diamondmine.arena.hosted.interrupts import held_interrupts
+from diamondmine.arena.hosted.machine import Vigil, blaming_the_machine
+from diamondmine.commandline.files import allow_many_files
 from diamondmine.server.matches.limits import Limits
 from diamondmine.server.matches.lobby import Lobby
-from diamondmine.server.matches.mine.match import MineMatch
-from diamondmine.server.matches.mine.settings import MineSettings
+from diamondmine.server.matches.match import Match
 from diamondmine.server.net.listener import Listener, listen
-from diamondmine.server.tokens import new_secret
 
 HOST = "127.0.0.1"
-_MATCH = "arena"
+MATCH = "arena"
+# After a game: for a bot to print its last words, and for a screenless spectator its last lines.
+FAREWELL_SECONDS = 1
 
 _TURN_SECONDS = 0.01
 _YEAR = 365 * 86400
@@ -38,30 +46,46 @@ def _reactor() -> Any:
     return _thread.reactor
 
 
-class Loopback:
-    """Its tokens never leave this process, unless a spectator is given the one for watching."""
+@contextmanager
+def loopback() -> Iterator[Loopback]:
+    """Raises MachineTrouble if the machine runs short inside the block."""
+    allow_many_files()
+    with blaming_the_machine(), held_interrupts() as check, closing(Loopback(check)) as server:
+        yield server
 
-    def __init__(self, settings: MineSettings) -> None:
-        self._reactor = _reactor()
+
+class Loopback:
+    """Its tokens never leave this process, unless a spectator is given one."""
+
+    def __init__(self, check_interrupts: Callable[[], None]) -> None:
+        self._reactor, self._check_interrupts = _reactor(), check_interrupts
         self.lobby = Lobby(self._reactor, locked=True, limits=_LIMITS)
-        self.match = MineMatch(self.lobby.facilities, _MATCH, "Arena", new_secret(), settings)
-        self.match.permanent = True
-        self.lobby.open(self.match)
+        self.vigil = Vigil()
         self._ports: dict[Listener, Any] = {}
+
+    def host(self, match: Match) -> None:
+        match.permanent = True
+        self.lobby.open(match)
 
     def open(self, listener: Listener) -> int:
         self._ports[listener] = listen(self._reactor, listener, HOST, 0)
         return int(self._ports[listener].getHost().port)
 
-    def turn(self) -> None:
-        """Serve for a moment."""
-        reactor, end = self._reactor, time.monotonic() + _TURN_SECONDS
-        while (left := end - time.monotonic()) > 0:
-            reactor.runUntilCurrent()
-            timer = reactor.timeout()
-            reactor.doIteration(left if timer is None else min(timer, left))
-        if self.match.closed:
-            raise MineError("a fault in the arena's server ended the game")
+    def variables(self, port: BotPort, key: str) -> dict[str, str]:
+        """Opens the port, and tells a bot the way to its seat."""
+        way = {"MINE_HOST": HOST, "MINE_PORT": str(self.open(port.listener))}
+        return way | {"MINE_MATCH": MATCH, "MINE_KEY": key}
+
+    def serve_while(self, going: Callable[[], bool], seconds: float = inf) -> None:
+        reactor, deadline = self._reactor, time.monotonic() + seconds
+        while going() and time.monotonic() < deadline:
+            self._check_interrupts()
+            with self.vigil.kept():
+                end = time.monotonic() + _TURN_SECONDS
+                while (left := end - time.monotonic()) > 0:
+                    reactor.runUntilCurrent()
+                    timer = reactor.timeout()
+                    reactor.doIteration(left if timer is None else min(timer, left))
 
     def close(self) -> None:
         self.lobby.shut_down()

@@ -1,163 +1,120 @@
-"""Watches a bot's processes through a game, and takes out the miners of those that fail."""
+"""Watches bots' processes through a mine, and takes out the miners of those that fail."""
 
 import time
-from dataclasses import dataclass, field
-from math import inf
+from collections import Counter
+from dataclasses import dataclass
 
 from diamondmine.arena.hosted import faults
-from diamondmine.arena.hosted.bot_process import BotProcess
-from diamondmine.arena.hosted.conversations import BotPort, Conversation
-from diamondmine.arena.hosted.faults import Fault, Kind
+from diamondmine.arena.hosted.conversations import Conversation
+from diamondmine.arena.hosted.faults import Kind
+from diamondmine.arena.hosted.mine_port import MinePort
+from diamondmine.arena.hosted.runner import Patience, Runner
 from diamondmine.server.matches.mine.match import MineMatch
 from diamondmine.server.matches.mine.seat import MineSeat
 
 
-@dataclass(frozen=True)
-class Patience:
-    """In seconds of wall time: for a process to join or resume, for an action, for the game."""
-
-    join: float = inf
-    action: float = inf
-    game: float = inf
-
-
 @dataclass(eq=False)
-class Runner:
-    """One process, and the miners that it runs."""
-
-    process: BotProcess
-    port: BotPort
-    seats: int
-    started_at: float = field(default_factory=time.monotonic)
-    fault: Fault | None = None
-
-    @property
-    def name(self) -> str:
-        return (
-            "The crew"
-            if self.port.crew
-            else next((s.name for s in self.port.conversations), "The bot")
-        )
+class MineRunner(Runner):
+    port: MinePort
+    seats: int = 1
 
     @property
     def inside(self) -> list[MineSeat]:
         return [seat for seat in self.port.seats if seat.miner.state == "in"]
 
-    def blame(self, kind: Kind, reason: str, conversation: Conversation | None) -> None:
-        """Its first fault is the one that is told."""
-        if self.fault is None:
-            self.fault = Fault(
-                kind, self.name, reason, tuple(conversation.lines() if conversation else ())
-            )
+    @property
+    def is_ready(self) -> bool:
+        return sum(seat.miner.ready for seat in self.port.seats) >= self.seats
 
 
 class Referee:
-    def __init__(self, match: MineMatch, patience: Patience) -> None:
-        self.runners: list[Runner] = []
+    def __init__(self, match: MineMatch) -> None:
+        self.runners: list[MineRunner] = []
+        # The teams that failed before the start, and so do not play.
+        self.absent: set[str] = set()
         self._match = match
-        self._patience = patience
-        self._began = self._moved_at = time.monotonic()
+        self._looked_at = self._moved_at = time.monotonic()
         self._game_time = 0
+        # How long each team has kept the game paused, by a dropped connection.
+        self._paused = Counter[str]()
         # The miners to be taken out, and why.
         self._lost: dict[MineSeat, str] = {}
 
-    @property
-    def has_faults(self) -> bool:
-        return any(runner.fault for runner in self.runners)
-
-    @property
-    def has_live_processes(self) -> bool:
-        return not all(runner.process.has_ended for runner in self.runners)
-
     def awaits_newcomer(self) -> bool:
-        """Whether the latest process has yet to get its miners ready."""
-        self._began = self._moved_at = time.monotonic()
-        if self._match.state != "waiting":
-            return False
+        """Whether a process has yet to get its miners ready."""
+        self._looked_at = self._moved_at = time.monotonic()
         for runner in self.runners:
-            self._check_waiting(runner)
-        return not self.has_faults and not all(map(_is_ready, self.runners))
+            if self._match.state == "waiting" and runner.team not in self.absent:
+                self._check_waiting(runner)
+        present = (runner for runner in self.runners if runner.team not in self.absent)
+        return self._match.state == "waiting" and not all(runner.is_ready for runner in present)
 
     def keeps_playing(self) -> bool:
         match, now = self._match, time.monotonic()
-        if match.state in ("waiting", "over"):
+        if match.state in ("waiting", "over") or match.closed:
             return False
         if match.mine.now != self._game_time:
             self._game_time, self._moved_at = match.mine.now, now
-        if now - self._began > self._patience.game:
-            self._call_time()
+        for team in {r.team for r in self.runners if any(not s.connection for s in self._of(r))}:
+            self._paused[team] += round((now - self._looked_at) * 1000)
+        self._looked_at = now
         for runner in self.runners:
             self._check_playing(runner, now)
         self._take_out_the_lost()
         return True
 
-    def end_processes(self) -> None:
-        for runner in self.runners:
-            runner.process.dismiss()
-        for runner in self.runners:
-            runner.process.end()
-            # Whether a flood is seen before the game's end is a matter of chance.
-            if runner.process.floods:
-                runner.blame("flood", faults.flooded(), runner.port.latest)
+    def _of(self, runner: MineRunner) -> list[MineSeat]:
+        return [seat for seat in runner.inside if seat not in self._lost]
 
-    def _check_waiting(self, runner: Runner) -> None:
-        process, port, seconds = runner.process, runner.port, self._patience.join
-        conversation = next(
-            (port.conversations[s] for s in port.seats if not s.miner.ready), port.latest
-        )
-        if process.floods:
-            runner.blame("flood", faults.flooded(), conversation)
-        elif conversation and conversation.is_nonsense:
-            runner.blame("nonsense", faults.nonsense(conversation), conversation)
-        elif process.has_ended and not port.sockets:
-            kind: Kind = "start" if process.status is None else "crash"
-            runner.blame(kind, faults.ended(process, port, conversation), conversation)
-        elif not _is_ready(runner) and time.monotonic() - runner.started_at > seconds:
-            runner.blame(
-                "join", faults.not_ready(port, conversation, runner.seats, seconds), conversation
-            )
+    def _check_waiting(self, runner: MineRunner) -> None:
+        port, seconds = runner.port, runner.patience.join
+        unready = (port.conversations[seat.player] for seat in port.seats if not seat.miner.ready)
+        conversation = next(unready, port.latest)
+        runner.check_process(conversation)
+        if not runner.is_ready and time.monotonic() - runner.started_at > seconds:
+            reason = faults.not_ready(conversation, len(port.seats), runner.seats, seconds)
+            runner.blame("join", reason, conversation)
+        if runner.fault:
+            self.absent.add(runner.team)
+            for mate in (mate for mate in self.runners if mate.team == runner.team):
+                mate.process.dismiss()
+            self._match.expel(runner.team, runner.fault.reason)
 
-    def _check_playing(self, runner: Runner, now: float) -> None:
-        process, port, patience = runner.process, runner.port, self._patience
-        waited = now - self._moved_at
+    def _check_playing(self, runner: MineRunner, now: float) -> None:
+        process, port, patience = runner.process, runner.port, runner.patience
         if process.floods:
             self._expel(runner, "flood", faults.flooded(), port.latest)
-        inside = [seat for seat in runner.inside if seat not in self._lost]
+        inside = self._of(runner)
+        if inside and self._is_over_budget(runner.team, patience):
+            seat = min(inside, key=lambda seat: seat.action is not None)
+            conversation = port.conversations[seat.player]
+            runner.fault = None
+            reason = faults.over_budget(patience.game, seat.action is None, conversation)
+            return self._expel(runner, "budget", reason, conversation)
         for seat in inside:
-            conversation = port.conversations[seat]
+            conversation = port.conversations[seat.player]
             if conversation.is_nonsense:
                 self._expel(runner, "nonsense", faults.nonsense(conversation), conversation)
             elif seat.connection is None and process.has_ended:
-                self._expel(
-                    runner, "crash", faults.ended(process, port, conversation), conversation
-                )
+                reason = faults.ended(process, port, conversation)
+                self._expel(runner, "crash", reason, conversation)
             elif seat.connection is None and now - conversation.closed_at > patience.join:
                 # The rest of a crew may play on.
                 self._lost[seat] = faults.dropped(conversation, patience.join)
                 runner.blame("drop", self._lost[seat], conversation)
-            elif seat.connection and seat.action is None and waited > patience.action:
+            elif seat.connection and seat.action is None and now - self._moved_at > patience.action:
                 others_wait = any(other.action is not None for other in inside)
-                self._expel(
-                    runner,
-                    "hang",
-                    faults.silent(conversation, others_wait, patience.action),
-                    conversation,
-                )
+                reason = faults.silent(conversation, others_wait, patience.action)
+                self._expel(runner, "hang", reason, conversation)
 
-    def _call_time(self) -> None:
-        for runner in self.runners:
-            if inside := runner.inside:
-                seat = min(inside, key=lambda seat: seat.action is not None)
-                conversation = runner.port.conversations[seat]
-                reason = faults.over_budget(self._patience.game, seat.action is None, conversation)
-                runner.fault = None
-                self._expel(runner, "budget", reason, conversation)
+    def _is_over_budget(self, team: str, patience: Patience) -> bool:
+        return self._match.thinking_ms(team) + self._paused[team] > patience.game * 1000
 
     def _expel(
-        self, runner: Runner, kind: Kind, reason: str, conversation: Conversation | None
+        self, runner: MineRunner, kind: Kind, reason: str, conversation: Conversation | None
     ) -> None:
         runner.blame(kind, reason, conversation)
-        runner.process.end()
+        runner.process.dismiss()
         for seat in runner.inside:
             self._lost.setdefault(seat, reason)
 
@@ -171,9 +128,9 @@ class Referee:
                 return
             for seat in sorted(self._lost, key=lambda seat: seat.player):
                 match.remove_miner(seat, self._lost.pop(seat))
-        if match.state == "paused" and all(seat.connection for seat in staying):
-            match.carry_on()
-
-
-def _is_ready(runner: Runner) -> bool:
-    return sum(seat.miner.ready for seat in runner.port.seats) >= runner.seats
+        # A pause of the spectator's is left alone.
+        if any(r.port.has_paused for r in self.runners) and all(s.connection for s in staying):
+            for runner in self.runners:
+                runner.port.has_paused = False
+            if match.state == "paused":
+                match.carry_on()

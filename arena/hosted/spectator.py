@@ -1,51 +1,77 @@
-"""The screen that shows a bot's game: `mine-client connect --watch`, as a process."""
+"""What shows a bot's game, and may pause and step it: the terminal's screen, or the page."""
 
 import os
-import subprocess
 import sys
+import threading
+import webbrowser
 from dataclasses import replace
+from typing import Literal
 
 from diamondmine.arena.hosted.loopback import HOST, Loopback
+from diamondmine.commandline.children import Child
+from diamondmine.commandline.command import warn
+from diamondmine.server.matches.mine.match import MineMatch
 from diamondmine.server.net.listener import Listener
 
-_FAREWELL_SECONDS = 5
+Screen = Literal["terminal", "web"]
+
+# A page that reloads is gone for a moment.
+_RELOAD_SECONDS = 3
 
 
 class Spectator:
-    def __init__(self, server: Loopback) -> None:
-        self._match = match = server.match
+    def __init__(self, server: Loopback, match: MineMatch, screen: Screen) -> None:
+        self._match, self._clock = match, match.facilities.clock
+        self._seen_at: float | None = None
         address = f"{HOST}:{server.open(Listener(server.lobby))}"
-        client = [sys.executable, "-P", "-m", "diamondmine.client"]
-        # Without a terminal it prints lines, which must not mix with the result.
-        self.has_screen = sys.stdin.isatty() and sys.stdout.isatty()
-        plain = [] if self.has_screen else ["--plain"]
-        self._process = subprocess.Popen(
-            [*client, "connect", address, "--watch", match.name, *plain],
-            stdout=None if self.has_screen else sys.stderr,
-            env=os.environ | {"MINE_TOKEN": match.watch_token},
-        )
+        self.has_terminal = screen == "terminal" and sys.stdin.isatty() and sys.stdout.isatty()
+        self.has_screen = self.has_terminal or screen == "web"
+        self._process: Child | None = None
+        self._has_hurried = False
+        if screen == "web":
+            link = f"http://{address}/#match={match.name}&token={match.token}"
+            warn(f"Watch at {link}\nThe game starts when that opens. Close it to get the result.")
+            # A browser that runs in the terminal does not return.
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+        else:
+            # Without a terminal it prints lines, which must not mix with the result.
+            self._process = Child(
+                "diamondmine.client",
+                *("connect", address, "--watch", match.name),
+                *["--plain"] * (not self.has_terminal),
+                stdout=None if self.has_terminal else sys.stderr,
+                env=os.environ | {"MINE_TOKEN": match.token},
+                foreground=True,
+            )
         self._set_pace(match.settings.step_delay_ms)
 
     @property
     def is_coming(self) -> bool:
-        return not self._match.spectators and not self.has_left
+        return not (self.has_left or self._match.spectators)
 
     @property
     def has_left(self) -> bool:
-        return self._process.poll() is not None
+        if self._process:
+            return self._process.poll() is not None
+        now = self._clock.seconds()
+        if self._match.spectators:
+            self._seen_at = now
+        return self._seen_at is not None and now > self._seen_at + _RELOAD_SECONDS
 
     def hurry_if_left(self) -> None:
-        if self._match.settings.pace_ms and self.has_left:
+        if self.has_left and not self._has_hurried:
+            self._has_hurried = True
             self._set_pace(0)
+            if self._match.state == "paused" and not self._awaits_resume:
+                self._match.carry_on()
 
     def end(self) -> None:
-        # SIGTERM lets it put the terminal right.
-        self._process.terminate()
-        try:
-            self._process.wait(_FAREWELL_SECONDS)
-        except subprocess.TimeoutExpired:
-            self._process.kill()
-            self._process.wait()
+        if self._process:
+            self._process.end()
+
+    @property
+    def _awaits_resume(self) -> bool:
+        return any(seat.miner.state == "in" and not seat.connection for seat in self._match.seats)
 
     def _set_pace(self, ms: int) -> None:
         self._match.configure(replace(self._match.settings, pace_ms=ms), {"pace_ms"})

@@ -3,14 +3,18 @@
 from bisect import bisect_right
 from itertools import accumulate
 
+from diamondmine.mazes.generating import maze_of_kind
 from diamondmine.mazes.maze import EMPTY, Maze
 from diamondmine.protocol.actions import FACINGS
 from diamondmine.protocol.chance import below, stream
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.text import counted
+from diamondmine.server.games.chance import next_seed
 
 # x, y and an index into FACINGS.
 Spot = tuple[int, int, int]
+
+_MOST_IN_GENERATED = 64
 
 
 def check_room(maze: Maze, miners: int) -> None:
@@ -54,3 +58,16 @@ class Starts:
         row = self._maze.rows[y]
         rest = row.split(EMPTY, index - self._empty_above[y] + 1)[-1]
         return len(row) - len(rest) - 1, y
+
+
+def roomy_maze(kind: str, seed: int, miners: int) -> Maze:
+    """The maze that a kind and a seed stand for. One that is too cramped is passed over."""
+    check_generated_room(miners)
+    while (maze := maze_of_kind(kind, seed)).empty_cells < miners:
+        seed = next_seed(seed)
+    return maze
+
+
+def check_generated_room(miners: int) -> None:
+    if miners > _MOST_IN_GENERATED:
+        raise Refusal("limit", f"A generated maze has room for {_MOST_IN_GENERATED} miners.")

@@ -34,3 +34,8 @@ def is_alive(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except OSError:
         return False
+
+
+def in_turn(work, jobs, lost):
+    """Workers that are this process."""
+    return map(work, jobs)

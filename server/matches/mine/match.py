@@ -130,7 +130,9 @@ class MineMatch(Match):
     # The players
 
     def join(self, connection: Client, request: Join) -> Message:
-        if not self.settings.lineup:
+        if self.settings.lineup:
+            self.roster.seats_for(request.key)
+        else:
             self._check_key(request.key)
         cure = "Try again between its rounds" if self.settings.repeat else "Ask for a stop"
         late = f"Miners join while a match is waiting, and this one is {self.state}."

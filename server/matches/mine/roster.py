@@ -75,11 +75,16 @@ class Roster:
             for _ in range(party.miners):
                 self._add(built_in_name(self._players), party.strategy is not None, party=party)
 
-    def claim(self, key: str | None, name: str | None) -> MineSeat:
-        """The first vacant seat of the party that has this key."""
+    def seats_for(self, key: str | None) -> list[MineSeat]:
+        """Those of the party that has this key. Raises Refusal."""
         seats = [s for s in self.remote if s.party and s.party.key and same(key, s.party.key)]
         if not seats:
             raise Refusal("forbidden", "This match has a key for each team. Join with key.")
+        return seats
+
+    def claim(self, key: str | None, name: str | None) -> MineSeat:
+        """The party's first vacant seat."""
+        seats = self.seats_for(key)
         seat = next((seat for seat in seats if seat.vacant), None)
         if seat is None:
             raise Refusal("limit", f"The team is full: it has {counted(len(seats), 'seat')}.")

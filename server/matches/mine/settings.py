@@ -3,17 +3,14 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from diamondmine.mazes.generating import maze_of_kind
 from diamondmine.mazes.maze import Maze
 from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS, STRATEGIES
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import ClockName, SettingsView
-from diamondmine.server.games.chance import next_seed
 from diamondmine.server.games.mine import check_clock
-from diamondmine.server.games.placement import check_room
+from diamondmine.server.games.placement import check_generated_room, check_room, roomy_maze
 from diamondmine.server.matches.shares import Demand
 
-MOST_IN_GENERATED = 64
 _MATCH_BYTES, _CELL_BYTES = 50_000, 3
 
 
@@ -78,16 +75,11 @@ class MineSettings:
         """For so many on one side."""
         if self.kind is None:
             check_room(self.maze, miners)
-        elif miners > MOST_IN_GENERATED:
-            raise Refusal("limit", f"A generated maze has room for {MOST_IN_GENERATED} miners.")
+        else:
+            check_generated_room(miners)
 
     def maze_for(self, seed: int, room: int) -> Maze:
-        """A generated one that is too cramped for `room` miners is passed over."""
-        if self.kind is None:
-            return self.maze
-        while (maze := maze_of_kind(self.kind, seed)).empty_cells < room:
-            seed = next_seed(seed)
-        return maze
+        return self.maze if self.kind is None else roomy_maze(self.kind, seed, room)
 
     def room_for(self, remote: int) -> int:
         """The largest side, if that of the remote miners has so many."""

@@ -1,6 +1,6 @@
 """
 The bot: It ended with exit status 0 before it joined the match.
-The server's last complaint was forbidden: This match has a key.
+The server's last complaint was forbidden: This match has a key
 > {"op":"join","match":"arena"}
 """
 

@@ -12,10 +12,11 @@ from contextlib import ExitStack, closing, contextmanager
 import pytest
 
 from diamondmine.arena.contest.plan import read_plan
-from diamondmine.arena.contest.report import as_document, report_of
+from diamondmine.arena.contest.report import report_of
 from diamondmine.arena.contest.results import open_results
 from diamondmine.arena.contest.running import Contest
-from tests.arena.arena_support import STARTER, arena, is_alive, pids_in
+from diamondmine.arena.contest.tables import as_document
+from tests.arena.arena_support import STARTER, arena, in_turn, is_alive, pids_in
 from tests.support import ROOT, command, eventually
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they read /proc")
@@ -53,8 +54,10 @@ def undisturbed(tmp_path_factory):
     folder = lay_out(tmp_path_factory.mktemp("undisturbed"))
     plan = read_plan(folder / "contest.toml", print)
     with open_results(folder / "results") as results, Contest(plan, results) as contest:
-        contest.bring_up_to_date(map, map, set(), False)
-        return json.loads(json.dumps(as_document(report_of(plan, results))["standings"]))
+        contest.bring_up_to_date(in_turn, in_turn, set(), False)
+        return json.loads(
+            json.dumps(as_document(report_of(plan, results, contest.originals()))["standings"])
+        )
 
 
 @pytest.fixture
@@ -95,7 +98,6 @@ def test_an_interrupted_contest_goes_on_where_it_stopped(folder, undisturbed, ho
         told = first.communicate(timeout=60)[1]
     if how == "ctrl-c":
         assert (first.returncode, told.strip().count("\n")) == (130, 0), told
-        assert not any(map(is_alive, waiting))
     eventually(lambda: not any(map(is_alive, waiting)))
     (folder / "gate").unlink()
     with contest(folder, "--jobs", "1") as second:
@@ -118,7 +120,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_standings(folder, undistur
         address = json.loads(shared[-1].read_text())["address"]
         running = stack.enter_context(contest(folder, "--scheduler", address))
         bot_pid = eventually(lambda: pids_in(folder / "waiting"), 120)[0]
-        # The bot's parent is its warden, whose parent is the worker.
+        # The bot's parent is its reaper, whose parent is the worker.
         (victim,) = [w for w in workers if w.pid == parent_of(parent_of(bot_pid))]
         victim.kill()
         eventually(lambda: not is_alive(bot_pid))

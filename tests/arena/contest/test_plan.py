@@ -15,7 +15,7 @@ def read(tmp_path, text, warn=print):
 @pytest.mark.parametrize(
     ("text", "told"),
     [
-        ("mazes = [", "contest.toml: Invalid value"),
+        ("mazes = [", "contest.toml:1: a comma or a closing bracket is missing"),
         (HOUSE, "the setting mazes is missing"),
         (MAZES + "[entrants]", "entrants is wrong"),
         (MAZES + "seed = [1]\n" + HOUSE, "no setting 'seed'; did you mean seeds"),

@@ -4,9 +4,13 @@ from contextlib import closing
 
 import pytest
 
-from diamondmine.arena.contest.games import Score
+from diamondmine.arena.contest.plan import read_plan
+from diamondmine.arena.contest.report import report_of
 from diamondmine.arena.contest.results import DATABASE, open_results
+from diamondmine.arena.contest.running import Contest
+from diamondmine.arena.contest.scores import Score
 from diamondmine.protocol.errors import BadInput, MineError
+from tests.arena.arena_support import in_turn
 from tests.support import GOLDEN
 
 
@@ -16,24 +20,56 @@ def golden(tmp_path):
     return tmp_path
 
 
+def rows(folder, table="games"):
+    with closing(sqlite3.connect(folder / DATABASE)) as database:
+        return sorted(row[:12] for row in database.execute(f"SELECT * FROM {table}"))
+
+
 def schema(folder):
     with closing(sqlite3.connect(folder / DATABASE)) as database:
         return database.execute("SELECT sql FROM sqlite_master ORDER BY name").fetchall()
 
 
-def test_version_1_is_read_and_is_what_is_written(golden):
+def test_version_1_opens_whole(golden):
+    before = rows(golden)
     with open_results(golden) as results, open_results(golden / "new"):
         assert results.games["wall", "first-shift", 1].score == Score(0, 0, 300000, 1)
         assert results.games["gone", "first-shift", 1].score.fault == "crash"
         inventory, playing = results.inventory("gone")
         assert [seen.is_source for seen in inventory.values()] == [True] and not playing
-    assert schema(golden) == schema(golden / "new")
+    assert rows(golden) == before and schema(golden) == schema(golden / "new")
+
+
+def test_a_game_of_the_first_release_is_kept_and_can_count_as_the_best(golden):
+    before = rows(golden)
+    with closing(sqlite3.connect(golden / DATABASE)) as database, database:
+        database.execute("UPDATE games SET carried_out = 99 WHERE entrant = 'wall'")
+    for keep, counted in (("best", 99), ("latest", 0)):
+        (golden / "c.toml").write_text(
+            f'mazes=["first-shift"]\nseeds=[1]\nkeep="{keep}"\nentrants.wall.strategy="wall"'
+        )
+        plan = read_plan(golden / "c.toml", print)
+        with open_results(golden) as results, Contest(plan, results) as contest:
+            contest.bring_up_to_date(in_turn, in_turn, set(), False)
+            assert report_of(plan, results).standings[0].carried_out == counted
+    kept = {row[:4] for row in rows(golden) + rows(golden, "earlier")}
+    assert kept > {row[:4] for row in before}
+
+
+def test_version_2_is_read_and_is_what_is_written(tmp_path):
+    shutil.copy(GOLDEN / "results-2.sqlite", tmp_path / DATABASE)
+    with open_results(tmp_path) as results, open_results(tmp_path / "new"):
+        kept = results.games["wall", "first-shift", 1]
+        assert kept.score.notes.team == "wall" and len(kept.score.notes.house) == 1
+        assert results.skills("wall", kept.attempt)[0].passed
+        assert len(results.earlier()["wall", "first-shift", 1]) == 1
+    assert schema(tmp_path) == schema(tmp_path / "new")
 
 
 def test_a_newer_version_is_refused_by_name(golden):
     with closing(sqlite3.connect(golden / DATABASE)) as database:
-        database.execute("PRAGMA user_version = 2")
-    with pytest.raises(BadInput, match="version 2 is newer"), open_results(golden):
+        database.execute("PRAGMA user_version = 3")
+    with pytest.raises(BadInput, match="version 3 is newer"), open_results(golden):
         pass
 
 

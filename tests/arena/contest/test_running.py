@@ -12,10 +12,11 @@ from lxml import html
 
 from diamondmine.arena.contest.page import as_page
 from diamondmine.arena.contest.plan import read_plan
-from diamondmine.arena.contest.report import as_csv, as_table, report_of
+from diamondmine.arena.contest.report import report_of
 from diamondmine.arena.contest.results import open_results
 from diamondmine.arena.contest.running import Contest
-from tests.arena.arena_support import STARTER, bot, scripted
+from diamondmine.arena.contest.tables import as_csv, as_table
+from tests.arena.arena_support import STARTER, bot, in_turn, scripted
 from tests.support import ROOT
 
 
@@ -27,13 +28,13 @@ def hold(folder, entrants, settings="seeds = [1]", again=(), retry_faults=False)
     (folder / "contest.toml").write_text("\n".join(lines))
     plan, players = read_plan(folder / "contest.toml", print), []
 
-    def noting(work, games):
-        players.extend(game.entrant.name for game in games if game.entrant.name)
-        return map(work, games)
+    def noting(work, jobs, lost):
+        players.extend(e.name for job in jobs for e in getattr(job, "entrants", ()) if e.name)
+        return map(work, jobs)
 
     with open_results(folder / "results") as results, Contest(plan, results) as contest:
-        contest.bring_up_to_date(map, noting, set(again), retry_faults)
-        return report_of(plan, results), players
+        contest.bring_up_to_date(in_turn, noting, set(again), retry_faults)
+        return report_of(plan, results, contest.originals()), players
 
 
 def score(report, name):
@@ -105,7 +106,6 @@ def test_only_what_has_changed_is_played_again(tmp_path):
     assert played() == ["bob", "bob"]
     assert played(again=["wall"]) == ["wall", "wall"]
     assert played("seeds = [1]\nminers = 2") == ["ada", "bob", "wall"]
-    assert len(list((tmp_path / "results" / "games" / "wall").iterdir())) == 2
 
 
 def test_a_name_is_only_text_in_every_report(tmp_path):

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from diamondmine.arena.contest.confidence import share_interval, t_value
-from diamondmine.arena.contest.games import Score
+from diamondmine.arena.contest.scores import Score
 from diamondmine.arena.contest.standings import rank
 
 

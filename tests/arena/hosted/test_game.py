@@ -7,7 +7,7 @@ import pytest
 from diamondmine.arena.headless import play_strategy
 from diamondmine.arena.hosted.bots import Bot, strategy_command
 from diamondmine.arena.hosted.game import host_game
-from diamondmine.arena.hosted.referee import Patience
+from diamondmine.arena.hosted.runner import Patience
 from diamondmine.arena.terms import Terms
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.mazes import load_maze
@@ -21,7 +21,7 @@ MISBEHAVING = sorted(path.stem for path in BOTS.glob("*.py") if path.stem != "wi
 
 
 def play(command, miners=1, patience=AMPLE, crew=False, minutes=0.05):
-    return host_game(Bot(command, crew), Terms(MAZE, 1, miners, minutes), patience)
+    return host_game([Bot(command, crew)], Terms(MAZE, 1, miners, minutes), patience)
 
 
 @pytest.mark.parametrize("name", MISBEHAVING)
@@ -41,7 +41,7 @@ def test_a_misbehaving_bot_gets_the_account_in_its_docstring(name):
 
 def test_a_strategy_plays_the_same_game_over_the_network_as_without():
     terms = Terms(MAZE, 5, 3)
-    over_tcp = host_game(Bot(strategy_command("crew"), crew=True), terms, AMPLE)
+    over_tcp = host_game([Bot(strategy_command("crew"), crew=True)], terms, AMPLE)
     _, headless = play_strategy(BUILT_IN["crew"], "crew", terms, record=True)
     steps = [
         [record.get("steps") for record in unpack(data, "").records]

@@ -1,4 +1,4 @@
-"""The mines of `check-bot`, from the easiest up. Each needs one skill more than those before."""
+"""What `check-bot` tries, from the easiest up. Each needs one skill more than those before."""
 
 from dataclasses import dataclass
 
@@ -185,5 +185,52 @@ LESSONS = (
         #####E#####
         """,
         diamonds=2,
+    ),
+)
+
+
+@dataclass(frozen=True)
+class HuntLesson:
+    """It is passed by winning `wins` of the first `hunts` deals on the dodecahedron."""
+
+    name: str
+    task: str
+    advice: str
+    hunts: int
+    wins: int
+    basic: bool = False
+
+
+HUNT_LESSONS = (
+    HuntLesson(
+        "finish",
+        "Play a hunt to its end",
+        "Send move or toss until outcome is set, and only then again.",
+        hunts=1,
+        wins=0,
+        basic=True,
+    ),
+    HuntLesson(
+        "stench",
+        "Stun a wumpus now and then",
+        "A stench means a wumpus next door. Toss down a tunnel that you have not been through.",
+        hunts=100,
+        wins=10,
+        basic=True,
+    ),
+    HuntLesson(
+        "chart",
+        "Win three hunts in five",
+        "Keep a chart. A cave without a warning clears all its neighbours: go there first.",
+        hunts=200,
+        wins=120,
+    ),
+    HuntLesson(
+        "odds",
+        "Win three hunts in four",
+        "When no cave is safe, count the ways in which the warnings could be explained, and take "
+        "the least risk. A miss wakes a wumpus, and costs a grenade.",
+        hunts=200,
+        wins=150,
     ),
 )

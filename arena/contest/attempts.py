@@ -1,0 +1,50 @@
+"""Which of an entrant's attempts counts."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from diamondmine.arena.contest.games import YARDSTICK, Game, digest, mine_parts, task_of
+from diamondmine.arena.contest.plan import Fixture, Plan
+from diamondmine.arena.contest.results import Kept, Results
+from diamondmine.arena.contest.sources import digest_of
+from diamondmine.arena.terms import Terms
+
+# The only release that wrote results of version 1.
+_FIRST_RELEASE = "0.1.0"
+
+
+def counting_games(plan: Plan, results: Results) -> dict[str, dict[Fixture, Kept]]:
+    """By entrant, the yardstick too. An earlier attempt can count if it played all these games."""
+    names = [YARDSTICK, *(entrant.name for entrant in plan.entrants)]
+    games = {name: {key: results.games[name, *key] for key in plan.games} for name in names}
+    if plan.settings.keep == "latest":
+        return games
+    earlier, tasks = results.earlier(), {key: task_of(terms) for key, terms in plan.games.items()}
+    for name in names[1:]:
+        attempts = defaultdict[str | None, dict[Fixture, Kept]](dict)
+        for key, task in tasks.items():
+            for kept in (*earlier.get((name, *key), ()), games[name][key]):
+                if kept.task == task:
+                    attempts[kept.attempt][key] = kept
+        whole = (attempt for attempt in attempts.values() if len(attempt) == len(tasks))
+        games[name] = max([games[name], *whole], key=_merit)
+    return games
+
+
+def identify_first_release(games: Iterable[Game], results: Results) -> None:
+    """Version 1 kept only a digest of a game's terms. Where that fits today's, it is an attempt."""
+    for game in games:
+        entrant, conditions = game.entrants[0], game.conditions
+        kept = results.games.get(key := game.key(entrant))
+        if kept and not kept.task and isinstance(game.terms, Terms) and not game.terms.fair_play:
+            parts = [_FIRST_RELEASE, key, *mine_parts(game.terms), entrant.strategy]
+            if not entrant.is_built_in:
+                files = digest_of(results.inventory(entrant.name)[0])
+                parts += [entrant.command, entrant.build, entrant.crew, files, conditions.wrapper]
+                parts += [conditions.patience.join, conditions.patience.game]
+            if digest(parts) == kept.fingerprint:
+                results.identify(key, _FIRST_RELEASE, game.task)
+
+
+def _merit(games: dict[Fixture, Kept]) -> list[int]:
+    return [sum(column) for column in zip(*(k.score.merit for k in games.values()), strict=True)]

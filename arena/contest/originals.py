@@ -1,0 +1,51 @@
+"""The bots that anyone has, and could hand in: the built-in ones and the starters."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from diamondmine.arena.contest import jobs
+from diamondmine.arena.contest.entrants import BUILT_INS, Entrant
+from diamondmine.arena.contest.games import Game, digest
+from diamondmine.arena.course.starters import LANGUAGES, starter, starter_file
+from diamondmine.protocol import RELEASE, replies
+
+
+@dataclass(frozen=True)
+class Original:
+    """One of them in one game. `name` is a strategy's, or a starter's language."""
+
+    name: str
+    game: Game
+
+    @property
+    def label(self) -> str:
+        return "the starter" if self.name in LANGUAGES else f"the built-in {self.name}"
+
+    @property
+    def key(self) -> str:
+        return digest([RELEASE, self.name, self.game.task])
+
+
+def original_names(game: replies.Game) -> list[str]:
+    # The four starter miners play alike. The hunters each draw their own random numbers.
+    return [*BUILT_INS[game], *(["python"] if game == "mine" else LANGUAGES)]
+
+
+def play_original(original: Original) -> tuple[str, str | None]:
+    """Its key, and its actions."""
+    conditions = replace(original.game.conditions, wrapper=(), build_wrapper=(), sandbox=None)
+    with TemporaryDirectory() as folder:
+        entrant = Entrant("original", Path(folder), original.name)
+        if original.name in LANGUAGES:
+            source = starter(original.name, conditions.game)
+            Path(folder, source.name).write_bytes(source.read_bytes())
+            file = starter_file(original.name, conditions.game)
+            entrant = Entrant("original", Path(folder), None, file.command, file.build)
+        # A language that this machine lacks is no entrant's either.
+        if jobs.build(conditions, [entrant] if entrant.build else []):
+            return original.key, None
+        game = replace(
+            original.game, entrants=(entrant,), conditions=conditions, house=0, absent={}
+        )
+        return original.key, jobs.play(game).scores[entrant.name].notes.actions

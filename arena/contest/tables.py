@@ -1,0 +1,148 @@
+"""A contest's report as a table, as JSON and as CSV."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import fields
+
+from rich.cells import cell_len
+
+from diamondmine.arena.contest.confidence import Interval
+from diamondmine.arena.contest.report import Report
+from diamondmine.arena.contest.scores import Score
+from diamondmine.arena.contest.standings import Standing
+from diamondmine.arena.course.lessons import HUNT_LESSONS, LESSONS
+from diamondmine.arena.scoreboard import seconds
+from diamondmine.protocol.text import counted, printable, spreadsheet_safe
+
+# These are set to the left.
+WORDS = ("Entrant", "Id")
+
+_Cell = Callable[[Standing], str]
+_MINE: dict[str, _Cell] = {
+    "Carried out": lambda s: f"{s.carried_out:,}",
+    "Out": lambda s: f"{s.out:,}",
+    "Time": lambda s: seconds(s.time_ms),
+}
+
+
+def columns(report: Report) -> dict[str, _Cell]:
+    plan = report.plan
+    shown: dict[str, _Cell] = {"Rank": lambda s: str(s.rank), "Entrant": lambda s: s.name}
+    if any(standing.id for standing in report.standings):
+        shown["Id"] = lambda s: s.id or "-"
+    if plan.has_heats:
+        shown["Rating"] = rating_words
+    shown |= {"Won": lambda s: f"{s.won:,} of {s.games:,}"} if plan.has_hunts else _MINE
+    shown["Share"] = lambda s: "-" if s.share is None else f"{s.share:.1%}"
+    shown["95% interval"] = lambda s: span(s.share_interval, ".0%")
+    shown["Could rank"] = lambda s: span(s.could_rank, "d")
+    if plan.settings.skills:
+        total = len(HUNT_LESSONS if plan.has_hunts else LESSONS)
+        shown["Skills"] = lambda s: (
+            f"{len(s.skills or ())} of {total}" if report.marks[s.name] else "-"
+        )
+    return shown | {"Faults": lambda s: str(s.faults or "-")}
+
+
+def span(interval: Interval | None, form: str) -> str:
+    return " to ".join(dict.fromkeys(format(end, form) for end in interval)) if interval else "-"
+
+
+def rating_words(standing: Standing) -> str:
+    interval = standing.rating_interval
+    reach = f" +/- {(interval[1] - interval[0]) / 2:.0f}" if interval else ""
+    return f"{standing.rating:.0f}{reach}"
+
+
+def legend(report: Report) -> Iterator[str]:
+    if report.plan.has_heats:
+        yield "Rating: it decides the rank. 120 points more are twice a rival's diamonds."
+    yield f"Share: of {report.par_words}."
+    yield "Could rank: the ranks that these games leave open. More seeds narrow it."
+
+
+def remarks(report: Report) -> Iterator[str]:
+    """What the teacher should look into."""
+    yield from report.plan.warnings
+    compared = "opens" if report.plan.has_heats else "plays"
+    for standing in report.standings:
+        if like := standing.plays_like:
+            yield f"Look at {standing.name}: it {compared} move for move like {like}."
+        if standing.earlier:
+            yield f"{standing.name}: an earlier attempt counts, as it did better."
+
+
+def as_table(report: Report) -> str:
+    shown = columns(report)
+    rows = [[*shown], *([cell(s) for cell in shown.values()] for s in report.standings)]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    lines = [f"{report.plan.title}: {report.subtitle}", ""]
+    for row in rows:
+        gaps = (" " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True))
+        cells = zip(shown, row, gaps, strict=True)
+        lines.append(
+            "  ".join(text + gap if name in WORDS else gap + text for name, text, gap in cells)
+        )
+    lines += ["", *legend(report), *remarks(report)]
+    for standing in report.standings:
+        scores = (kept.score for kept in report.games[standing.name].values())
+        for reason, count in Counter(s.reason for s in scores if s.reason).most_common(3):
+            lines.append(f"{standing.name}, in {counted(count, 'game')}: {reason}")
+    kept = "An" if report.plan.has_hunts else "Recordings, and an"
+    lines.append(f"{kept} account of each fault: {report.folder / 'games'}")
+    return "\n".join(map(printable, lines))
+
+
+def as_document(report: Report) -> dict[str, object]:
+    figures = [field.name for field in fields(Score) if field.name != "notes"]
+    return {
+        "title": report.plan.title,
+        "hunter_won" if report.plan.has_hunts else "crew_carried_out": report.par,
+        "warnings": report.plan.warnings,
+        "standings": [vars(standing) for standing in report.standings],
+        "games": [
+            {
+                "name": standing.name,
+                "maze": maze,
+                "seed": seed,
+                **{name: getattr(kept.score, name) for name in (*figures, "won")},
+                "heat": kept.fingerprint[:8] if report.plan.has_heats else None,
+                "recording": kept.recording and str(report.folder / kept.recording),
+            }
+            for standing in report.standings
+            for (maze, seed), kept in report.games[standing.name].items()
+        ],
+    }
+
+
+def as_csv(report: Report) -> bytes:
+    rows = [_csv_row(standing, report) for standing in report.standings]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, [*rows[0]])
+    writer.writeheader()
+    writer.writerows(rows)
+    # Without the mark, Excel takes it for the system's old encoding.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _csv_row(standing: Standing, report: Report) -> dict[str, object]:
+    def estimate(name: str, value: float | None, interval: Interval | None) -> dict[str, object]:
+        figures = zip(("", "_low", "_high"), (value, *(interval or (None, None))), strict=True)
+        return {name + end: None if it is None else round(it, 4) for end, it in figures}
+
+    counts = ("carried_out", "out", "time_ms", "mined", "games", "faults")
+    row: dict[str, object] = {"rank": standing.rank, "name": spreadsheet_safe(standing.name)}
+    row |= {count: getattr(standing, count) for count in counts}
+    row |= estimate("share", standing.share, standing.share_interval)
+    row["clear_of_next"] = {True: "yes", False: "no", None: None}[standing.clear_of_next]
+    row["id"] = spreadsheet_safe(standing.id or "")
+    row["best_rank"], row["worst_rank"] = standing.could_rank
+    if report.plan.has_hunts:
+        row["won"] = standing.won
+    if report.plan.has_heats:
+        row |= estimate("rating", standing.rating, standing.rating_interval)
+    if standing.skills is not None:
+        row |= {"skills_passed": len(standing.skills), "skills": " ".join(standing.skills)}
+    return row

@@ -1,0 +1,108 @@
+"""Tries a bot's skills one by one, for `check-bot` and for a contest's rubric."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from diamondmine.arena.course.lessons import ARROWS, HUNT_LESSONS, LESSONS, Lesson
+from diamondmine.arena.hosted.bots import Bot
+from diamondmine.arena.hosted.faults import accounts, quoted
+from diamondmine.arena.hosted.game import HostedGame, host_game
+from diamondmine.arena.hosted.hunts import host_hunts
+from diamondmine.arena.hosted.runner import Patience
+from diamondmine.arena.hunting import Series
+from diamondmine.mazes import load_caves
+from diamondmine.protocol.replies import MineResult
+from diamondmine.protocol.text import counted
+
+# A refusal that comes this often is a habit.
+_HABIT = 10
+
+
+@dataclass(frozen=True)
+class Mark:
+    """`passed` is None for a skill that was not tried."""
+
+    name: str
+    task: str
+    basic: bool
+    passed: bool | None
+    problem: str | None = None
+    account: str | None = None
+
+
+def try_skills(bot: Bot, patience: Patience) -> list[Mark]:
+    if bot.game == "wumpus":
+        return list(hunter_marks(bot, patience))
+    return list(miner_marks(lambda lesson: host_game([bot], lesson.terms, patience)))
+
+
+def miner_marks(play: Callable[[Lesson], HostedGame], only: str | None = None) -> Iterator[Mark]:
+    hopeless = False
+    for lesson in (lesson for lesson in LESSONS if only in (None, lesson.name)):
+        if hopeless:
+            yield Mark(lesson.name, lesson.task, lesson.basic, None)
+            continue
+        played = play(lesson)
+        # It would break down in every mine, and make its author wait each time.
+        hopeless = bool(played.faults) and lesson.basic
+        yield _mark(lesson, played)
+
+
+def hunter_marks(bot: Bot, patience: Patience, debug: bool = False) -> Iterator[Mark]:
+    series = Series(load_caves(), 1, max(lesson.hunts for lesson in HUNT_LESSONS))
+    played = host_hunts(bot, series, patience, debug=debug)
+    finished = [hunt for hunt in played.hunts if hunt.outcome != "gave_up"]
+    broken = False
+    for lesson in HUNT_LESSONS:
+        label, hunts = (lesson.name, lesson.task, lesson.basic), finished[: lesson.hunts]
+        won = sum(hunt.outcome == "won" for hunt in hunts)
+        if broken:
+            yield Mark(*label, None)
+        elif len(hunts) < lesson.hunts and played.faults:
+            broken = True
+            yield Mark(*label, False, played.faults[0].reason, accounts(played.faults))
+        elif hunts and won >= lesson.wins:
+            yield Mark(*label, True)
+        else:
+            problem = f"It won {won} of {counted(lesson.hunts, 'hunt')}, and needs {lesson.wins}."
+            lost = [hunt for hunt in played.hunts if hunt.outcome != "won"]
+            shortest = min(lost, key=lambda hunt: (not hunt.actions, len(hunt.actions)))
+            shown = quoted("Its shortest lost hunt:", shortest.transcript(series.caves)[-21:])
+            account = "\n".join([problem, f"Advice: {lesson.advice}", *shown])
+            yield Mark(*label, False, problem, account)
+
+
+def _mark(lesson: Lesson, played: HostedGame) -> Mark:
+    label, result = (lesson.name, lesson.task, lesson.basic), played.result
+    if played.faults or result is None:
+        return Mark(*label, False, played.faults[0].reason, accounts(played.faults))
+    if lesson.is_passed_by(result):
+        return Mark(*label, True)
+    miner = min(result["miners"], key=lambda miner: miner["state"] == "out")
+    problem = miner.get("why") or (
+        f"It carried out {counted(result['carried_out'], 'diamond')}, and needs {lesson.diamonds}."
+    )
+    conversation = played.conversations[miner["player"]]
+    lines = [problem]
+    lines += [
+        f"It was refused {count:,} times with: {message}"
+        for message, count in conversation.refusals.most_common(2)
+        if count >= _HABIT
+    ]
+    lines += [f"Advice: {lesson.advice}"]
+    lines += quoted(
+        "The mine at the end (arrow: a miner, S: store, E: exit):", _drawn(played, result)
+    )
+    lines += quoted("Its last requests (>) and the replies (<):", tuple(conversation.lines()))
+    output = played.outputs.get(miner["name"]) or next(iter(played.outputs.values()), ())
+    lines += quoted("The end of its standard error and output:", output)
+    return Mark(*label, False, problem, "\n".join(lines))
+
+
+def _drawn(played: HostedGame, result: MineResult) -> tuple[str, ...]:
+    arrows = {facing: arrow for arrow, facing in ARROWS.items()}
+    grid = [list(row) for row in played.rows]
+    for miner in result["miners"]:
+        if miner["state"] != "out":
+            grid[miner["y"]][miner["x"]] = arrows[miner["facing"]]
+    return tuple(map(" ".join, grid))

@@ -1,0 +1,142 @@
+"""A series of hunts played by a bot that is a command. Only its first go at each deal counts."""
+
+import time
+from dataclasses import dataclass
+
+from diamondmine.arena.hosted import faults
+from diamondmine.arena.hosted.bots import Bot
+from diamondmine.arena.hosted.conversations import BotPort
+from diamondmine.arena.hosted.faults import Fault, last_lines
+from diamondmine.arena.hosted.loopback import FAREWELL_SECONDS, MATCH, Loopback, loopback
+from diamondmine.arena.hosted.machine import check_machine
+from diamondmine.arena.hosted.runner import Patience, Runner, end_all
+from diamondmine.arena.hunting import HuntAction, PlayedHunt, Series, endless, most_actions
+from diamondmine.protocol.replies import Message, Outcome
+from diamondmine.server.matches.hunt import HuntMatch, HuntSettings
+from diamondmine.server.requests.connection import Connection
+from diamondmine.server.tokens import new_secret
+
+_DAY_MS = 86_400_000
+_A_MINER = "It sent ready, as a miner does; this is a hunt, which starts with look."
+
+
+@dataclass(frozen=True)
+class HostedHunts:
+    """There are fewer `hunts` than were wanted if the bot failed for good."""
+
+    hunts: list[PlayedHunt]
+    faults: list[Fault]
+    output: tuple[str, ...]
+
+
+class _Tally:
+    def __init__(self, series: Series) -> None:
+        self.hunts: list[PlayedHunt] = []
+        self._deals = series.deals()
+        # The deal under way. None between deals, and in a second go at one.
+        self.seed: int | None = None
+        self._actions: list[HuntAction] = []
+        self.actions_since_deal = 0
+        self.moved_at = time.monotonic()
+
+    def hear(self, request: Message, reply: Message) -> None:
+        op = request["op"]
+        if op in ("move", "toss"):
+            self._actions.append((op, request["tunnel"]))
+            if reply["outcome"]:
+                self.close(reply["outcome"])
+        elif op == "again" or (op == "join" and request.get("resume") is None):
+            self.close()
+            if not request.get("same"):
+                self.seed, self.actions_since_deal = next(self._deals, None), 0
+        else:
+            return
+        self.actions_since_deal += 1
+        self.moved_at = time.monotonic()
+
+    def close(self, outcome: Outcome | None = None) -> None:
+        if self.seed is not None:
+            self.hunts.append(PlayedHunt(self.seed, outcome or "gave_up", tuple(self._actions)))
+        self.seed, self._actions = None, []
+
+
+class _HuntPort(BotPort):
+    def __init__(self, server: Loopback, match: HuntMatch, tally: _Tally, most: int) -> None:
+        super().__init__(server.lobby, match)
+        self._tally, self._most = tally, most
+        self.is_endless = self.is_a_miner = False
+
+    def replying(self, connection: Connection, request: bytes | None, reply: Message) -> Message:
+        if "result" in reply:
+            # The next deal follows from this one's seed.
+            return reply | {"result": reply["result"] | {"seed": 0}}
+        if request and reply["ok"] and not self.is_endless:
+            self._tally.hear(connection.encoding.decode(request), reply)
+            self.is_endless = self._tally.actions_since_deal > self._most
+        self.is_a_miner |= not reply["ok"] and b"ready" in (request or b"")
+        return reply
+
+
+def host_hunts(
+    bot: Bot, series: Series, patience: Patience, *, most_faults: int = 1, debug: bool = False
+) -> HostedHunts:
+    """A bot that ends is started again for the deals that are left. Raises MachineTrouble."""
+    patience = Patience() if debug else patience
+    settings = HuntSettings(series.caves, True, 0, series.show_grenades, series.seed, _DAY_MS)
+    tally, found, output = _Tally(series), list[Fault](), tuple[str, ...]()
+    with loopback() as server:
+        match = HuntMatch(server.lobby.facilities, MATCH, "Arena", new_secret(), settings)
+        server.host(match)
+        deadline = time.monotonic() + patience.game
+        while len(tally.hunts) < series.games and len(found) < most_faults:
+            port = _HuntPort(server, match, tally, most_actions(series.caves))
+            left = series.games - len(tally.hunts)
+            variables = server.variables(port, match.key or "") | {"MINE_ROUNDS": str(left)}
+            runner = Runner(bot.start(variables, debug), port, patience, bot.team, "The hunter")
+            try:
+                _play(server, runner, port, tally, series, deadline)
+            finally:
+                end_all([runner])
+            output = last_lines(runner.process.output)
+            server.serve_while(lambda: bool(port.sockets), FAREWELL_SECONDS)  # noqa: B023
+            tally.close()
+            if fault := runner.fault:
+                found.append(fault)
+                if fault.kind in ("budget", "flood") or not port.conversations:
+                    break
+        check_machine([] if debug else found, server.vigil, [bot.directory])
+    return HostedHunts(tally.hunts, found, output)
+
+
+def _play(
+    server: Loopback,
+    runner: Runner,
+    port: _HuntPort,
+    tally: _Tally,
+    series: Series,
+    deadline: float,
+) -> None:
+    patience, before = runner.patience, len(tally.hunts)
+
+    def hunts() -> bool:
+        now, talk = time.monotonic(), port.latest
+        has_gone = runner.process.has_ended and not port.sockets
+        is_between = tally.seed is None and len(tally.hunts) > before
+        if len(tally.hunts) == series.games or (has_gone and is_between):
+            return False
+        if port.is_a_miner:
+            runner.blame("nonsense", _A_MINER, talk)
+        elif port.is_endless:
+            runner.blame("hang", f"It {endless(series.caves)}", talk)
+        runner.check_process(talk)
+        if now > deadline:
+            runner.blame("budget", faults.over_budget(patience.game, False, talk), talk)
+        elif not port.conversations and now - runner.started_at > patience.join:
+            runner.blame("join", faults.not_ready(talk, 0, 1, patience.join), talk)
+        elif port.conversations and now - tally.moved_at > patience.action:
+            runner.blame("hang", faults.silent(talk, False, patience.action), talk)
+        return runner.fault is None
+
+    server.serve_while(hunts)
+    if runner.fault is None:
+        server.serve_while(lambda: not runner.process.has_ended, FAREWELL_SECONDS)

@@ -1,0 +1,115 @@
+"""A series of hunts without sockets, by the built-in hunter or by a function of a Hunter."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from diamondmine.client.bots.hunter import Adviser
+from diamondmine.client.hunter import Hunter, hunt_to_the_end
+from diamondmine.mazes.caves import CaveSystem
+from diamondmine.protocol.replies import HuntPercept, Message, Outcome
+from diamondmine.protocol.requests import Again, parse
+from diamondmine.protocol.text import printable
+from diamondmine.server.games.chance import next_seed
+from diamondmine.server.games.wumpus import Hunt
+
+ENDINGS: dict[str, str] = {
+    "won": "Won",
+    "pit": "Fell into the pit",
+    "mauled": "Mauled",
+    "out_of_grenades": "Out of grenades",
+    "gave_up": "Not finished",
+}
+
+# An op, move or toss, and its tunnel.
+HuntAction = tuple[str, int]
+
+
+@dataclass(frozen=True)
+class PlayedHunt:
+    """`actions` are those that the rules took."""
+
+    seed: int
+    outcome: Outcome | Literal["gave_up"]
+    actions: tuple[HuntAction, ...] = ()
+
+    def transcript(self, caves: CaveSystem) -> tuple[str, ...]:
+        """What the hunter was told and what it did, and then where everything was."""
+        game = Hunt(caves, self.seed)
+        lines = [" ".join(game.percept()["messages"])]
+        for op, tunnel in self.actions:
+            percept = game.move(tunnel) if op == "move" else game.toss(tunnel)
+            lines += [f"> {op} {tunnel}", " ".join(percept["messages"])]
+        game.give_up()
+        dealt = game.result()["placement"]
+        lines.append(
+            f"As dealt: wumpi in {', '.join(map(str, dealt['wumpi']))}, "
+            f"bats in {dealt['bats']} and the pit in {dealt['pit']}."
+        )
+        return tuple(map(printable, lines))
+
+
+@dataclass(frozen=True)
+class Series:
+    caves: CaveSystem
+    seed: int
+    games: int
+    show_grenades: bool = False
+
+    def deals(self) -> Iterator[int]:
+        """The seed of each game, as a server deals them from this seed."""
+        seed = self.seed
+        for _ in range(self.games):
+            yield seed
+            seed = next_seed(seed)
+
+
+def most_actions(caves: CaveSystem) -> int:
+    """A hunt has no countdown, so the arena calls off one that goes on for longer."""
+    return 100 * len(caves.caves)
+
+
+def endless(caves: CaveSystem) -> str:
+    return f"took {most_actions(caves):,} actions in one hunt. Does it go round in circles?"
+
+
+def built_in_hunts(series: Series) -> Iterator[PlayedHunt]:
+    for dealt in series.deals():
+        game = Hunt(series.caves, dealt, series.show_grenades)
+        yield PlayedHunt(dealt, *play_advised(series.caves, game, game.percept()))
+
+
+class _Game(Protocol):
+    def move(self, tunnel: int) -> HuntPercept: ...
+    def toss(self, tunnel: int) -> HuntPercept: ...
+
+
+def play_advised(
+    caves: CaveSystem, game: _Game, percept: HuntPercept
+) -> tuple[Outcome, tuple[HuntAction, ...]]:
+    actions: list[HuntAction] = []
+
+    def act(op: str, tunnel: int) -> HuntPercept:
+        actions.append((op, tunnel))
+        return game.move(tunnel) if op == "move" else game.toss(tunnel)
+
+    return Adviser(caves).play(percept, act), tuple(actions)
+
+
+def function_hunts(bot: Callable[[Hunter], object], series: Series) -> Iterator[Outcome]:
+    for dealt in series.deals():
+        game = Hunt(series.caves, dealt, series.show_grenades)
+        yield hunt_to_the_end(bot, Hunter(_OneHunt(game)))
+
+
+class _OneHunt:
+    def __init__(self, game: Hunt) -> None:
+        self._game, self._left = game, most_actions(game.caves)
+
+    def exchange(self, request: Message) -> Message:
+        self._left -= 1
+        if self._left < -1:
+            raise RuntimeError(f"it {endless(self._game.caves)}")
+        if isinstance(parsed := parse(request), Again):
+            raise RuntimeError("the function plays one hunt, and is called again for the next")
+        return {"ok": True, **self._game.perform(parsed)}
