@@ -1,0 +1,52 @@
+"""`mine-arena collect`: from a course site's download to a contest."""
+
+from pathlib import Path
+
+import click
+
+from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option
+from diamondmine.commandline.options import json_option
+from diamondmine.protocol.text import counted, printable
+
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.command(context_settings=HELP_OPTIONS)
+@click.argument("source", type=_PATH)
+@click.option("-o", "--output", "out", type=_PATH, metavar="DIR", required=True, help="Where to.")
+@click.option(
+    "--max-mb",
+    type=click.IntRange(1, 4096),
+    default=50,
+    show_default=True,
+    metavar="N",
+    help="Refuse a hand-in that unpacks to more MiB than this.",
+)
+@json_option
+@version_option
+def collect(source: Path, out: Path, max_mb: int, as_json: bool) -> None:
+    """Unpack hand-ins into a folder each, and write their contest.toml. Nothing is run.
+
+    SOURCE is a zip or a folder from Moodle, Canvas, Blackboard or GitHub Classroom, or one with a
+    folder or a zip for each student. Run it again on a later download: your edits are kept.
+
+    \b
+    Example:
+      mine-arena collect submissions.zip -o week-5
+    """
+    from diamondmine.arena.course import collecting
+
+    found = collecting.collect(source, out, max_mb * 2**20)
+    if as_json:
+        return print_json({"entrants": found.entrants, "unclear": found.unclear})
+    changed = set(found.changed)
+    width = max((len(entrant["name"]) for entrant in found.entrants), default=0)
+    lines = [f"{counted(len(found.entrants), 'entrant')} in {out / collecting.CONTEST}:"]
+    for entrant in found.entrants:
+        news = "new files" if entrant["name"] in changed else "as before"
+        lines.append(f"  {entrant['name']:<{width}}  {entrant['language']:<10}  {news}")
+    if found.unclear:
+        lines += ["", f"{len(found.unclear)} to look into. Write a bot.toml, and collect again:"]
+        lines += [f"  {one['name']}: {one['why']}" for one in found.unclear]
+    lines += ["", "Choose the mazes and the sandbox in that file, and then run mine-arena contest."]
+    click.echo("\n".join(map(printable, lines)))

@@ -1,0 +1,222 @@
+"""From a course site's download to a folder for each student, and a contest ready to run."""
+
+import json
+import os
+import re
+import unicodedata
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+
+from diamondmine.arena.course import archives, folders
+from diamondmine.arena.course.languages import language_of
+from diamondmine.arena.course.sites import HandIn, hand_ins
+from diamondmine.arena.hosted.bots import BOT_FILE, read_bot_file
+from diamondmine.commandline.files import make_folder, write_file
+from diamondmine.commandline.toml_files import open_toml, parse_toml
+from diamondmine.protocol.errors import BadInput
+from diamondmine.protocol.text import MAX_LABEL, printable
+from diamondmine.server.games.names import folded, unique
+
+CONTEST = "contest.toml"
+RECORD = ".collected.json"
+
+_VERSION = 1
+_NOBODYS = "its name does not say whose it is"
+_SETTINGS = {
+    "mine": """\
+mazes = ["brilliant", "warren", "braid"]    # bundled, generated, or paths from this file
+seeds = [1, 2, 3]
+miners = 1
+minutes = 5
+""",
+    "wumpus": """\
+game = "wumpus"
+caves = ["dodecahedron"]
+seeds = [1, 2, 3]    # students can try these too, so choose your own
+""",
+}
+_HEAD = """\
+# mine-arena contest contest.toml --html report.html --csv marks.csv --feedback feedback
+
+{settings}skills = true
+# Without this, students' programs run with your rights. It needs bubblewrap, on Linux.
+# sandbox = true
+"""
+
+
+class _Student(msgspec.Struct):
+    name: str
+    directory: str
+    # Whether it was ever put in the contest. One that the teacher has taken out stays out.
+    entered: bool = False
+    files: dict[str, str] = {}
+
+
+class _Record(msgspec.Struct):
+    version: int = _VERSION
+    students: dict[str, _Student] = {}
+
+
+@dataclass
+class Collected:
+    entrants: list[dict[str, str]] = field(default_factory=list)
+    unclear: list[dict[str, str]] = field(default_factory=list)
+    # The names of those whose files are new, or have changed.
+    changed: list[str] = field(default_factory=list)
+
+
+def collect(source: Path, out: Path, most_bytes: int) -> Collected:
+    if os.path.realpath(source) == os.path.realpath(out):
+        raise BadInput(f"{out} is the download itself; give -o a folder of its own")
+    with _download(source, out) as entries:
+        found = hand_ins(entries, archives.ARCHIVE.sub("", os.path.abspath(source)))
+        if not found:
+            raise BadInput(f"{source} has no hand-ins")
+        make_folder(out)
+        collector = _Collector(out, found, most_bytes)
+        for hand_in in sorted(found, key=lambda it: (folded(it.name), it.key)):
+            collector.take(hand_in)
+    return collector.finish()
+
+
+@contextmanager
+def _download(source: Path, out: Path) -> Iterator[list[archives.Entry]]:
+    with ExitStack() as stack:
+        try:
+            if source.is_dir():
+                entries = list(archives.folder_entries(source.resolve(), out.resolve()))
+            else:
+                entries = list(archives.zip_entries(stack.enter_context(zipfile.ZipFile(source))))
+        except OSError as error:
+            raise BadInput(f"{source}: cannot read it: {error.strerror}") from None
+        except (zipfile.BadZipFile, NotImplementedError, ValueError):
+            raise BadInput(
+                f"{source} is not a whole zip, nor a folder; download it again"
+            ) from None
+        yield entries
+
+
+class _Collector:
+    def __init__(self, out: Path, found: list[HandIn], most_bytes: int) -> None:
+        self._out, self._most_bytes, self._collected = out, most_bytes, Collected()
+        self._record = _read_record(out / RECORD)
+        toml = open_toml(out / CONTEST) if (out / CONTEST).exists() else None
+        self._text = toml.text if toml else None
+        listed = toml.fields.get("entrants") if toml else None
+        listed = listed if isinstance(listed, dict) else {}
+        # The teacher may have renamed an entrant, or have said there how it starts.
+        self._listed = {
+            str(entry.get("directory")): (name, entry)
+            for name, entry in listed.items()
+            if isinstance(entry, dict)
+        }
+        students = self._record.students.values()
+        self._names = {*listed, *(student.name for student in students)}
+        self._folders = {name.lower() for name in os.listdir(out)} | {s.directory for s in students}
+        self._folders |= {"contest-results", "feedback"}
+        self._namesakes = Counter(folded(hand_in.name) for hand_in in found)
+        self._games = Counter[str]()
+        self._additions: list[str] = []
+
+    def take(self, hand_in: HandIn) -> None:
+        if hand_in.id is None:
+            return self._tell(hand_in.name, _NOBODYS)
+        is_new = hand_in.key not in self._record.students
+        student = self._record.students.get(hand_in.key) or self._enrol(hand_in)
+        name, entry = self._listed.get(student.directory, (student.name, {}))
+        folder, why = self._out / student.directory, self._unpack(hand_in, student, name)
+        language = "other"
+        if os.path.isfile(folder / BOT_FILE):
+            try:
+                file = read_bot_file(folder)
+                language, why = language_of(file), None
+                self._games[file.game] += 1
+            except BadInput as error:
+                why = str(error)
+        if why and not entry.keys() & {"command", "strategy"}:
+            self._additions += [f"\n# Not entered: {name}, as {printable(why)}\n"] * is_new
+            return self._tell(name, why)
+        if not entry and (not student.entered or self._text is None):
+            fields = f"id = {_quoted(hand_in.id)}\ndirectory = {_quoted(student.directory)}"
+            self._additions.append(f"\n[entrants.{_quoted(name)}]\n{fields}\n")
+        elif not entry:
+            return self._tell(name, f"it was taken out of {CONTEST}, and is left out")
+        student.entered = True
+        told = {
+            "name": name,
+            "id": hand_in.id,
+            "language": language,
+            "directory": student.directory,
+        }
+        self._collected.entrants.append(told)
+
+    def finish(self) -> Collected:
+        game = max(_SETTINGS, key=self._games.__getitem__)
+        text = _HEAD.format(settings=_SETTINGS[game]) if self._text is None else self._text
+        if self._additions or self._text is None:
+            data = (text.rstrip("\n") + "\n" + "".join(self._additions)).encode()
+            parse_toml(data, self._out / CONTEST)
+            write_file(self._out / CONTEST, data, overwrite=True)
+        write_file(self._out / RECORD, msgspec.json.encode(self._record), overwrite=True)
+        return self._collected
+
+    def _enrol(self, hand_in: HandIn) -> _Student:
+        name = printable(" ".join(hand_in.name.split()) or hand_in.key, MAX_LABEL)
+        if self._namesakes[folded(hand_in.name)] > 1 or name in self._names:
+            tail = f" ({printable(hand_in.id or '', 16)})"
+            name = printable(name, MAX_LABEL - len(tail)) + tail
+        self._names.add(name := unique(name, self._names))
+        plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+        words = re.findall(r"[a-z\d]+", plain) or ["student", *re.findall(r"\d+", hand_in.key)[:1]]
+        self._folders.add(
+            folder := unique(archives.file_name("-".join(words)[:MAX_LABEL]), self._folders)
+        )
+        student = self._record.students[hand_in.key] = _Student(name, folder)
+        return student
+
+    def _unpack(self, hand_in: HandIn, student: _Student, name: str) -> str | None:
+        """Why its files give no bot.toml, if they do not."""
+        folder = self._out / student.directory
+        try:
+            files, why = folders.arranged(archives.unpack(hand_in.entries, self._most_bytes))
+            digests, clashes = folders.update(
+                folder, files, student.files if folder.exists() else {}
+            )
+        except (archives.Unreadable, OSError, UnicodeError) as error:
+            why = str(error)
+            if not isinstance(error, archives.Unreadable):
+                why = f"its files cannot be written: {getattr(error, 'strerror', None) or error}"
+            if os.path.isfile(folder / BOT_FILE):
+                self._tell(name, f"{why}; its folder keeps what it had")
+            return why
+        if digests != student.files:
+            self._collected.changed.append(name)
+        student.files = digests
+        for path in clashes:
+            self._tell(name, f"you had edited {path}, so the student's new one is {path}.new")
+        return why
+
+    def _tell(self, name: str, why: str) -> None:
+        self._collected.unclear.append({"name": name, "why": printable(why)})
+
+
+def _read_record(path: Path) -> _Record:
+    if not path.exists():
+        return _Record()
+    try:
+        record = msgspec.json.decode(path.read_bytes(), type=_Record)
+    except (OSError, msgspec.DecodeError):
+        raise BadInput(f"{path} is damaged; collect into a new folder") from None
+    if record.version > _VERSION:
+        raise BadInput(f"{path} is from a newer release of Diamond Mine; upgrade")
+    return record
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

@@ -1,0 +1,180 @@
+import io
+import shutil
+import tarfile
+import zipfile
+
+import pytest
+
+from diamondmine.arena.contest.plan import read_plan
+from diamondmine.arena.course.collecting import RECORD, collect
+from diamondmine.arena.course.starters import LANGUAGES, folder_files, starter
+from diamondmine.protocol.errors import BadInput
+from tests.arena.course.downloads import SITES, moodle, zipped
+from tests.support import GOLDEN
+
+MINER = starter("python").read_text()
+IDS = {"moodle": "{}", "canvas": "{}", "blackboard": "u_{}", "classroom": "user-{}"}
+
+
+@pytest.fixture
+def take(tmp_path):
+    def take(files, as_folder=False):
+        source = tmp_path / "download.zip"
+        source.write_bytes(zipped(files))
+        if as_folder:
+            shutil.unpack_archive(source, source := tmp_path / "download")
+        return collect(source, tmp_path / "out", 2**20)
+
+    return take
+
+
+def entrants(tmp_path):
+    return {e.name: e for e in read_plan(tmp_path / "out" / "contest.toml", print).entrants}
+
+
+@pytest.mark.parametrize("as_folder", [False, True])
+@pytest.mark.parametrize("described", [False, True])
+@pytest.mark.parametrize("site", SITES)
+def test_each_site_and_language(take, tmp_path, site, described, as_folder):
+    download = {}
+    for number, language in enumerate(LANGUAGES, 11):
+        files = folder_files(language, "mine")
+        files = files if described else {starter(language).name: files[starter(language).name]}
+        download |= SITES[site](f"Zoë {language}", number, files)
+    found = take(download, as_folder)
+    wanted = {IDS[site].format(number): name for number, name in enumerate(LANGUAGES, 11)}
+    assert {e["id"]: e["language"] for e in found.entrants} == wanted and not found.unclear
+    for entrant in entrants(tmp_path).values():
+        source = starter(wanted[entrant.id])
+        assert (entrant.directory / source.name).read_text() == source.read_text()
+        assert source.name in entrant.command + entrant.build and not entrant.obstacle
+        assert site not in ("moodle", "blackboard") or entrant.name == f"Zoë {wanted[entrant.id]}"
+
+
+def test_namesakes_long_names_and_names_that_are_not_text_for_toml(take, tmp_path):
+    names = ["Ann Lee", "ann lee", "李雷", 'a"]b #', "Wolfe" * 20, "Wolfe" * 20 + "x", "Zoe\u0308"]
+    download = {}
+    for number, name in enumerate(names):
+        download |= moodle(name, number, {"miner.py": f"# {number}", "x" * 300 + ".txt": ""})
+    assert not take(download).unclear
+    found = entrants(tmp_path)
+    assert {"Ann Lee (0)", "ann lee (1)", "李雷", 'a"]b #', "Zoë"} < found.keys()
+    assert all((e.directory / "miner.py").read_text() == f"# {e.id}" for e in found.values())
+    assert len(found) == len(names)
+
+
+JAVA = "package a.b;\npublic class Miner { public static void main(String[] x) {} }"
+STRATEGY = "from diamondmine.client import Strategy\nclass Mine(Strategy): pass"
+
+
+@pytest.mark.parametrize(
+    ("files", "starts"),
+    [
+        ({"run.py": "import net", "net.py": "MINE_PORT", "test_run.py": "import run"}, "run.py"),
+        ({"src/miner.py": MINER, "plot.py": "", "web/chart.js": ""}, "src/miner.py"),
+        ({"src/Miner (2).java": JAVA, "src/Map.java": "class Map {}"}, "a.b.Miner"),
+        ({"a.js": "require('./b')", "b.js": "", "node_modules/x/index.js": ""}, "a.js"),
+        ({"-x.py": ""}, "./-x.py"),
+        ({"me.py": STRATEGY}, "me.py:Mine"),
+        ({"BOT.toml.txt": 'command = ["./go"]', "go": "#!/bin/sh"}, "./go"),
+    ],
+)
+def test_the_entry_file_is_worked_out(take, tmp_path, files, starts):
+    take(moodle("Ann", 1, files))
+    ann = entrants(tmp_path)["Ann"]
+    assert starts in (*ann.command, ann.strategy)
+
+
+@pytest.mark.parametrize(
+    ("files", "why"),
+    [
+        ({"report.pdf": "%PDF"}, "no Python, JavaScript, Java or C; it has report.pdf"),
+        ({"one.py": MINER, "two.py": MINER}, "could start from one.py or two.py"),
+        ({"one.py": MINER, "two.js": "MINE_PORT"}, "bots in javascript and python"),
+        ({"bot.toml": "command = python3"}, "text needs quotes"),
+        ({"a/bot.toml": "", "b/bot.toml": ""}, "a bot.toml in each of"),
+        ({"big.zip": zipped({"zeros": bytes(2**21)})}, "more than 1 MiB"),
+        ({"many.zip": zipped(dict.fromkeys(map(str, range(5001)), ""))}, "5,000 files"),
+        ({"cut.zip": zipped({"a.py": MINER})[:200]}, "cut.zip cannot be read"),
+        ({"a": "", "a/b.py": ""}, "cannot be written"),
+    ],
+)
+def test_what_is_unclear_is_told_and_costs_nobody_else(take, tmp_path, files, why):
+    found = take(moodle("Ann", 1, files) | moodle("Bob", 2, {"a.py": ""}) | {"notes.txt": ""})
+    assert [one["name"] for one in found.unclear] == ["Ann", "notes.txt"]
+    assert why in found.unclear[0]["why"] and [*entrants(tmp_path)] == ["Bob"]
+    assert "# Not entered: Ann" in (tmp_path / "out" / "contest.toml").read_text()
+
+
+def test_nothing_is_written_outside_and_no_link_is_followed(take, tmp_path):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w:gz") as archive:
+        link = tarfile.TarInfo("link")
+        link.type, link.linkname = tarfile.SYMTYPE, str(tmp_path)
+        for member in (link, tarfile.TarInfo("link/in"), tarfile.TarInfo("../../../../up")):
+            archive.addfile(member)
+    names = ["../../../a", f"{tmp_path}/b", "..\\..\\c", "C:/d", "miner.py"]
+    assert take(moodle("Ann", 1, dict.fromkeys(names, "") | {"t.tgz": data.getvalue()})).entrants
+    assert {path.name for path in tmp_path.iterdir()} == {"download.zip", "out"}
+    (tmp_path / "secret").write_text("marks")
+    (tmp_path / "repos" / "bob").mkdir(parents=True)
+    (tmp_path / "repos" / "cy").mkdir()
+    (tmp_path / "repos" / "bob" / "a.py").symlink_to(tmp_path / "secret")
+    found = collect(tmp_path / "repos", tmp_path / "out", 2**20)
+    assert "marks" not in (tmp_path / "out" / "bob" / "a.py").read_text()
+    assert [one["name"] for one in found.unclear] == ["cy"]
+
+
+def test_a_later_download_adds_what_is_new_and_keeps_the_teachers_edits(take, tmp_path):
+    first = {"miner.py": "import a, b, gone", "a.py": "1", "b.py": "1", "gone.py": ""}
+    others = moodle("Bob", 2, {"x.py": ""}) | moodle("Cy", 3, {"x.py": "", "y.py": ""})
+    take(moodle("Ann", 1, first) | others)
+    out = tmp_path / "out"
+    text = (out / "contest.toml").read_text().replace("miners = 1", "miners = 2 # mine")
+    (out / "contest.toml").write_text(
+        text.partition('[entrants."Bob"]')[0].replace('"Ann"', "Annie")
+    )
+    for name in ("a.py", "b.py"):
+        (out / "ann" / name).write_text("the teacher's")
+    (out / "cy" / "bot.toml").write_text('command = ["python3", "y.py"]')
+    second = {"miner.py": "import a, b  # better", "a.py": "1", "b.py": "2"}
+    found = take(moodle("Ann", 1, second) | others | moodle("Di", 4, {"x.py": ""}))
+    assert [*entrants(tmp_path)] == ["Annie", "Cy", "Di"] == [e["name"] for e in found.entrants]
+    assert [(one["name"], one["why"][:17]) for one in found.unclear] == [
+        ("Annie", "you had edited b."),
+        ("Bob", "it was taken out "),
+    ]
+    kept = {path.name: path.read_text() for path in (out / "ann").glob("*.py*")}
+    assert kept == second | {"a.py": "the teacher's", "b.py": "the teacher's", "b.py.new": "2"}
+    assert "miners = 2 # mine" in (out / "contest.toml").read_text()
+
+
+def test_the_record_of_version_1_is_read(take, tmp_path):
+    (tmp_path / "out").mkdir()
+    shutil.copy(GOLDEN / "collected-1.json", tmp_path / "out" / RECORD)
+    (found,) = take(moodle("Ann Married", 1, {"a.py": ""})).entrants
+    assert (found["name"], found["directory"]) == ("Ann Lee", "ann-lee")
+
+
+def test_hunters_make_a_contest_of_hunts(take, tmp_path):
+    take(moodle("Ann", 1, {"hunter.py": starter("python", "wumpus").read_text()}))
+    assert read_plan(tmp_path / "out" / "contest.toml", print).has_hunts
+    assert not entrants(tmp_path)["Ann"].obstacle
+
+
+def test_a_name_in_utf_8_that_the_zip_does_not_declare(tmp_path):
+    data = zipped(moodle("ZoXX", 1, {"a.py": ""})).replace(b"ZoXX", "Zoë".encode())
+    assert not zipfile.ZipFile(io.BytesIO(data)).infolist()[0].flag_bits & 0x800
+    (tmp_path / "d.zip").write_bytes(data)
+    assert collect(tmp_path / "d.zip", tmp_path / "out", 2**20).entrants[0]["name"] == "Zoë"
+
+
+def test_a_download_that_is_none(tmp_path):
+    (tmp_path / "cut.zip").write_bytes(zipped({"a": "b"})[:-9])
+    for source, told in (
+        ("cut.zip", "not a whole zip"),
+        ("lost", "No such file"),
+        ("out", "itself"),
+    ):
+        with pytest.raises(BadInput, match=told):
+            collect(tmp_path / source, tmp_path / "out", 2**20)
