@@ -62,9 +62,10 @@ def visit(browser, server, spare_pages):
         return tab
 
     yield visit
+    written = [line for tab in tabs for line in tab.console]
     for tab, screen in tabs.items():
         if screen or tab.page.is_closed():
             tab.page.context.close()
         else:
             spare_pages.append(tab.wipe(server))
-    assert [line for tab in tabs for line in tab.console] == []
+    assert written == []

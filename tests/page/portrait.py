@@ -18,7 +18,7 @@ def main():
     with running_server(*OPTIONS) as server, running_chromium(find_chromium()) as browser:
         tab = Tab(open_page(browser, viewport={"width": 1280, "height": 760}), server)
         tab.go(f"match=main&token={server.token}")
-        where = {"MINE_HOST": "127.0.0.1", "MINE_PORT": str(server.port)}
+        where = {"MINE_HOST": "127.0.0.1", "MINE_PORT": str(server.port), "MINE_MATCH": "main"}
         miner = [sys.executable, ROOT / "examples" / "mapping_miner.py"]
         with subprocess.Popen(miner, env=os.environ | where) as bot:
             try:

@@ -289,12 +289,17 @@ def test_a_locked_server_creates_for_its_owner_alone():
     client.ok("create", game="mine", token=OWNER)
 
 
-@pytest.mark.parametrize("unattended", [False, True])
-def test_an_unattended_mine_waits_an_hour_for_its_owner(server, unattended):
-    table = server.mine(miners=1, minutes=10, idle_ms=0, unattended=unattended)
+def test_an_unattended_mine_goes_on_and_then_waits_an_hour_for_its_owner(server):
+    plain, table = server.mine(), server.mine(miners=1, step_delay_ms=60_000, unattended=True)
     table.ask("start")
-    table.seat_crew()
-    server.wait(11 * 60_000)
-    assert (table.name in server.lobby.matches) == unattended
-    server.wait(3_600_000)
+    (miner,) = table.seat_crew()
+    table.owner.take()
+    for _ in range(3):
+        miner.send("wait")
+    server.wait(70_000)
+    assert plain.name not in server.lobby.matches
+    table.do("pause")
+    server.wait(3_500_000)
+    assert table.view["state"] == "paused"
+    server.wait(200_000)
     assert table.name not in server.lobby.matches
