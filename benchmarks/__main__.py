@@ -5,6 +5,8 @@ import sys
 
 NAMES = (
     "server",
+    "ladder",
+    "climbing",
     "strategies",
     "real_clock",
     "headless",

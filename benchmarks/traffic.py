@@ -45,6 +45,9 @@ class Target:
     def memory(self) -> int:
         return int(self._process.memory_info().rss)
 
+    def children(self) -> int:
+        return len(self._process.children(recursive=True))
+
     @contextmanager
     def suspended(self) -> Iterator[None]:
         """Keep its spectators' frames off the CPU while another server is measured."""
@@ -81,11 +84,11 @@ class Target:
 
 
 @contextmanager
-def serving(bare: bool = False) -> Iterator[Target]:
+def serving(bare: bool = False, options: tuple[str, ...] = ()) -> Iterator[Target]:
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     ours = "diamondmine.server --host 127.0.0.1 --port 0 --miners 0 --log-level error --token"
-    command = ["benchmarks.bare_server"] if bare else [*ours.split(), TOKEN]
+    command = ["benchmarks.bare_server"] if bare else [*ours.split(), TOKEN, *options]
     with subprocess.Popen([sys.executable, "-m", *command], stdout=subprocess.PIPE) as process:
         try:
             target = Target(process, bare)

@@ -43,19 +43,24 @@ class Enrolment(TypedDict):
 
 
 class Call(TypedDict):
-    """A heat is ready: a bot's MINE_MATCH, MINE_KEY, MINE_TEAM and MINE_MINERS, and its time."""
+    """A heat is ready: a bot's MINE_MATCH, MINE_KEY, MINE_TEAM and MINE_MINERS, and its time.
+
+    `entrant` is a number that no renaming changes, by which to find its place.
+    """
 
     match: str
     key: str
     team: str
     miners: int
     join_seconds: float
+    entrant: int
 
 
 class Place(TypedDict):
     """`name` is null once the entrant is removed. `forfeit` says why a team lost by default."""
 
     place: int
+    entrant: int
     name: str | None
     house: bool
     carried_out: int

@@ -60,6 +60,7 @@ class Heat:
                 "team": party.team,
                 "miners": party.miners,
                 "join_seconds": rules.join_seconds,
+                "entrant": team.id,
             }
             for team, party in zip(teams, settings.lineup, strict=True)
             if party.key

@@ -23,8 +23,8 @@ def heat(store: Store, which: int | str) -> RatedHeat:
     number, match, ended, maze, recording_bytes = rows[0]
     places = _rows(
         store,
-        "SELECT place, name, name NOT NULL AND key_sha256 IS NULL, carried_out, mined, out, "
-        "forfeit, rating, places.change FROM places LEFT JOIN entrants ON id = entrant "
+        "SELECT place, entrant, name, name NOT NULL AND key_sha256 IS NULL, carried_out, mined, "
+        "out, forfeit, rating, places.change FROM places LEFT JOIN entrants ON id = entrant "
         "WHERE heat = ? ORDER BY place, mined DESC",
         number,
     )

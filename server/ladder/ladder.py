@@ -142,7 +142,7 @@ class Ladder:
         free = [ticket for ticket in queue.free() if ticket.entrant in field.entrants]
         if is_behind or len(self.running) >= self.rules.heats_at_once or not free:
             return
-        if wait := self._matchmaker.seconds_to_wait(free, bool(self.running), now):
+        if wait := self._matchmaker.seconds_to_wait(free, queue.others(), now):
             self._pairing.set(min(wait, _LOOK_AGAIN_SECONDS))
             return
         playing = [ticket for ticket, _ in queue.playing.values()]

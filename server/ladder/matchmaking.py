@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import Literal
 
 # What speaks for or against a rival, in points of rating. The wait grows until it outweighs any
 # gap, so the best and the worst play as often as the rest.
@@ -11,6 +12,12 @@ _MET_LATELY, _WHIM, _SECOND_WAITED = 100, 100, 10
 _RIVALS_REMEMBERED = 12
 # In a busy queue one heat in so many keeps a seat for the house, or its marks would go stale.
 _HOUSE_EVERY = 8
+# In fills: how long a group waits for another heat to end. Without it, a small class falls into
+# groups that are never free at the same moment, and so never meet.
+_PATIENCE = 7
+
+# The entrants who are not in the queue. Those who are returning have only just finished a heat.
+Others = Literal["none", "playing", "returning"]
 
 
 @dataclass
@@ -29,13 +36,18 @@ class Matchmaker:
         self._house = house
         self._chance = chance
         self._rivals: dict[int, deque[int]] = {}
+        self._last_heat: dict[int, int] = {}
         self._heats = 0
 
-    def seconds_to_wait(self, waiting: Sequence[Ticket], others_play: bool, now: float) -> float:
-        """Until the next heat is due. While others play, it is worth waiting for a choice."""
-        if len(waiting) >= self._size * (2 if others_play else 1):
+    def seconds_to_wait(self, waiting: Sequence[Ticket], others: Others, now: float) -> float:
+        """Until the next heat is due. While there are others, it is worth waiting for a choice."""
+        if len(waiting) >= self._size * (1 if others == "none" else 2):
             return 0
-        return max(min(ticket.since for ticket in waiting) + self._fill_seconds - now, 0)
+        last = {self._last_heat.get(ticket.entrant) for ticket in waiting}
+        is_rematch = len(waiting) > 1 and len(last) == 1 and None not in last
+        is_patient = others == "returning" or (others == "playing" and is_rematch)
+        patience = self._fill_seconds * (_PATIENCE if is_patient else 1)
+        return max(min(ticket.since for ticket in waiting) + patience - now, 0)
 
     def pick(
         self,
@@ -57,6 +69,7 @@ class Matchmaker:
         self._add(heat, waits, self._size - house_seat, ratings)
         self._add(heat, dict.fromkeys(self._house, 0), self._size, ratings)
         for one in heat:
+            self._last_heat[one] = self._heats
             rivals = self._rivals.setdefault(one, deque(maxlen=_RIVALS_REMEMBERED))
             rivals.extend(other for other in heat if other != one)
         self._chance.shuffle(heat)
@@ -71,6 +84,7 @@ class Matchmaker:
 
     def forget(self, entrant: int) -> None:
         self._rivals.pop(entrant, None)
+        self._last_heat.pop(entrant, None)
 
     def _add(
         self, heat: list[int], waits: dict[int, float], size: int, ratings: Mapping[int, float]

@@ -4,13 +4,15 @@ from collections import Counter
 
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import Message
-from diamondmine.server.ladder.matchmaking import Ticket
+from diamondmine.server.ladder.matchmaking import Others, Ticket
 from diamondmine.server.matches.seat import Client
 from diamondmine.server.timing import Clock
 
 # For each heat in a row that it missed after the first, so that it cannot keep others waiting.
 BENCH_SECONDS = 30
 _MOST_BENCHES = 4
+# Whoever plays on has queued again by then.
+RETURN_SECONDS = 2
 _REPLACED = Refusal("bad_state", "This entrant has queued again on another connection.")
 
 
@@ -20,6 +22,7 @@ class Queue:
         self.waiting: dict[int, tuple[Ticket, Client]] = {}
         # The match of each.
         self.playing: dict[int, tuple[Ticket, str]] = {}
+        self._due_back: dict[int, float] = {}
         self._missed: Counter[int] = Counter()
         self._benched_until: dict[int, float] = {}
 
@@ -28,6 +31,7 @@ class Queue:
         self.answer(entrant, _REPLACED.reply())
         self.waiting[entrant] = Ticket(entrant, self._clock.seconds(), client.guest.address), client
         client.awaiting = self
+        self._due_back.pop(entrant, None)
 
     def free(self) -> list[Ticket]:
         """Those who could play now."""
@@ -37,6 +41,11 @@ class Queue:
             for entrant, (ticket, _) in self.waiting.items()
             if entrant not in self.playing and self._benched_until.get(entrant, now) <= now
         ]
+
+    def others(self) -> Others:
+        now = self._clock.seconds()
+        self._due_back = {entrant: due for entrant, due in self._due_back.items() if due > now}
+        return "returning" if self._due_back else "playing" if self.playing else "none"
 
     def call(self, entrant: int, match: str, reply: Message) -> None:
         self.playing[entrant] = self.waiting[entrant][0], match
@@ -64,6 +73,8 @@ class Queue:
             if entrant in self.waiting:
                 # Its wait starts now, or the house would fill its heat before its rivals are back.
                 self.waiting[entrant][0].since = self._clock.seconds()
+            else:
+                self._due_back[entrant] = self._clock.seconds() + RETURN_SECONDS
 
     def forget(self, entrant: int) -> None:
         self._missed.pop(entrant, None)

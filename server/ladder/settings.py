@@ -1,5 +1,6 @@
 """ladder.toml: the game that a ladder's heats play."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -37,7 +38,8 @@ class LadderSettings(msgspec.Struct, frozen=True):
 
     def maze(self, kind: str, seed: int) -> Maze:
         diamonds = self.diamonds or self.width * self.height // _CELLS_A_DIAMOND
-        return generate_maze(kind, self.width, self.height, seed=seed, diamonds=diamonds)
+        maze = generate_maze(kind, self.width, self.height, seed=seed, diamonds=diamonds)
+        return replace(maze, name=kind)
 
 
 def read_settings(path: Path) -> LadderSettings:

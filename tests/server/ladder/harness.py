@@ -1,6 +1,7 @@
 """A server with a ladder, without sockets or real time."""
 
 from diamondmine.server.ladder.ladder import Ladder
+from diamondmine.server.ladder.queue import RETURN_SECONDS
 from diamondmine.server.matches.jobs import work_at_once
 from diamondmine.server.requests.ladder import ladder_handlers
 from diamondmine.server.requests.ops import Ops
@@ -87,6 +88,7 @@ class LadderServer(Server):
         match, (leaver, *rest) = self.begin(loser, *others)
         leaver.ok("leave")
         self.play_out(match, rest)
+        self.wait(RETURN_SECONDS * 1000)
         return match
 
     def board(self):

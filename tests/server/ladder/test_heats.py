@@ -223,6 +223,21 @@ def test_a_server_without_room_says_so_on_the_board(open_ladder):
     assert "built-in miners" in server.ok("standings")["notice"]
 
 
+def test_two_groups_that_finish_at_different_times_still_meet(server):
+    first = server.begin("Ann", "Bob")
+    second = server.begin("Cy", "Di", ms=3000)
+    server.play_out(*first)
+    clients = [server.queue("Ann"), server.queue("Bob")]
+    server.wait(9000)
+    server.play_out(*second)
+    for name in ("Cy", "Di"):
+        server.wait(300)
+        clients.append(server.queue(name))
+    server.wait(0)
+    ann, bob = (client.take()["match"] for client in clients[:2])
+    assert ann != bob
+
+
 def test_a_crowd_shares_the_heats_and_meets_many_rivals(open_ladder):
     server = open_ladder(heat_size=4, heats_at_once=2, recordings_mb=0)
     waiting = {f"e{n}": server.queue(f"e{n}") for n in range(14)}

@@ -1,0 +1,36 @@
+from random import Random
+
+import pytest
+
+from benchmarks.climbing import WANTED, climb
+from diamondmine.server.ladder.matchmaking import Matchmaker, Ticket
+from diamondmine.server.ladder.ratings import Rating, rated
+
+
+@pytest.mark.parametrize("seed", range(1000, 1004))
+def test_the_board_is_in_order_and_follows_a_bot_up_and_down(seed):
+    up, down, misplaced = climb(seed, luck=3)
+    assert 0 < up <= WANTED and 0 < down <= WANTED and misplaced < 3
+
+
+def test_an_upset_counts_for_more_and_a_draw_between_equals_for_nothing():
+    strong, weak = Rating(1700, 40), Rating(1300, 40)
+    expected, upset = (rated([strong, weak], places) for places in ([1, 2], [2, 1]))
+    assert 0 < expected[0].mu - strong.mu < upset[1].mu - weak.mu
+    assert [rating.mu for rating in rated([weak, weak], [1, 1])] == [1300, 1300]
+
+
+def test_like_meets_like_until_a_wait_outweighs_the_gap():
+    ratings = {0: 1500, 1: 2000, 2: 1520, 3: 1000}
+
+    def rival(tickets):
+        return sum(Matchmaker(2, 3, [], Random(0)).pick(tickets, [], ratings, 100))
+
+    assert rival([Ticket(0, 0), Ticket(1, 99), Ticket(2, 99), Ticket(3, 99)]) == 2
+    assert rival([Ticket(0, 0), Ticket(1, 1), Ticket(2, 99), Ticket(3, 99)]) == 1
+
+
+def test_one_machine_with_many_entrants_does_not_keep_another_waiting():
+    waiting = [Ticket(one, 0, "many") for one in range(9)] + [Ticket(9, 5, "one")]
+    matchmaker = Matchmaker(2, 3, [], Random(0))
+    assert 9 in matchmaker.pick(waiting, [Ticket(10, 0, "many")], dict.fromkeys(range(10), 0), 6)
