@@ -12,7 +12,7 @@ _COMMANDS = {
     "new": "commands.new",
     "run": "commands.run",
     "check-bot": "commands.check_bot",
-    "ladder": "commands.ladder",
+    "ladder": "ladder.command",
     "collect": "commands.collect",
     "contest": "contest.command",
     "verify": "commands.verify",

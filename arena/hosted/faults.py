@@ -68,8 +68,6 @@ def last_lines(output: str) -> tuple[str, ...]:
 
 
 def ended(process: BotProcess, port: BotPort, conversation: Conversation | None) -> str:
-    if process.status is None:
-        return f"It {process.ending}."
     if not port.conversations:
         when = "before it joined the match" if conversation else "before it connected"
     elif port.match.game == "wumpus":
@@ -78,7 +76,13 @@ def ended(process: BotProcess, port: BotPort, conversation: Conversation | None)
         when = "before the game began"
     else:
         when = "while its miner was still in the maze"
-    return f"It {process.ending} {when}.{_clue(conversation)}"
+    return ended_at(process, when, conversation)
+
+
+def ended_at(process: BotProcess, when: str, conversation: Conversation | None) -> str:
+    if process.status is None:
+        return f"It {process.ending}."
+    return f"It {process.ending} {when}.{clue(conversation)}"
 
 
 def not_ready(conversation: Conversation | None, taken: int, seats: int, seconds: float) -> str:
@@ -87,30 +91,28 @@ def not_ready(conversation: Conversation | None, taken: int, seats: int, seconds
         return f"It did not connect {within}. It must connect to MINE_HOST and MINE_PORT."
     if not taken:
         cure = " It must send hello, and then join with MINE_MATCH and MINE_KEY."
-        return f"It connected, but did not join the match {within}.{_clue(conversation) or cure}"
+        return f"It connected, but did not join the match {within}.{clue(conversation) or cure}"
     if taken < seats:
         return (
             f"It seated {taken} of {counted(seats, 'miner')} {within}. A crew joins on "
             f"MINE_MINERS connections, and ready is answered only when all have sent it."
         )
-    return f"It joined, but did not send ready {within}.{_clue(conversation)}"
+    return f"It joined, but did not send ready {within}.{clue(conversation)}"
 
 
 def silent(conversation: Conversation | None, others_wait: bool, seconds: float) -> str:
     guess = " Is it in an endless loop, or waiting for a reply that it has already had?"
     if others_wait:
         guess = " A crew gets its replies only when every one of its miners has sent an action."
-    return f"It sent no action for {seconds:g} s.{_clue(conversation) or guess}"
+    return f"It sent no action for {seconds:g} s.{clue(conversation) or guess}"
 
 
 def dropped(conversation: Conversation, seconds: float) -> str:
-    return (
-        f"Its connection closed, and it did not resume within {seconds:g} s.{_clue(conversation)}"
-    )
+    return f"Its connection closed, and it did not resume within {seconds:g} s.{clue(conversation)}"
 
 
 def nonsense(conversation: Conversation) -> str:
-    return f"It sent {conversation.complaints} bad requests in a row.{_clue(conversation)}"
+    return f"It sent {conversation.complaints} bad requests in a row.{clue(conversation)}"
 
 
 def flooded() -> str:
@@ -118,11 +120,11 @@ def flooded() -> str:
 
 
 def over_budget(seconds: float, awaited: bool, conversation: Conversation | None) -> str:
-    clue = _clue(conversation) or (" The game was waiting for its next action." if awaited else "")
-    return f"It hung or was too slow: the game had waited {seconds:g} s for it.{clue}"
+    cause = clue(conversation) or (" The game was waiting for its next action." if awaited else "")
+    return f"It hung or was too slow: the game had waited {seconds:g} s for it.{cause}"
 
 
-def _clue(conversation: Conversation | None) -> str:
+def clue(conversation: Conversation | None) -> str:
     """What the conversation shows of the cause, with a space before it."""
     if conversation is None:
         return ""

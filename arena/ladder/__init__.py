@@ -1,0 +1,1 @@
+"""`mine-arena ladder`: a bot on its author's machine plays the heats of a server's ladder."""

@@ -1,0 +1,177 @@
+"""`mine-arena ladder`: enters a bot on a server's ladder, shows the board, and serves its owner."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+import click
+
+from diamondmine.arena.commands.options import (
+    chosen_bot,
+    command_argument,
+    crew_option,
+    folder_option,
+)
+from diamondmine.commandline.addresses import format_address, parse_address, saved_token
+from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
+from diamondmine.commandline.files import write_file
+from diamondmine.commandline.options import json_option
+from diamondmine.protocol.errors import BadInput
+from diamondmine.protocol.ladder import Board
+from diamondmine.protocol.text import printable
+
+if TYPE_CHECKING:
+    from diamondmine.arena.hosted.bots import Bot
+    from diamondmine.client.connection import Connection
+    from diamondmine.client.seat import Server
+
+
+@click.command(context_settings=HELP_OPTIONS)
+@click.argument("address", metavar="HOST[:PORT]")
+@click.option("--name", help="Your name on the board. Its first use enrols it, and keeps its key.")
+@click.option("--key", envvar="MINE_LADDER_KEY", help="An entrant's key, or MINE_LADDER_KEY.")
+@click.option(
+    "--games",
+    type=click.IntRange(1, 10**9),
+    default=10,
+    metavar="N",
+    help="Heats; 10 unless given.",
+)
+@folder_option
+@click.option("--strategy", metavar="NAME", help="A built-in strategy, or yours as file.py:Name.")
+@crew_option
+@click.option("--standings", is_flag=True, help="Print the board, and play nothing.")
+@click.option("--password", envvar="MINE_PASSWORD", help="The server's, or MINE_PASSWORD.")
+@click.option("--token", envvar="MINE_TOKEN", help="The owner's, or MINE_TOKEN; for these five:")
+@click.option("--enrol", metavar="NAME", help="Enrol somebody, and print the key.")
+@click.option("--new-key", metavar="NAME", help="Replace an entrant's key, and print it.")
+@click.option("--rename", nargs=2, metavar="OLD NEW", help="Rename an entrant.")
+@click.option("--remove", metavar="NAME", help="Remove an entrant for good.")
+@click.option("--csv", type=click.Path(path_type=Path), metavar="FILE", help="Export the board.")
+@click.option("-f", "--force", is_flag=True, help="Replace that FILE if it exists.")
+@json_option
+@command_argument
+@version_option
+def ladder(
+    address: str,
+    name: str | None,
+    key: str | None,
+    games: int,
+    folder: Path | None,
+    strategy: str | None,
+    crew: bool,
+    password: str | None,
+    token: str | None,
+    force: bool,
+    as_json: bool,
+    command: tuple[str, ...],
+    **errands: Any,
+) -> int:
+    """Play rated heats on the ladder of a mine-server --ladder.
+
+    Your bot runs here, as it does for `run`. If it fails you are told why, no more heats are
+    played, and the status is 1.
+
+    \b
+    Examples:
+      mine-arena ladder lab3 --name Ann --games 20 -- python bot.py
+      mine-arena ladder lab3 --bot mybot
+      mine-arena ladder lab3 --standings
+    """
+    from diamondmine.arena.ladder.keys import key_to_play_with
+    from diamondmine.client.seat import Server
+
+    asked = [f"--{option.replace('_', '-')}" for option, given in errands.items() if given]
+    asked += ["a bot"] * bool(command or strategy or folder)
+    if not asked:
+        raise BadInput("give --bot, --strategy or -- COMMAND to play, or --standings to look")
+    if len(asked) > 1:
+        raise BadInput(f"give {asked[0]} or {asked[1]}, not both")
+    bot = chosen_bot(command, strategy, folder, crew)
+    if bot and bot.game != "mine":
+        raise BadInput(f"{folder} is a hunter, and a ladder is for miners")
+    server = Server(*parse_address(address), password)
+    with server.connect() as connection:
+        if not connection.hello.get("ladder"):
+            raise BadInput(f"{connection.address} has no ladder; mine-server --ladder DIR has one")
+        if bot is None:
+            token = token or saved_token(server.host, server.port)
+            _run_errand(connection, token, force, as_json, **errands)
+            return 0
+        key = key_to_play_with(connection, name, key, token)
+    return _climb(bot, server, key, games, as_json)
+
+
+def _climb(bot: Bot, server: Server, key: str, games: int, as_json: bool) -> int:
+    from diamondmine.arena.hosted.faults import accounts, check_started
+    from diamondmine.arena.ladder.climb import Climb
+    from diamondmine.arena.ladder.text import heat_text, standing_text
+    from diamondmine.client.connection import Disconnected
+
+    heats, standing, faults = [], None, []
+    try:
+        for played in islice(Climb(bot, server, key).heats(), games):
+            if heat := played.heat:
+                page = f"http://{format_address(server.host, server.port)}/"
+                link = f"{page}#ladder&heat={heat['heat']}"
+                heats.append({**heat, "replay": link})
+                if not as_json:
+                    click.echo(heat_text(heat, played.entrant, link))
+            if faults := played.faults:
+                check_started(faults)
+                click.echo(accounts(faults), err=True)
+                warn("No more heats are played. Try the bot at home with mine-arena run.")
+                break
+        with suppress(Disconnected), server.connect() as connection:
+            standing = connection.request("entrant", key=key)["standing"]
+            if heats and not as_json:
+                click.echo(
+                    standing_text(standing, len(connection.request("standings")["standings"]))
+                )
+    finally:
+        if as_json:
+            print_json({"standing": standing, "heats": heats})
+    return int(bool(faults))
+
+
+def _run_errand(
+    connection: Connection,
+    token: str | None,
+    force: bool,
+    as_json: bool,
+    standings: bool,
+    enrol: str | None,
+    new_key: str | None,
+    rename: tuple[str, str] | None,
+    remove: str | None,
+    csv: Path | None,
+) -> None:
+    from diamondmine.arena.ladder.text import board_text
+
+    if standings:
+        reply = connection.request("standings")
+        text = board_text(cast(Board, reply))
+    elif csv:
+        reply = connection.request("export", token=token)
+        # The mark at its start tells a spreadsheet that it is UTF-8.
+        write_file(csv, reply["csv"].encode("utf-8-sig"), overwrite=force)
+        text = ""
+    elif rename:
+        reply = connection.request("rename", name=rename[0], to=rename[1], token=token)
+        text = printable(f"{rename[0]} is now {rename[1]}.")
+    elif remove:
+        reply = connection.request("unenrol", name=remove, token=token)
+        text = printable(f"{remove} was removed.")
+    else:
+        reply = connection.request(
+            "enrol" if enrol else "rekey", name=enrol or new_key, token=token
+        )
+        text = printable(f"The key of {reply['name']} is {reply['key']}")
+    del reply["ok"]
+    if as_json:
+        print_json(reply)
+    elif text:
+        click.echo(text)
