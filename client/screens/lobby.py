@@ -4,8 +4,10 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import cast
 
 from diamondmine.client.connection import Disconnected
+from diamondmine.client.screens.board import draw_board
 from diamondmine.client.screens.hunt.hunter import HunterScreen
 from diamondmine.client.screens.hunt.screen import HuntWatchScreen
 from diamondmine.client.screens.mine.live import LiveScreen
@@ -37,6 +39,7 @@ from diamondmine.client.screens.wire.hunt_seat import HuntSeat
 from diamondmine.mazes import DEFAULT_CAVES
 from diamondmine.protocol import DEFAULT_MINERS
 from diamondmine.protocol.errors import MineError, Refusal
+from diamondmine.protocol.ladder import Board
 from diamondmine.protocol.replies import Listing, Message
 
 _HELP = (
@@ -46,6 +49,7 @@ _HELP = (
     "m\tOpen a mine of your own. It closes a minute after the last has left.",
     "w\tHunt the wumpus.",
     "r\tRace drunkards: Billy against Harvey.",
+    "l\tTurn the page of the ladder's board, on a server that has one.",
     "q\tLeave. Every button also takes a click.",
 )
 _MOVES = {"up": -1, "down": 1, "pgup": -10, "pgdn": 10, "home": -(10**9), "end": 10**9}
@@ -65,6 +69,10 @@ class LobbyScreen(Screen):
         self._trouble: str | None = None
         self._opening = False
         self._at = 0
+        # None unless the server has a ladder.
+        self._board: Board | None = None
+        self._board_page = 0
+        self._ask_board()
         # The token that opened each match that we have been in.
         self._tokens: dict[str, str | None] = {}
         if access.token and access.token != offer.token:
@@ -78,6 +86,7 @@ class LobbyScreen(Screen):
             Button("m", "New mine", self._open_mine),
             Button("w", "Wumpus", self._ask_caves),
             Button("r", "Race", partial(self._ask_corner, {}, "avenue")),
+            *([Button("l", "Ladder", self._turn_board)] if self._board else []),
             Button("?", "Help", lambda: self.open(Page("The lobby", _HELP))),
             self.way_out(),
         ]
@@ -94,6 +103,8 @@ class LobbyScreen(Screen):
             tokens = self._access.tokens() if self._trouble else [self._offer.token, None]
             fetch = partial(fetch_offer, self._background.request, tokens)
             self._background.run(fetch, self._take_offer, self._lose_touch)
+            if self._board or self._trouble:
+                self._ask_board()
         return self._background.collect()
 
     def draw(self, canvas: Canvas) -> None:
@@ -102,7 +113,14 @@ class LobbyScreen(Screen):
         draw_title(canvas, "Diamond Mine", f"the lobby of {self._access.address}", *badge)
         y = self.draw_buttons(canvas, [self.buttons()])
         top = 1 + (y > 8)
-        self._draw_matches(canvas.part(1, top, min(canvas.width - 2, 100), y - top))
+        width, height = min(canvas.width - 2, 100), y - top
+        if self._board and height >= 5:
+            # Heats come and go among the matches, and the board must not jump with them.
+            rows = max(height // 3, 2)
+            below = canvas.part(1, top + rows + 1, width, height - rows - 1)
+            draw_board(below, self._board, self._board_page)
+            height = rows
+        self._draw_matches(canvas.part(1, top, width, height))
         if self._trouble:
             note = Note(self._trouble, urgent=True)
         elif self._background.overdue:
@@ -150,6 +168,19 @@ class LobbyScreen(Screen):
         names = [listing["match"] for listing in offer.matches]
         self._offer, self._trouble = offer, None
         self._choose(names.index(chosen) if chosen in names else self._at)
+
+    def _ask_board(self) -> None:
+        def take(board: Message | None) -> None:
+            self._board = cast(Board | None, board)
+
+        def lack(error: MineError) -> None:
+            if isinstance(error, Refusal):
+                take(None)
+
+        self._background.run(partial(self._background.request, "standings"), take, lack)
+
+    def _turn_board(self) -> None:
+        self._board_page += 1
 
     def _lose_touch(self, error: MineError) -> None:
         dropped = f"The connection to {self._access.address} dropped. Trying again…"

@@ -1,6 +1,7 @@
 // Starts the page: the bar at the top, the line to the server, and the screen that the address names.
 
 import { editorScreen, openInEditor } from "./editor/screen.js";
+import { ladderScreen } from "./ladder/screen.js";
 import { lobbyScreen } from "./lobby/screen.js";
 import { matchScreen } from "./match.js";
 import { fill, h, setText, shortcuts } from "./parts/dom.js";
@@ -21,6 +22,7 @@ import { hasUntriedToken, offerToken, serverToken, tryTokens } from "./wire/toke
 
 const SCREENS = {
   match: matchScreen,
+  ladder: ladderScreen,
   walk: walkScreen,
   replay: replayScreen,
   editor: editorScreen,
@@ -67,6 +69,7 @@ async function learnTokens(socket) {
   const complaint = await tryTokens(socket);
   if (complaint) complain(complaint);
   showOwner();
+  byId("to-ladder").hidden = !server.hello.ladder;
 }
 
 function showConnection() {

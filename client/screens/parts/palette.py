@@ -52,7 +52,7 @@ class Abilities(NamedTuple):
 
 _BLUE, _MAGENTA, _WHITE = 4, 5, 7
 _ASCII = (
-    str.maketrans("█▓▒░◆▲►▼◄■·•★─━│┌┐└┘●…←→↑↓", "#%+:*^>v<#.o*-=|++++O~<>^v")
+    str.maketrans("█▓▒░◆▲►▼◄■·•★─━│┌┐└┘●…←→↑↓±", "#%+:*^>v<#.o*-=|++++O~<>^v~")
     | dict.fromkeys(map(ord, "▄▀▗▟▙▖▝▜▛▘"), "*")
     | dict.fromkeys(range(0x2800, 0x2900), ".")
 )

@@ -1,0 +1,102 @@
+// One entrant: its rating over time, and its record against each rival.
+
+import { fill, h, svg } from "../parts/dom.js";
+import { link, panel } from "../parts/widgets.js";
+import { counted } from "../parts/words.js";
+import { refusalOf } from "../wire/refusal.js";
+import { server } from "../wire/server.js";
+import { serverToken } from "../wire/tokens.js";
+import { when } from "./heats.js";
+import { entrantActions } from "./owner.js";
+import { onLadder } from "./places.js";
+import { marksOf } from "./ranking.js";
+
+const SIDE = 1000;
+
+export function entrantPane(feed, name) {
+  const element = h(".slot");
+  const back = () => link("All heats", "cross", onLadder());
+  const card = (...children) => h("section.panel", { "aria-label": "Entrant" }, children);
+  feed.onChange(async () => {
+    try {
+      const { standing, history, rivals } = await server.ask("entrant", { name });
+      const { rank, rating, uncertainty, heats, house } = standing;
+      const marks = feed.board.standings.filter((one) => one.house && one.name !== standing.name);
+      fill(
+        element,
+        card(
+          h(".title", h("h2", standing.name, " ", marksOf(standing)), back()),
+          h("p", `Rank ${rank} · rating ${rating} ±${uncertainty} · ${counted(heats, "heat")}`),
+          history.length > 1 && chart(history, marks),
+          serverToken() && !house && h(".actions", entrantActions(feed, standing.name)),
+        ),
+        rivals.length > 0 && panel("rivals", "Won, drawn and lost", h("ul", rivals.map(record))),
+      );
+    } catch (error) {
+      if (refusalOf(error).code === "offline") throw error;
+      fill(element, card(h(".title", h("h2", error.message), back())));
+    }
+  });
+  return element;
+}
+
+/** Heat by heat, in a band as wide as the uncertainty, with the house teams as marks. */
+function chart(history, marks) {
+  const edges = (side) => history.map((one) => one.rating + side * one.uncertainty);
+  const low = Math.floor(Math.min(...edges(-1)) / 50) * 50;
+  const high = Math.ceil(Math.max(...edges(1)) / 50) * 50;
+  const y = (rating) => Math.round((SIDE * (high - rating)) / (high - low));
+  const points = (side) =>
+    edges(side).map(
+      (rating, at) => `${Math.round((SIDE * at) / (history.length - 1))} ${y(rating)}`,
+    );
+  const [first, last] = [history[0], history.at(-1)];
+  const plot = svg(
+    "svg.plot",
+    {
+      viewBox: `0 0 ${SIDE} ${SIDE}`,
+      preserveAspectRatio: "none",
+      role: "img",
+      "aria-label": `Its rating went from ${first.rating} to ${last.rating}`,
+    },
+    svg("path.area", { d: `M${[...points(1), ...points(-1).reverse()].join("L")}z` }),
+    svg("path.line.hue-all", { d: `M${points(0).join("L")}` }),
+  );
+  const labels = marks
+    .filter(({ rating }) => low < rating && rating < high)
+    .map(({ name, rating }) => {
+      const mark = h("span.mark", name);
+      mark.style.top = `${(100 * y(rating)) / SIDE}%`;
+      return mark;
+    });
+  return h(
+    ".chart",
+    h(
+      ".axes",
+      h("span.top", high),
+      h("span.zero", low),
+      plot,
+      h(".marks", labels),
+      h("span.start", when(first.ended)),
+      h("span.end", when(last.ended)),
+    ),
+  );
+}
+
+function record({ name, won, drawn, lost }) {
+  const shares = Object.entries({ won, drawn, lost }).map(([kind, count]) => {
+    const share = h(`i.${kind}`);
+    share.style.flexGrow = count;
+    return share;
+  });
+  return h(
+    "li",
+    h(
+      "a.row",
+      { href: onLadder({ entrant: name }) },
+      h("span.entrant", name),
+      h("span.shares", shares),
+      h("span.tally", `${won}–${drawn}–${lost}`),
+    ),
+  );
+}

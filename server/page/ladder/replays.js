@@ -1,0 +1,76 @@
+// A heat on the stage: one that was chosen, or on a projector the latest, one after another.
+
+import { fill, h } from "../parts/dom.js";
+import { link, sign } from "../parts/widgets.js";
+import { readRecording } from "../replay/recording.js";
+import { Showing } from "../replay/showing.js";
+import { refusalOf } from "../wire/refusal.js";
+import { server } from "../wire/server.js";
+import { askAside } from "../wire/socket.js";
+import { placesOf } from "./heats.js";
+import { onLadder } from "./places.js";
+
+const SPEED = 4;
+const RESULT_MS = 5000;
+
+async function recordingOf({ match }) {
+  const { recording } = await askAside("recording", { match });
+  const bytes = Uint8Array.from(atob(recording), (letter) => letter.charCodeAt(0));
+  return readRecording(new File([bytes], `${match}.mine`));
+}
+
+const outcomeOf = (heat) => h("section.panel.outcome", { "aria-label": "Places" }, placesOf(heat));
+
+export function replayPane(signal, number) {
+  const element = h(".match.replayed");
+  const back = () => link("Ladder", "trophy", onLadder());
+  let shown = false;
+  server.whenOnline(signal, async () => {
+    if (shown) return;
+    try {
+      const { heat } = await server.ask("heat", { heat: number });
+      const recording = await recordingOf(heat);
+      if (signal.aborted) return;
+      const showing = new Showing(signal, `Heat ${number}`, recording, [back()], { speed: SPEED });
+      fill(element, showing.element, outcomeOf(heat));
+      shown = true;
+    } catch (error) {
+      fill(element, sign("replay", "There is no replay", refusalOf(error).message, back()));
+    }
+  });
+  return element;
+}
+
+export function projectorPane(signal, feed) {
+  const waiting = "Heats are shown here as soon as they have been played.";
+  const element = h(".match", sign("projector", "Waiting for a heat", waiting));
+  // When each of the latest heats was last shown, counting showings.
+  let [turns, turn] = [new Map(), 0];
+  let [current, busy] = [new AbortController(), false];
+  signal.addEventListener("abort", () => current.abort());
+
+  const showNext = async () => {
+    const heats = (await server.ask("heats")).heats.filter((heat) => heat.recorded);
+    turns = new Map(heats.map(({ heat }) => [heat, turns.get(heat) ?? 0]));
+    const [heat] = heats.sort((a, b) => turns.get(a.heat) - turns.get(b.heat));
+    if (!heat) return;
+    turns.set(heat.heat, ++turn);
+    const recording = await recordingOf(heat);
+    if (signal.aborted) return;
+    current.abort();
+    current = new AbortController();
+    await new Promise((onEnd) => {
+      const options = { speed: SPEED, onEnd };
+      const showing = new Showing(current.signal, `Heat ${heat.heat}`, recording, [], options);
+      fill(element, showing.element, outcomeOf(heat));
+    });
+    await new Promise((wake) => setTimeout(wake, RESULT_MS));
+  };
+  feed.onBoard(async () => {
+    if (busy) return;
+    busy = true;
+    await showNext().catch(refusalOf);
+    busy = false;
+  });
+  return element;
+}
