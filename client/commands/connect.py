@@ -1,5 +1,7 @@
 """`mine-client connect`: the lobby, a match or a hunt on any server."""
 
+import sys
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -15,6 +17,7 @@ from diamondmine.commandline.options import json_option
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
 from diamondmine.protocol.text import counted, printable
 
+_PASSWORD_TRIES = 3
 _EXAMPLES = """\b
 Examples:
   mine-client connect classroom                     the lobby
@@ -42,7 +45,9 @@ Examples:
     envvar="MINE_TOKEN",
     help="The owner's or a match's; or MINE_TOKEN.",
 )
-@click.option("--password", envvar="MINE_PASSWORD", help="The server's; or MINE_PASSWORD.")
+@click.option(
+    "--password", envvar="MINE_PASSWORD", help="The server's; or MINE_PASSWORD; or it is asked for."
+)
 @click.option("--name", type=printable, metavar="NAME", help="The hunter's name, for spectators.")
 # For `mine-arena run --watch`, whose game may be paused and paced but not changed.
 @click.option("--hosted", is_flag=True, hidden=True)
@@ -74,7 +79,7 @@ def connect(
     for name, value in hunt.items():
         if not wumpus and value is not None and value is not False:
             raise BadInput(f"--{name.replace('_', '-')} is for a hunt; add --wumpus")
-    access = Access(Server(*parse_address(address), password), token or None)
+    access = Access(_unlocked(Server(*parse_address(address), password)), token or None)
     if wumpus:
         display.hunt(access, plain, **hunt)
         return
@@ -99,6 +104,20 @@ def connect(
         display.watch_on_screen(feed, hosted=hosted)
     else:
         display.watch_in_lines(feed, as_json)
+
+
+def _unlocked(server: Server) -> Server:
+    """A person at a terminal is asked for a password that is missing or wrong."""
+    for _ in range(_PASSWORD_TRIES if sys.stdin and sys.stdin.isatty() else 0):
+        try:
+            server.connect().close()
+            break
+        except Refusal as refusal:
+            if refusal.code != "bad_password":
+                raise
+            click.echo(printable(refusal.message), err=True)
+        server = replace(server, password=click.prompt("Password", hide_input=True, err=True))
+    return server
 
 
 def _offer_of(access: Access) -> OnOffer:

@@ -54,7 +54,7 @@ def watch_on_screen(feed: Feed, start: bool = False, hosted: bool = False) -> No
     show(screen := HostedScreen(feed) if hosted else LiveScreen(feed, start))
     if screen.feed.lost and feed.access.private:
         raise MineError("the private server has died")
-    if result := screen.view["result"]:
+    if not screen.feed.barred and (result := screen.view["result"]):
         click.echo("\n".join(account(result, screen.view.get("totals", ()))))
 
 

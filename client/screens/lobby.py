@@ -46,10 +46,11 @@ _HELP = (
     "↑ ↓\tChoose a match; or click it.",
     "Enter\tWatch it. With its owner's token, you have the controls.",
     "o\tEnter a token, and run the match as its owner.",
-    "m\tOpen a mine of your own. It closes a minute after the last has left.",
+    "m\tOpen a mine of your own. Its game goes on when you come back here.",
     "w\tHunt the wumpus.",
     "r\tRace drunkards: Billy against Harvey.",
     "l\tTurn the page of the ladder's board, on a server that has one.",
+    "b\tGo back to the last race.",
     "q\tLeave. Every button also takes a click.",
 )
 _MOVES = {"up": -1, "down": 1, "pgup": -10, "pgdn": 10, "home": -(10**9), "end": 10**9}
@@ -73,8 +74,7 @@ class LobbyScreen(Screen):
         self._board: Board | None = None
         self._board_page = 0
         self._ask_board()
-        # The token that opened each match that we have been in.
-        self._tokens: dict[str, str | None] = {}
+        self._race: WalkScreen | None = None
         if access.token and access.token != offer.token:
             self.flash("Your token is not the server's. It will be tried on the match you open.")
 
@@ -87,6 +87,7 @@ class LobbyScreen(Screen):
             Button("w", "Wumpus", self._ask_caves),
             Button("r", "Race", partial(self._ask_corner, {}, "avenue")),
             *([Button("l", "Ladder", self._turn_board)] if self._board else []),
+            *([Button("b", "Last race", self._reopen_race)] if self._race else []),
             Button("?", "Help", lambda: self.open(Page("The lobby", _HELP))),
             self.way_out(),
         ]
@@ -204,14 +205,12 @@ class LobbyScreen(Screen):
             self._background.run(make, arrive, fail)
 
     def _enter(self, match: str, tokens: list[str | None]) -> Screen:
-        feed = Feed(self._access, match, tokens)
-        self._tokens[match] = feed.token
-        return screen_for(feed)
+        return screen_for(Feed(self._access, match, tokens))
 
     def _watch_chosen(self) -> None:
         if self._offer.matches:
             match = self._chosen["match"]
-            tokens = self._access.tokens(first=self._tokens.get(match))
+            tokens = self._access.tokens(first=self._access.held.get(match))
             self._visit(partial(self._enter, match, tokens), partial(self._ask_token, match))
 
     def _ask_token(self, match: str) -> None:
@@ -222,8 +221,8 @@ class LobbyScreen(Screen):
 
     def _open_mine(self) -> None:
         def make() -> Screen:
-            settings = {"game": "mine", "miners": DEFAULT_MINERS, "token": self._offer.token}
-            opened = self._background.request("create", **settings)
+            settings = {"game": "mine", "miners": DEFAULT_MINERS, "unattended": True}
+            opened = self._background.request("create", token=self._offer.token, **settings)
             # The server's token has higher limits, and may shut it down.
             return self._enter(opened["match"], [self._offer.token or opened["token"]])
 
@@ -233,7 +232,7 @@ class LobbyScreen(Screen):
         def make(caves: str) -> Screen:
             warnings: list[str] = []
             screen = HunterScreen(HuntSeat(self._access, caves, warnings.append))
-            screen.flash(" ".join(warnings[:2]))
+            screen.flash(" ".join(warnings))
             return screen
 
         def accept(text: str) -> None:
@@ -243,10 +242,16 @@ class LobbyScreen(Screen):
         offer = partial(names_and_files, self._offer.caves)
         self.open(Prompt("Hunt in which caves?", advice, accept, "", offer))
 
+    def _reopen_race(self) -> None:
+        if self._race:
+            self._race = self._race.reopened()
+            self.open(self._race)
+
     def _ask_corner(self, race: Message, field: str) -> None:
         def make(whole: Message) -> Screen:
             reply = self._background.request("walk", token=self._offer.token, **whole)
-            return WalkScreen(self._access, whole, reply["result"])
+            self._race = WalkScreen(self._access, whole, reply["result"])
+            return self._race
 
         def accept(text: str) -> None:
             given = race | {field: whole_number(text, -FARTHEST, FARTHEST)}

@@ -1,5 +1,6 @@
-"""The map of the caves visited: drawn while they fit, and listed when they do not."""
+"""The map of the caves that are known: drawn while they fit, and listed when they do not."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from math import dist
 
@@ -19,6 +20,7 @@ from diamondmine.client.screens.parts.palette import (
 from diamondmine.protocol.replies import CaveWarning, VisitedCave
 
 WARNINGS: dict[CaveWarning, int] = {"stench": GREEN, "draft": CYAN, "bats": VIOLET}
+DWELLERS = {"wumpus": GREEN, "pit": CYAN, "bats": VIOLET}
 # Past this many a drawing is a tangle.
 _MOST_DRAWN = 30
 _LABEL_WIDTH = 9
@@ -28,11 +30,18 @@ _DOTS = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))
 Spot = tuple[int, int]
 
 
-def draw_map(area: Canvas, visited: list[VisitedCave], here: int | None, listed: bool) -> None:
+def draw_map(
+    area: Canvas,
+    visited: list[VisitedCave],
+    here: int | None,
+    listed: bool,
+    found: Mapping[int, str],
+) -> None:
+    """`found` has what began in each cave."""
     drawing = area.part(0, 0, area.width, area.height - 1)
     slots = _slots(drawing.width, drawing.height)
     if listed or len(visited) > min(len(slots), _MOST_DRAWN):
-        _draw_list(area, visited, here)
+        _draw_list(area, visited, here, found)
         return
     order = {cave["number"]: index for index, cave in enumerate(visited)}
     tunnels = {
@@ -47,15 +56,18 @@ def draw_map(area: Canvas, visited: list[VisitedCave], here: int | None, listed:
         lines = [(spots[start], spots[end]) for start, end in chosen]
         _draw_lines(drawing, lines, GOLD if from_here else FAINT)
     for cave, spot in zip(visited, spots, strict=True):
-        _draw_cave(drawing, cave, spot, cave["number"] == here)
+        _draw_cave(drawing, cave, spot, cave["number"] == here, found.get(cave["number"]))
     x = 0
     for warning, colour in WARNINGS.items():
         x = area.write(x, area.height - 1, warning[0].upper(), BLACK, colour)
         x = area.write(x, area.height - 1, f" {warning} ", SOFT)
-    area.write(area.write(x, area.height - 1, "?", WHITE), area.height - 1, " unexplored", SOFT)
+    if not found:
+        area.write(area.write(x, area.height - 1, "?", WHITE), area.height - 1, " unexplored", SOFT)
 
 
-def _draw_cave(area: Canvas, cave: VisitedCave, spot: Spot, is_here: bool) -> None:
+def _draw_cave(
+    area: Canvas, cave: VisitedCave, spot: Spot, is_here: bool, dweller: str | None
+) -> None:
     number = f"[{cave['number']}]" if is_here else f" {cave['number']} "
     unexplored = sum(end["number"] is None for end in cave["tunnels"])
     pieces = [
@@ -63,6 +75,8 @@ def _draw_cave(area: Canvas, cave: VisitedCave, spot: Spot, is_here: bool) -> No
         *((warning[0].upper(), BLACK, WARNINGS[warning]) for warning in cave["warnings"]),
         ("?" * min(unexplored, 3), SOFT, CHIP) if cave["tunnels"] else ("bats", VIOLET, CHIP),
     ]
+    if dweller:
+        pieces[1:] = [(dweller, BLACK, DWELLERS[dweller])]
     x, y = spot
     x -= sum(len(text) for text, _, _ in pieces) // 2
     for text, fg, bg in pieces:
@@ -129,7 +143,9 @@ def _hides(spot: Spot, start: Spot, end: Spot) -> bool:
     return spot not in (start, end) and detour < 1
 
 
-def _draw_list(area: Canvas, visited: list[VisitedCave], here: int | None) -> None:
+def _draw_list(
+    area: Canvas, visited: list[VisitedCave], here: int | None, found: Mapping[int, str]
+) -> None:
     """The latest that fit, and always the hunter's own."""
     room = max(area.height - 1, 1)
     at = next((n for n, cave in enumerate(visited) if cave["number"] == here), len(visited))
@@ -137,6 +153,7 @@ def _draw_list(area: Canvas, visited: list[VisitedCave], here: int | None) -> No
     shown = visited[first : first + room]
     ends = [
         " ".join("?" if end["number"] is None else str(end["number"]) for end in cave["tunnels"])
+        + (f" {found[cave['number']]}" if cave["number"] in found else "")
         for cave in shown
     ]
     names = [f"{cave['number']:>2} {cave['name']}" for cave in shown]

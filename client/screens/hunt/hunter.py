@@ -49,6 +49,9 @@ class HunterScreen(HuntScreen):
             *self.reading_buttons(_HELP),
         ]
 
+    def way_out(self) -> Button:
+        return super().way_out()._replace(act=partial(self._give_up, self.leave))
+
     def tunnel_buttons(self, tunnel: int) -> Sequence[Button]:
         return [Button("", op.title(), partial(self._act, op, tunnel)) for op in _ASKING]
 
@@ -95,11 +98,13 @@ class HunterScreen(HuntScreen):
         self._play(partial(self._hunt_seat.act, op, tunnel))
 
     def _again(self, same: bool) -> None:
-        deal = partial(self._play, partial(self._hunt_seat.again, same))
+        self._give_up(partial(self._play, partial(self._hunt_seat.again, same)))
+
+    def _give_up(self, then: Callable[[], object]) -> None:
         if self.view["result"] or not self.view["actions"]:
-            deal()
+            then()
         else:
-            self.open(Question("Give up", "This hunt is not over. Give it up?", deal))
+            self.open(Question("Give up", "This hunt is not over. Give it up?", then))
 
     def _play(self, job: Callable[[], None]) -> None:
         def play() -> HuntView:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import click
 
 from diamondmine.client.connection import Disconnected
-from diamondmine.client.screens.hunt.words import Story, entry, score, title
+from diamondmine.client.screens.hunt.words import Story, chart, score, title
 from diamondmine.client.screens.wire.hunt_seat import HuntSeat
 from diamondmine.protocol.errors import MineError
 from diamondmine.protocol.replies import HuntView
@@ -16,7 +16,9 @@ from diamondmine.protocol.text import printable
 _ORDER = re.compile(r"(m|move|t|toss|throw)(?: ?(?:to )?(?:tunnel )?([-+]?\d{1,9}))?")
 _USAGE = "Type m 2 to move through tunnel 2, t 1 to toss a grenade down tunnel 1, or q to quit."
 _MORE = "Also: look, map, hint, again (a new hunt), same (this deal from its start), help."
-_AFTERWARDS = "Type again for a new hunt, same for this deal once more, or q to quit."
+_AFTERWARDS = (
+    "Type again for a new hunt, same for this deal once more, map for all the caves, or q to quit."
+)
 _RULES = (
     "Stun every wumpus with a grenade from the next cave, before the grenades run out. "
     "A stench means a wumpus next door, a draft the pit, and flapping the bats. "
@@ -72,7 +74,7 @@ def _obey(hunt_seat: HuntSeat, words: str) -> list[str]:
         hunt_seat.again(same=words in ("same", "s"))
         return []
     if words == "map":
-        return [entry(cave) for cave in view["visited"]]
+        return chart(view)
     if words in ("help", "?"):
         return [_RULES, _USAGE, _MORE]
     if view["result"] or view["percept"] is None:

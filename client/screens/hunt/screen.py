@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from diamondmine.client.screens.hunt.cave_map import WARNINGS, draw_map
-from diamondmine.client.screens.hunt.words import Story, entry, score, title
+from diamondmine.client.screens.hunt.words import Story, chart, dwellers, known_caves, score, title
 from diamondmine.client.screens.parts.canvas import Canvas, fitted, wrapped
 from diamondmine.client.screens.parts.dialogs import Page
 from diamondmine.client.screens.parts.palette import (
@@ -28,7 +28,7 @@ from diamondmine.protocol.text import printable
 
 READING_HELP = (
     "v\tThe map as a drawing, or as a list with the caves' names.",
-    "l\tThe whole log, and every cave visited.",
+    "l\tThe whole log, and every cave visited; at the end, every cave.",
     "q\tLeave. Every button also takes a click.",
     "",
     "Stun every wumpus with a grenade from the next cave, before the grenades run out. "
@@ -93,11 +93,12 @@ class HuntScreen(Screen):
         if percept:
             beside = body.width >= _CAVE_WIDTH + _LEAST_MAP
             width = max(_CAVE_WIDTH, body.width // 3) if beside else body.width
-            chart = body.part(width + 2, 0, body.width, body.height) if beside else body
+            room = body.part(width + 2, 0, body.width, body.height) if beside else body
             if beside or not self._listed:
                 self._draw_cave(body.part(0, 0, width, body.height), percept, view["result"])
             if beside or self._listed:
-                draw_map(chart, view["visited"], percept["cave"]["number"], self._listed)
+                here, found = percept["cave"]["number"], dwellers(view["result"])
+                draw_map(room, known_caves(view), here, self._listed, found)
         top, bottom = y - log_height, self.draw_note(canvas, y, self.note())
         self._draw_log(canvas.part(0, top, canvas.width, bottom - top, BAR))
 
@@ -140,8 +141,8 @@ class HuntScreen(Screen):
         self._listed = not self._listed
 
     def _show_log(self) -> None:
-        lines = [*map(entry, self.view["visited"]), "", *map(" ".join, self._log)]
-        page = Page("The caves visited, and the log", list(map(printable, lines)))
+        lines = [*chart(self.view), "", *map(" ".join, self._log)]
+        page = Page("The caves, and the log", list(map(printable, lines)))
         page.press("end")
         self.open(page)
 

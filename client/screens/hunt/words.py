@@ -30,15 +30,55 @@ def reveal(result: HuntResult) -> list[str]:
     ]
 
 
-def entry(cave: VisitedCave) -> str:
-    """One line of the map."""
+def known_caves(view: HuntView) -> list[VisitedCave]:
+    """Those visited; at the end all the rest too, each after one that leads to it if any does."""
+    if not view["result"] or "caves" not in view["result"]:
+        return view["visited"]
+    whole = {cave["number"]: cave for cave in view["result"]["caves"]}
+    warnings = {cave["number"]: cave["warnings"] for cave in view["visited"]}
+    order, placed = list(warnings), set(warnings)
+    for number in order:
+        fresh = [end for end in dict.fromkeys(whole[number]["tunnels"]) if end not in placed]
+        order += fresh
+        placed.update(fresh)
+    return [
+        {
+            "number": number,
+            "name": whole[number]["name"],
+            "tunnels": [{"number": n, "name": whole[n]["name"]} for n in whole[number]["tunnels"]],
+            "warnings": warnings.get(number, []),
+        }
+        for number in (*order, *(number for number in whole if number not in placed))
+    ]
+
+
+def dwellers(result: HuntResult | None) -> dict[int, str]:
+    """What began in each cave, once that may be known."""
+    if not result:
+        return {}
+    placement = result["placement"]
+    lairs = dict.fromkeys(placement["wumpi"], "wumpus")
+    return {placement["pit"]: "pit", placement["bats"]: "bats"} | lairs
+
+
+def chart(view: HuntView) -> list[str]:
+    """The map, a cave to a line."""
+    found, visited = dwellers(view["result"]), {cave["number"] for cave in view["visited"]}
+    return [
+        _entry(cave, found.get(cave["number"]), cave["number"] in visited)
+        for cave in known_caves(view)
+    ]
+
+
+def _entry(cave: VisitedCave, dweller: str | None, visited: bool) -> str:
     name = f"{cave['name']} (cave {cave['number']})"
     if not cave["tunnels"]:
         return f"{name}: the bats live here."
     ends = ", ".join(
         "?" if end["number"] is None else str(end["number"]) for end in cave["tunnels"]
     )
-    return f"{name}: tunnels to {ends}; {', '.join(cave['warnings']) or 'no warning'}."
+    met = ", ".join(cave["warnings"]) or ("no warning" if visited else "not visited")
+    return f"{name}: tunnels to {ends}; {f'the {dweller} began here' if dweller else met}."
 
 
 class Story:

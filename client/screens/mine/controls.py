@@ -17,7 +17,7 @@ from diamondmine.client.screens.wire.access import OnOffer, fetch_offer, maze_se
 from diamondmine.client.screens.wire.feed import Feed
 from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.protocol import DEFAULT_MINERS, MAX_MINUTES, MAX_STEP_DELAY_MS, STRATEGIES
-from diamondmine.protocol.errors import BadInput, Refusal
+from diamondmine.protocol.errors import BadInput, MineError, Refusal
 from diamondmine.protocol.recording import SUFFIX
 from diamondmine.protocol.replies import Message, MinerView, MineView
 
@@ -27,7 +27,7 @@ OWNER_HELP = (
     "l\tLoad a maze, by name or from a file. It stops the game.",
     "n\tThe number of built-in miners. It stops the game.",
     "d  t\tThe duration and the step delay. They take effect at once.",
-    "m\tMore: strategy, kick, save the recording, invite, shut down.",
+    "m\tMore: strategy, fair play, routes, kick, save the recording, invite, shut down.",
 )
 _MOST_MINERS = 2**31 - 1
 # The least that a tick of lockstep lasts, in ms.
@@ -40,24 +40,27 @@ class Controls:
         self._offer = OnOffer(None, [], [], [], list(STRATEGIES))
         # The view may lag behind keys that come quickly.
         self._paced: int | None = None
+        # Refusals of changes that the screen has yet to hear of.
+        self._unheard: list[MineError] = []
         if feed.owner:
             background.run(partial(fetch_offer, background.request, [feed.token, None]), self._keep)
 
     def playing(self, result: Button) -> list[Button]:
         state = self._view["state"]
         paused = state == "paused"
-        idle = _unless(paused or state == "running", "No game is running.")
+        idle = _unless(self._is_under_way, "No game is running.")
 
         def button(key: str, label: str, op: str, works: bool, why: str) -> Button:
             off = self._locked or (None if works else why)
-            return Button(key, label, partial(self.send, op), off, (" ",) * (key == "p"))
+            act = self.start if op == "start" else partial(self.send, op)
+            return Button(key, label, act, off, (" ",) * (key == "p"))
 
         # Padded, so that the next button does not slide under the mouse.
         label = "Pause" if state == "over" else "Pause   "
         pause = ("Continue", "continue") if paused else (label, "pause")
         return [
             button("s", "Start", "start", state in ("waiting", "over"), "The game is under way."),
-            button("p", *pause, paused or state == "running", "No game is running."),
+            button("p", *pause, self._is_under_way, "No game is running."),
             button("x", "Stop", "stop", state != "waiting", "The game has not started."),
             result
             if state == "over"
@@ -79,7 +82,7 @@ class Controls:
             Button("l", "Load maze", self._ask_maze, off),
             Button("n", f"Miners {view['settings']['miners']}", self._ask_miners, off),
             Button("d", f"Duration {self._minutes} min", self._ask_duration, off),
-            Button("t", f"Delay {view['step_delay_ms']} ms", self._ask_delay, off),
+            Button("t", f"Delay {self._delay} ms", self._ask_delay, off),
         ]
 
     def seldom(self, followed: MinerView | None) -> list[Button]:
@@ -87,6 +90,8 @@ class Controls:
         kick = partial(self._ask_kick, followed) if followed else lambda: None
         return [
             Button("a", f"Strategy of the miners: {strategy}", self._ask_strategy, off),
+            self._switch("g", "Fair play", "fair_play", stops=True),
+            self._switch("b", "Built-in miners draw their routes", "draw_routes", stops=False),
             Button("k", "Kick the followed miner", kick, off or _unless(followed, "Follow one.")),
             Button(
                 "w",
@@ -106,6 +111,49 @@ class Controls:
     def send(self, op: str, then: Callable[[Any], object] = lambda _: None, **fields: Any) -> None:
         self._background.run(partial(self._request, op, **fields), then)
 
+    def start(self) -> None:
+        """Not after a change that is refused while this waits its turn."""
+        refused = self._unheard
+
+        def start() -> None:
+            if refused:
+                raise MineError(f"Not started. {refused[0]}")
+            self._request("start")
+
+        self._background.run(start)
+
+    def _change(
+        self, job: Callable[[], Any], then: Callable[[Any], object] = lambda _: None
+    ) -> None:
+        unheard = self._unheard
+
+        def attempt() -> Any:
+            try:
+                return job()
+            except MineError as error:
+                unheard.append(error)
+                raise
+
+        def tell(error: MineError) -> None:
+            self._unheard = []
+            self._screen.complain(error)
+
+        self._background.run(attempt, then, tell)
+
+    def _configure(self, told: str = "", **settings: Any) -> None:
+        request = partial(self._request, "configure", **settings)
+        self._change(request, lambda _: self._screen.flash(told) if told else None)
+
+    def _switch(self, key: str, label: str, setting: str, stops: bool) -> Button:
+        is_on, under_way = bool(self._view["settings"].get(setting)), self._is_under_way
+        when = ", from the next round" * (under_way and not stops)
+        told = f"{label}: {'off' if is_on else 'on'}{when}."
+        act = partial(self._configure, told, **{setting: not is_on})
+        question = Question(label, "This stops the game that is under way. Go on?", act)
+        ask = partial(self._screen.open, question)
+        label = f"{label}: {'on' if is_on else 'off'}"
+        return Button(key, label, ask if stops and under_way else act, self._locked)
+
     def _step(self) -> None:
         def step() -> None:
             with suppress(Refusal):
@@ -119,11 +167,11 @@ class Controls:
         beyond = [pace for pace in _PACES[::onward] if (now - pace) * onward > 0]
         self._paced = pace = beyond[0] if beyond else now
         told = f"{1000 / pace:.3g} steps a second." if pace else "As fast as the bots answer."
-        self.send("configure", lambda _: self._screen.flash(told), pace_ms=pace)
+        self._configure(told, pace_ms=pace)
 
     def _ask_miners(self, count: int | None = None, news: str = "") -> None:
         def accept(text: str) -> None:
-            self.send("configure", miners=whole_number(text, 1, _MOST_MINERS))
+            self._configure(miners=whole_number(text, 1, _MOST_MINERS))
 
         advice = news or "This stops the game, and puts new built-in miners in place of the old."
         count = count or self._view["settings"]["miners"] or DEFAULT_MINERS
@@ -141,7 +189,16 @@ class Controls:
 
     @property
     def _minutes(self) -> str:
-        return f"{self._view['duration_ms'] / 60_000:.5g}"
+        """A finished round keeps its own times, so these are the settings'."""
+        return f"{self._view['settings'].get('minutes', self._view['duration_ms'] / 60_000):.5g}"
+
+    @property
+    def _delay(self) -> str:
+        return str(self._view["settings"].get("step_delay_ms", self._view["step_delay_ms"]))
+
+    @property
+    def _is_under_way(self) -> bool:
+        return self._view["state"] in ("running", "paused")
 
     def _keep(self, offer: OnOffer) -> None:
         self._offer = offer
@@ -156,18 +213,19 @@ class Controls:
 
         def load(wanted: str) -> list[str]:
             warnings: list[str] = []
-            self._request("configure", **maze_settings(wanted, names, warnings.append))
-            return warnings
+            reply = self._request("configure", **maze_settings(wanted, names, warnings.append))
+            return warnings or reply.get("warnings", [])
 
         def loaded(warnings: list[str]) -> None:
-            self._screen.flash(" ".join(warnings[:2]))
+            self._screen.flash(" ".join(warnings))
             if self._screen.front is self._screen:
                 self._ask_miners(miners, "The maze is loaded, and has no miners yet. How many?")
 
         def accept(text: str) -> None:
             if not text:
                 raise BadInput("Choose a maze with the arrows, or type a name or a path.")
-            self._background.run(partial(load, os.path.expanduser(text)), loaded)
+            self._screen.flash(f"Loading {text}…")
+            self._change(partial(load, os.path.expanduser(text)), loaded)
 
         advice = "Choose with ↑↓, or type a name or a path; Tab completes it. This stops the game."
         self._screen.open(
@@ -178,7 +236,7 @@ class Controls:
         def accept(text: str) -> None:
             with suppress(ValueError):
                 if 0 < (minutes := float(text.replace(",", "."))) <= MAX_MINUTES:
-                    return self.send("configure", minutes=minutes)
+                    return self._configure(minutes=minutes)
             raise BadInput(f"Give a number above 0 and at most {MAX_MINUTES:,}, such as 2.5.")
 
         advice = "The whole countdown. It takes effect at once, so a short one may end the game."
@@ -186,11 +244,10 @@ class Controls:
 
     def _ask_delay(self) -> None:
         def accept(text: str) -> None:
-            self.send("configure", step_delay_ms=whole_number(text, 0, MAX_STEP_DELAY_MS))
+            self._configure(step_delay_ms=whole_number(text, 0, MAX_STEP_DELAY_MS))
 
         advice = "A miner's pause after each action. It takes effect at once."
-        now = str(self._view["step_delay_ms"])
-        self._screen.open(Prompt("Step delay in ms", advice, accept, now))
+        self._screen.open(Prompt("Step delay in ms", advice, accept, self._delay))
 
     def _ask_strategy(self) -> None:
         names = self._offer.strategies
@@ -198,7 +255,7 @@ class Controls:
         def accept(text: str) -> None:
             if text not in names:
                 raise BadInput(f"Choose one of {', '.join(names)}.")
-            self.send("configure", strategy=text)
+            self._configure(strategy=text)
 
         def offer(typed: str) -> list[str]:
             return [name for name in names if name.startswith(typed)]

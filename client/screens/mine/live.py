@@ -6,12 +6,13 @@ from functools import partial
 
 from diamondmine.client.screens.mine.camera import Cell
 from diamondmine.client.screens.mine.controls import OWNER_HELP, Controls
+from diamondmine.client.screens.mine.invitation import invitation, owners_tokens
 from diamondmine.client.screens.mine.screen import LOOKING_HELP, READING_HELP, MineScreen
 from diamondmine.client.screens.mine.words import seconds_left
 from diamondmine.client.screens.parts.background import Background
 from diamondmine.client.screens.parts.canvas import Canvas
 from diamondmine.client.screens.parts.dialogs import Menu, Page, token_prompt
-from diamondmine.client.screens.parts.palette import RED, STATES
+from diamondmine.client.screens.parts.palette import GOLD, RED, STATES
 from diamondmine.client.screens.parts.screen import Button, Note, draw_title
 from diamondmine.client.screens.wire.feed import Feed
 from diamondmine.protocol.replies import MineView
@@ -38,7 +39,7 @@ class LiveScreen(MineScreen):
         self._seen: set[Cell] = set()
         self._seen_at = 0.0
         if start:
-            self._controls.send("start")
+            self._controls.start()
 
     def _watch(self, feed: Feed) -> None:
         self.feed, self._controls = feed, Controls(self, feed, self._background)
@@ -50,6 +51,8 @@ class LiveScreen(MineScreen):
         return view
 
     def button_rows(self) -> list[list[Button]]:
+        if self.feed.barred:
+            return [[Button("o", "Enter a token", self._ask_token), self.way_out()]]
         return [
             [*self._controls.settings(), Button("m", "More", self._show_more)],
             [
@@ -61,7 +64,7 @@ class LiveScreen(MineScreen):
         ]
 
     def buttons(self) -> Sequence[Button]:
-        return [*super().buttons(), *self._more()]
+        return self.button_rows()[0] if self.feed.barred else [*super().buttons(), *self._more()]
 
     def tick(self) -> bool:
         if self.feed.lost and self.feed.access.private:
@@ -72,9 +75,20 @@ class LiveScreen(MineScreen):
 
     def draw(self, canvas: Canvas) -> None:
         view, feed = self.view, self.feed
+        if feed.barred:
+            draw_title(canvas, view["title"], feed.match, "SEALED", GOLD)
+            y = self.draw_buttons(canvas, self.button_rows())
+            canvas.centre(y // 2, "This match is sealed.", GOLD)
+            self.draw_note(canvas, y, Note(feed.status or ""))
+            return
         badge, colour = ("OFFLINE", RED) if feed.trouble else STATES[view["state"]]
-        role = "" if feed.owner else " · watching"
-        detail = f"{view['settings']['maze']} · round {view['round']}{role}"
+        settings = view["settings"]
+        facts = {
+            "watching": not feed.owner,
+            "sealed": settings["sealed"] and (settings.get("stays_sealed") or not view["result"]),
+            "fair play": settings.get("fair_play"),
+        }
+        detail = " · ".join([settings["maze"], f"round {view['round']}", *filter(facts.get, facts)])
         draw_title(canvas, view["title"], detail, badge, colour, seconds_left(view))
         y = self.draw_buttons(canvas, self.button_rows())
         seen = self._seen if self._dimming and self.followed_miner else None
@@ -99,19 +113,29 @@ class LiveScreen(MineScreen):
     def advice(self) -> Note | None:
         """What to do next."""
         view, feed = self.view, self.feed
+        settings = view["settings"]
+        opens = feed.owner and settings["sealed"] and not settings.get("stays_sealed")
+        if view["state"] == "over" and opens:
+            return Note("The seal is open: anyone can see the maze until you press s or x.")
         if view["state"] == "over" and feed.owner:
             return Note(
                 "Press s to play again, r for the whole result, w to save the recording.", tip=True
             )
         if view["state"] != "waiting":
             return None
-        if seats := view["settings"]["seats"]:
-            return Note(f"It starts by itself when the bots in its {seats} seats are ready.")
-        if not feed.owner:
-            return Note("Waiting for the start.")
-        if not view["miners"]:
-            return Note("No miners yet. Press n for built-in ones, or i to invite bots.")
-        return Note("Ready. Press s to start.")
+        if seats := settings["seats"]:
+            text = f"It starts by itself when the bots in its {seats} seats are ready."
+        elif not feed.owner:
+            text = "Waiting for the start."
+        elif not view["miners"]:
+            text = "No miners yet. Press n for built-in ones, or i to invite bots."
+        else:
+            text = (
+                "It repeats. Press s to start now."
+                if settings["repeat"]
+                else "Ready. Press s to start."
+            )
+        return Note(text + " It is sealed only until the round ends." * opens)
 
     def dimming_button(self, label: str = "Dim what the followed miner has not seen") -> Button:
         return Button("v", label, self._toggle_dimming)
@@ -120,27 +144,24 @@ class LiveScreen(MineScreen):
         return [
             self.drawing_button(),
             self.dimming_button(),
-            Button("i", "Invite spectators and bots", self._show_invitation),
+            Button(
+                "i",
+                "Invite spectators and bots",
+                lambda: self.open(Page("Invite", invitation(self.feed))),
+            ),
             Button("o", "Enter the owner's token", self._ask_token),
+            Button(
+                "j",
+                "Show this match's tokens",
+                lambda: self.open(Page("Tokens", owners_tokens(self.feed))),
+                None if self.feed.owner else "They are for its owner.",
+            ),
             *self._controls.pacing(),
             *self._controls.seldom(self.followed_miner),
         ]
 
     def _show_more(self) -> None:
         self.open(Menu("More", self._more()))
-
-    def _show_invitation(self) -> None:
-        address, match = self.feed.access.address, self.feed.match
-        lines = [
-            f"Terminal\tmine-client connect {address} --watch {match}",
-            f"Browser\thttp://{address}/#match={match}",
-            f"Bots\tmine-client bot {address} --match {match}",
-            "",
-            "Bots join while the match is waiting.",
-        ]
-        if self.feed.access.private:
-            lines.append("This server is for this machine alone. mine-server serves a network.")
-        self.open(Page("Invite", lines))
 
     def _ask_token(self) -> None:
         access, match = self.feed.access, self.feed.match
@@ -149,7 +170,7 @@ class LiveScreen(MineScreen):
             self._background.run(partial(Feed, access, match, [token]), switch)
 
         def switch(feed: Feed) -> None:
-            if self.feed.owner and not feed.owner:
+            if self.feed.owner and not (feed.owner or self.feed.barred):
                 feed.close()
             else:
                 self.feed.close()

@@ -96,6 +96,12 @@ class WalkScreen(Screen):
         super().leave()
         self._background.close()
 
+    def reopened(self) -> "WalkScreen":
+        """A screen that goes on where this one was left."""
+        screen = WalkScreen(self._access, self._race, self.result)
+        screen._step, screen._speed, screen._playing = self._step, self._speed, self._playing
+        return screen
+
     @property
     def _finished(self) -> bool:
         return self._step >= self._steps

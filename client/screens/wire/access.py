@@ -1,7 +1,7 @@
 """A server as one user meets it: which tokens to try there, and what it has on offer."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from diamondmine.client.seat import Server
@@ -30,6 +30,8 @@ class Access:
     server: Server
     token: str | None = None
     private: bool = False
+    # The best token that has opened each match.
+    held: dict[str, str] = field(default_factory=dict)
 
     @property
     def address(self) -> str:

@@ -9,9 +9,12 @@ from typing import Any
 from diamondmine.client.connection import Disconnected
 from diamondmine.client.screens.wire.access import Access, ask_with_any
 from diamondmine.protocol.errors import MineError, Refusal
+from diamondmine.protocol.replies import Message
 from diamondmine.protocol.view import followed
 
 _RETRY_SECONDS = 0.5
+# A sealed match may open again, and does not say so.
+_KNOCK_SECONDS = 2
 # After this long without a word the server is asked for one; after twice more it counts as gone.
 _QUIET_SECONDS = 5
 
@@ -25,6 +28,11 @@ class Feed:
         self.view: Any = None
         self.token: str | None = None
         self.owner = False
+        self.hello: Message = {}
+        # What only an owner is told: the `watch_token`, the `key` and the `seed`.
+        self.secrets: Message = {}
+        # Whether the right to look is lost, so that `view` must not be shown.
+        self.barred = False
         # Why the view is not current, and whether that is for good.
         self.trouble: str | None = None
         self.ended = False
@@ -58,7 +66,7 @@ class Feed:
             self.ended |= self.access.private
             yield
             if not self.ended:
-                self._retry(patience)
+                yield from self._retry(patience)
                 yield
 
     def run_in_background(self) -> None:
@@ -83,8 +91,11 @@ class Feed:
             connection.close()
             raise
         self._connection, self.token, self.trouble = connection, token, None
-        self.view, self.owner = reply["view"], reply["owner"]
-        self.lost = False
+        self.view, self.owner = reply.pop("view"), reply.pop("owner")
+        self.hello, self.secrets = connection.hello, reply
+        self.lost = self.barred = False
+        if token and (self.owner or self.match not in self.access.held):
+            self.access.held[self.match] = token
 
     def _listen(self) -> Generator[None, None, str]:
         """Until the match is closed. Returns the server's reason."""
@@ -95,22 +106,34 @@ class Feed:
             if event is None:
                 self._connection.send({"op": "status"})
             elif event.get("event") == "closed":
+                self.barred = bool(event.get("sealed"))
                 return str(event["message"])
             elif "event" in event:
                 self.view = followed(self.view, event)
                 yield
         raise Disconnected("the server has fallen silent")
 
-    def _retry(self, patience: float | None) -> None:
+    def _retry(self, patience: float | None) -> Iterator[None]:
         began = time.monotonic()
-        while not self._closing.wait(_RETRY_SECONDS):
+        while not self._closing.wait(_KNOCK_SECONDS if self.barred else _RETRY_SECONDS):
             try:
                 with suppress(Disconnected):
-                    return self._watch(lambda: self.access.tokens(first=self.token))
+                    # A token that was refused is not tried each time: the server counts wrong ones.
+                    self._watch(
+                        lambda: [None] if self.barred else self.access.tokens(first=self.token)
+                    )
+                    return
             except MineError as refusal:
-                if self.lost:
+                sealed = isinstance(refusal, Refusal) and refusal.code == "forbidden"
+                if sealed:
+                    self.trouble, self.lost, self.barred = f"{self.match}: {refusal}", False, True
+                elif self.barred:
+                    self.trouble = str(refusal)
+                elif self.lost:
                     self.trouble = f"The server is back, but not this match. {refusal}"
-                break
+                if not sealed or patience is not None:
+                    break
+                yield
             if patience is not None and time.monotonic() - began > patience:
                 break
         self.ended = True

@@ -12,6 +12,9 @@ from diamondmine.mazes import DEFAULT_CAVES, CaveSystem, bundled_caves, load_cav
 from diamondmine.protocol.errors import MineError, Refusal
 from diamondmine.protocol.replies import HuntPercept, HuntView, Message
 
+# A person's hunt outlasts a closed lid.
+_SEAT_KEPT_MS = 3_600_000
+
 
 class HuntSeat:
     """Its methods wait for the server. `view` is replaced, never changed."""
@@ -36,7 +39,7 @@ class HuntSeat:
         else:
             self._caves = load_caves(wanted, warn)
             settings["caves_text"] = write_caves(self._caves)
-        self._settings = settings | {"game": "wumpus"}
+        self._settings = settings | {"game": "wumpus", "grace_ms": _SEAT_KEPT_MS}
         self._hunter: Adviser | None = None
         # What the hunter has yet to hear. It thinks only when a hint is wanted.
         self._unheard: list[tuple[tuple[str, int] | None, HuntPercept]] = []

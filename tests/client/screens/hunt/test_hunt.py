@@ -5,6 +5,7 @@ import pytest
 
 from diamondmine.client.screens.hunt.cave_map import draw_map
 from diamondmine.client.screens.hunt.hunter import HunterScreen
+from diamondmine.client.screens.hunt.words import chart
 from diamondmine.client.screens.parts.canvas import Canvas
 from diamondmine.client.screens.wire.access import Access
 from diamondmine.client.screens.wire.hunt_seat import HuntSeat
@@ -32,7 +33,7 @@ def map_of(count, size=(40, 14)):
         for cave in load_caves().caves[:count]
     ]
     canvas = Canvas(*size, COLOUR)
-    draw_map(canvas, visited, 1, listed=False)
+    draw_map(canvas, visited, 1, listed=False, found={})
     return canvas
 
 
@@ -118,3 +119,20 @@ def test_a_hunt_by_hints_keys_and_clicks_is_watched_and_dealt_again(client, serv
     hunter.expect("A new hunt begins.")
     assert view()["percept"] == first
     assert spectator.finish("q") == hunter.finish("q") == 0
+
+
+def test_leaving_asks_first_and_the_end_shows_every_cave(server, ask):
+    with hunt_on(server, seed=12) as hunt_seat, closing_screen(hunt_seat) as screen:
+        hunt_seat.act(*hunt_seat.hint()[:2])
+        press(screen, "q")
+        assert "Give it up?" in text_of(screen) and not screen.left
+        press(screen, "n")
+        assert len(chart(hunt_seat.view)) == len(hunt_seat.view["visited"]) < 20
+        while not hunt_seat.view["result"]:
+            hunt_seat.act(*hunt_seat.hint()[:2])
+        drawn = " ".join(line[38:] for line in text_of(screen).splitlines()[1:16])
+        assert sorted(map(int, re.findall(r"\d+", drawn))) == [*range(1, 21)]
+        placement = hunt_seat.view["result"]["placement"]
+        for what, number in ("pit", placement["pit"]), ("wumpus", placement["wumpi"][0]):
+            assert re.search(rf"\b{number}.{what}", drawn)
+            assert re.search(rf"cave {number}\).*{what} began", "\n".join(chart(hunt_seat.view)))
