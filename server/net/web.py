@@ -53,7 +53,7 @@ class Site:
         """A closed list, so that no request can name another file."""
         paths = (path for path in _PAGE.rglob("*") if path.suffix in _TYPES)
         files = {f"/{path.relative_to(_PAGE).as_posix()}": path for path in paths}
-        return files | {"/": _PAGE / "index.html"}
+        return files | {"/": _PAGE / "index.html", "/favicon.ico": _PAGE / "diamond.svg"}
 
     def allows(self, host: str) -> bool:
         """Another name could be a stranger's, pointed here to reach us through a browser."""

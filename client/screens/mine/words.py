@@ -49,7 +49,7 @@ def verdict(result: MineResult) -> str:
         return "No team wins: none got a miner out."
     haul = counted(result["teams"][0]["carried_out"], "diamond")
     if len(winners) == 1:
-        return printable(f"Team {winners[0]} wins with {haul} carried out.")
+        return printable(f"{_called(winners[0])} wins with {haul} carried out.")
     return printable(f"Teams {_listed(winners)} win with {haul} carried out each.")
 
 
@@ -115,9 +115,13 @@ def _listed(names: list[str]) -> str:
     return f"{', '.join(names[:-1])} and {''.join(names[-1:])}"
 
 
+def _called(team: str) -> str:
+    return team if team.lower().startswith("team") else f"Team {team}"
+
+
 def _place(team: TeamScore) -> str:
     haul = f"{team['mined']} mined, {team['carried_out']} carried out"
-    return f"  {team['rank']}. Team {team['team']}: {haul}"
+    return f"  {team['rank']}. {_called(team['team'])}: {haul}"
 
 
 def _is_timed(team: TeamResult) -> bool:

@@ -103,6 +103,7 @@ function quoted(word) {
 }
 
 function codeFor(link) {
+  const { host, pathname, hash } = new URL(link);
   const picture = h(".code");
   const draw = ({ rows }) => {
     const runs = rows.flatMap((row, y) =>
@@ -120,6 +121,6 @@ function codeFor(link) {
   return h(
     ".invitation",
     picture,
-    h("p", h("b", "Watch it"), h("a.spectators", { href: link }, link)),
+    h("p", h("b", "Watch it"), h("a.spectators", { href: link }, host, h("wbr"), pathname + hash)),
   );
 }
