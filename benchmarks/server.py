@@ -32,7 +32,7 @@ def commands() -> None:
                 for target, miners in crowds.items():
                     costs[target].append(load(target, miners, 2).cpu_us_a_command)
             what = f"CPU a command, {count} connections, against bare"
-            report(what, median(costs[ours]), median(costs[bare]), "us", 1.5)
+            report(what, median(costs[ours]), median(costs[bare]), "us", 1 if count == 64 else 1.5)
 
 
 def school() -> None:

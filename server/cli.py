@@ -174,7 +174,8 @@ def _open_main(
     if options["final"]:
         options |= {name: value for name, value in _FINAL.items() if name not in given}
         options |= {"fair_play": True, "turn_timeout_ms": _FINAL_TIMEOUT_MS}
-    if maze is not None and maze in (*lobby.catalog.mazes.names(owner=True), *KINDS):
+    kinds = [kind for kind in KINDS if not Path(kind).is_file()]
+    if maze is not None and maze in (*lobby.catalog.mazes.names(owner=True), *kinds):
         options |= lobby.catalog.choose("mine", maze, owner=True)[0]
     else:
         options["maze"] = load_maze(maze, warn=warn)

@@ -1,5 +1,6 @@
 """`mine-arena verify`: confirms a recording's result."""
 
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -27,7 +28,7 @@ def verify(file: Path, maze: str | None, as_json: bool) -> None:
       mine-arena verify game.mine --maze finals/big.xml --json
     """
     from diamondmine.arena.scoreboard import scoreboard, seconds
-    from diamondmine.mazes import load_maze
+    from diamondmine.arena.terms import named_maze
     from diamondmine.protocol.recording import Reader
     from diamondmine.server.games.audit import Altered, audit
     from diamondmine.server.games.result import result_of
@@ -39,7 +40,8 @@ def verify(file: Path, maze: str | None, as_json: bool) -> None:
     except OSError as error:
         raise BadInput(f"{file}: cannot read it: {error.strerror}") from None
     if maze is not None:
-        meant, played = load_maze(maze, warn), mine.maze
+        largest = max(Counter(id(miner.side) for miner in mine.miners.values()).values(), default=1)
+        meant, played = named_maze(maze, mine.seed, largest, warn), mine.maze
         if any(getattr(meant, p) != getattr(played, p) for p in ("rows", "hammers", "chisels")):
             raise Altered(f"{file}:1: the recording's maze is not {maze}")
     miners = mine.miners.values()

@@ -10,6 +10,7 @@ from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.contest.plan import Plan
 from diamondmine.arena.hosted.bots import Bot
 from diamondmine.arena.hosted.faults import Fault
+from diamondmine.arena.hosted.pythons import with_our_python
 from diamondmine.arena.hosted.runner import Patience
 from diamondmine.arena.hosted.sandbox import Sandbox
 from diamondmine.arena.hunting import Series
@@ -39,6 +40,9 @@ class Conditions:
             return bot
         wrapper = self.build_wrapper if build else self.wrapper
         if self.sandbox:
+            bot = replace(
+                bot, command=with_our_python(bot.command), build=with_our_python(bot.build)
+            )
             command = bot.build if build else bot.command
             wrapper += self.sandbox.wrapper(entrant.directory, command, build=build)
         return replace(bot, wrapper=wrapper)

@@ -122,10 +122,12 @@ def read_plan(file: Path, warn: Callable[[str], None]) -> Plan:
     secrets = {folder.resolve()}
     for name in settings.places:
         source = _source(name, file.parent, settings.game)
+        found: list[str] = []
         try:
-            games |= dict(_games(name, source, settings, warnings.append))
+            games |= dict(_games(name, source, settings, found.append))
         except Refusal as refusal:
             raise BadInput(f"{file}: {name}: {refusal}") from None
+        warnings += [warning.replace(str(source), name, 1) for warning in found]
         if isinstance(source, Path) and (settings.wrapper or settings.sandbox):
             secrets.add((path := source.resolve()).parent)
             for entrant in entrants:

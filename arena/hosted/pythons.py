@@ -41,6 +41,11 @@ def with_python(
     return (python, *command[1:]), {}
 
 
+def with_our_python(command: tuple[str, ...]) -> tuple[str, ...]:
+    """For a sandbox: any other may be a shim that leads outside it."""
+    return (sys.executable, *command[1:]) if command and command[0] in _NAMES else command
+
+
 @cache
 def _abilities(python: str) -> str | None:
     """None for Python 2, and for the stand-ins that Windows and macOS have in its place."""

@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from diamondmine.arena.cli import mine_arena
+from diamondmine.mazes.generating import maze_of_kind
 from diamondmine.protocol.errors import BadInput, MineError
 from tests.arena.arena_support import STARTER, arena, bot, is_alive, pids_in, scripted
 from tests.support import command, eventually
@@ -178,3 +179,17 @@ def test_a_signal_leaves_no_process(tmp_path, name):
     if name == "SIGKILL":
         eventually(lambda: not any(map(is_alive, pids)))
     assert not any(map(is_alive, pids))
+
+
+def test_rivals_play_the_same_heat_with_sockets_or_without(tmp_path):
+    (tmp_path / "own.py").write_text(
+        "from diamondmine.client.bots.wall import WallFollower as wall"
+    )
+    words = "run", "--maze", "braid", "--seed", 2, "--miners", 2, "--minutes", 0.3, "--json"
+    inside, outside = (
+        json.loads(arena(*words, "--against", "crew", "--against", rival, cwd=tmp_path).stdout)
+        for rival in ("wall", "own.py:wall")
+    )
+    assert inside["teams"] == outside["teams"]
+    assert {team["team"] for team in inside["teams"]} == {"crew", "crew-2", "wall"}
+    assert inside["diamonds"] == maze_of_kind("braid", 2).diamonds

@@ -16,8 +16,8 @@ from diamondmine.arena.contest.report import report_of
 from diamondmine.arena.contest.results import open_results
 from diamondmine.arena.contest.running import Contest
 from diamondmine.arena.contest.tables import as_document
-from tests.arena.arena_support import STARTER, arena, in_turn, is_alive, pids_in
-from tests.support import ROOT, command, eventually
+from tests.arena.arena_support import STARTER, in_turn, is_alive, pids_in
+from tests.support import command, eventually
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they read /proc")
 
@@ -145,15 +145,3 @@ def test_an_accented_entrant_plays_under_an_ascii_locale(tmp_path):
 def parent_of(pid):
     with open(f"/proc/{pid}/stat") as file:
         return int(file.read().rpartition(")")[2].split()[1])
-
-
-def test_the_example_runs_as_it_is_and_an_edited_report_is_not_replaced(tmp_path):
-    words = "contest", ROOT / "examples" / "contest" / "contest.toml", "--results", tmp_path
-    words += "--csv", tmp_path / "marks.csv", "--html", tmp_path / "report.html"
-    first = arena(*words, "--json")
-    faults = {s["name"]: s["faults"] for s in json.loads(first.stdout)["standings"]}
-    assert next(iter(faults)) == "house"
-    assert [name for name, count in faults.items() if count] == ["hasty"]
-    (tmp_path / "report.html").write_text("with my comments")
-    second = arena(*words)
-    assert second.returncode == 2 and "report.html already exists" in second.stderr

@@ -1,44 +1,25 @@
-"""Contests played in this process, one game after another."""
+"""What a contest plays, and what a failure costs."""
 
 import csv
 import json
-import re
+import os
 import shutil
-import subprocess
 import sys
 
 import pytest
 from lxml import html
 
+from diamondmine.arena.contest import jobs
 from diamondmine.arena.contest.page import as_page
-from diamondmine.arena.contest.plan import read_plan
-from diamondmine.arena.contest.report import report_of
-from diamondmine.arena.contest.results import open_results
 from diamondmine.arena.contest.running import Contest
 from diamondmine.arena.contest.tables import as_csv, as_table
-from tests.arena.arena_support import STARTER, bot, in_turn, scripted
-from tests.support import ROOT
-
-
-def hold(folder, entrants, settings="seeds = [1]", again=(), retry_faults=False):
-    """The report, and who played."""
-    lines = ['mazes = ["first-shift"]', "minutes = 1", settings, "[entrants]"]
-    for name, fields in entrants.items():
-        lines += [f"{json.dumps(name)}.{key} = {json.dumps(v)}" for key, v in fields.items()]
-    (folder / "contest.toml").write_text("\n".join(lines))
-    plan, players = read_plan(folder / "contest.toml", print), []
-
-    def noting(work, jobs, lost):
-        players.extend(e.name for job in jobs for e in getattr(job, "entrants", ()) if e.name)
-        return map(work, jobs)
-
-    with open_results(folder / "results") as results, Contest(plan, results) as contest:
-        contest.bring_up_to_date(in_turn, noting, set(again), retry_faults)
-        return report_of(plan, results, contest.originals()), players
-
-
-def score(report, name):
-    return report.games[name]["first-shift", 1].score
+from diamondmine.arena.hosted.machine import MachineTrouble
+from diamondmine.arena.hosted.sandbox import check_sandbox
+from diamondmine.mazes import write_maze
+from diamondmine.protocol.errors import BadInput
+from tests.arena.arena_support import STARTER, arena, bot, scripted
+from tests.arena.contest.holding import hold, score
+from tests.support import ROOT, drawn
 
 
 def test_each_failure_costs_only_that_entrant_and_is_accounted_for(tmp_path):
@@ -121,25 +102,97 @@ def test_a_name_is_only_text_in_every_report(tmp_path):
     assert len(list((tmp_path / "results" / "games").glob("*/*.txt"))) == 4
 
 
-def sandbox_works():
-    trial = ["bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "/usr/bin/python3"]
-    return shutil.which("bwrap") and subprocess.run([*trial, "-c", ""]).returncode == 0
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is for Linux")
-def test_the_sandbox_in_the_manual_hides_the_contest_and_lets_a_bot_play(tmp_path):
-    if not sandbox_works():
-        pytest.skip("bubblewrap cannot run here")
-    wrappers = re.search(r"```toml\n(.*?)```", (ROOT / "docs" / "class.md").read_text(), re.S)[1]
+def test_a_file_that_no_game_made_is_the_students_even_during_a_run(tmp_path):
     (tmp_path / "ada").mkdir()
-    shutil.copy(STARTER[-1], tmp_path / "ada" / "source.py")
-    reader = f"cat {tmp_path}/contest.toml ../contest.toml; touch note"
+    entrants = {
+        "ada": {"command": ["cat", "helper"], "directory": "ada"},
+        "teacher": {"command": ["sh", "-c", "touch ada/helper"]},
+    }
+    assert "No such file" in score(hold(tmp_path, entrants)[0], "ada").account
+    report, players = hold(tmp_path, entrants)
+    assert players == ["ada"] and "No such file" not in score(report, "ada").account
+
+
+def test_nothing_in_a_folder_stops_the_contest(tmp_path):
+    names = "slip", "fifo", "loop", "hunter", "good"
+    for name in names:
+        (tmp_path / name).mkdir()
+    (tmp_path / "slip" / "bot.toml").write_text("command = python3")
+    os.mkfifo(tmp_path / "fifo" / "bot.toml")
+    (tmp_path / "loop").rmdir()
+    (tmp_path / "loop").symlink_to("loop")
+    (tmp_path / "hunter" / "bot.toml").write_text('game = "wumpus"\ncommand = ["true"]')
+    (tmp_path / "good" / "bot.toml").write_text(f"command = {json.dumps(STARTER)}")
+    (tmp_path / "good" / "zeros").symlink_to("/dev/zero")
+    report, players = hold(tmp_path, {name: {"directory": name} for name in names})
+    assert [score(report, name).fault for name in names] == ["start"] * 4 + [None]
+    assert players == ["good"] and "text needs quotes" in score(report, "slip").reason
+
+
+def test_a_game_lost_to_the_machine_is_played_again(tmp_path, monkeypatch):
+    troubles = [1] * 4
+
+    def host_game(*arguments):
+        if troubles and troubles.pop():
+            raise MachineTrouble("this machine slept")
+        return real(*arguments)
+
+    real = jobs.host_game
+    monkeypatch.setattr(jobs, "host_game", host_game)
+    monkeypatch.setattr(jobs, "_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(Contest, "originals", lambda _: [])
+    faults = [score(hold(tmp_path, {"ada": {"command": STARTER}})[0], "ada").fault for _ in "12"]
+    assert faults == ["machine", None]
+
+
+def test_a_command_that_a_wrapper_cannot_start_is_tried_again(tmp_path):
+    contest = {"ada": {"command": ["no-such-bot"]}}, 'seeds = [1]\nwrapper = ["env"]'
+    assert score(hold(tmp_path, *contest)[0], "ada").fault == "start"
+    assert hold(tmp_path, *contest)[1] == ["ada"]
+
+
+def test_an_earlier_hand_in_is_kept_and_can_count(tmp_path):
+    (tmp_path / "ada").mkdir()
+    entrants = {"ada": {"command": [sys.executable, "-S", "bot.py"], "directory": "ada"}}
+    shutil.copy(STARTER[-1], tmp_path / "ada" / "bot.py")
+    first = hold(tmp_path, entrants)[0].games["ada"]["first-shift", 1]
+    (tmp_path / "ada" / "bot.py").write_text("1 / 0")
+    assert score(hold(tmp_path, entrants)[0], "ada").fault == "crash"
+    best, players = hold(tmp_path, entrants, 'seeds = [1]\nkeep = "best"')
+    assert best.games["ada"]["first-shift", 1] == first and players == []
+    assert (tmp_path / "results" / first.recording).exists() and best.standings[0].earlier
+    # It never played the new seed.
+    assert hold(tmp_path, entrants, 'seeds = [1, 2]\nkeep = "best"')[0].standings[0].faults == 2
+
+
+def test_a_mazes_warnings_are_in_every_report(tmp_path):
+    (tmp_path / "bare.xml").write_text(write_maze(drawn("#S.E#")))
+    report, _ = hold(tmp_path, {"wall": {"strategy": "wall"}}, 'mazes = ["bare.xml"]')
+    assert "no diamonds" in as_table(report) and b"no diamonds" in as_page(report)
+
+
+def test_the_sandbox_hides_the_contest_caps_memory_and_lets_a_library_bot_play(tmp_path):
+    try:
+        check_sandbox()
+    except BadInput as error:
+        pytest.skip(str(error))
+    (tmp_path / "ada").mkdir()
+    shutil.copy(ROOT / "examples" / "library_miner.py", tmp_path / "ada" / "source.py")
+    reader = f"cat {tmp_path}/contest.toml {ROOT}/setup.cfg; touch note ../note"
     entrants = {
         "ada": {"command": ["python3", "built.py"], "build": ["cp", "source.py", "built.py"]},
         "eve": {"command": ["sh", "-c", reader]},
+        "hog": {"command": ["python3", "-c", "bytearray(400 * 2**20)"]},
+        "lost": {"command": ["no-such-bot"]},
     }
     entrants = {name: fields | {"directory": "ada"} for name, fields in entrants.items()}
-    report, _ = hold(tmp_path, entrants, f"seeds = [1]\n{wrappers}")
-    assert score(report, "ada").out == 1
-    assert "eve" not in score(report, "eve").account and not (tmp_path / "ada" / "note").exists()
-    assert '"eve"' in score(hold(tmp_path, entrants)[0], "eve").account
+    report, _ = hold(tmp_path, entrants, "seeds = [1]\nsandbox = true\nmemory_mb = 300")
+    assert score(report, "ada").fault is None and score(report, "lost").fault == "start"
+    assert score(report, "eve").account.count("No such file") == 2 and not [*tmp_path.rglob("note")]
+    assert "MemoryError" in score(report, "hog").account
+
+
+def test_without_bubblewrap_a_sandbox_is_refused(tmp_path):
+    (tmp_path / "c.toml").write_text('mazes=["warren"]\nsandbox=true\nentrants.a.command=["a"]')
+    told = arena("contest", tmp_path / "c.toml", env=os.environ | {"PATH": str(tmp_path)})
+    assert told.returncode == 2 and "needs bubblewrap" in told.stderr

@@ -67,3 +67,11 @@ def test_one_game_has_no_interval_and_no_diamonds_no_share():
     first, _ = rank({"a": games([9]), "b": games([1])}, games([10]))
     assert (first.share, first.share_interval, first.clear_of_next) == (0.9, None, False)
     assert rank({"a": games([0, 0])}, games([0, 0]))[0].share is None
+
+
+def test_what_cannot_be_told_apart_does_not_chain():
+    broken = [Score(0, 0, 1000, 0, "build")] * 3
+    scores = {"a": games([40, 41, 42]), "b": games([0, 70, 9]), "c": games([1, 2, 1]), "d": broken}
+    ranked = rank(scores, PAR[:3])
+    assert [standing.clear_of_next for standing in ranked] == [False, False, True, None]
+    assert [standing.could_rank for standing in ranked] == [(1, 2), (1, 3), (2, 3), (4, 4)]

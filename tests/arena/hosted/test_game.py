@@ -7,6 +7,7 @@ import pytest
 from diamondmine.arena.headless import play_strategy
 from diamondmine.arena.hosted.bots import Bot, strategy_command
 from diamondmine.arena.hosted.game import host_game
+from diamondmine.arena.hosted.machine import MachineTrouble
 from diamondmine.arena.hosted.runner import Patience
 from diamondmine.arena.terms import Terms
 from diamondmine.client.bots.catalog import BUILT_IN
@@ -18,6 +19,9 @@ from tests.arena.arena_support import BOTS, STARTER, bot, is_alive, pids_in, scr
 MAZE = load_maze("first-shift")
 AMPLE = Patience(60, 60, 120)
 MISBEHAVING = sorted(path.stem for path in BOTS.glob("*.py") if path.stem != "wire")
+RESUMER = """
+wire = Wire(); seat = wire.join(); wire.ask("ready")
+while True: wire.close(); time.sleep(0.3); wire = Wire(); wire.join(resume=seat["resume"])"""
 
 
 def play(command, miners=1, patience=AMPLE, crew=False, minutes=0.05):
@@ -143,3 +147,36 @@ def test_a_game_leaves_no_process_and_no_open_file(tmp_path):
     pids = pids_in(tmp_path / "pids")
     assert len(pids) == 3 and not any(map(is_alive, pids))
     assert len(os.listdir("/proc/self/fd")) <= files
+
+
+@pytest.mark.parametrize(
+    ("kind", "code"),
+    [
+        ("crash", "sys.exit(1)"),
+        ("crash", 'playing().ask("wait"); sys.exit(1)'),
+        ("budget", "wire = playing(); hang()"),
+        ("budget", 'wire = playing()\nwhile True: wire.ask("wait"); time.sleep(0.3)'),
+        ("budget", RESUMER),
+    ],
+)
+def test_a_rival_that_fails_or_stalls_is_taken_out_alone(kind, code):
+    terms, good = Terms(MAZE, 1, 1, 1, fair_play=True), Bot(STARTER, team="good")
+    (alone,) = host_game([good], terms, AMPLE).result["teams"]
+    hosted = host_game([Bot(scripted(code), team="bad"), good], terms, Patience(60, game=2))
+    assert [(fault.team, fault.kind) for fault in hosted.faults] == [("bad", kind)]
+    assert hosted.result["teams"][0] == alone and alone["out"] == 1
+
+
+def test_joining_again_and_again_changes_no_start():
+    code = """
+for _ in range(int(sys.argv[1])):
+    wire = Wire(); wire.join(); wire.ask("leave")
+wire = Wire(); wire.join(); me = wire.ask("ready"); print(me["x"], me["y"]); wire.ask("leave")"""
+    starts = [[*play((*scripted(code), times), 2).outputs.values()] for times in "03"]
+    assert starts[0] == starts[1] and len(set(starts[0])) == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it takes signals")
+def test_a_fault_while_the_machine_was_suspended_is_the_machines():
+    with pytest.raises(MachineTrouble, match="suspended"):
+        play(scripted(f"import signal; os.kill({os.getpid()}, signal.SIGCONT); sys.exit(1)"))

@@ -1,5 +1,7 @@
 """A connection's conversation: order, limits and back pressure."""
 
+from base64 import b64encode
+
 import pytest
 
 from tests.server.harness import OWNER, Server
@@ -133,3 +135,13 @@ def test_a_shutdown_ends_every_hold_and_tells_spectators(server):
     assert spectator.events[-1]["event"] == "closed"
     assert (idler.replies, idler.hung_up) == ([], True)
     assert server.clock.getDelayedCalls() == []
+
+
+def test_a_files_bytes_are_read_as_the_file_is_with_its_warnings(server):
+    xml = '<maze name="Café" width="3" height="1">'
+    xml += '<tools hammers="1" chisels="1"/><row>S.E</row></maze>'
+    client = server.connect()
+    for encoding in ("utf-16", "cp1252"):
+        made = client.ok("create", game="mine", maze_bytes=b64encode(xml.encode(encoding)).decode())
+        assert "no diamonds" in made["warnings"][-1]
+        assert client.ok("snapshot", match=made["match"])["view"]["settings"]["maze"] == "Café"
