@@ -105,7 +105,9 @@ class _Feedback:
             verdict = {True: "✓ passed", False: "✗ not yet", None: "– not tried"}[mark.passed]
             line = E.span(CLASS("good" if mark.passed else "fault"), verdict), " ", E.b(mark.name)
             if mark.account:
-                yield E.details(E.summary(*line, f": {mark.task}"), E.pre(mark.account), open="")
+                words, _, rest = mark.account.partition("\n  ")
+                summary = E.summary(*line, f": {mark.task}", E.p(words.replace("\n", " ")))
+                yield E.details(summary, E.pre(f"  {rest}"))
             else:
                 yield E.div(CLASS("skill"), *line, f": {mark.task}")
 

@@ -42,6 +42,7 @@ pre { font-size: 13px; margin: .2rem 0; white-space: pre-wrap; overflow-wrap: an
 details td[colspan], td.words { white-space: normal; }
 .standings td.words { white-space: nowrap; } .good { color: var(--good); } li { margin: .2rem 0; }
 .skill { padding: .3rem 0 .3rem 1.05em; border-bottom: 1px solid var(--line); }
+summary p { margin: .1rem 0 0 1.05em; }
 .lead { font-size: 1.25rem; color: var(--ink); } svg { max-width: 100%; max-height: 80vh; }
 """
 

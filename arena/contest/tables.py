@@ -69,7 +69,7 @@ def remarks(report: Report) -> Iterator[str]:
     compared = "opens" if report.plan.has_heats else "plays"
     for standing in report.standings:
         if like := standing.plays_like:
-            yield f"Look at {standing.name}: it {compared} move for move like {like}."
+            yield f"{standing.name}: it {compared} move for move like {like}."
         if standing.earlier:
             yield f"{standing.name}: an earlier attempt counts, as it did better."
 
