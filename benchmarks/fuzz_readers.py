@@ -21,6 +21,11 @@ SEEDS = (
     b'<?xml version="1.0" encoding="latin-1"?><m:maze xmlns:m="u" name="\xe9&amp;" version="1"'
     b' width="3" height="2"><!-- c --><tools hammers="1" chisels="0"/><row><![CDATA[S.*]]></row>'
     b'<start x="1" y="0" facing="west"/><row>#.E</row></m:maze>',
+    b"Maze 1\n4 5\n1 1 1 1 1\n1 0 0 0 1\n1 0 1 0 0\n1 1 1 1 1\n",
+    b'title,,,,\n"X",X,X,X,X\nX,,S,,X\nX,,X,,E\nX,X,X,X,X\n',
+    b"%%%%%%\n%P. o%\n%.%G.%\n%%%%%%\n",
+    b"+--+--+\n|     |\n+  +--+\n|S     \n+--+--+\n",
+    b'n;to;;;name\n1;2;3;4;"A;"\n2;1;3;5;B\n3;1;2;6;C\n4;1;5;6;D\n5;2;4;6;E\n6;3;4;5;F\n',
     "###\nS.E\n".encode("utf-16"),
 )
 
@@ -30,8 +35,9 @@ def try_input(data: bytes) -> None:
     from diamondmine import mazes
 
     diamonds = (None, None, None, 2)[len(data) % 4]
+    rock = (None, None, None, "1", "#X")[len(data) % 5]
     try:
-        content = mazes.read(data, diamonds=diamonds).content
+        content = mazes.read(data, diamonds=diamonds, rock=rock).content
     except mazes.MazeError as error:
         assert str(error).isprintable() and "; " in str(error), repr(error)
         return
@@ -47,7 +53,7 @@ def main() -> None:
 
     with atheris.instrument_imports(include=["diamondmine"]):
         from diamondmine import mazes
-        from diamondmine.mazes import xml_reader  # noqa: F401 (else it would load too late)
+        from diamondmine.mazes.formats import xml_reader  # noqa: F401 (else it would load too late)
 
     with tempfile.TemporaryDirectory() as corpus:
         written = mazes.write_maze(mazes.load_maze("first-shift")).encode()

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from random import SystemRandom
+from typing import Any
 
 import click
 
@@ -85,8 +86,8 @@ def _size_option(name: str, least: int, most: int, text: str) -> Callable[[Comma
 def mine_maze() -> None:
     """Check, draw, convert and generate mazes and cave systems.
 
-    FILE is a bundled name, - for standard input, or a file: a maze as XML, plain text, a Moving AI
-    map or micromouse text, or a cave file. Its kind is told from its content.
+    FILE is a bundled name, - for standard input, or a file: a maze as XML, a grid of symbols, a
+    Moving AI map or a +--+ drawing, or a cave file. Its kind is told from its content.
     """
 
 
@@ -139,13 +140,21 @@ def show(file: str, plain: bool) -> None:
 
 
 @mine_maze.command(
-    epilog=_examples("convert japan.txt -o japan.xml", "convert arena.map --diamonds 50 --seed 2")
+    epilog=_examples(
+        "convert japan.txt -o japan.xml",
+        "convert arena.map --diamonds 50 --seed 2",
+        "convert grid.csv --rock 1",
+    )
 )
 @click.argument("file")
+@click.option(
+    "--rock", metavar="SYMBOLS", help="What stands for rock in a grid; the rest is floor."
+)
 @_writing_options
 @version_option
 def convert(
     file: str,
+    rock: str | None,
     output: Path | None,
     force: bool,
     diamonds: int | None,
@@ -159,7 +168,7 @@ def convert(
     """
     if output:
         check_writable(output, overwrite=force)
-    reading = _read(file, seed or 0, diamonds, tools)
+    reading = _read(file, seed=seed or 0, diamonds=diamonds, tools=tools, rock=rock)
     if isinstance(reading.content, CaveSystem):
         _refuse_for("caves", diamonds=diamonds, tools=tools)
     _tell(file, reading)
@@ -223,12 +232,10 @@ def list_bundled() -> None:
         click.echo(f"{name:16} {_summary(_read(name).content)}")
 
 
-def _read(
-    file: str, seed: int = 0, diamonds: int | None = None, tools: int | None = None
-) -> Reading:
+def _read(file: str, **choices: Any) -> Reading:
     names = bundled_mazes() + bundled_caves()
     data = first_bytes(sys.stdin.buffer) if file == "-" else fetch(file, names)
-    return read(data, file, seed=seed, diamonds=diamonds, tools=tools)
+    return read(data, file, **choices)
 
 
 def _write(content: Maze | CaveSystem, output: Path | None, force: bool) -> None:

@@ -1,22 +1,27 @@
 """Reads cave files. The layout goes by what most lines look like, so one slip cannot change it."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from diamondmine.mazes.caves import Cave, CaveSystem
 from diamondmine.mazes.errors import Flaw, quoted
 from diamondmine.mazes.formats.decoding import Line
+from diamondmine.mazes.formats.tables import fields_of
 from diamondmine.mazes.formats.writing import NAME_COMMENT
 from diamondmine.mazes.limits import MAX_CAVES, MAX_TUNNELS, MIN_CAVES, tidy_name
 from diamondmine.protocol.text import counted
 
 _WORD = re.compile(r"\S+")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}")
+_NUMBERS = re.compile(r"[-+0-9 ]+")
+_FIRST_COLUMN = re.compile(r'[\s,;]*+"?[0-9]++"?(?:\s*+([,;])|\s)\s*+"?[0-9]')
+_LINES_LOOKED_AT = 200
 _COUNTED = "number, how many tunnels, the tunnels, name"
 _FIXED = "number, three tunnels, name"
-_LAYOUTS = f"write one cave a line, as '{_COUNTED}' or as '{_FIXED}', with spaces between"
+_LAYOUTS = f"write one cave a line, as '{_COUNTED}' or as '{_FIXED}', with spaces or commas between"
 
 
 class _Entry(NamedTuple):
@@ -36,6 +41,7 @@ class _Entry(NamedTuple):
 
 
 def read_cave_lines(lines: Sequence[Line], warnings: list[str]) -> CaveSystem:
+    lines = _from_spreadsheet(lines)
     count, entries = _split(lines)
     is_counted = _tell_layout(entries)
     caves = [_cave(entry, is_counted) for entry in entries]
@@ -57,6 +63,19 @@ def read_cave_lines(lines: Sequence[Line], warnings: list[str]) -> CaveSystem:
     names = (text.strip() for _, text in lines if text.lstrip().startswith(NAME_COMMENT))
     name = tidy_name(next(names, "").removeprefix(NAME_COMMENT))
     return CaveSystem(tuple(sorted(caves, key=lambda cave: cave.number)), name)
+
+
+def _from_spreadsheet(lines: Sequence[Line]) -> Sequence[Line]:
+    """With spaces in place of the commas or semicolons, if that is what most caves have."""
+    starts = (_FIRST_COLUMN.match(text) for _, text in lines[:_LINES_LOOKED_AT])
+    [(delimiter, _)] = Counter(found[1] for found in starts if found).most_common(1) or [("", 0)]
+    return [Line(n, _spaced(text, delimiter)) for n, text in lines] if delimiter else lines
+
+
+def _spaced(text: str, delimiter: str) -> str:
+    fields = [field for field in fields_of(text, delimiter) if field]
+    numbers = list(takewhile(_NUMBERS.fullmatch, fields))
+    return " ".join([*numbers, f"{delimiter} ".join(fields[len(numbers) :])])
 
 
 def _split(lines: Sequence[Line]) -> tuple[_Entry | None, list[_Entry]]:

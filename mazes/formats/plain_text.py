@@ -5,27 +5,44 @@ from collections.abc import Sequence
 
 from diamondmine.mazes.errors import Flaw
 from diamondmine.mazes.formats.decoding import Line, shared_indent
-from diamondmine.mazes.formats.rows import LANDMARKS, cells_of, check_complete, check_no_second
+from diamondmine.mazes.formats.rows import (
+    LANDMARKS,
+    border_symbol,
+    cells_of,
+    check_complete,
+    check_no_second,
+    rock_cure,
+)
 from diamondmine.mazes.furnishing import FloorPlan, usual_tools
 from diamondmine.mazes.limits import check_size
-from diamondmine.mazes.maze import EMPTY, ROCK, Maze
+from diamondmine.mazes.maze import DIAMOND, EMPTY, ROCK, Maze
 from diamondmine.protocol.text import counted
 
 
 def read_plain_text(lines: Sequence[Line], warnings: list[str]) -> Maze | FloorPlan:
-    """A maze if it has both a store and an exit."""
     drawn = [line for line in lines if line.text.strip()]
     rows = _from_spreadsheet(lines, drawn) or _from_editor(lines, drawn)
     check_size(len(rows[0].text), len(rows), rows[0].number)
     if len(rows[0].text) > 4 and not any(text[1::2].strip() for _, text in rows):
         warnings.append(
             "every second column is spaces, which were read as empty cells; "
-            "remove them if they only separate the cells"
+            f"if they only separate the cells, remove them or {rock_cure(ROCK)}"
         )
     rows = [
         cells_of(Line(number, text.replace(" ", EMPTY)), index)
         for index, (number, text) in enumerate(rows)
     ]
+    cells = [text for _, text in rows]
+    if not any(ROCK in row for row in cells) and border_symbol(cells) == DIAMOND:
+        warnings.append(
+            "there is no rock, and every * was read as a diamond; "
+            f"if * is meant as wall, {rock_cure(DIAMOND)}"
+        )
+    return whole_or_bare(rows)
+
+
+def whole_or_bare(rows: Sequence[Line]) -> Maze | FloorPlan:
+    """From rows of our own symbols: a maze if they have both a store and an exit."""
     check_no_second(rows)
     cells = tuple(row.text for row in rows)
     if not all(any(landmark in row for row in cells) for landmark in LANDMARKS):

@@ -8,19 +8,22 @@ from diamondmine.mazes.caves import CaveSystem
 from diamondmine.mazes.errors import Flaw, quoted
 from diamondmine.mazes.formats.cave_reader import read_cave_lines
 from diamondmine.mazes.formats.decoding import Line, decode, lines_of
-from diamondmine.mazes.formats.micromouse import TOP_WALL, read_micromouse
 from diamondmine.mazes.formats.moving_ai import HEADING, read_moving_ai
 from diamondmine.mazes.formats.plain_text import read_plain_text
+from diamondmine.mazes.formats.posts import TOP_WALL, read_posts
+from diamondmine.mazes.formats.symbols import read_symbols
+from diamondmine.mazes.formats.tables import find_grid
 from diamondmine.mazes.furnishing import FloorPlan, furnish, restock
 from diamondmine.mazes.maze import Maze
 from diamondmine.mazes.surveying import cave_warnings, survey
 
 _JSON = re.compile(r'\{\s*["}]|\[\s*(?:["{\[\]]|[0-9]+\s*,)')
-_CAVE = re.compile(r"\s*+[+-]?[0-9]++(?:[\s,;:]|$)")
+_CAVE = re.compile(r'[\s,;]*+"?[+-]?[0-9]++"?(?:[\s,;:]|$)')
 _ROW = re.compile(r"[#.*SEse\s]*+")
+_SIGNATURE = re.compile(r"^(?:type octile$|map$|[o+]-+[o+]|<maze|<\?xml)", re.MULTILINE)
 _FORMATS = (
-    "give a maze as XML, as rows of # and ., as a Moving AI map or as micromouse text, "
-    "or caves as one a line: number, three tunnels, name"
+    "give a maze as XML, as a grid of two symbols such as # and ., as a Moving AI map "
+    "or drawn with +--+, or caves as one a line: number, three tunnels, name"
 )
 _LINES_LOOKED_AT = 2000
 
@@ -45,11 +48,15 @@ def read(
     seed: int = 0,
     diamonds: int | None = None,
     tools: int | None = None,
+    rock: str | None = None,
 ) -> Reading:
-    """`source` names the file in errors. `diamonds` and `tools` replace a maze's own, if given."""
+    """`source` names the file in errors. `diamonds` and `tools` replace a maze's own, if given.
+
+    `rock` has the file read as a grid in which that symbol is rock.
+    """
     warnings: list[str] = []
     try:
-        content = _parse(decode(data, warnings), warnings)
+        content = _parse(decode(data, warnings), rock or "", warnings)
         if isinstance(content, FloorPlan):
             content = furnish(content, seed, diamonds, tools, warnings)
         elif isinstance(content, Maze):
@@ -83,11 +90,11 @@ def caves_of(reading: Reading, source: str) -> CaveSystem:
     return reading.content
 
 
-def _parse(text: str, warnings: list[str]) -> Maze | FloorPlan | CaveSystem:
+def _parse(text: str, rock: str, warnings: list[str]) -> Maze | FloorPlan | CaveSystem:
     opening = text.lstrip()[:200]
     if not opening:
         raise Flaw(1, "the file is empty", _FORMATS)
-    if opening.startswith("<"):
+    if opening.startswith("<") and not rock:
         # lxml takes longer to import than all the rest.
         from diamondmine.mazes.formats.xml_reader import read_xml
 
@@ -95,13 +102,32 @@ def _parse(text: str, warnings: list[str]) -> Maze | FloorPlan | CaveSystem:
     if _JSON.match(opening):
         raise Flaw(1, "this is JSON, which is not read", _FORMATS)
     lines = lines_of(text)
+    if rock:
+        if opening.startswith("<") or not (grid := find_grid(lines, rock, warnings)):
+            cause = f"found no grid with {quoted(rock)} in it"
+            raise Flaw(lines[0].number, cause, "give --rock only for rows of symbols")
+        return read_symbols(grid, rock, warnings)
     sample = [line for line in lines if line.text.strip()][:_LINES_LOOKED_AT]
+    try:
+        doubts: list[str] = []
+        content = _parse_known_format(lines, sample, doubts)
+    except Flaw:
+        if _is_unmistakable(sample) or not (grid := find_grid(lines, "", warnings)):
+            raise
+        return read_symbols(grid, "", warnings)
+    warnings += doubts
+    return content
+
+
+def _parse_known_format(
+    lines: Sequence[Line], sample: Sequence[Line], warnings: list[str]
+) -> Maze | FloorPlan | CaveSystem:
     if _are_caves(sample):
         return read_cave_lines(lines, warnings)
     if any(HEADING.fullmatch(line.text) for line in sample[:3]):
         return read_moving_ai(lines)
     if any(TOP_WALL.match(line.text) for line in sample[:3]):
-        return read_micromouse(lines)
+        return read_posts(lines)
     for line in sample:
         if line.text.lstrip().lower().startswith(("<maze", "<?xml")):
             cause = f"found {quoted(sample[0].text.strip())} above the XML"
@@ -110,6 +136,12 @@ def _parse(text: str, warnings: list[str]) -> Maze | FloorPlan | CaveSystem:
         return read_plain_text(lines, warnings)
     cause = f"found {quoted(sample[0].text.strip())}, which starts no maze or cave file"
     raise Flaw(sample[0].number, cause, _FORMATS)
+
+
+def _is_unmistakable(sample: Sequence[Line]) -> bool:
+    """A slip in one of these formats must be named, though the file may also pass for a grid."""
+    opening = "\n".join(line.text.strip().lower() for line in sample[:5])
+    return bool(_SIGNATURE.search(opening))
 
 
 def _are_caves(sample: Sequence[Line]) -> bool:

@@ -1,6 +1,7 @@
-"""What the XML and the plain text format ask of their rows alike."""
+"""What the formats ask of their rows alike."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from diamondmine.mazes.errors import Flaw, quoted
@@ -9,6 +10,8 @@ from diamondmine.mazes.maze import EMPTY, EXIT, STORE
 
 LANDMARKS = {STORE: "store", EXIT: "exit"}
 _NOT_A_CELL = re.compile(r"[^#.*SEse]")
+# The rest of a border may be its gaps and marks.
+_BORDER_SHARE = 0.75
 
 
 def cells_of(row: Line, index: int) -> Line:
@@ -20,6 +23,19 @@ def cells_of(row: Line, index: int) -> Line:
             "use # for rock, . for empty, * for a diamond, S for the store and E for the exit",
         )
     return Line(row.number, row.text.upper())
+
+
+def border_symbol(rows: Sequence[Sequence[str]]) -> str | None:
+    """The symbol that makes up the border, if one does."""
+    sides = (cell for row in rows[1:-1] for cell in (row[0], row[-1]))
+    border = Counter([*rows[0], *sides, *rows[-1]])
+    [(symbol, count)] = border.most_common(1)
+    return symbol if count >= _BORDER_SHARE * border.total() else None
+
+
+def rock_cure(symbol: str) -> str:
+    # Double quotes suit the shells of every system.
+    return f'name the rock, as in: mine-maze convert FILE --rock "{symbol[:30]}" -o maze.xml'
 
 
 def check_no_second(rows: Sequence[Line]) -> None:

@@ -25,6 +25,19 @@ _DECLARATION = re.compile(r"\s*+<\?xml\s[^>]{0,200}>", re.IGNORECASE)
 _NUMBER = re.compile(r"\+?([0-9]{1,18})(?:\.0*)?")
 _PIECE = 4096
 _MAX_QUOTES = 500
+_SLIPS = {
+    "ntity|CharRef": ("an & stands alone", "write &amp; for &"),
+    "AttValue|mandates value|attribute values": (
+        "a value lacks its quotes",
+        'put each value in straight quotes, as in width="9"',
+    ),
+    "tag mismatch": ("a closing tag does not match the open one", "end each <row> with </row>"),
+    "Premature end|[Nn]o element found": ("the file ends too early", "end it with </maze>"),
+    "Extra content": ("there is more after </maze>", "remove it"),
+    "redefined": ("a tag has an attribute twice", "keep only one"),
+    "[Cc]omment": ("a comment is unfinished or has -- inside", "write it as <!-- words -->"),
+}
+_ANY_SLIP = "a tag cannot be read", "check the tags and quotes on this line and the one above"
 
 
 def read_xml(text: str) -> Maze:
@@ -193,14 +206,10 @@ def _pieces(text: str) -> Iterator[str]:
 
 
 def _syntax_fault(error: etree.XMLSyntaxError) -> Flaw:
-    cause = re.sub(r", line \d+, column \d+.*", "", " ".join(str(error.msg)[:200].split()))
-    if "ntity" in cause:
-        cure = "write &amp; for &"
-    elif "AttValue" in cause:
-        cure = 'put each value in straight quotes, as in width="9"'
-    else:
-        cure = "check the tags and quotes on this line and the one above"
-    return Flaw(error.lineno or 1, f"the XML is broken ({cause})", cure)
+    # The parser's own message is for those who know XML's grammar.
+    words = (words for sign, words in _SLIPS.items() if re.search(sign, str(error.msg)))
+    cause, cure = next(words, _ANY_SLIP)
+    return Flaw(error.lineno or 1, f"the XML is broken: {cause}", cure)
 
 
 def _local(name: str) -> str:

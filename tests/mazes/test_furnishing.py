@@ -1,4 +1,4 @@
-"""Plain text, Moving AI maps and micromouse text."""
+"""Plain text, Moving AI maps and micromouse text, and how they are furnished."""
 
 import pytest
 from hypothesis import given, settings
@@ -100,7 +100,6 @@ def test_a_goal_that_leaves_no_room_for_diamonds_is_given_up():
         ("#####\n\n#....#\n#####", 3, "row 2 has 6 cells, but others have 5"),
         ("#####\n#.x.#\n#####", 2, "'x' as cell 3"),
         ("#####\n#\t.#\n#####", 2, "U+0009"),
-        ("# My maze\n#####\n#...#\n#####", 1, "'M'"),
         ("#S###\n#..S#\n#####", 2, "second store"),
         ("#####\n#1..#\n#####", 2, "'1'"),
         ("." * 1025, 1, "1025x1"),
@@ -117,7 +116,7 @@ def test_a_goal_that_leaves_no_room_for_diamonds_is_given_up():
         (MOUSE.replace("| S  ", "| S |  "), 6, "column"),
         (MOUSE.replace("|   | G   G |\n", ""), 4, "column 1"),
         (MOUSE[:-14], 6, "bottom wall"),
-        ("+--+--+\n|     |\n+--+--+", 1, "four to a square"),
+        ("+--+---+\n|     |\n+--+--+", 1, "3 to a square"),
         ("+---" * 512 + "+", 1, "1025x1"),
     ],
     ids=lambda value: str(value)[:12],

@@ -1,4 +1,6 @@
 import csv
+import io
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -85,7 +87,8 @@ def test_caves_out_of_reach_get_a_warning():
         (FIXED.replace("6 4 5 5", "7 4 5 5"), 6, "no cave 6"),
         (FIXED.replace("1 2 3 4 A", "l 2 3 4 A"), 1, "expected a cave's number"),
         (FIXED.replace(" C", ""), 3, "no name"),
-        (FIXED.replace(" ", ","), 1, "with spaces between"),
+        (FIXED.replace(" ", ":"), 1, "with spaces or commas between"),
+        (FIXED.replace("1 5 C", "1 9 C").replace(" ", ";"), 3, "tunnel to cave 9"),
         ("7\n" + FIXED, 1, "count is 7"),
         (FIXED[:50], 5, "at least 6"),
         (FIXED + "The end\n", 7, "found 'The end'"),
@@ -100,6 +103,25 @@ def test_caves_out_of_reach_get_a_warning():
 )
 def test_a_mistake_is_named_with_its_line(text, line, words):
     assert_refused(text, line, words)
+
+
+@pytest.mark.parametrize("clean", [COUNTED, FIXED, RING], ids=["counted", "fixed", "ring"])
+@pytest.mark.parametrize("delimiter", ",;")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_caves_that_a_spreadsheet_saved(clean, delimiter, quoting):
+    caves = [replace(cave, name=f"{cave.name}, east; end") for cave in read_caves(clean).caves]
+    rows = [["Our caves"], [len(caves)], ["number", "tunnels", "name"], []]
+    for cave in caves:
+        count = [] if clean is FIXED else [len(cave.tunnels)]
+        rows.append([cave.number, *count, *cave.tunnels, cave.name])
+    saved = io.StringIO()
+    padded = [row + [""] * (9 - len(row)) for row in rows]
+    csv.writer(saved, delimiter=delimiter, quoting=quoting).writerows(padded)
+    assert read_caves(saved.getvalue()).caves == tuple(caves)
+
+
+def test_commas_in_names_do_not_make_a_spreadsheet():
+    assert read_caves(FIXED.replace(" A", ' "A",1,2')).caves[0].name == '"A",1,2'
 
 
 @st.composite
