@@ -11,6 +11,7 @@ from typing import Any, NoReturn, TypeVar
 import click
 
 from diamondmine.commandline.children import end_with_parent
+from diamondmine.commandline.mistakes import plain_mistake
 from diamondmine.protocol import RELEASE
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
 from diamondmine.protocol.text import printable
@@ -42,7 +43,7 @@ def run(command: click.Command, name: str) -> NoReturn:
         click.echo(error.format_message())
         sys.exit(0)
     except click.ClickException as error:
-        _fail(name, " ".join(error.format_message().split()), error.exit_code)
+        _fail(name, plain_mistake(error), error.exit_code)
     except MineError as error:
         mistake = isinstance(error, BadInput) or (
             isinstance(error, Refusal) and error.code in _MISTAKES
