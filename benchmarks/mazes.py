@@ -65,12 +65,14 @@ def jobs(side: int) -> dict[str, Work]:
     maze = generate_maze("braid", side - 1, side - 1)
     bare = [row.translate(str.maketrans("*SE", "..#")) for row in maze.rows]
     plain = "\n".join(bare)
+    digits = plain.translate(str.maketrans("#.", "10")).split()
     moving_ai = f"height {maze.height}\nwidth {maze.width}\nmap\n" + plain.replace("#", "@")
     return {
         "read XML": partial(read, write_maze(maze)),
         "read and furnish plain text": partial(read, plain),
         "read and furnish Moving AI": partial(read, moving_ai),
         "read and furnish micromouse": partial(read, micromouse(bare)),
+        "read and furnish a grid": partial(read, "\n".join(map(",".join, digits))),
         "check": partial(survey, maze),
     } | {f"generate {kind}": partial(generate_maze, kind, side, side) for kind in KINDS}
 
@@ -89,6 +91,7 @@ def hostile() -> dict[str, str]:
         "endless attributes": f"<maze{attributes}/>",
         "one endless row": filled(head + "<row>", ". ", "</row></maze>"),
         "plain text past the limit": filled("", "." * 2000 + "\n"),
+        "a grid past the limit": filled("", "1,0," * 1000 + "\n"),
         "millions of lines": filled("", "#\n"),
         "too many caves": filled("", "1 2 3 4 " + "A" * 40 + "\n"),
     }

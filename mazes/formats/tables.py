@@ -117,7 +117,8 @@ def _delimited(text: str, delimiter: str) -> list[str]:
 
 def _are_spaced(sample: Sequence[str]) -> bool:
     """Whether spaces part the cells. They may be cells themselves, between packed walls."""
-    spaced, others = [], []
+    spaced: list[str] = []
+    others: list[str] = []
     for text in sample:
         words = text.split()
         are_cells = all(len(word) == 1 or _NUMBER.fullmatch(word) for word in words)
