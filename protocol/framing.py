@@ -189,8 +189,6 @@ encode_json = msgspec.json.Encoder().encode
 class Encoding:
     encode: Callable[[Message], bytes]
     decode: Callable[[bytes], Message]
-    # Sent before the connection is closed.
-    farewell: bytes = b""
 
 
 FRAMES = Encoding(encode_frame, decode_frame)

@@ -105,16 +105,14 @@ def serve(
     from diamondmine.server.logs import start_logging
     from diamondmine.server.matches.catalog import Catalog
     from diamondmine.server.net.web import Site
-    from diamondmine.server.service import Service, monotonic_reactor
+    from diamondmine.server.service import Service
     from diamondmine.server.tokens import new_secret
 
     start_logging(log_level)
-    reactor = monotonic_reactor()
     catalog = Catalog()
     for folder in mazes + secret_mazes:
         catalog.add_folder(folder, secret=folder in secret_mazes)
     service = Service(
-        reactor,
         Site(allow_host),
         ladder,
         token=token or new_secret(),
@@ -132,10 +130,8 @@ def serve(
     lines = [f"Listening on {format_address(service.host, service.port)}"]
     if match:
         lines += _signposts(service, None if token else lobby.token, match)
-    # By then the reactor has the signals, so whoever reads this line can end us cleanly.
-    reactor.callWhenRunning(click.echo, "\n".join(lines))
     with nullcontext() if token else saving_token(lobby.token, service.port):
-        service.run()
+        service.run(ready=lambda: click.echo("\n".join(lines)))
 
 
 def _limits(assignments: tuple[str, ...]) -> Limits:

@@ -1,7 +1,9 @@
 """A running server: the reactor, its child processes, and an orderly end."""
 
 import gc
+import logging
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from ipaddress import ip_address
 from math import inf
@@ -14,34 +16,34 @@ from twisted.internet.task import deferLater
 
 from diamondmine.commandline.addresses import format_address
 from diamondmine.commandline.files import allow_many_files
+from diamondmine.server.matches.limits import Limits
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.net.addresses import lan_addresses
 from diamondmine.server.net.listener import Listener, listen
+from diamondmine.server.net.reactors import new_reactor, within_reach
 from diamondmine.server.net.web import Site
 from diamondmine.server.processes.crews import Crews
 from diamondmine.server.processes.worker import WorkerProcess, WorkerThread
 from diamondmine.server.requests.ops import Ops
 
+log = logging.getLogger(__name__)
+
 _FAREWELL_SECONDS = 1
 _ADDRESS_SECONDS = 10
 
 
-def monotonic_reactor() -> Any:
-    """The reactor, on a clock that setting the system's time does not move."""
-    from twisted.internet import reactor
-
-    installed: Any = reactor
-    installed.seconds = time.monotonic
-    return installed
-
-
 class Service:
-    def __init__(
-        self, reactor: Any, site: Site, ladder: Path | None = None, **options: Any
-    ) -> None:
+    def __init__(self, site: Site, ladder: Path | None, limits: Limits, **options: Any) -> None:
         """`ladder` is its folder. `options` are the lobby's."""
         allow_many_files()
-        self._reactor = reactor
+        reactor = self._reactor = new_reactor()
+        if (held := within_reach(limits)) != limits:
+            log.info(
+                "this system's select() watches few sockets, so the limits are "
+                "%d connections and %d built-in miners; Linux and macOS take more",
+                held.connections,
+                held.all_miners,
+            )
         self._worker = WorkerProcess(reactor)
         self.lobby = Lobby(
             reactor,
@@ -49,6 +51,7 @@ class Service:
             launcher=lambda *orders: self._crews(*orders),
             on_shutdown=self.stop,
             address=self._lan_address,
+            limits=held,
             **options,
         )
         self.ladder, ops = None, Ops()
@@ -82,7 +85,9 @@ class Service:
             self._hosts, self._hosts_at = lan_addresses(), time.monotonic()
         return self._hosts
 
-    def run(self) -> None:
+    def run(self, ready: Callable[[], object]) -> None:
+        """When `ready` is called the reactor has the signals, so they end us cleanly."""
+        self._reactor.callWhenRunning(ready)
         # What start-up made is never garbage, so the collector need not pause over it.
         gc.freeze()
         self._reactor.addSystemEventTrigger(

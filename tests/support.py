@@ -21,6 +21,11 @@ def command(name):
     return str(Path(sys.executable).with_name(name))
 
 
+def python(code):
+    """What a fresh interpreter prints."""
+    return subprocess.check_output([sys.executable, "-c", code], text=True, timeout=60).strip()
+
+
 def outside_files(folder, pattern="*"):
     """Parameters for other people's files, which are kept beside the checkout if anywhere."""
     paths = sorted((ROOT.parent / "shared" / folder).glob(pattern))

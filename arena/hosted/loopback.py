@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import select
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -14,10 +13,12 @@ from diamondmine.arena.hosted.conversations import BotPort
 from diamondmine.arena.hosted.interrupts import held_interrupts
 from diamondmine.arena.hosted.machine import Vigil, blaming_the_machine
 from diamondmine.commandline.files import allow_many_files
+from diamondmine.protocol.errors import BadInput
 from diamondmine.server.matches.limits import Limits
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.matches.match import Match
 from diamondmine.server.net.listener import Listener, listen
+from diamondmine.server.net.reactors import new_reactor, within_reach
 
 HOST = "127.0.0.1"
 MATCH = "arena"
@@ -34,15 +35,7 @@ _thread = threading.local()
 
 def _reactor() -> Any:
     if not hasattr(_thread, "reactor"):
-        if hasattr(select, "epoll"):
-            from twisted.internet.epollreactor import EPollReactor
-
-            _thread.reactor = EPollReactor()  # type: ignore[no-untyped-call]
-        else:
-            from twisted.internet.selectreactor import SelectReactor
-
-            _thread.reactor = SelectReactor()
-        _thread.reactor.seconds = time.monotonic
+        _thread.reactor = new_reactor()
     return _thread.reactor
 
 
@@ -59,7 +52,7 @@ class Loopback:
 
     def __init__(self, check_interrupts: Callable[[], None]) -> None:
         self._reactor, self._check_interrupts = _reactor(), check_interrupts
-        self.lobby = Lobby(self._reactor, locked=True, limits=_LIMITS)
+        self.lobby = Lobby(self._reactor, locked=True, limits=within_reach(_LIMITS))
         self.vigil = Vigil()
         self._ports: dict[Listener, Any] = {}
 
@@ -68,6 +61,9 @@ class Loopback:
         self.lobby.open(match)
 
     def open(self, listener: Listener) -> int:
+        # Each takes two sockets: the port, and the connection to it.
+        if len(self._ports) >= (most := self.lobby.limits.connections // 2):
+            raise BadInput(f"this system can host {most} bots in one game; use fewer")
         self._ports[listener] = listen(self._reactor, listener, HOST, 0)
         return int(self._ports[listener].getHost().port)
 

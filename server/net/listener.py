@@ -10,6 +10,7 @@ import socket
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from http import HTTPMethod
 from typing import Any
 
 from twisted.internet.interfaces import IAddress, IHalfCloseableProtocol, IPullProducer
@@ -41,7 +42,7 @@ log = logging.getLogger(__name__)
 _LINGER_SECONDS = 2
 _PEEK_SECONDS = 1
 _KEEP_ALIVE_SECONDS = 60
-_HTTP_METHODS = (b"GET ", b"HEAD ", b"POST ", b"PUT ", b"DELETE ", b"OPTIONS ", b"PATCH ")
+_HTTP_METHODS = tuple(f"{method} ".encode() for method in HTTPMethod)
 _NOT_UNDERSTOOD = Refusal(
     "bad_frame",
     "This is a Diamond Mine server. It expects JSON Lines, starting with "
@@ -60,6 +61,7 @@ class Socket(Protocol):
         self.address = address
         self.connection: Connection | None = None
         self.stalled = False
+        self.farewell: Callable[[], bytes] | None = None
         # Cleared when our half is closed, with everything sent.
         self.has_unsent = True
         self._receive: Callable[[bytes], None] = self._sniff
@@ -116,7 +118,7 @@ class Socket(Protocol):
         if self.connection:
             self.connection.close()
             self.connection = None
-        self._receive = _ignore
+        self._receive, self.farewell = _ignore, None
 
     def resumeProducing(self) -> None:
         self.stalled = False
@@ -150,6 +152,8 @@ class Socket(Protocol):
     def hang_up(self) -> None:
         if self._closing:
             return
+        if self.farewell:
+            self.write(self.farewell())
         self._closing = True
         self._receive = _ignore
         self.transport.unregisterProducer()
@@ -181,11 +185,10 @@ class Socket(Protocol):
             self.converse(Frames(), FRAMES)
         elif text.startswith(b"{"):
             self.converse(Lines(), JSON_LINES)
-            data = text
-        elif data.startswith(_HTTP_METHODS):
+        elif text.startswith(_HTTP_METHODS):
             self._receive = Visit(self.listener.site, self).receive
         else:
-            undecided = BOM.startswith(text) or any(m.startswith(data) for m in _HTTP_METHODS)
+            undecided = BOM.startswith(text) or any(m.startswith(text) for m in _HTTP_METHODS)
             if not undecided or len(data) > SMALL_REQUEST:
                 self._turn_away(_NOT_UNDERSTOOD)
             return
@@ -193,7 +196,7 @@ class Socket(Protocol):
         if self.connection and self.is_unwelcome:
             self.connection.dismiss("limit", "The server has its limit of connections. Try later.")
         else:
-            self._receive(data)
+            self._receive(text)
 
     def _turn_away(self, refusal: Refusal | None) -> None:
         if refusal:

@@ -3,7 +3,8 @@
 import ipaddress
 import logging
 import socket
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from email.utils import formatdate
 from functools import cached_property
 from http import HTTPStatus
 from pathlib import Path
@@ -37,8 +38,12 @@ _HEADERS = [
     ("X-Content-Type-Options", "nosniff"),
     ("Referrer-Policy", "no-referrer"),
     ("Cache-Control", "no-cache"),
-    ("Connection", "close"),
 ]
+_WEBSOCKET_OFFER = (
+    ("Sec-WebSocket-Version", "13"),
+    ("Upgrade", "websocket"),
+    ("Connection", "upgrade"),
+)
 
 
 class Site:
@@ -46,7 +51,7 @@ class Site:
         own = socket.gethostname().lower()
         short = own.partition(".")[0]
         self._hosts = {"localhost", own, short, f"{short}.local", *map(str.lower, allowed_hosts)}
-        self._has_warned = False
+        self._warned_of: set[str] = set()
 
     @cached_property
     def files(self) -> dict[str, Path]:
@@ -64,16 +69,30 @@ class Site:
         return True
 
     def refuse_origin(self, origin: str, authority: str) -> str:
-        """Why a page may not connect. It tries again and again, so the log is told only once."""
         cause = (
             f"Only this server's own page may connect: the page is at {printable(origin, 100)}, "
             f"but the Host header says {printable(authority, 100)}. A proxy must pass that header "
             "on. In nginx: proxy_set_header Host $http_host;"
         )
-        if not self._has_warned:
-            log.warning("%s", cause)
-        self._has_warned = True
+        self._warn_once("Host", cause)
         return cause
+
+    def refuse_handshake(self, headers: Mapping[str, str]) -> str:
+        if "sec-websocket-key" not in headers or "upgrade" in headers:
+            return "This address takes a WebSocket handshake, of version 13."
+        cause = (
+            "A WebSocket handshake came without its Upgrade header. A proxy must pass that on. "
+            "In nginx: proxy_http_version 1.1; proxy_set_header Upgrade $http_upgrade; "
+            "proxy_set_header Connection upgrade;"
+        )
+        self._warn_once("Upgrade", cause)
+        return cause
+
+    def _warn_once(self, header: str, cause: str) -> None:
+        """A page tries again and again."""
+        if header not in self._warned_of:
+            log.warning("%s", cause)
+        self._warned_of.add(header)
 
 
 class Visit:
@@ -83,60 +102,78 @@ class Visit:
         self._site = site
         self._line = line
         self._http = h11.Connection(h11.SERVER, max_incomplete_event_size=_MAX_HEAD)
+        self._is_head: bool | None = None
 
     def receive(self, data: bytes) -> None:
+        """The first data holds the whole method."""
+        if self._is_head is None:
+            self._is_head = data.startswith(b"HEAD ")
         self._http.receive_data(data)
         try:
             request = self._http.next_event()
             if isinstance(request, h11.Request):
                 self._route(request)
-        except (h11.RemoteProtocolError, RemoteProtocolError, ValueError):
+        except (h11.RemoteProtocolError, ValueError):
             self._respond(HTTPStatus.BAD_REQUEST, "This is not a request that can be understood.")
 
     def _route(self, request: h11.Request) -> None:
         headers = {name.decode(): value.decode("latin-1") for name, value in request.headers}
-        authority = headers.get("host", "localhost").lower()
+        authority, target = headers.get("host", "localhost"), request.target.decode("latin-1")
+        if target.lower().startswith(("http://", "https://")):
+            # The form for proxies, whose host counts in place of the header.
+            url = urlsplit(target)
+            authority, target = url.netloc, f"{url.path or '/'}?{url.query}"
+        authority = authority.lower()
         host = urlsplit(f"//{authority}").hostname or ""
-        path, _, query = request.target.decode("latin-1").partition("?")
-        head = request.method == b"HEAD"
+        path, _, query = target.partition("?")
         if request.method not in (b"GET", b"HEAD"):
-            self._respond(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET is served here.")
+            allow = "Allow", "GET, HEAD"
+            self._respond(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET is served here.", allow)
         elif path == "/healthz":
-            self._respond(HTTPStatus.OK, "ok", head)
+            self._respond(HTTPStatus.OK, "ok")
         elif not self._site.allows(host):
             name = printable(host, 100)
             cure = f"Use its IP address, or start it with --allow-host {name}"
-            self._respond(HTTPStatus.FORBIDDEN, f"This server is not {name}. {cure}", head)
+            self._respond(HTTPStatus.FORBIDDEN, f"This server is not {name}. {cure}")
         elif self._line.is_unwelcome:
-            self._respond(HTTPStatus.SERVICE_UNAVAILABLE, "Too many connections. Try later.", head)
-        elif path == "/ws" and not head:
+            self._respond(HTTPStatus.SERVICE_UNAVAILABLE, "Too many connections. Try later.")
+        elif path == "/ws" and not self._is_head:
             # A browser hides why a WebSocket was refused, so the page asks with a plain request.
             origin = headers.get("origin", dict(parse_qsl(query)).get("origin"))
             if origin is None or urlsplit(origin.lower()).netloc == authority:
-                self._upgrade(request)
+                self._upgrade(request, headers)
             else:
                 self._respond(HTTPStatus.FORBIDDEN, self._site.refuse_origin(origin, authority))
         elif file := self._site.files.get(path):
             try:
-                self._send(HTTPStatus.OK, _TYPES[file.suffix], file.read_bytes(), head)
+                self._send(HTTPStatus.OK, _TYPES[file.suffix], file.read_bytes())
             except OSError as error:
-                self._respond(HTTPStatus.SERVICE_UNAVAILABLE, f"{error.strerror}.", head)
+                self._respond(HTTPStatus.SERVICE_UNAVAILABLE, f"{error.strerror}.")
         else:
-            self._respond(HTTPStatus.NOT_FOUND, "There is no such page. The lobby is at /.", head)
+            self._respond(HTTPStatus.NOT_FOUND, "There is no such page. The lobby is at /.")
 
-    def _upgrade(self, request: h11.Request) -> None:
+    def _upgrade(self, request: h11.Request, headers: Mapping[str, str]) -> None:
         websocket = WSConnection(ConnectionType.SERVER)
-        websocket.initiate_upgrade_connection(list(request.headers), request.target)
+        try:
+            websocket.initiate_upgrade_connection(list(request.headers), request.target)
+        except RemoteProtocolError:
+            is_other_version = headers.get("sec-websocket-version", "13") != "13"
+            status = HTTPStatus.UPGRADE_REQUIRED if is_other_version else HTTPStatus.BAD_REQUEST
+            self._respond(status, self._site.refuse_handshake(headers), *_WEBSOCKET_OFFER)
+            return
         self._line.write(websocket.send(AcceptConnection()))
-        connection = self._line.converse(WebSocketInbox(websocket, self._line), WEBSOCKET)
+        inbox = WebSocketInbox(websocket, self._line)
+        self._line.farewell = inbox.farewell
+        connection = self._line.converse(inbox, WEBSOCKET)
         if early := self._http.trailing_data[0]:
             connection.receive(early)
 
-    def _respond(self, status: HTTPStatus, text: str, head: bool = False) -> None:
-        self._send(status, "text/plain; charset=utf-8", f"{text}\n".encode(), head)
+    def _respond(self, status: HTTPStatus, text: str, *extra: tuple[str, str]) -> None:
+        self._send(status, "text/plain; charset=utf-8", f"{text}\n".encode(), *extra)
 
-    def _send(self, status: HTTPStatus, kind: str, body: bytes, head: bool) -> None:
-        headers = [("Content-Type", kind), ("Content-Length", str(len(body))), *_HEADERS]
+    def _send(self, status: HTTPStatus, kind: str, body: bytes, *extra: tuple[str, str]) -> None:
+        headers = [("Content-Type", kind), ("Content-Length", str(len(body))), *_HEADERS, *extra]
+        headers += [("Date", formatdate(usegmt=True)), ("Connection", "close")]
         response = h11.Response(status_code=status.value, headers=headers, reason=status.phrase)
-        self._line.write((self._http.send(response) or b"") + (b"" if head else body))
+        self._line.write((self._http.send(response) or b"") + (b"" if self._is_head else body))
         self._line.hang_up()

@@ -1,5 +1,6 @@
 """An accepted socket, to HTTP and the WebSocket."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 from diamondmine.protocol.framing import Encoding, Inbox
@@ -9,6 +10,8 @@ from diamondmine.server.requests.connection import Connection, Line
 class Wire(Line, Protocol):
     connection: Connection | None
     stalled: bool
+    # Gives what is sent last of all.
+    farewell: Callable[[], bytes] | None
 
     @property
     def is_unwelcome(self) -> bool:

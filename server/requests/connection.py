@@ -166,7 +166,6 @@ class Connection(Client):
             return
         if self._observer:
             self._observer.closing()
-        self.send(self.encoding.farewell)
         if self._burst:
             self._line.write(bytes(self._burst))
             self._burst.clear()

@@ -1,6 +1,8 @@
 """The guards on HTTP and the WebSocket."""
 
 import json
+import time
+from email.utils import parsedate_to_datetime
 from http.client import HTTPConnection
 
 import pytest
@@ -92,7 +94,68 @@ def test_the_size_limit_holds_before_a_message_is_whole(server):
     tab = Tab(server)
     tab.send(*[TextMessage(" " * 1000, message_finished=False)] * 5)
     assert json.loads(tab.next().data)["error"] == "too_large"
-    assert isinstance(tab.next(), CloseConnection)
+    assert tab.next().code == 1009
+
+
+@pytest.mark.parametrize(
+    ("frame", "code"),
+    [
+        (b"\x81\x02{}", 1002),
+        (b"\x83\x80\0\0\0\0", 1002),
+        (b"\x81\x81\0\0\0\0\xff", 1007),
+        (b"\x88\x82\0\0\0\0\x03\xe9", 1001),
+        (b"\x88\x80\0\0\0\0", 1005),
+    ],
+    ids=["unmasked", "unknown opcode", "not UTF-8", "going away", "no code"],
+)
+def test_the_close_code_tells_the_cause(server, frame, code):
+    tab = Tab(server)
+    tab.socket.sendall(frame)
+    assert (tab.next().code, everything(tab.socket)) == (code, b"")
+
+
+def test_requests_in_the_same_read_as_close_are_answered(server):
+    tab = Tab(server)
+    lists = [TextMessage('{"op":"list"}')] * 5
+    tab.send(TextMessage('{"op":"hello","protocol":1}'), *lists, CloseConnection(1000))
+    assert [json.loads(tab.next().data)["ok"] for _ in range(6)] == [True] * 6
+    assert tab.next().code == 1000
+
+
+def test_another_websocket_version_is_told_ours(server):
+    handshake = {
+        "Upgrade": "websocket",
+        "Connection": "upgrade",
+        "Sec-WebSocket-Key": "A" * 22 + "==",
+    }
+    refused = get(server, "/ws", **handshake, **{"Sec-WebSocket-Version": "8"})
+    assert (refused.status, refused.headers["Sec-WebSocket-Version"]) == (426, "13")
+
+
+@pytest.mark.parametrize("method", ["POST", "TRACE", "OPTIONS"])
+def test_another_method_is_told_what_is_allowed_and_when(server, method):
+    refused = get(server, "/", method)
+    assert (refused.status, refused.headers["Allow"]) == (405, "GET, HEAD")
+    assert abs(parsedate_to_datetime(refused.headers["Date"]).timestamp() - time.time()) < 600
+
+
+@pytest.mark.parametrize(
+    ("head", "status"),
+    [
+        ("HEAD / HTTP/1.1\r\nHost: localhost", 200),
+        ("\r\nHEAD /nothing HTTP/1.0", 404),
+        ("HEAD / HTTP/1.1", 400),
+        ("HEAD / HTTP/1.1\r\nHost: [", 400),
+        ("HEAD http://localhost:1?x HTTP/1.1\r\nHost: rebound.example", 200),
+        ("HEAD HTTP://mine.example/healthz HTTP/1.1\r\nHost: localhost", 200),
+        ("HEAD http://rebound.example/ HTTP/1.1\r\nHost: localhost", 403),
+    ],
+)
+def test_head_has_no_body_and_a_target_may_be_absolute(server, head, status):
+    with dial(server) as client:
+        client.sendall(f"{head}\r\n\r\n".encode())
+        answer, _, body = everything(client).partition(b"\r\n\r\n")
+    assert (int(answer.split()[1]), body) == (status, b"")
 
 
 def test_a_tab_that_stops_reading_is_dropped(server):
