@@ -6,12 +6,13 @@ from itertools import islice
 
 from diamondmine.arena.terms import Terms
 from diamondmine.client.asking import Asker
-from diamondmine.client.strategy import MakeStrategy
-from diamondmine.client.strategy_files import team_name
+from diamondmine.client.strategy import MakeStrategy, Strategy
+from diamondmine.client.strategy_files import Mind, team_name
 from diamondmine.mazes.maze import Maze
 from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS, STRATEGIES
 from diamondmine.protocol.actions import EXIT, Action
 from diamondmine.protocol.annotation import Annotation
+from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.recording import Header
 from diamondmine.protocol.replies import MineResult, SettingsView
 from diamondmine.server.games.journal import Journal
@@ -58,6 +59,12 @@ def start_recording(mine: Mine, strategy: str) -> tuple[Header, Journal]:
         "fair_play": mine.fair_play,
     }
     return header_of(view_of(mine, heading_of(settings)), mine.seed), mine.journal
+
+
+def strategy_class(mind: Mind, name: str) -> type[Strategy]:
+    if not isinstance(mind, type):
+        raise BadInput(f"{name} is a function, which needs a server; give a Strategy class")
+    return mind
 
 
 def play(mine: Mine, crews: Iterable[tuple[MakeStrategy, Iterable[int]]]) -> MineResult:

@@ -1,11 +1,11 @@
 """Diamond Mine for PettingZoo. A step is one tick of the lockstep clock. See docs/learning.md."""
 
 import secrets
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Iterable, Mapping
+from itertools import count
 from operator import index
 from pathlib import Path
-from typing import Any, ClassVar, Literal, SupportsIndex
+from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
@@ -14,33 +14,56 @@ from pettingzoo import AECEnv, ParallelEnv  # type: ignore[import-untyped]
 from pettingzoo.utils.conversions import parallel_to_aec  # type: ignore[import-untyped]
 
 from diamondmine.arena.envs import drawing, observing
-from diamondmine.arena.envs.observing import ABSENT, AHEAD, ERRORS, FIELDS, Observation
-from diamondmine.arena.headless import set_up
-from diamondmine.mazes import KINDS, Maze, generate_maze, load_maze
-from diamondmine.mazes.generating import USUAL_SIDE
-from diamondmine.protocol import (
-    DEFAULT_MINUTES,
-    DEFAULT_STEP_DELAY_MS,
-    MAX_MINUTES,
-    MAX_SEED,
-    MAX_STEP_DELAY_MS,
+from diamondmine.arena.envs.features import FLAT_FIELDS, MAP_SHAPE, MEMORY_FIELDS, PLANES, Observer
+from diamondmine.arena.envs.observing import ABSENT, AHEAD, ERRORS, FIELDS
+from diamondmine.arena.envs.settings import (
+    MazeChoice,
+    Mazes,
+    ObservationKind,
+    Reward,
+    Settings,
+    require,
 )
+from diamondmine.arena.envs.wrappers import KeepAgents
+from diamondmine.arena.headless import start_recording
+from diamondmine.commandline.files import make_folder, write_file
+from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS, MAX_SEED
 from diamondmine.protocol.actions import EXIT, MINE, Action
 from diamondmine.protocol.errors import BadInput, MineError
-from diamondmine.protocol.replies import MineResult
+from diamondmine.protocol.replies import MineResult, Percept
 from diamondmine.server.games.chance import next_seed
-from diamondmine.server.games.mine import Mine
 from diamondmine.server.games.result import result_of
+from diamondmine.server.games.transcript import pack
 
-__all__ = ["ABSENT", "AHEAD", "ERRORS", "FIELDS", "Action", "MineEnv", "env", "parallel_env"]
+if TYPE_CHECKING:
+    from diamondmine.arena.envs.vector import MineVectorEnv
+
+__all__ = [
+    "ABSENT",
+    "AHEAD",
+    "ERRORS",
+    "FIELDS",
+    "FLAT_FIELDS",
+    "MAP_SHAPE",
+    "MEMORY_FIELDS",
+    "PLANES",
+    "Action",
+    "KeepAgents",
+    "MineEnv",
+    "env",
+    "parallel_env",
+    "vector_env",
+]
 
 _ACTIONS = dict(enumerate(Action))
 
+# A dict if it is raw, and otherwise an array.
+Observation = Any
 Infos = dict[str, dict[str, Any]]
 
 
 class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[misc]
-    """`maze` is a bundled name, a file, a Maze, or a kind to generate afresh at each reset."""
+    """`maze` is a bundled name, a file, a Maze, a kind, a function of the seed, or a list."""
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": "mine_v0",
@@ -51,7 +74,7 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
 
     def __init__(
         self,
-        maze: str | Path | Maze | None = None,
+        maze: MazeChoice = None,
         miners: int = 4,
         *,
         minutes: float = DEFAULT_MINUTES,
@@ -60,41 +83,47 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
         height: int | None = None,
         diamonds: int | None = None,
         tools: int | None = None,
-        reward: Literal["individual", "shared"] = "individual",
+        observation: ObservationKind = "raw",
+        reward: Reward = "individual",
         diamond_reward: float = 1.0,
         exit_reward: float = 1.0,
         carry_reward: float = 0.0,
         render_mode: str | None = None,
+        record: str | Path | None = None,
     ) -> None:
-        _require(miners >= 1, "miners", "1 or more", miners)
-        _require(0 < minutes <= MAX_MINUTES, "minutes", f"above 0, up to {MAX_MINUTES}", minutes)
-        delays = range(1, MAX_STEP_DELAY_MS + 1)
-        _require(step_delay_ms in delays, "step_delay_ms", f"1 to {delays[-1]}", step_delay_ms)
-        _require(reward in ("individual", "shared"), "reward", "individual or shared", reward)
         modes = (None, *self.metadata["render_modes"])
-        _require(render_mode in modes, "render_mode", "ansi, human or rgb_array", render_mode)
-        self._maze: Maze | partial[Maze]
-        if isinstance(maze, str) and maze in KINDS:
-            size = (USUAL_SIDE if side is None else side for side in (width, height))
-            self._maze = partial(generate_maze, maze, *size, diamonds=diamonds, tools=tools)
-        else:
-            is_plain = (width, height, diamonds, tools) == (None,) * 4
-            kinds = f"one of {', '.join(KINDS)} to take width, height, diamonds or tools"
-            _require(is_plain, "maze", kinds, "a ready-made one")
-            self._maze = maze if isinstance(maze, Maze) else load_maze(maze)
+        require(render_mode in modes, "render_mode", "ansi, human or rgb_array", render_mode)
+        mazes = Mazes(maze, width, height, diamonds, tools)
+        pay = diamond_reward, exit_reward, carry_reward
+        self._settings = settings = Settings(
+            mazes, miners, minutes, step_delay_ms, observation, reward, *pay
+        )
         self.render_mode = render_mode
+        require(isinstance(record, str | Path | None), "record", "a folder", record)
+        self._folder = None if record is None else Path(record).absolute()
+        if self._folder:
+            make_folder(self._folder)
         self.possible_agents = [f"miner_{number}" for number in range(miners)]
         self.agents: list[str] = []
         self._players = {agent: player for player, agent in enumerate(self.possible_agents, 1)}
-        self._clock = (minutes, int(step_delay_ms))
-        self._is_shared = reward == "shared"
-        self._pay = (diamond_reward, exit_reward, carry_reward)
-        self._next_seed = secrets.randbelow(MAX_SEED + 1)
-        # Setting one up now finds every mistake before the first reset.
-        self._mine = mine = self._set_up(0)
-        self.observation_spaces = {a: observing.observation_space(mine) for a in self._players}
+        # Drawn at the first reset, so that copies made before it play different games.
+        self._next_seed: int | None = None
+        self._mine = settings.sample()
+        self._observers: dict[str, Observer] = {}
+        self.observation_spaces = {agent: settings.observation_space() for agent in self._players}
         self.action_spaces = {agent: spaces.Discrete(len(Action)) for agent in self._players}
-        self.state_space = observing.state_space(mine)
+        self.state_space = observing.state_space(self._mine, mazes.width, mazes.height)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_settings" not in state:
+            # Pickled by release 0.1.0, where a kind was a partial of `generate_maze`.
+            maze = state.pop("_maze")
+            mazes = Mazes(*maze.args, **maze.keywords) if callable(maze) else Mazes(maze)
+            reward: Reward = "shared" if state.pop("_is_shared") else "individual"
+            (minutes, delay), miners = state.pop("_clock"), len(state["_players"])
+            settings = Settings(mazes, miners, minutes, delay, "raw", reward, *state.pop("_pay"))
+            state |= {"_settings": settings, "_observers": {}, "_folder": None}
+        self.__dict__.update(state)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -106,14 +135,18 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observation], Infos]:
         """A seed fixes this episode and those after it, as it does a server's rounds."""
-        seed = self._next_seed if seed is None else index(seed)
-        self._mine = mine = self._set_up(seed)
+        if seed is None:
+            seed = secrets.randbelow(MAX_SEED + 1) if self._next_seed is None else self._next_seed
+        self._mine = mine = self._settings.set_up(seed := index(seed))
         self._next_seed = next_seed(seed)
+        if self._folder:
+            self._recording = start_recording(mine, "policy")
         self.agents = agents = list(self.possible_agents)
         if self.render_mode == "human":
             self.render()
-        observations = observing.observe(map(mine.percept, mine.miners.values()), mine.maze)
-        return dict(zip(agents, observations, strict=True)), {agent: {} for agent in agents}
+        if (kind := self._settings.observation) != "raw":
+            self._observers = {agent: Observer(kind) for agent in agents}
+        return self._observe(agents, map(mine.percept, mine.miners.values()))
 
     def step(
         self, actions: Mapping[str, SupportsIndex]
@@ -122,16 +155,18 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
         if not agents:
             raise MineError("No miner is in the mine. Call reset to begin an episode.")
         chosen = self._read(actions)
-        percepts = mine.tick(chosen).values()
+        # For a StrategyPolicy to hear.
+        self._last_tick = chosen, mine.tick(chosen)
+        percepts = self._last_tick[1].values()
         rewards, left = dict.fromkeys(agents, 0.0), dict.fromkeys(agents, False)
-        for_diamond, for_exit, for_carrying = self._pay
+        for_diamond, for_exit, for_carrying = self._settings.pay
         for agent, action, percept in zip(agents, chosen.values(), percepts, strict=True):
             if action is MINE and percept["ok"]:
                 rewards[agent] += for_diamond
             elif action is EXIT and percept["ok"]:
                 rewards[agent] += for_exit + for_carrying * percept["diamonds"]
                 left[agent] = True
-        if self._is_shared:
+        if self._settings.reward == "shared":
             rewards = dict.fromkeys(agents, sum(rewards.values()))
         if mine.reason is None:
             stranded = dict.fromkeys(agents, False)
@@ -140,14 +175,22 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
         else:
             stranded = {agent: not left[agent] for agent in agents}
             self.agents = []
+            if self._folder:
+                _save(self._folder, mine.seed, pack(*self._recording))
         if self.render_mode == "human":
             self.render()
-        observations = dict(zip(agents, observing.observe(percepts, mine.maze), strict=True))
-        return observations, rewards, left, stranded, {agent: {} for agent in agents}
+        observations, infos = self._observe(agents, percepts)
+        return observations, rewards, left, stranded, infos
 
     def state(self) -> NDArray[np.int32]:
         """The whole mine, for centralised training. No miner may see it."""
-        return observing.state(self._mine)
+        maze, mazes = self._mine.maze, self._settings.mazes
+        if maze.width > mazes.width or maze.height > mazes.height:
+            raise MineError(
+                f"The state has room for {mazes.width}x{mazes.height} cells, and this maze has "
+                f"{maze.width}x{maze.height}. Give the largest width and height with the function."
+            )
+        return observing.state(self._mine, mazes.width, mazes.height)
 
     def result(self) -> MineResult | None:
         """The protocol's result, once the episode is over."""
@@ -165,9 +208,17 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
     def close(self) -> None:
         """There is nothing to release. PettingZoo's tests ask for this beside `render`."""
 
-    def _set_up(self, seed: int) -> Mine:
-        maze = self._maze if isinstance(self._maze, Maze) else self._maze(seed=seed)
-        return set_up(maze, [None] * len(self._players), seed, *self._clock)
+    def _observe(
+        self, agents: list[str], percepts: Iterable[Percept]
+    ) -> tuple[dict[str, Observation], Infos]:
+        raw = observing.observe(percepts, observing.layout_of(self._mine.maze))
+        if not self._observers:
+            return dict(zip(agents, raw, strict=True)), {agent: {} for agent in agents}
+        observations, infos = {}, {}
+        for agent, each in zip(agents, raw, strict=True):
+            observations[agent] = self._observers[agent](each["observation"].tolist())
+            infos[agent] = {"action_mask": each["action_mask"]}
+        return observations, infos
 
     def _read(self, actions: Mapping[str, SupportsIndex]) -> dict[int, Action]:
         chosen = {}
@@ -182,6 +233,17 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
         return chosen
 
 
+def _save(folder: Path, seed: int, recording: bytes) -> None:
+    """Under the first free name, which another process may take at any moment."""
+    for number in count(1):
+        path = folder / f"seed-{seed}-{number}.mine"
+        try:
+            return write_file(path, recording, overwrite=False)
+        except BadInput:
+            if not path.exists():
+                raise
+
+
 parallel_env = MineEnv
 
 
@@ -190,6 +252,29 @@ def env(*arguments: Any, **settings: Any) -> AECEnv[str, Observation, Any]:
     return parallel_to_aec(MineEnv(*arguments, **settings))
 
 
-def _require(holds: bool, setting: str, expected: str, given: object) -> None:
-    if not holds:
-        raise BadInput(f"{setting} must be {expected}, not {given}.")
+def vector_env(
+    mines: int = 1024,
+    maze: MazeChoice = "rooms",
+    miners: int = 4,
+    *,
+    observation: ObservationKind = "flat",
+    pool: int = 1024,
+    autoreset_mode: Any = "NextStep",
+    width: int | None = None,
+    height: int | None = None,
+    diamonds: int | None = None,
+    tools: int | None = None,
+    **settings: Any,
+) -> "MineVectorEnv":
+    """Many mines in one Gymnasium VectorEnv. The `settings` are `parallel_env`'s clock and pay."""
+    try:
+        from diamondmine.arena.envs.vector import MineVectorEnv
+    except ModuleNotFoundError as error:
+        cure = "vector_env needs the vector extra: pip install 'diamond-mine[vector]'"
+        raise ModuleNotFoundError(cure, name=error.name) from error
+
+    if unknown := {"record", "render_mode"} & {*settings}:
+        raise BadInput(f"vector_env has no {min(unknown)}. Use parallel_env to watch episodes.")
+    mazes = Mazes(maze, width, height, diamonds, tools)
+    shared = Settings(mazes, miners, observation=observation, **settings)
+    return MineVectorEnv(shared, mines, pool, autoreset_mode)

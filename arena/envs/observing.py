@@ -16,6 +16,8 @@ from diamondmine.protocol.replies import Percept
 from diamondmine.server.games.mine import Mine
 
 Observation = dict[str, NDArray[np.int32] | NDArray[np.int8]]
+# What `ready` tells of the maze: its width and height, and the store's x and y.
+Layout = tuple[int, int, int, int]
 
 # Stands for whatever is absent from a percept, or null in it.
 ABSENT = -1
@@ -80,11 +82,16 @@ def _mask(
 
 _USES = (None, *range(TOOL_USES + 1))
 _MASKS = {key: _mask(*key) for key in product(_USES, _USES, (False, True), (None, *AHEAD))}
+# For the kernel: by hammer + 1, chisel + 1, whether in the store, and ahead + 1.
+MASKS = np.reshape([*_MASKS.values()], (len(_USES), len(_USES), 2, -1, len(Action)))
 
 
-def observe(percepts: Iterable[Percept], maze: Maze) -> list[Observation]:
-    """Of the maze it uses what `ready` tells: the size, and where the store is."""
-    width, height, (store_x, store_y) = maze.width, maze.height, maze.store
+def layout_of(maze: Maze) -> Layout:
+    return maze.width, maze.height, *maze.store
+
+
+def observe(percepts: Iterable[Percept], layout: Layout) -> list[Observation]:
+    width, height, store_x, store_y = layout
     observations: list[Observation] = []
     for percept in percepts:
         hammer, chisel = percept["hammer"], percept["chisel"]
@@ -116,9 +123,8 @@ def observe(percepts: Iterable[Percept], maze: Maze) -> list[Observation]:
     return observations
 
 
-def observation_space(mine: Mine) -> spaces.Dict:
+def observation_space(mine: Mine, width: int, height: int) -> spaces.Dict:
     """Its bounds give away neither the count of diamonds nor that of tools."""
-    width, height = mine.maze.width, mine.maze.height
     bounds = [
         *[(0, width), (0, height), (0, len(FACINGS) - 1)],
         *[(0, mine.duration_ms), (0, mine.step_delay_ms), (0, width * height)],
@@ -137,16 +143,18 @@ def cells(mine: Mine) -> NDArray[np.uint8]:
     return np.frombuffer(codes, np.uint8).reshape(mine.maze.height, mine.maze.width)
 
 
-def state(mine: Mine) -> NDArray[np.int32]:
+def state(mine: Mine, width: int, height: int) -> NDArray[np.int32]:
+    """A smaller maze is filled out with rock."""
     numbers = [mine.ms_left, *map(len, mine.store.shelves), len(mine.store.mending)]
     for miner in mine.miners.values():
         tools = (ABSENT if uses is None else uses for uses in miner.tools)
         numbers += miner.x, miner.y, miner.facing, miner.diamonds, *tools, miner.state == "in"
-    return np.concatenate((numbers, cells(mine).ravel()), dtype=np.int32)
+    grid = np.full((height, width), _AHEAD["rock"], np.uint8)
+    grid[: mine.maze.height, : mine.maze.width] = cells(mine)
+    return np.concatenate((numbers, grid.ravel()), dtype=np.int32)
 
 
-def state_space(mine: Mine) -> spaces.Box:
-    width, height = mine.maze.width, mine.maze.height
+def state_space(mine: Mine, width: int, height: int) -> spaces.Box:
     store = [(0, mine.duration_ms), (0, MAX_TOOLS), (0, MAX_TOOLS), (0, 2 * MAX_TOOLS)]
     place = [(0, width), (0, height), (0, len(FACINGS) - 1), (0, width * height)]
     miner = [*place, (ABSENT, TOOL_USES), (ABSENT, TOOL_USES), (0, 1)]

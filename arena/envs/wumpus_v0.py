@@ -9,6 +9,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from diamondmine.arena.envs.drawing import hunt_as_picture
 from diamondmine.mazes import CaveSystem, load_caves
 from diamondmine.protocol import MAX_SEED
 from diamondmine.protocol.errors import BadInput, MineError
@@ -29,7 +30,7 @@ Observation = dict[str, Any]
 class WumpusEnv(gymnasium.Env[Observation, Any]):
     """The first half of the actions are moves down tunnels 1, 2..., and the second half tosses."""
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 2}  # noqa: RUF012 (as in Gymnasium)
+    metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 2}  # noqa: RUF012
 
     def __init__(
         self,
@@ -37,8 +38,8 @@ class WumpusEnv(gymnasium.Env[Observation, Any]):
         show_grenades: bool = False,
         render_mode: str | None = None,
     ) -> None:
-        if render_mode not in (None, "ansi"):
-            raise BadInput(f"render_mode must be ansi, not {render_mode}.")
+        if render_mode not in (None, "ansi", "rgb_array"):
+            raise BadInput(f"render_mode must be ansi or rgb_array, not {render_mode}.")
         self.caves = caves if isinstance(caves, CaveSystem) else load_caves(caves)
         self.render_mode = render_mode
         self._show_grenades = show_grenades
@@ -93,6 +94,8 @@ class WumpusEnv(gymnasium.Env[Observation, Any]):
     def render(self) -> Any:
         if self.render_mode is None:
             return None
+        if self.render_mode == "rgb_array":
+            return hunt_as_picture(self._game)
         percept = self._game.percept()
         tunnels = (f"  {n}: {end['name']}" for n, end in enumerate(percept["tunnels"], 1))
         lines = [*percept["messages"], f"Tunnels from {percept['cave']['name']}:", *tunnels]

@@ -64,6 +64,11 @@ class Hunt:
         self._story = [f"You are in {_title(self._here)}."]
         self._look_around()
 
+    @property
+    def whereabouts(self) -> tuple[int, set[int], int, int]:
+        """Where the hunter, the wumpi, the bats and the pit are now. No hunter may see it."""
+        return self._here.number, self._wumpi, self._bats, self._pit
+
     def percept(self) -> HuntPercept:
         warnings = self._warnings()
         percept: HuntPercept = {

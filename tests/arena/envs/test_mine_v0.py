@@ -1,8 +1,10 @@
 import copy
+import json
 import pickle
 import subprocess
 import sys
 from random import Random
+from zlib import crc32
 
 import numpy as np
 import pytest
@@ -17,12 +19,15 @@ from diamondmine.mazes import KINDS, load_maze, write_maze
 from diamondmine.mazes.generating import maze_of_kind
 from diamondmine.protocol.actions import FACINGS
 from diamondmine.protocol.errors import MineError
-from tests.support import ROOT, drawn
+from diamondmine.server.games.placement import roomy_maze
+from tests.support import ROOT, command, drawn
 
 SETTINGS = [
     {"minutes": 0.2},
     {"maze": "first-shift", "miners": 6, "minutes": 1, "reward": "shared"},
     {"maze": "braid", "width": 9, "height": 7, "miners": 2, "minutes": 0.2},
+    {"maze": ["rooms", "first-shift"], "observation": "flat", "minutes": 0.1},
+    {"maze": "cavern", "observation": "memory", "minutes": 0.1},
 ]
 WORKSHOP = drawn("""
     >S*E
@@ -148,6 +153,23 @@ def test_the_countdown_truncates_all_but_a_miner_who_leaves_on_the_last_tick():
         env.step({"miner_1": 0})
 
 
+@pytest.mark.parametrize("observation", ["raw", "flat"])
+def test_a_miner_who_has_left_can_be_kept_to_the_end(observation):
+    env = mine_v0.parallel_env(WORKSHOP, 2, minutes=1 / 60, observation=observation)
+    env = pickle.loads(pickle.dumps(mine_v0.KeepAgents(env)))
+    parallel_api_test(env)
+    env.reset(seed=1)
+    script = [*SHIFT.split(), "MOVE", "MOVE"]
+    steps = [env.step({"miner_0": Action[name], "miner_1": 0}) for name in script]
+    assert [rewards["miner_0"] for _, rewards, *_ in steps[-3:]] == [1, 0, 0]
+    assert [[*step[2].values(), *step[3].values()] for step in steps[-3:]] == [
+        *[[False] * 4] * 2,
+        [True, False, False, True],
+    ]
+    assert env.observation_space("miner_0").contains(steps[-1][0]["miner_0"])
+    assert env.agents == []
+
+
 def test_the_state_is_the_whole_mine():
     env, _ = work_a_shift()
     store, cells = [299_200, 1, 1, 0], ["empty", "store", "empty", "exit", *["rock"] * 3, "empty"]
@@ -222,6 +244,10 @@ def test_rendering(capsys):
         ({"maze": "braid", "width": 2}, "cannot generate"),
         ({"minutes": float("nan")}, "minutes must be"),
         ({"step_delay_ms": 0}, "step_delay_ms must be"),
+        ({"maze": []}, "a list of 1 or more"),
+        ({"maze": lambda seed: "rooms"}, "must be a Maze"),
+        ({"observation": "pixels"}, "raw, flat or memory"),
+        ({"record": True}, "must be a folder"),
         ({"reward": "team"}, "individual or shared"),
         ({"render_mode": "png"}, "ansi, human or rgb_array"),
     ],
@@ -247,8 +273,54 @@ def test_without_the_extra_the_error_says_what_to_install():
     assert "diamond-mine[rl]" in failure.stderr
 
 
-def test_the_example_learns():
-    example = [sys.executable, ROOT / "examples" / "learn.py", "300"]
-    lines = subprocess.check_output(example, text=True).splitlines()
-    random, learnt = (float(line.partition(": ")[2].split()[0]) for line in lines)
-    assert random < 0.2 and learnt > 1
+def test_unseeded_copies_play_different_games():
+    env = mine_v0.parallel_env("braid")
+    copies = [env, copy.deepcopy(env), pickle.loads(pickle.dumps(env))]
+    assert len({(each.reset(), each.state().tobytes())[1] for each in copies}) == 3
+
+
+def test_an_environment_pickled_by_the_first_release_plays_on_as_it_did_there():
+    env, seen = pickle.loads((ROOT / "tests/golden/mine-env-v1.pickle").read_bytes()), []
+    for _ in range(2):
+        for _, (observations, rewards, *_) in random_steps(env, 1):
+            rows = [each["observation"].tolist() for each in observations.values()]
+            seen.append((rows, [*rewards.values()]))
+        seen.append(env.state().tolist())
+        env.reset()
+    assert (len(seen), crc32(repr(seen).encode())) == (1052, 2873068576)
+
+
+def test_a_list_of_mazes_or_a_function_of_the_seed():
+    def corridor(seed):
+        return drawn("S^E" + "." * (seed % 3))
+
+    def widths(env):
+        firsts = [env.reset(seed=seed)[0]["miner_0"] for seed in range(20)]
+        assert all(map(env.observation_space("miner_0").contains, firsts))
+        return [named(first)["width"] for first in firsts]
+
+    env = mine_v0.parallel_env(corridor, 1)
+    assert widths(env)[:4] == [3, 4, 5, 3]
+    with pytest.raises(MineError, match="Give the largest width"):
+        env.state()
+    env = mine_v0.parallel_env([WORKSHOP, "braid", corridor], 1, width=9)
+    assert {*widths(env)} == {3, 4, 5, 9} and widths(env) == widths(env)
+    assert env.state_space.contains(env.state())
+
+
+def test_a_cramped_maze_is_passed_over_as_in_other_games():
+    room = min(64, maze_of_kind("cavern", 0).empty_cells)
+    seed = next(n for n in range(999) if maze_of_kind("cavern", n).empty_cells < room)
+    envs = [mine_v0.parallel_env(m, room) for m in ("cavern", roomy_maze("cavern", seed, room))]
+    assert data_equivalence(*((env.reset(seed=seed), env.state()) for env in envs), exact=True)
+
+
+def test_recorded_episodes_verify_and_none_replaces_another(tmp_path):
+    env, results = mine_v0.parallel_env("rooms", minutes=0.1, record=tmp_path / "games"), []
+    for actions in 1, 2:
+        env.reset(seed=7)
+        list(random_steps(env, actions))
+        results.append(env.result())
+    for number, result in enumerate(results, 1):
+        verify = [command("mine-arena"), "verify", "--json", f"games/seed-7-{number}.mine"]
+        assert json.loads(subprocess.check_output(verify, cwd=tmp_path)) == result

@@ -7,7 +7,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 
 from diamondmine.arena.envs.wumpus_v0 import HAPPENINGS, NO_TUNNEL, UNKNOWN, WARNINGS
 from diamondmine.client.bots.hunter import Adviser
-from diamondmine.mazes import Cave, CaveSystem, load_caves
+from diamondmine.mazes import Cave, CaveSystem, generate_caves, load_caves
 from diamondmine.protocol.errors import MineError
 from diamondmine.server.games.wumpus import Hunt
 
@@ -75,3 +75,15 @@ def test_it_renders_and_pickles():
     env.reset(seed=1)
     text = "You are in Hall 1 (cave 1).\nTunnels from Hall 1:\n  1: Hall 1\n"
     assert env.render() == pickle.loads(pickle.dumps(env)).render() == text
+
+
+@pytest.mark.parametrize("caves", [None, generate_caves(500)])
+def test_a_picture_shows_the_hunter_and_the_dangers(caves):
+    env = make(caves=caves, render_mode="rgb_array")
+    env.reset(seed=1)
+    before = env.render()
+    assert (before.shape, before.dtype) == ((384, 384, 3), np.uint8)
+    assert len({*map(bytes, before.reshape(-1, 3))}) == 6
+    assert before[23, 192].tolist() == [255, 255, 255]
+    env.step(0)
+    assert (env.render() != before).any()

@@ -1,0 +1,160 @@
+"""The flat and memory observations, made from one miner's raw observations and nothing else.
+
+The kernel compiles `scale`, `remember` and `locate_exit`, so they keep to what numba can do.
+"""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from diamondmine.arena.envs.observing import ABSENT, AHEAD, ERRORS, FIELDS
+from diamondmine.protocol.actions import FACINGS, TOOL_USES
+
+FLAT_FIELDS = (
+    "x",
+    "y",
+    "width",
+    "height",
+    "store_ahead",
+    "store_right",
+    "time_left",
+    "steps_left",
+    "diamonds",
+    "holds_hammer",
+    "hammer",
+    "holds_chisel",
+    "chisel",
+    "in_store",
+    "stock_hammers",
+    "stock_chisels",
+    *(f"facing_{facing}" for facing in FACINGS),
+    *(f"ahead_{name}" for name in AHEAD),
+    *(f"error_{code}" for code in ERRORS),
+)
+MEMORY_FIELDS = (*FLAT_FIELDS, "exit_found", "exit_ahead", "exit_right")
+PLANES = ("ground", "diamond", "door", "trodden")
+# How many cells the map shows on each side of the miner.
+REACH = 5
+SIDE = 2 * REACH + 1
+MAP_SHAPE = (len(PLANES), SIDE, SIDE)
+SIZES = {"flat": len(FLAT_FIELDS), "memory": len(MEMORY_FIELDS) + len(PLANES) * SIDE * SIDE}
+
+EMPTY, ROCK, DIAMOND, MINER, STORE, EXIT = range(len(AHEAD))
+# What each plane but the last shows as 1, and as -1. Sharing planes saves a third of the time.
+SHOWN = ((EMPTY, ROCK), (DIAMOND, ABSENT), (EXIT, STORE))
+# A remembered cell is one byte, since the kernel's speed hangs on the size of the memories.
+# It is what is there, plus STEP for each step that the miner has spent there, up to MOST_STEPS.
+UNKNOWN, STEP, MOST_STEPS = 7, 8, 31
+# The steps at which `trodden` is 0.5.
+HALF_TRODDEN = 4
+
+DX, DY = (0, 1, 0, -1), (-1, 0, 1, 0)
+X, Y, FACING, MS_LEFT, DELAY, DIAMONDS, HAMMER, CHISEL, HAMMERS, CHISELS = range(10)
+SEEN, ERROR, WIDTH, HEIGHT, STORE_X, STORE_Y = range(10, len(FIELDS))
+_FACINGS, _AHEAD, _ERRORS, _EXIT = (
+    MEMORY_FIELDS.index(first)
+    for first in ("facing_north", "ahead_empty", "error_blocked", "exit_found")
+)
+
+# A raw observation: a list in Python, and an array in the kernel.
+Row = Any
+
+
+def space(kind: str) -> spaces.Box:
+    return spaces.Box(-1, 1, (SIZES[kind],), np.float32)
+
+
+def squashed(number: float, half: float) -> float:
+    """Between -1 and 1 for any number, and 0.5 at `half`."""
+    return number / (abs(number) + half)
+
+
+def bearing(row: Row, x: int, y: int) -> tuple[float, float]:
+    """How far a cell lies ahead of the miner, and how far to its right."""
+    east, south, dx, dy = x - row[X], y - row[Y], DX[row[FACING]], DY[row[FACING]]
+    return squashed(east * dx + south * dy, REACH), squashed(south * dx - east * dy, REACH)
+
+
+def scale(row: Row, duration_ms: int, out: NDArray[np.float32]) -> None:
+    """Fills in FLAT_FIELDS, where `out` is all zeros."""
+    out[0] = row[X] / row[WIDTH]
+    out[1] = row[Y] / row[HEIGHT]
+    out[2] = squashed(row[WIDTH], 16)
+    out[3] = squashed(row[HEIGHT], 16)
+    out[4], out[5] = bearing(row, row[STORE_X], row[STORE_Y])
+    # A server's owner may add time during a round, and the real clock may have no delay.
+    out[6] = min(1.0, row[MS_LEFT] / duration_ms)
+    out[7] = squashed(row[MS_LEFT], 256 * max(1, row[DELAY]))
+    out[8] = squashed(row[DIAMONDS], 2 * TOOL_USES)
+    if row[HAMMER] != ABSENT:
+        out[9], out[10] = 1, row[HAMMER] / TOOL_USES
+    if row[CHISEL] != ABSENT:
+        out[11], out[12] = 1, row[CHISEL] / TOOL_USES
+    if row[HAMMERS] != ABSENT:
+        out[13], out[14], out[15] = 1, squashed(row[HAMMERS], 1), squashed(row[CHISELS], 1)
+    out[_FACINGS + row[FACING]] = 1
+    if row[SEEN] != ABSENT:
+        out[_AHEAD + row[SEEN]] = 1
+    if row[ERROR] != ABSENT:
+        out[_ERRORS + row[ERROR]] = 1
+
+
+def blank_memory(row: Row, width: int, height: int) -> NDArray[np.uint8]:
+    """What `ready` tells, with room for a maze of this size. Beyond the edge is rock."""
+    memory = np.full((height + 2 * REACH, width + 2 * REACH), ROCK, np.uint8)
+    memory[REACH : REACH + row[HEIGHT], REACH : REACH + row[WIDTH]] = UNKNOWN
+    memory[REACH + row[STORE_Y], REACH + row[STORE_X]] = STORE
+    return memory
+
+
+def remember(row: Row, mined: bool, memory: NDArray[np.uint8], way_out: NDArray[np.int32]) -> None:
+    """`way_out` is the exit's x and y, both ABSENT until it is found."""
+    x, y = row[X], row[Y]
+    here = STORE if x == row[STORE_X] and y == row[STORE_Y] else EMPTY
+    steps = min(memory[REACH + y, REACH + x] // STEP + 1, MOST_STEPS)
+    memory[REACH + y, REACH + x] = steps * STEP + here
+    ahead = EMPTY if mined or row[SEEN] == MINER else row[SEEN]
+    if ahead != ABSENT:
+        x, y = x + DX[row[FACING]], y + DY[row[FACING]]
+        memory[REACH + y, REACH + x] = memory[REACH + y, REACH + x] // STEP * STEP + ahead
+        if ahead == EXIT:
+            way_out[0], way_out[1] = x, y
+
+
+def locate_exit(row: Row, way_out: NDArray[np.int32], out: NDArray[np.float32]) -> None:
+    if way_out[0] != ABSENT:
+        out[_EXIT] = 1
+        out[_EXIT + 1], out[_EXIT + 2] = bearing(row, way_out[0], way_out[1])
+
+
+def _paint(remembered: int) -> list[float]:
+    steps, cell = divmod(remembered, STEP)
+    return [*((cell == a) - (cell == b) for a, b in SHOWN), squashed(steps, HALF_TRODDEN)]
+
+
+_PAINTS = np.array([_paint(remembered) for remembered in range(256)], np.float32).T.copy()
+
+
+class Observer:
+    """Turns the raw observations of one miner's round, each given once and in order, to `kind`."""
+
+    def __init__(self, kind: str) -> None:
+        self._kind = kind
+        self._duration_ms = self._diamonds = 0
+
+    def __call__(self, row: Row) -> NDArray[np.float32]:
+        if not self._duration_ms:
+            self._duration_ms = max(1, row[MS_LEFT])
+            self._memory = blank_memory(row, row[WIDTH], row[HEIGHT])
+            self._way_out = np.full(2, ABSENT, np.int32)
+        out = np.zeros(SIZES[self._kind], np.float32)
+        scale(row, self._duration_ms, out)
+        if self._kind == "memory":
+            remember(row, row[DIAMONDS] > self._diamonds, self._memory, self._way_out)
+            self._diamonds = row[DIAMONDS]
+            locate_exit(row, self._way_out, out)
+            around = self._memory[row[Y] : row[Y] + SIDE, row[X] : row[X] + SIDE]
+            out[len(MEMORY_FIELDS) :] = _PAINTS.take(np.rot90(around, row[FACING]), 1).ravel()
+        return out

@@ -1,0 +1,141 @@
+"""What decides an environment's episodes and their pay, for both kinds of environment."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from gymnasium import spaces
+
+from diamondmine.arena.envs import features, observing
+from diamondmine.arena.headless import set_up
+from diamondmine.mazes import KINDS, Maze, generate_maze, load_maze
+from diamondmine.mazes.generating import USUAL_SIDE
+from diamondmine.mazes.limits import MAX_SIDE
+from diamondmine.protocol import (
+    DEFAULT_MINUTES,
+    DEFAULT_STEP_DELAY_MS,
+    MAX_MINUTES,
+    MAX_STEP_DELAY_MS,
+)
+from diamondmine.protocol.chance import pick, stream
+from diamondmine.protocol.errors import BadInput
+from diamondmine.server.games.chance import next_seed
+from diamondmine.server.games.mine import Mine
+
+OneMaze = str | Path | Maze | Callable[[int], Maze] | None
+MazeChoice = OneMaze | Sequence[OneMaze]
+ObservationKind = Literal["raw", "flat", "memory"]
+Reward = Literal["individual", "shared"]
+
+
+def require(holds: bool, setting: str, expected: str, given: object) -> None:
+    if not holds:
+        raise BadInput(f"{setting} must be {expected}, not {given}.")
+
+
+def check_observation(kind: str) -> None:
+    require(kind in get_args(ObservationKind), "observation", "raw, flat or memory", kind)
+
+
+class Mazes:
+    """The maze for each seed."""
+
+    def __init__(
+        self,
+        maze: MazeChoice,
+        width: int | None = None,
+        height: int | None = None,
+        diamonds: int | None = None,
+        tools: int | None = None,
+    ) -> None:
+        given = maze if isinstance(maze, Sequence) and not isinstance(maze, str) else [maze]
+        require(len(given) > 0, "maze", "a list of 1 or more", "an empty one")
+        # Nobody can tell how large a function's mazes will be.
+        self.has_function = any(map(callable, given))
+        if not any(each in KINDS for each in given):
+            sizes = () if self.has_function else (width, height)
+            is_plain = all(each is None for each in (*sizes, diamonds, tools))
+            kinds = f"one of {', '.join(KINDS)} to take width, height, diamonds or tools"
+            require(is_plain, "maze", kinds, "a ready-made one")
+        wide, high = (USUAL_SIDE if side is None else side for side in (width, height))
+        shape = wide, high, diamonds, tools
+        self._sources = [
+            partial(_generate, str(each), *shape) if each in KINDS else _load(each)
+            for each in given
+        ]
+        # Making one of each now finds most mistakes before the first reset.
+        self.samples = [_make(source, 0) for source in self._sources]
+        self.width = max(width or 0, *(each.width for each in self.samples))
+        self.height = max(height or 0, *(each.height for each in self.samples))
+
+    def __call__(self, seed: int, miners: int) -> Maze:
+        """A kind's maze that is too cramped is passed over, as a server does."""
+        source = pick(stream(seed, "maze"), self._sources)
+        is_kind = isinstance(source, partial) and source.func is _generate
+        while (maze := _make(source, seed)).empty_cells < miners and is_kind:
+            seed = next_seed(seed)
+        return maze
+
+
+@dataclass(frozen=True)
+class Settings:
+    mazes: Mazes
+    miners: int
+    minutes: float = DEFAULT_MINUTES
+    step_delay_ms: int = DEFAULT_STEP_DELAY_MS
+    observation: ObservationKind = "raw"
+    reward: Reward = "individual"
+    diamond_reward: float = 1.0
+    exit_reward: float = 1.0
+    carry_reward: float = 0.0
+
+    def __post_init__(self) -> None:
+        minutes, delay, delays = self.minutes, self.step_delay_ms, range(1, MAX_STEP_DELAY_MS + 1)
+        require(self.miners >= 1, "miners", "1 or more", self.miners)
+        require(0 < minutes <= MAX_MINUTES, "minutes", f"above 0, up to {MAX_MINUTES}", minutes)
+        require(delay in delays, "step_delay_ms", f"1 to {delays[-1]}", delay)
+        require(self.reward in get_args(Reward), "reward", "individual or shared", self.reward)
+        check_observation(self.observation)
+
+    @cached_property
+    def pay(self) -> tuple[float, float, float]:
+        return float(self.diamond_reward), float(self.exit_reward), float(self.carry_reward)
+
+    def set_up(self, seed: int) -> Mine:
+        return self._set_up(self.mazes(seed, self.miners), seed)
+
+    def sample(self) -> Mine:
+        """A mine in the maze with the least room, which is refused if the miners do not fit."""
+        return self._set_up(min(self.mazes.samples, key=lambda maze: maze.empty_cells), 0)
+
+    def observation_space(self) -> spaces.Space[Any]:
+        mine, mazes = self.sample(), self.mazes
+        if self.observation != "raw":
+            return features.space(self.observation)
+        size = (MAX_SIDE, MAX_SIDE) if mazes.has_function else (mazes.width, mazes.height)
+        return observing.observation_space(mine, *size)
+
+    def _set_up(self, maze: Maze, seed: int) -> Mine:
+        return set_up(maze, [None] * self.miners, seed, self.minutes, int(self.step_delay_ms))
+
+
+def _generate(
+    kind: str, width: int, height: int, diamonds: int | None, tools: int | None, seed: int
+) -> Maze:
+    return generate_maze(kind, width, height, seed=seed, diamonds=diamonds, tools=tools)
+
+
+def _load(maze: OneMaze) -> Maze | Callable[[int], Maze]:
+    if isinstance(maze, Maze) or callable(maze):
+        return maze
+    expected = "a name, a file, a Maze, a function of the seed, or a list of those"
+    require(isinstance(maze, str | Path | None), "maze", expected, repr(maze))
+    return load_maze(maze)
+
+
+def _make(source: Maze | Callable[[int], Maze], seed: int) -> Maze:
+    maze = source(seed) if callable(source) else source
+    require(isinstance(maze, Maze), "What the function for maze returns", "a Maze", repr(maze))
+    return maze

@@ -1,0 +1,153 @@
+"""Many mines in one Gymnasium VectorEnv, with a slot for each miner. See docs/learning.md."""
+
+import secrets
+from operator import index
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space, iterate
+from numpy.typing import ArrayLike, NDArray
+
+from diamondmine.arena.envs import features, kernel, observing
+from diamondmine.arena.envs.pool import begin, pool_of, world_for
+from diamondmine.arena.envs.settings import Settings, require
+from diamondmine.protocol import MAX_SEED
+from diamondmine.protocol.actions import Action
+from diamondmine.protocol.errors import BadInput, MineError
+from diamondmine.server.games.chance import next_seed
+
+Flags = NDArray[np.bool_]
+Infos = dict[str, Any]
+_MODES = AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP
+
+
+class MineVectorEnv(VectorEnv[Any, Any, Any]):
+    """Slot `mine * miners + miner`. All the slots of a mine end together, when the mine does."""
+
+    def __init__(
+        self, settings: Settings, mines: int, pool: int, autoreset_mode: AutoresetMode | str
+    ) -> None:
+        require(mines >= 1, "mines", "1 or more", mines)
+        require(pool >= 1, "pool", "1 or more", pool)
+        is_known = any(autoreset_mode in (mode, mode.value) for mode in _MODES)
+        require(is_known, "autoreset_mode", "NextStep or SameStep", autoreset_mode)
+        self.metadata = {"autoreset_mode": AutoresetMode(autoreset_mode), "render_modes": []}
+        self._settings, self._pool_size = settings, pool
+        self._shape = mines, settings.miners
+        self.num_envs = mines * settings.miners
+        self.single_observation_space = settings.observation_space()
+        self.single_action_space = spaces.Discrete(len(Action))
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._next_seed: int | None = None
+        self._all = np.arange(mines)
+        self._masks: NDArray[np.int8] | None = None
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, Infos]:
+        """Fills the pool with the next episodes that `parallel_env` would play from this seed."""
+        if seed is None:
+            seed = secrets.randbelow(MAX_SEED + 1) if self._next_seed is None else self._next_seed
+        super().reset(seed=(seed := index(seed)))
+        mines = []
+        for _ in range(self._pool_size):
+            mines.append(self._settings.set_up(seed))
+            seed = next_seed(seed)
+        self._next_seed = seed
+        self._pool = pool_of(mines, self._settings.observation == "memory")
+        self._world = world_for(self._pool, len(self._all))
+        begin(self._world, self._all, self._pool, self._all % len(mines), self.np_random)
+        return self._observe(self._all), self._infos()
+
+    def step(self, actions: ArrayLike) -> tuple[Any, NDArray[np.float64], Flags, Flags, Infos]:
+        chosen, settings, world = self._read(actions), self._settings, self._world
+        ended_before = np.flatnonzero(world.mines["over"])
+        rewards = np.zeros(self._shape)
+        kernel.tick(world, chosen, settings.pay, settings.reward == "shared", rewards)
+        self._begin(ended_before)
+        observations = self._observe(self._all)
+        out, stranded = np.zeros(self._shape, bool), np.zeros(self._shape, bool)
+        endings: Infos = {}
+        if len(ended := np.flatnonzero(world.mines["over"])):
+            stranded[ended] = world.miners["inside"][ended]
+            out[ended] = ~stranded[ended]
+            is_done, mines = (out | stranded).ravel(), world.mines
+            scores = mines["carried_out"] / np.maximum(mines["diamonds"], 1) * mines["over"]
+            endings = {"score": scores.repeat(settings.miners), "_score": is_done}
+            if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP:
+                endings |= self._last_words(observations, endings)
+                self._begin(ended)
+                observations = self._observe(ended, again=True)
+        return observations, rewards.ravel(), out.ravel(), stranded.ravel(), self._infos() | endings
+
+    def action_masks(self) -> NDArray[np.int8]:
+        """Those of the latest observations."""
+        if self._masks is None:
+            raise MineError("There are no mines yet. Call reset to begin.")
+        return self._masks.reshape(self.num_envs, -1)
+
+    def _read(self, actions: ArrayLike) -> NDArray[np.int64]:
+        self.action_masks()
+        chosen = np.asarray(actions)
+        if chosen.shape != (self.num_envs,) or chosen.dtype.kind not in "iu":
+            raise BadInput(
+                f"The actions must be {self.num_envs} integers, one for each miner, "
+                f"not {chosen.dtype} of shape {chosen.shape}."
+            )
+        if chosen.min() < 0 or chosen.max() >= len(Action):
+            slot = np.flatnonzero((chosen < 0) | (chosen >= len(Action)))[0]
+            raise BadInput(
+                f"The action in slot {slot} must be 0 to {len(Action) - 1}, not {chosen[slot]}."
+            )
+        return chosen.astype(np.int64).reshape(self._shape)
+
+    def _begin(self, which: NDArray[np.int64]) -> None:
+        if len(which):
+            picks = self.np_random.integers(self._pool_size, size=len(which))
+            begin(self._world, which, self._pool, picks, self.np_random)
+
+    def _observe(self, which: NDArray[np.int64], again: bool = False) -> Any:
+        """In new arrays, which the caller may keep, unless it is `again` in one step."""
+        kind = self._settings.observation
+        if not again:
+            self._rows = np.empty((*self._shape, len(observing.FIELDS)), np.int32)
+            self._masks = np.empty((*self._shape, len(Action)), np.int8)
+            self._scaled = np.empty((*self._shape, features.SIZES.get(kind, 0)), np.float32)
+        assert self._masks is not None
+        kernel.perceive(self._world, which, self._rows, self._masks)
+        if kind == "raw":
+            rows = self._rows.reshape(self.num_envs, -1)
+            return {"observation": rows, "action_mask": self.action_masks()}
+        around = np.empty(features.SIDE**2, np.int32)
+        kernel.describe(self._world, which, self._rows, self._scaled, around)
+        return self._scaled.reshape(self.num_envs, -1)
+
+    def _infos(self) -> Infos:
+        everyone = np.ones(self.num_envs, bool)
+        playing = self._world.miners["inside"] & ~self._world.mines["over"][:, None]
+        return {
+            "action_mask": self.action_masks(),
+            "_action_mask": everyone,
+            "playing": playing.ravel(),
+            "_playing": everyone,
+        }
+
+    def _last_words(self, observations: Any, endings: Infos) -> Infos:
+        """What Gymnasium expects to be kept of episodes whose slots begin again in this step."""
+        is_done, last = endings["_score"], np.full(self.num_envs, None, object)
+        if isinstance(observations, dict):
+            kept = {key: part[is_done] for key, part in observations.items()}
+        else:
+            kept = observations[is_done]
+        each_kept = iterate(self.observation_space, kept)
+        for slot, observation in zip(np.flatnonzero(is_done), each_kept, strict=True):
+            last[slot] = observation
+        return {
+            "final_obs": last,
+            "_final_obs": is_done,
+            "final_info": dict(endings),
+            "_final_info": is_done,
+        }
