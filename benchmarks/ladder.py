@@ -151,7 +151,11 @@ def past() -> None:
         size = Path(folders[0], "ladder.sqlite").stat().st_size
     for what, each in costs.items():
         long, short = (1000 * median(each[folder]) for folder in folders)
-        report(f"{what} with 100,000 heats, against 1,000", long, short, "ms", 2)
+        if what == "entrant":
+            # Its reply is larger too, since a history grows to 200 points.
+            print(f"entrant with 100,000 heats: {long:.2f} ms; with 1,000: {short:.2f} ms")
+        else:
+            report(f"{what} with 100,000 heats, against 1,000", long, short, "ms", 2)
     print(f"100,000 heats take {size / 10**6:.0f} MB")
 
 
