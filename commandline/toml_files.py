@@ -1,12 +1,13 @@
 """Reads a TOML file that a person wrote. A slip is told with its line and its cause."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 
@@ -77,6 +78,8 @@ class TomlFile:
             return msgspec.convert(fields, kind)
         except msgspec.ValidationError as error:
             key, cause = _explained(error)
+            if (hint := get_type_hints(kind).get(key)) and get_origin(hint) is Literal:
+                cause += f"; write {' or '.join(map(json.dumps, get_args(hint)))}"
             raise self.mistake(what + cause, (*keys, key) if key else keys) from None
 
     def mistake(self, cause: str, keys: Keys = ()) -> BadInput:
