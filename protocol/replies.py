@@ -156,6 +156,7 @@ class SettingsView(TypedDict):
     final: NotRequired[bool]
     stays_sealed: NotRequired[bool]
     draw_routes: NotRequired[bool]
+    lineup: NotRequired[bool]
 
 
 class MineView(TypedDict):

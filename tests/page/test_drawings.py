@@ -26,7 +26,7 @@ def test_a_drawing_is_shown_live_and_in_the_replay(visit, connect):
     def shows(colour, cell):
         return tab.colour(colour) in tab.air(cell, SIZE)
 
-    drawer.click()
+    expect(drawer).to_have_attribute("aria-pressed", "true")
     expect(tab.page.get_by_label("Its drawing")).to_contain_text("a path of 2 cells to (8, 1)")
     eventually(lambda: shows("chalk", (6, 1)))
     assert all(shows(f"drawn-{colour}", (x, y)) for x, y, colour in PALETTE)
@@ -42,7 +42,6 @@ def test_a_drawing_is_shown_live_and_in_the_replay(visit, connect):
     tab.button("Replay").click()
     expect(tab.page.get_by_label("Position")).to_be_visible()
     tab.page.keyboard.press("Home")
-    tab.miners.filter(has_text="Ada").click()
     tab.page.get_by_label("Its requests and replies").locator("li").first.click()
     eventually(lambda: shows("drawn-red", (1, 3)) and shows("chalk", (6, 1)))
     tab.button("Step forward").click()

@@ -152,3 +152,25 @@ def test_a_mazes_warnings_are_shown_wherever_it_is_loaded(visit):
     expect(tab.warnings).to_have_count(0)
     tab.drop_file("bare.xml", file)
     expect(tab.warnings).to_contain_text(warning)
+
+
+def test_lockstep_has_a_speed_and_a_line_up_nothing_to_arrange(visit, connect):
+    wire = connect()
+    _, opened = open_mine(wire, clock="lockstep", step_delay_ms=100, pace_ms=250)
+    tab = visit(owners_link(opened))
+    expect(tab.field("Steps a second").locator(":checked")).to_have_text("4")
+    tab.field("Steps a second").select_option(label="20")
+    eventually(lambda: view_of(wire, opened)["settings"]["pace_ms"] == 50)
+    expect(tab.page.get_by_role("link", name="Ladder", exact=True)).to_be_hidden()
+
+    view = view_of(wire, opened)
+    view["settings"]["lineup"] = True
+    offered = """async (view) => {
+        const {Controls} = await import("./mine/controls.js");
+        const controls = new Controls(AbortSignal.abort(), {owner: true, view});
+        controls.show(view);
+        document.querySelector(".controls").replaceWith(controls.element);
+    }"""
+    tab.page.evaluate(offered, view)
+    controls = tab.region("Owner's controls").locator(":is(button, label > span):visible")
+    expect(controls).to_have_text(["Pause", "", "Steps a second"])

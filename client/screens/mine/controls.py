@@ -23,7 +23,8 @@ from diamondmine.protocol.replies import Message, MinerView, MineView
 
 OWNER_HELP = (
     "s  p  x\tStart. Pause or continue. Stop, back to the starting position.",
-    ".\tWhile paused, let one step pass.",
+    ".\tPause, and let one step pass.",
+    "- +\tIn lockstep, slower and faster.",
     "l\tLoad a maze, by name or from a file. It stops the game.",
     "n\tThe number of built-in miners. It stops the game.",
     "d  t\tThe duration and the step delay. They take effect at once.",
@@ -88,10 +89,13 @@ class Controls:
     def seldom(self, followed: MinerView | None) -> list[Button]:
         off, strategy = self._locked, self._view["settings"]["strategy"]
         kick = partial(self._ask_kick, followed) if followed else lambda: None
-        return [
+        arranging = [
             Button("a", f"Strategy of the miners: {strategy}", self._ask_strategy, off),
             self._switch("g", "Fair play", "fair_play", stops=True),
             self._switch("b", "Built-in miners draw their routes", "draw_routes", stops=False),
+        ]
+        return [
+            *(() if self._view["settings"].get("lineup") else arranging),
             Button("k", "Kick the followed miner", kick, off or _unless(followed, "Follow one.")),
             Button(
                 "w",

@@ -19,8 +19,6 @@ _HELP = (
 
 
 class HostedScreen(LiveScreen):
-    _has_followed = False
-
     def button_rows(self) -> list[list[Button]]:
         _, pause, _, step = self._controls.playing(self.result_button())
         return [
@@ -40,11 +38,6 @@ class HostedScreen(LiveScreen):
 
     def buttons(self) -> Sequence[Button]:
         return [button for row in self.button_rows() for button in row]
-
-    def tick(self) -> bool:
-        if not self._has_followed and (miner := self.followed_miner or self.first_to_draw):
-            self._has_followed, self.followed = True, miner["player"]
-        return super().tick()
 
     def advice(self) -> Note | None:
         if self.view["state"] == "waiting":

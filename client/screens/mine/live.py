@@ -33,7 +33,7 @@ class LiveScreen(MineScreen):
         self._version = feed.version
         self._background = Background(feed.access.server, self.complain)
         self._watch(feed)
-        self._dimming = False
+        self._dimming = self._has_followed = False
         # The round and the player that `_seen` is about.
         self._seen_by: tuple[int, int | None] = 0, None
         self._seen: set[Cell] = set()
@@ -53,10 +53,14 @@ class LiveScreen(MineScreen):
     def button_rows(self) -> list[list[Button]]:
         if self.feed.barred:
             return [[Button("o", "Enter a token", self._ask_token), self.way_out()]]
+        start, pause, stop, step = self._controls.playing(self.result_button())
+        # Whoever seated a line-up runs its match.
+        fixed = self.view["settings"].get("lineup")
+        upper = self._controls.pacing() if fixed else self._controls.settings()
         return [
-            [*self._controls.settings(), Button("m", "More", self._show_more)],
+            [*upper, Button("m", "More", self._show_more)],
             [
-                *self._controls.playing(self.result_button()),
+                *((pause, step) if fixed else (start, pause, stop, step)),
                 *self.looking_buttons(),
                 Button("?", "Help", lambda: self.open(Page("Diamond Mine", _HELP)), keys=("h",)),
                 self.way_out(),
@@ -69,6 +73,7 @@ class LiveScreen(MineScreen):
     def tick(self) -> bool:
         if self.feed.lost and self.feed.access.private:
             self.leave()
+        self._follow_drawer()
         self._ask_seen()
         shown, self._version = self._version, self.feed.version
         return self._background.collect() or shown != self._version
@@ -115,6 +120,8 @@ class LiveScreen(MineScreen):
         view, feed = self.view, self.feed
         settings = view["settings"]
         opens = feed.owner and settings["sealed"] and not settings.get("stays_sealed")
+        if settings.get("lineup"):
+            return Note("Waiting for its bots.") if view["state"] == "waiting" else None
         if view["state"] == "over" and opens:
             return Note("The seal is open: anyone can see the maze until you press s or x.")
         if view["state"] == "over" and feed.owner:
@@ -185,6 +192,15 @@ class LiveScreen(MineScreen):
         self._dimming = not (self._dimming and self.followed_miner)
         if self._dimming and not self.followed_miner:
             self.press("tab")
+
+    def _follow_drawer(self) -> None:
+        """Once, for an owner. A room should not follow whichever bot drew first."""
+        settings = self.view["settings"]
+        for_a_room = settings.get("final") or settings.get("draw_routes")
+        if self._has_followed or for_a_room or not self.feed.owner:
+            return
+        if miner := self.followed_miner or self.first_to_draw:
+            self._has_followed, self.followed = True, miner["player"]
 
     def _ask_seen(self) -> None:
         whose = self.view["round"], self.followed

@@ -116,4 +116,5 @@ class MineSettings:
             "final": self.final,
             "stays_sealed": self.stays_sealed,
             "draw_routes": self.draw_routes,
+            "lineup": bool(self.lineup),
         }

@@ -19,6 +19,14 @@ import { Refusal, refusalOf } from "../wire/refusal.js";
 import { askAbout, askAsideAbout, list, server } from "../wire/server.js";
 import { isUnderWay, isWanted, showSettings } from "./settings.js";
 
+// The least that a tick of lockstep lasts, in ms.
+const PACES = [2000, 1000, 500, 200, 100, 50, 20, 10, 0];
+
+const paceOptions = (current) =>
+  [...new Set([...PACES, current])]
+    .sort((a, b) => b - a)
+    .map((ms) => h("option", { value: ms }, ms ? Number((1000 / ms).toPrecision(3)) : "most"));
+
 export class Controls {
   #watch;
   #starting = false;
@@ -33,7 +41,11 @@ export class Controls {
     strategy: h("select"),
     minutes: numberInput({ min: 0, step: "any" }),
     step_delay_ms: numberInput({ min: 0 }),
+    pace_ms: h("select"),
   };
+  #pace = field("Steps a second", this.#fields.pace_ms);
+  /** What a match with a line-up does not offer: whoever seated it runs it. */
+  #arranging;
   #start = button("Start", "play", () => this.#startRound(), "primary");
   #pause = button("Pause", "pause", () => this.#pauseOrContinue(), "wide");
   #step = iconButton("Step", "next", () => this.#ask("step"));
@@ -56,10 +68,7 @@ export class Controls {
         }),
       );
     }
-    this.element = h(
-      "section.panel.controls",
-      { "aria-label": "Owner's controls", hidden: true },
-      h(".group", this.#start, this.#pause, this.#step, this.#stop),
+    const settings = [
       h(
         ".group",
         field("Maze", fields.maze),
@@ -67,16 +76,21 @@ export class Controls {
       ),
       h(".group", field("Miners", fields.miners), field("Strategy", fields.strategy)),
       h(".group", field("Minutes", fields.minutes), field("Step delay, ms", fields.step_delay_ms)),
-      h(
-        ".group.last",
-        button("More", "settings", () => showSettings(watch)),
-        link("Quit", null, "#"),
-      ),
+    ];
+    const more = button("More", "settings", () => showSettings(watch));
+    this.#arranging = [this.#start, this.#stop, ...settings, more];
+    this.element = h(
+      "section.panel.controls",
+      { "aria-label": "Owner's controls", hidden: true },
+      h(".group", this.#start, this.#pause, this.#step, this.#stop),
+      this.#pace,
+      settings,
+      h(".group.last", more, link("Quit", null, "#")),
     );
     const press =
       (...buttons) =>
       () =>
-        watch.owner && buttons.find((one) => !one.disabled)?.click();
+        watch.owner && buttons.find((one) => !one.disabled && !one.hidden)?.click();
     shortcuts(signal, { " ": press(this.#pause, this.#start), ".": press(this.#step) });
     server.whenOnline(signal, () => this.#fetchOffer().catch(refusalOf));
     signal.addEventListener("abort", () => this.#leaveRunning().catch(refusalOf));
@@ -84,6 +98,8 @@ export class Controls {
 
   show({ state, settings }) {
     this.element.hidden = !this.#watch.owner;
+    for (const part of this.#arranging) part.hidden = settings.lineup;
+    this.#pace.hidden = settings.clock !== "lockstep";
     const [paused, underWay] = [state === "paused", isUnderWay({ state })];
     this.#start.disabled = underWay || this.#starting;
     this.#pause.disabled = !underWay;
@@ -97,6 +113,7 @@ export class Controls {
       this.#given.set(name, value);
       if (name === "maze") choose(input, mazeOptions(this.#offer), value);
       else if (name === "strategy") choose(input, options(this.#offer.strategies), value);
+      else if (name === "pace_ms") choose(input, paceOptions(value), value);
       else input.value = name === "minutes" ? Number(value.toFixed(5)) : value;
     }
   }
@@ -149,7 +166,7 @@ export class Controls {
       this.show(this.#watch.view);
     };
     try {
-      const value = valueIn(input);
+      const value = name === "pace_ms" ? Number(input.value) : valueIn(input);
       if (!(await isWanted(this.#watch.view, name, value))) return revert();
       const { warnings } = await askAbout(this.#watch.match, "configure", { [name]: value });
       if (name === "maze") warn(warnings);

@@ -20,6 +20,7 @@ export class MineScreen {
   #waiting;
   #asking = false;
   #behind = false;
+  #hasChosen = false;
 
   constructor(signal, watch) {
     this.#watch = watch;
@@ -44,6 +45,7 @@ export class MineScreen {
     }
     stage.haul.note(elapsed, view.miners);
     stage.show(view);
+    this.#chooseDrawer(view);
     this.#controls.show(view);
     this.#waiting.show();
     this.#askWhatWasSeen();
@@ -51,6 +53,14 @@ export class MineScreen {
 
   takeFile(file) {
     return this.#controls.loadFile(file);
+  }
+
+  /** Once, for an owner. A room would lose the rest of the maze to whichever bot drew first. */
+  #chooseDrawer({ miners, settings }) {
+    this.#hasChosen ||= this.#stage.board.chosen !== null;
+    if (this.#hasChosen || !this.#watch.owner || settings.final || settings.draw_routes) return;
+    const drawer = miners.find((miner) => miner.drawing);
+    if (drawer) this.#stage.choose(drawer.player);
   }
 
   /** One request at a time, so that a slow line is asked less often. */

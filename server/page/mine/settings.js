@@ -47,11 +47,10 @@ export async function showSettings(watch) {
         ),
         field("Seed", seedInput(secrets.seed)),
       ),
-      count("Seats: start when this many bots are ready", "seats"),
       h(
         ".pair",
+        count("Start when this many bots are ready", "seats"),
         count("Most in a team; 0 is any", "team_size"),
-        count("Lockstep's pace, ms a tick", "pace_ms"),
       ),
       h(
         ".ticks",
@@ -117,7 +116,7 @@ export const isUnderWay = ({ state }) => state === "running" || state === "pause
 /** Asks first about a change that would cost a game, or bots their seats. */
 export function isWanted(view, name, value) {
   const ends =
-    name === "minutes" ? value > 0 && value * 60_000 <= elapsedIn(view) : name !== "step_delay_ms";
+    name === "minutes" ? value > 0 && value * 60_000 <= elapsedIn(view) : !name.endsWith("_ms");
   if (isUnderWay(view) && ends) {
     return confirmed({
       title: "End this game?",

@@ -40,7 +40,7 @@ export class WaitingCard {
   show() {
     const { match, view, owner, secrets } = this.#watch;
     const { settings } = view;
-    this.element.hidden = view.state !== "waiting";
+    this.element.hidden = view.state !== "waiting" || settings.lineup;
     if (this.element.hidden) return;
 
     // A room sees a projector, and may lack what was typed into it.

@@ -12,7 +12,10 @@ let opened = null;
 
 export async function openReplay(file) {
   const recording = await working(`Loading ${file.name}…`, () => readRecording(file));
-  opened = { name: file.name, recording };
+  const drawerIn = ({ patch }) => patch.miners?.find((change) => change.draw);
+  const drawn = recording.records.find(drawerIn);
+  const chosen = drawn ? drawerIn(drawn).player : null;
+  opened = { name: file.name, recording, bookmark: { chosen } };
   go({ replay: "" });
 }
 

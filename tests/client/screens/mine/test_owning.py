@@ -153,3 +153,18 @@ def test_connect_asks_for_the_password(client):
         terminal.expect("GUEST", "main")
         assert terminal.finish("q") == 0
         assert b"chalk" not in terminal.output
+
+
+def test_an_owner_follows_the_first_to_draw_once_and_cannot_rearrange_a_line_up(mine, watch, ask):
+    opened, bot = mine()
+    screen = watch(opened["match"], opened["token"])
+    ask("start", match=opened["match"])
+    bot.request("ready")
+    bot.request("wait", draw={"cells": [[1, 1, "red"]]})
+    sees(screen, "x red")
+    press(screen, "esc")
+    assert "x red" not in sees(screen, "'s drawing")
+
+    screen.view["settings"]["lineup"] = True
+    keys = {button.key for button in screen.buttons()}
+    assert keys >= set("p.-+") and not keys & set("sxlndtagb")
