@@ -30,7 +30,8 @@ class Spectator:
         self._has_hurried = False
         if screen == "web":
             link = f"http://{address}/#match={match.name}&token={match.token}"
-            warn(f"Watch at {link}\nThe game starts when that opens. Close it to get the result.")
+            warn(f"Watch at {link}")
+            warn("The game starts when that opens. Close it to get the result.")
             # A browser that runs in the terminal does not return.
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         else:
