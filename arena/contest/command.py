@@ -106,6 +106,8 @@ def contest(
             raise
         finished = report_of(plan, results, under_way.originals())
         warn(f"This run played {counted(played, 'game')}.")
+        if any(k.score.fault == "machine" for g in finished.games.values() for k in g.values()):
+            warn("This machine failed in some games, so these are not the marks yet. Run it again.")
         if as_json:
             print_json(tables.as_document(finished) | {"played": played})
         else:

@@ -32,8 +32,8 @@ def original_names(game: replies.Game) -> list[str]:
     return [*BUILT_INS[game], *(["python"] if game == "mine" else LANGUAGES)]
 
 
-def play_original(original: Original) -> tuple[str, str | None]:
-    """Its key, and its actions."""
+def play_original(original: Original) -> tuple[str, str | None] | None:
+    """Its key and its actions, unless the machine failed."""
     conditions = replace(original.game.conditions, wrapper=(), build_wrapper=(), sandbox=None)
     with TemporaryDirectory() as folder:
         entrant = Entrant("original", Path(folder), original.name)
@@ -48,4 +48,5 @@ def play_original(original: Original) -> tuple[str, str | None]:
         game = replace(
             original.game, entrants=(entrant,), conditions=conditions, house=0, absent={}
         )
-        return original.key, jobs.play(game).scores[entrant.name].notes.actions
+        score = jobs.play(game).scores[entrant.name]
+        return None if score.fault == "machine" else (original.key, score.notes.actions)

@@ -148,8 +148,8 @@ class Contest:
 
     def _play_originals(self, local: Workers) -> None:
         due = [one for one in self.originals() if one.key not in self._results.originals]
-        played = local(play_original, due, lambda original, _: (original.key, None))
-        for key, actions in _with_progress(played, "Comparing", len(due)):
+        played = local(play_original, due, lambda *_: None)
+        for key, actions in filter(None, _with_progress(played, "Comparing", len(due))):
             self._results.keep_original(key, actions)
 
     def _note_products(self, paths: Set[str]) -> None:
