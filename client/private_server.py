@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,6 +12,8 @@ from tempfile import TemporaryFile
 
 from diamondmine.commandline.children import Child, cause_of_death
 from diamondmine.protocol.errors import MineError
+
+_START_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,7 @@ class PrivateServer:
 @contextmanager
 def private_server(*options: str) -> Iterator[PrivateServer]:
     """It has no matches, and ends with us, even if we are killed."""
-    token = secrets.token_hex(16)
+    token, began = secrets.token_hex(16), time.monotonic()
     with (
         TemporaryFile() as log,
         Child(
@@ -35,9 +39,15 @@ def private_server(*options: str) -> Iterator[PrivateServer]:
         ) as server,
     ):
         assert server.stdout
+        impatience = threading.Timer(_START_SECONDS, server.kill)
+        impatience.daemon = True
+        impatience.start()
         port = server.stdout.readline().rpartition(b":")[2].strip()
+        impatience.cancel()
         if not port.isdigit():
             server.wait()
+            if time.monotonic() - began >= _START_SECONDS:
+                raise MineError(f"the private server hung for {_START_SECONDS} s as it started")
             log.seek(0)
             cause = cause_of_death(server.returncode, log.read())
             raise MineError(f"the private server did not start: {cause}")

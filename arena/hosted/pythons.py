@@ -51,8 +51,10 @@ def _abilities(python: str) -> str | None:
     """None for Python 2, and for the stand-ins that Windows and macOS have in its place."""
     if Path(python).parent == Path(sys.executable).parent:
         return "library"
-    probe = subprocess.run([python, "-c", _PROBE], stdin=subprocess.DEVNULL, capture_output=True)
-    return {b"3 True": "library", b"3 False": "plain"}.get(probe.stdout.strip())
+    with suppress(subprocess.TimeoutExpired):
+        probe = subprocess.run([python, "-c", _PROBE], input=b"", capture_output=True, timeout=60)
+        return {b"3 True": "library", b"3 False": "plain"}.get(probe.stdout.strip())
+    return None
 
 
 def _needs_library(arguments: Sequence[str], directory: Path) -> bool:

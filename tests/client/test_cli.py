@@ -14,6 +14,7 @@ from click.testing import CliRunner
 
 from diamondmine.client import Connection, Disconnected
 from diamondmine.client.cli import client
+from diamondmine.mazes.generating import maze_of_kind
 from diamondmine.protocol import RELEASE
 from diamondmine.protocol.recording import unpack
 from tests.support import GOLDEN, command, eventually, outside_files, running_server
@@ -224,3 +225,9 @@ def test_web_opens_the_owner_s_link_and_serves_until_ctrl_c(tmp_path):
                     connection.exchange({"op": "list"})
         finally:
             process.kill()
+
+
+def test_play_takes_a_generated_kind():
+    words = "play", "mine", "--maze", "braid", "--seed", "2", "--minutes", "0.001", "--json"
+    told = subprocess.check_output([command("mine-client"), *words])
+    assert json.loads(told)["diamonds"] == maze_of_kind("braid", 2).diamonds

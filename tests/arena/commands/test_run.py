@@ -1,13 +1,16 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from click.testing import CliRunner
 
 from diamondmine.arena.cli import mine_arena
+from diamondmine.client.connection import Connection
 from diamondmine.mazes.generating import maze_of_kind
 from diamondmine.protocol.errors import BadInput, MineError
 from tests.arena.arena_support import STARTER, arena, bot, is_alive, pids_in, scripted
@@ -193,3 +196,25 @@ def test_rivals_play_the_same_heat_with_sockets_or_without(tmp_path):
     assert inside["teams"] == outside["teams"]
     assert {team["team"] for team in inside["teams"]} == {"crew", "crew-2", "wall"}
     assert inside["diamonds"] == maze_of_kind("braid", 2).diamonds
+
+
+def test_the_pages_link_can_pause_and_step_and_leaving_it_ends_the_game_at_full_speed():
+    words = command("mine-arena"), "run", "--web", "--json", "--maze", "first-shift", "--", *STARTER
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(words, env=os.environ | {"BROWSER": "true"}, **pipes) as run:
+        try:
+            port, token = re.search(
+                r":(\d+)/#match=arena&token=(\w+)", run.stderr.readline()
+            ).groups()
+            with Connection("127.0.0.1", int(port)) as page:
+                ask = partial(page.request, match="arena", token=token)
+                ask("watch")
+                eventually(lambda: ask("snapshot")["view"]["state"] == "running")
+                ask("pause")
+                before = ask("snapshot")["view"]["ms_left"]
+                ask("step")
+                view = ask("snapshot")["view"]
+                assert (view["state"], view["ms_left"]) == ("paused", before - 100)
+            assert json.loads(run.communicate(timeout=120)[0])["reason"]
+        finally:
+            run.kill()
