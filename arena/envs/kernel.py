@@ -258,9 +258,13 @@ def tick(
     pay: tuple[float, float, float],
     is_shared: bool,
     rewards: NDArray[np.float64],
-) -> None:
-    """One tick in each mine that is not over. Actions and rewards are by mine and miner."""
+) -> int:
+    """One tick in each mine that is not over. Actions and rewards are by mine and miner.
+
+    Returns how many mines it ended.
+    """
     for_diamond, for_exit, for_carrying = pay
+    ended = 0
     for m in range(len(world.mines)):
         mine: Record = world.mines[m]
         miners: Record = world.miners[m]
@@ -283,6 +287,8 @@ def tick(
         mine.now = min(mine.now + mine.step_delay_ms, mine.duration_ms)
         mine.over = mine.now == mine.duration_ms or not mine.inside
         _mend(mine, world.benches[m])
+        ended += mine.over
+    return ended
 
 
 @_part
@@ -300,15 +306,21 @@ def _perceive(mine: Record, miner: Record, row: NDArray[np.int32]) -> None:
 
 @_compiled
 def perceive(
-    world: Mines, which: NDArray[np.int64], rows: NDArray[np.int32], masks: NDArray[np.int8]
+    world: Mines,
+    which: NDArray[np.int64],
+    rows: NDArray[np.int32],
+    masks: NDArray[np.int8],
+    playing: NDArray[np.bool_],
 ) -> None:
-    """Fills in the raw observations and masks of these mines, by mine and miner."""
+    """Fills in the raw observations and masks of these mines, and who acts next."""
     for m in which:
+        mine: Record = world.mines[m]
         for who in range(rows.shape[1]):
             miner: Record = world.miners[m, who]
             row, mask = rows[m, who], masks[m, who]
+            playing[m, who] = miner.inside and not mine.over
             if miner.present:
-                _perceive(world.mines[m], miner, row)
+                _perceive(mine, miner, row)
                 allowed = MASKS[row[6] + 1, row[7] + 1, int(row[8] != ABSENT), row[10] + 1]
                 for action in range(MASKS.shape[-1]):
                     mask[action] = allowed[action]

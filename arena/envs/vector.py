@@ -42,6 +42,7 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._next_seed: int | None = None
+        self._ended: NDArray[np.int64] | None = None
         self._all = np.arange(mines)
         self._masks: NDArray[np.int8] | None = None
 
@@ -56,7 +57,7 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
         for _ in range(self._pool_size):
             mines.append(self._settings.set_up(seed))
             seed = next_seed(seed)
-        self._next_seed = seed
+        self._next_seed, self._ended = seed, None
         self._pool = pool_of(mines, self._settings.observation == "memory")
         self._world = world_for(self._pool, len(self._all))
         begin(self._world, self._all, self._pool, self._all % len(mines), self.np_random)
@@ -64,14 +65,14 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
 
     def step(self, actions: ArrayLike) -> tuple[Any, NDArray[np.float64], Flags, Flags, Infos]:
         chosen, settings, world = self._read(actions), self._settings, self._world
-        ended_before = np.flatnonzero(world.mines["over"])
         rewards = np.zeros(self._shape)
-        kernel.tick(world, chosen, settings.pay, settings.reward == "shared", rewards)
-        self._begin(ended_before)
+        any_ended = kernel.tick(world, chosen, settings.pay, settings.reward == "shared", rewards)
+        self._begin_ended()
         observations = self._observe(self._all)
         out, stranded = np.zeros(self._shape, bool), np.zeros(self._shape, bool)
         endings: Infos = {}
-        if len(ended := np.flatnonzero(world.mines["over"])):
+        if any_ended:
+            self._ended = ended = np.flatnonzero(world.mines["over"])
             stranded[ended] = world.miners["inside"][ended]
             out[ended] = ~stranded[ended]
             is_done, mines = (out | stranded).ravel(), world.mines
@@ -79,7 +80,7 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
             endings = {"score": scores.repeat(settings.miners), "_score": is_done}
             if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP:
                 endings |= self._last_words(observations, endings)
-                self._begin(ended)
+                self._begin_ended()
                 observations = self._observe(ended, again=True)
         return observations, rewards.ravel(), out.ravel(), stranded.ravel(), self._infos() | endings
 
@@ -104,10 +105,11 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
             )
         return chosen.astype(np.int64).reshape(self._shape)
 
-    def _begin(self, which: NDArray[np.int64]) -> None:
-        if len(which):
-            picks = self.np_random.integers(self._pool_size, size=len(which))
-            begin(self._world, which, self._pool, picks, self.np_random)
+    def _begin_ended(self) -> None:
+        if self._ended is not None:
+            picks = self.np_random.integers(self._pool_size, size=len(self._ended))
+            begin(self._world, self._ended, self._pool, picks, self.np_random)
+            self._ended = None
 
     def _observe(self, which: NDArray[np.int64], again: bool = False) -> Any:
         """In new arrays, which the caller may keep, unless it is `again` in one step."""
@@ -115,9 +117,10 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
         if not again:
             self._rows = np.empty((*self._shape, len(observing.FIELDS)), np.int32)
             self._masks = np.empty((*self._shape, len(Action)), np.int8)
+            self._playing = np.empty(self._shape, bool)
             self._scaled = np.empty((*self._shape, features.SIZES.get(kind, 0)), np.float32)
         assert self._masks is not None
-        kernel.perceive(self._world, which, self._rows, self._masks)
+        kernel.perceive(self._world, which, self._rows, self._masks, self._playing)
         if kind == "raw":
             rows = self._rows.reshape(self.num_envs, -1)
             return {"observation": rows, "action_mask": self.action_masks()}
@@ -127,11 +130,10 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
 
     def _infos(self) -> Infos:
         everyone = np.ones(self.num_envs, bool)
-        playing = self._world.miners["inside"] & ~self._world.mines["over"][:, None]
         return {
             "action_mask": self.action_masks(),
             "_action_mask": everyone,
-            "playing": playing.ravel(),
+            "playing": self._playing.ravel(),
             "_playing": everyone,
         }
 
