@@ -39,6 +39,7 @@ SETTINGS = {
     "two crews": Setting(others="crew"),
     "two crews on a ragged real clock": Setting(others="crew", ragged=True),
     "among drunkards": Setting(others="drunkard", most_miners=8),
+    "rush": Setting("rush"),
     "solo": Setting("solo", most_miners=16),
 }
 

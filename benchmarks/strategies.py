@@ -3,12 +3,14 @@
 python -m benchmarks.strategies [SUITE [SEEDS [STRATEGY...]]]
 
 SUITE is a folder of mazes with a par.tsv (maze, miners, par_steps, map_steps), or - for none.
-Without one, the bundled and some generated mazes are played, and par is the crew's own time.
+Without one, the bundled and some generated mazes are played, par is the crew's own time, and the
+longest countdown is 0.8 of that. With one strategy named, each maze has a line of its own.
 """
 
 import csv
 import sys
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from statistics import fmean, geometric_mean
 
@@ -21,6 +23,7 @@ STEPS_A_MINUTE = 60_000 / DEFAULT_STEP_DELAY_MS
 # Ample time, as a multiple of par; and tight time, where no suite gives it.
 AMPLE = 3
 TIGHT = 0.8
+COUNTDOWNS = ("quarter of par", "half of par", "tight", f"{AMPLE} times par")
 
 
 @dataclass(frozen=True)
@@ -31,14 +34,19 @@ class Course:
     par_steps: float
     tight_steps: float
 
+    @property
+    def countdowns(self) -> tuple[float, ...]:
+        return self.par_steps // 4, self.par_steps // 2, self.tight_steps, AMPLE * self.par_steps
+
 
 @dataclass(frozen=True)
 class Score:
-    """Means over the seeds: the steps taken, and the shares mined and out."""
+    """Means over the seeds: the steps taken, and the shares mined, out and carried out."""
 
     steps: float
     mined: float
     out: float
+    carried: float
 
 
 def score(maze: Maze, miners: int, strategy: str, steps: float, seeds: int) -> Score:
@@ -48,6 +56,7 @@ def score(maze: Maze, miners: int, strategy: str, steps: float, seeds: int) -> S
         geometric_mean(result["elapsed_ms"] / DEFAULT_STEP_DELAY_MS for result in results),
         fmean(result["mined"] / maze.diamonds if maze.diamonds else 1 for result in results),
         fmean(result["out"] / miners for result in results),
+        fmean(result["carried_out"] / (maze.diamonds or 1) for result in results),
     )
 
 
@@ -77,29 +86,30 @@ def own_courses(seeds: int) -> list[Course]:
     return courses
 
 
-def print_row(name: str, pace: float, ample: Score, tight: Score) -> None:
-    shares = (ample.mined, ample.out, tight.mined, tight.out)
-    print(f"  {name:24}{pace:8.2f}" + "".join(f"{share:8.0%}" for share in shares), flush=True)
+def print_row(name: str, scores: Sequence[Score], pace: float) -> None:
+    shares = "".join(f"{s.mined:10.1%}{s.out:7.1%}{s.carried:7.1%}" for s in scores)
+    print(f"{name:22}{shares}{pace:8.3f}", flush=True)
 
 
-def mean(scores: list[Score]) -> Score:
-    return Score(0, fmean(s.mined for s in scores), fmean(s.out for s in scores))
+def mean(scores: Sequence[Score]) -> Score:
+    return Score(*map(fmean, zip(*map(astuple, scores), strict=True)))
 
 
 def main(suite: str = "-", seeds: str = "1", *strategies: str) -> None:
     count = int(seeds)
     courses = own_courses(count) if suite == "-" else suite_courses(Path(suite))
-    print(f"Ample time is {AMPLE} times par, so that is the most that the first column can be.")
+    print(f"{'Countdown':22}" + "".join(f"{name:>24}" for name in COUNTDOWNS) + f"{'time,':>8}")
+    print(" " * 22 + f"{'mined, out, carried':>24}" * len(COUNTDOWNS) + f"{'of par':>8}")
     for strategy in strategies or BUILT_IN:
-        print(f"\n{strategy:26}{'of par':>8}{'mined':>8}{'out':>8}{'tight':>8}{'out':>8}")
-        paces, amples, tights = [], [], []
+        rows, paces = [], []
         for course in courses:
             game = course.maze, course.miners, strategy
-            amples.append(score(*game, AMPLE * course.par_steps, count))
-            tights.append(score(*game, course.tight_steps, count))
-            paces.append(amples[-1].steps / course.par_steps)
-            print_row(course.name, paces[-1], amples[-1], tights[-1])
-        print_row("all", geometric_mean(paces), mean(amples), mean(tights))
+            rows.append([score(*game, steps, count) for steps in course.countdowns])
+            paces.append(rows[-1][-1].steps / course.par_steps)
+            if len(strategies) == 1:
+                print_row(course.name, rows[-1], paces[-1])
+        means = [mean(column) for column in zip(*rows, strict=True)]
+        print_row(strategy, means, geometric_mean(paces))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from math import inf
 
+from diamondmine.client.bots.crew.edge import Edge
 from diamondmine.client.bots.crew.field import Field
 from diamondmine.client.bots.crew.odds import DULL, Odds
 from diamondmine.protocol.actions import Ahead
@@ -44,6 +45,7 @@ class Chart:
         self.exit: int | None = None
         self.regions: dict[int, Region] = {}
         self.odds = Odds(width, height)
+        self.edge = Edge(width, height)
         # Floor that used to be a diamond.
         self.dug: set[int] = set()
         self.to_store = Field(self.steps, self.regions)
@@ -62,11 +64,6 @@ class Chart:
         """The distance if there were no rock."""
         (y, x), (v, u) = divmod(one, self._stride), divmod(other, self._stride)
         return abs(x - u) + abs(y - v)
-
-    def inland(self, cell: int) -> int:
-        """The distance from the nearest edge."""
-        x, y = self.place(cell)
-        return min(x, y, self.width - 1 - x, self.height - 1 - y)
 
     def neighbours(self, cell: int) -> tuple[int, int, int, int]:
         return cell - self._stride, cell + 1, cell + self._stride, cell - 1
@@ -107,6 +104,7 @@ class Chart:
         self.grid[cell] = kind
         if was == UNKNOWN:
             self.odds.see(*self.place(cell), rock=kind == ROCK, diamond=kind == DIAMOND)
+            self.edge.see(*self.place(cell), rock=kind == ROCK)
         else:
             self.dug.add(cell)
         touching = [self.regions[c] for c in self.neighbours(cell) if c in self.regions]

@@ -5,6 +5,7 @@ from math import inf
 
 from diamondmine.client.bots.crew.chart import TURNS, UNKNOWN, Chart
 from diamondmine.client.bots.crew.claims import Claims
+from diamondmine.client.bots.crew.deadline import Deadline
 from diamondmine.client.bots.crew.member import Job, Member, Task, Thinking
 from diamondmine.client.bots.crew.outlook import Outlook
 from diamondmine.client.bots.crew.search import THOUGHT, Search
@@ -33,43 +34,50 @@ FAR_FIRST = 0.04
 HIDING_FIRST = 2.0
 # Broken tools go straight home, so nobody looks behind the last diamond.
 BLIND_LAST = 0.3
+# One who stays to the end does not plan the way back, once there is no time for another trip:
+# so many steps, and the walk to a diamond and back.
+LAST_TRIP = 70.0
 
 
 class Digging:
     def __init__(
-        self, chart: Chart, claims: Claims, traffic: Traffic, veins: Veins, outlook: Outlook
+        self,
+        chart: Chart,
+        claims: Claims,
+        traffic: Traffic,
+        veins: Veins,
+        outlook: Outlook,
+        deadline: Deadline,
     ) -> None:
         self._chart = chart
         self._claims = claims
         self._traffic = traffic
         self._veins = veins
         self._outlook = outlook
+        self._deadline = deadline
 
     @property
     def unclaimed(self) -> int:
         return len(self._chart.home.diamonds) - len(self._claims.diamonds)
 
-    @property
-    def reach(self) -> float:
-        """The steps that there is time for, until the tools must be back in the store."""
-        return self._outlook.time - self._outlook.way_out - 8
-
-    def first(self, uses: int = TOOL_USES) -> int | None:
+    def first(self, member: Member) -> int | None:
         """The diamond to build a trip round: the farthest, unless time or uses are short."""
-        chart, reach = self._chart, self.reach
+        chart, reach = self._chart, self._deadline.reach(member)
+        uses, walks = member.uses or TOOL_USES, 1 if member.stays else 2
         sign = -1 if self._outlook.hurry_digging or uses <= WORN else 1
         free = (d for d in chart.home.diamonds if d not in self._claims.diamonds)
         scores = [
             (sign * depth + UNSEAL * self._veins.seals(diamond), diamond)
             for diamond in islice(free, SAMPLE)
-            if 2 * (depth := chart.depth(diamond)) < reach
+            if walks * (depth := chart.depth(diamond)) < reach
         ]
         return max(scores)[1] if scores else None
 
     def nearest(self, member: Member, within: float) -> tuple[int, int] | None:
         """The steps to the nearest diamond that the member may have, and that diamond."""
         near = self._near(member, member.cell, member.facing, 1, within).items()
-        offers = [(n, d) for d, n in near if n + self._chart.depth(d) < self.reach]
+        reach, depth = self._deadline.reach(member), self._chart.depth
+        offers = [(n, d) for d, n in near if (n if member.stays else n + depth(d)) < reach]
         return min(offers, default=None)
 
     def book(self, member: Member, step: int) -> None:
@@ -80,10 +88,14 @@ class Digging:
             self._claims.book(member, [])
         else:
             near = self._near(member, member.cell, member.facing, NEIGHBOURS)
-        tour = Tour(chart, member.cell, near)
+        reach = self._deadline.reach(member)
+        last = member.stays and reach < LAST_TRIP + 2 * self._outlook.depth
+        tour = Tour(chart, member.cell, near, returns=not last)
         diamond = self._anchor(member, near)
-        if diamond is None or tour.steps + tour.detour(diamond)[0] > self.reach:
-            diamond = self._next(tour, member.uses)
+        # One who stays need only get there.
+        limit = 2 * reach if member.stays and not last else reach
+        if diamond is None or tour.steps + tour.detour(diamond)[0] > limit:
+            diamond = self._next(tour, member.uses, reach)
         room: float = member.uses
         while diamond is not None and (stand := chart.to_store.beside(diamond)) is not None:
             room -= veins.worth(diamond)
@@ -92,9 +104,11 @@ class Digging:
                 break
             facing = chart.steps.index(diamond - stand)
             tour.add(diamond, self._near(member, stand, facing, NEIGHBOURS, afar=True))
-            diamond = self._next(tour, room)
+            diamond = self._next(tour, room, reach)
 
         def regret(index: int, diamond: int) -> float:
+            if last:
+                return 0
             hides, depth = veins.hides(diamond), tour.depth(diamond)
             blind = index == member.uses - 1 and chart.around(diamond, UNKNOWN) > 0
             return index * (FAR_FIRST * depth + HIDING_FIRST * hides) + BLIND_LAST * depth * blind
@@ -115,11 +129,11 @@ class Digging:
         if member.trip:
             return max(member.trip, key=chart.depth)
         fresh = member.cell == chart.store or member.uses == TOOL_USES
-        return self.first(member.uses) if fresh else None
+        return self.first(member) if fresh else None
 
-    def _next(self, tour: Tour, room: float) -> int | None:
+    def _next(self, tour: Tour, room: float, reach: float) -> int | None:
         """The diamond that adds least to the tour, for what it would cost a later one."""
-        outlook, reach = self._outlook, self.reach
+        outlook = self._outlook
         saving = HURRIED_SAVING if outlook.hurry_digging else SAVING
         best, least = None, inf
         for diamond in tour.candidates():
@@ -128,7 +142,7 @@ class Digging:
                 continue
             spill = min(1, max(0, min(self._veins.worth(diamond), 3) - room))
             # Beyond these, a fresh trip from the store does as well.
-            if extra > 20 + 1.7 * depth or spill * extra > 15 + 0.4 * depth:
+            if tour.returns and (extra > 20 + 1.7 * depth or spill * extra > 15 + 0.4 * depth):
                 continue
             if (score := extra + (SPILL * spill - saving) * depth) < least:
                 best, least = diamond, score

@@ -8,6 +8,7 @@ from diamondmine.client.bots.crew.beeline import beeline
 from diamondmine.client.bots.crew.chart import Chart
 from diamondmine.client.bots.crew.claims import Claims
 from diamondmine.client.bots.crew.countdown import Countdown
+from diamondmine.client.bots.crew.deadline import Deadline
 from diamondmine.client.bots.crew.digging import Digging
 from diamondmine.client.bots.crew.member import Job, Member, Task, Thinking
 from diamondmine.client.bots.crew.outlook import Outlook
@@ -23,7 +24,7 @@ from diamondmine.client.bots.crew.veins import Veins
 GLEAN = 4.0
 # ... while scouting lags, for each step to a diamond within GRAB steps, or with none so near,
 EXPLORE_EACH = 1.0
-GRAB = 15.0
+GRAB = 22.0
 EXPLORE = 35.0
 # ... and with no diamond to go for.
 LONG_WAIT = 60.0
@@ -51,7 +52,7 @@ class Foreman:
         strangers: Strangers,
         veins: Veins,
         dice: Random,
-        must_leave: bool,
+        deadline: Deadline,
     ) -> None:
         self._members = members
         self._chart = chart
@@ -60,23 +61,24 @@ class Foreman:
         self._traffic = traffic
         self._strangers = strangers
         self._dice = dice
-        self._outlook = outlook = Outlook(chart, claims, countdown, shelf, veins, must_leave)
+        self._deadline = deadline
+        self.outlook = outlook = Outlook(chart, claims, countdown, shelf, veins, deadline)
         self._scouting = Scouting(chart, claims, traffic, veins, outlook)
-        self._digging = Digging(chart, claims, traffic, veins, outlook)
+        self._digging = Digging(chart, claims, traffic, veins, outlook, deadline)
         self._standby = Standby(chart, claims, shelf, traffic, veins)
-        self.rota = Rota(members.values(), chart, claims, shelf, strangers, outlook)
+        self.rota = Rota(members.values(), chart, claims, shelf, strangers, outlook, deadline)
 
     def plan(self, member: Member) -> Thinking:
         return self._with_tools(member) if member.laden else self._without_tools(member)
 
     def wants_tools(self, member: Member) -> bool:
         """Tools are taken only for a purpose, or they would be taken and returned for ever."""
-        outlook, digging = self._outlook, self._digging
+        outlook, digging = self.outlook, self._digging
         if member.late or self.rota.gives_up(member):
             return False
-        if digging.unclaimed and digging.first() is not None:
+        if digging.unclaimed and digging.first(member) is not None:
             return True
-        if not member.duty.hauler or digging.reach < 30:
+        if not member.duty.hauler or self._deadline.reach(member) < 30:
             return False
         enough = PROSPECTS if outlook.scouting_lags else PROSPECTS_WITH_SCOUTS
         if outlook.hidden >= enough and len(self._chart.home.frontier) > len(self._claims.probes):
@@ -98,7 +100,7 @@ class Foreman:
         digging = self._digging
         if not (member.duty.outbound and member.trip):
             near, limit = None, -inf if member.cell == self._chart.store else GLEAN
-            if self._outlook.scouting_lags:
+            if self.outlook.scouting_lags:
                 # It scouts like the rest, and mines what it comes across.
                 near = digging.nearest(member, GRAB)
                 limit = EXPLORE_EACH * near[0] if near else EXPLORE
@@ -116,7 +118,7 @@ class Foreman:
 
     def _roam(self, member: Member) -> Thinking:
         """What a miner with sound tools does when it has no diamond to go for."""
-        outlook = self._outlook
+        outlook = self.outlook
         if outlook.scouting_lags or not self.rota.scouts or outlook.hidden >= 0.5:
             anywhere = outlook.scouting_lags or member.cell == self._chart.store
             if job := (yield from self._scouting.plan(member, inf if anywhere else ROAM)):
@@ -146,7 +148,7 @@ class Foreman:
             job = yield from self._standby.plan(member)
         if not job and way_out and rota.may_leave(member):
             return self._to_exit(member)
-        cannot_dig = not way_home or self._outlook.no_tools or rota.gives_up(member)
+        cannot_dig = not way_home or self.outlook.no_tools or rota.gives_up(member)
         if not way_out and cannot_dig and self._dice.random() < RESTLESS:
             job = yield from self._look_at_a_diamond(member)
         # In a large crew each looks for work less often, or the idle would do all the thinking.
@@ -164,22 +166,28 @@ class Foreman:
         """While its tools are being mended, a hauler scouts as far as it can and still be back."""
         spare = (member.duty.tools_due - self._countdown.ms) / self._countdown.pace
         limit = (spare - self._chart.to_store.cost[member.cell]) / 2
-        worth_it = self._outlook.scouting_lags or spare > LONG_WAIT
+        worth_it = self.outlook.scouting_lags or spare > LONG_WAIT
         if limit > 0 and worth_it and (job := (yield from self._scouting.plan(member, limit))):
             return job
         return self._to_store(member, Task.FETCH)
 
     def _beeline(self, member: Member) -> Job | None:
-        chart, goal = self._chart, None
-        if member.late and member.cell not in chart.to_exit.cost:
-            goal = chart.exit
-        elif member in self.rota.seekers and member.cell not in chart.to_store.cost:
-            goal = chart.store
-        if goal is None or member.standoffs or not chart.regions[member.cell].frontier:
+        chart = self._chart
+        if member.standoffs or not chart.regions[member.cell].frontier:
             return None
-        job = beeline(chart, member, goal)
-        rival = self._claims.probes.get(job.target) if job and job.target else None
-        return None if job and rival and len(rival.route) <= len(job.route) else job
+        if (
+            not member.late
+            and member in self.rota.seekers
+            and member.cell not in chart.to_store.cost
+        ):
+            job = beeline(chart, member, chart.store)
+            rival = self._claims.probes.get(job.target) if job and job.target else None
+            return None if job and rival and len(rival.route) <= len(job.route) else job
+        # One who seems too far from the exit, and has no tools, loses little by trying.
+        leaving = member.late or (member.stays and self._deadline.must_leave)
+        if leaving and chart.exit is not None and member.cell not in chart.to_exit.cost:
+            return beeline(chart, member, chart.exit)
+        return None
 
     def _scout(self, member: Member) -> Thinking:
         region = self._chart.regions[member.cell]

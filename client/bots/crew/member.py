@@ -89,8 +89,9 @@ class Member:
     duty: Duty = field(default_factory=Duty)
     # The diamonds that it has claimed, in order.
     trip: list[int] = field(default_factory=list)
-    # Whether the countdown has called it out.
+    # Whether the countdown has called it out, or else whether it is to work to the last step.
     late: bool = False
+    stays: bool = False
 
     # Steps spent behind a mate, and moves refused by a stranger, since it last moved.
     waited: int = 0
@@ -116,6 +117,10 @@ class Member:
     @property
     def laden(self) -> bool:
         return self.hammer is not None or self.chisel is not None
+
+    @property
+    def hauls(self) -> bool:
+        return self.duty.hauler or self.laden
 
     @property
     def idle(self) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 from diamondmine.client.bots.crew.chart import DIAMOND, FLOOR, KIND, UNKNOWN, Chart
 from diamondmine.client.bots.crew.claims import Claims
 from diamondmine.client.bots.crew.countdown import Countdown
+from diamondmine.client.bots.crew.deadline import Deadline
 from diamondmine.client.bots.crew.foreman import Foreman
 from diamondmine.client.bots.crew.member import Job, Member, Task
 from diamondmine.client.bots.crew.muster import Muster
@@ -75,7 +76,7 @@ class Crew(Strategy):
             strangers,
             veins,
             dice,
-            self.must_leave,
+            Deadline(chart, countdown, self.must_leave),
         )
         self._muster = Muster(members.values(), chart, claims, traffic, dice)
         for member in members.values():
@@ -106,6 +107,8 @@ class Crew(Strategy):
         if action is MOVE:
             self._strangers.answered(member, percept.get("ahead") == "miner")
         if "ahead" in percept:
+            if percept["ahead"] == "empty":
+                self._miss(ahead)
             self._learn(member, ahead, KIND[percept["ahead"]])
         elif action is MOVE:
             self._learn(member, ahead, FLOOR)
@@ -161,6 +164,12 @@ class Crew(Strategy):
             if self._actions >= self._next_rota:
                 self._next_rota = self._actions + ROTA_ACTIONS
                 rota.revise()
+
+    def _miss(self, cell: int) -> None:
+        """The cell is empty. If it was a diamond, and no mate is just mining, a rival has it."""
+        if self._chart.grid[cell] == DIAMOND:
+            mining = (m for m in self._members.values() if m.doing is MINE)
+            self._foreman.outlook.rivals |= cell not in map(self._ahead, mining)
 
     def _learn(self, member: Member, cell: int, kind: int) -> None:
         was = self._chart.grid[cell]

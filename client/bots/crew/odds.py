@@ -48,10 +48,6 @@ class Odds:
         return self._width * self._height - sum(self._seen)
 
     @property
-    def unseen_edge(self) -> int:
-        return self._cells[EDGE] - self._seen[EDGE]
-
-    @property
     def density(self) -> float:
         """Diamonds a cell."""
         return (sum(self._diamonds) + 1) / (sum(self._seen) + 25)

@@ -11,6 +11,7 @@ from statistics import fmean
 from diamondmine.client.bots.crew.chart import Chart
 from diamondmine.client.bots.crew.claims import Claims
 from diamondmine.client.bots.crew.countdown import Countdown
+from diamondmine.client.bots.crew.deadline import Deadline
 from diamondmine.client.bots.crew.member import Member
 from diamondmine.client.bots.crew.shelf import MENDING_MS, Shelf
 from diamondmine.client.bots.crew.veins import Veins
@@ -28,18 +29,10 @@ HIDDEN_SHARE = 1.0
 CELLS_A_SCOUT = 50.0
 # How much longer than a fair share of the work one trip may be.
 HORIZON = 1.6
-# The margin on the way out: a share of the walk, and steps for each miner in the queue.
-MARGIN = 1.06
-QUEUE = 2.0
-# The way to an exit that nobody has seen: in widths plus heights, and for each unseen edge cell.
-EXIT_GUESS = 0.75
-EXIT_SEARCH = 1.0
-# With fewer steps to spare than this, nothing is worth staying for.
-LAST_CALL = 20.0
 # How much longer than the time left the work must seem, before the crew cuts corners.
 HURRY_DIG = 1.0
-HURRY_SCOUT = 2.3
-HURRY_EXIT = 2.2
+HURRY_SCOUT = 3.3
+HURRY_EXIT = 2.6
 
 
 class Outlook:
@@ -50,17 +43,18 @@ class Outlook:
         countdown: Countdown,
         shelf: Shelf,
         veins: Veins,
-        must_leave: bool,
+        deadline: Deadline,
     ) -> None:
-        self.must_leave = must_leave
+        self._deadline = deadline
         self._chart = chart
         self._claims = claims
         self._countdown = countdown
         self._shelf = shelf
         self._veins = veins
-        # The steps that can be counted on, and those that it takes from the store to the exit.
-        self.time = inf
-        self.way_out = 0.0
+        # Whether a diamond has gone that no mate took, so that what is left is a race.
+        self.rivals = False
+        # The mean steps from the store to a known diamond.
+        self.depth = 0.0
         # The pairs of tools, and whether the crew has given up on getting any.
         self.pairs = 1
         self.no_tools = False
@@ -75,28 +69,9 @@ class Outlook:
         self.scouting_lags = False
         # The longest that a trip should be, so that all the haulers finish together.
         self.horizon = inf
-        self.hurry_digging = self.hurry_scouting = self.seek_exit = False
-
-    def check_time(self, miners: int, strangers: bool) -> None:
-        if not self.must_leave:
-            return
-        chart = self._chart
-        steps = self._countdown.steps_left - 6 - QUEUE * miners
-        self.time = (steps - 40) / (MARGIN + 0.5) if strangers else steps / MARGIN
-        guess = EXIT_GUESS * (chart.width + chart.height) if chart.home.frontier else 0
-        if guess and chart.exit is None:
-            guess += EXIT_SEARCH * chart.odds.unseen_edge / miners
-        self.way_out = chart.to_exit.cost.get(chart.store, guess)
-
-    @property
-    def closing(self) -> bool:
-        return self.time - self.way_out < LAST_CALL
-
-    def steps_out(self, member: Member) -> float:
-        chart = self._chart
-        if member.laden:
-            return chart.to_store.cost.get(member.cell, 0) + 4 + self.way_out
-        return chart.to_exit.cost.get(member.cell, self.way_out)
+        self.hurry_digging = self.hurry_scouting = False
+        # Whether getting out is in doubt, and whether that calls for a search for the exit.
+        self.pressed = self.seek_exit = False
 
     def survey(self, members: Collection[Member], strangers: bool) -> None:
         chart, shelf, veins, odds = self._chart, self._shelf, self._veins, self._chart.odds
@@ -110,6 +85,7 @@ class Outlook:
             known = len(home.diamonds) * fmean(map(veins.worth, diamonds))
             doors = len(home.diamonds) * fmean(map(veins.hides, diamonds))
             depth = fmean(min(chart.depth(d), len(home.cells)) for d in diamonds)
+        self.depth = depth
         if frontier:
             lively = len(home.frontier) * (1 - fmean(map(chart.dull, frontier)))
         unclaimed = known * (1 - len(self._claims.diamonds) / (len(home.diamonds) or 1))
@@ -125,7 +101,7 @@ class Outlook:
         haulers = ceil((known + int(HIDDEN_SHARE * self.hidden)) / DIAMONDS_A_HAULER) + spent // 2
         if unclaimed:
             haulers = max(haulers, len(shelf.holders) + 1)
-        self.haulers = 0 if self.no_tools or self.closing else min(haulers, pairs)
+        self.haulers = 0 if self.no_tools else min(haulers, pairs)
         self.keep = min(pairs, ceil((known + self.hidden) / DIAMONDS_A_HAULER))
         self.keep += ceil(min(odds.unseen, to_scout + BEHIND_EACH * doors) / CELLS_A_SCOUT)
 
@@ -138,8 +114,10 @@ class Outlook:
         self.scouting_lags = STEPS_A_CELL * to_scout > hauling * max(0, at_home - pairs)
         self.horizon = max([HORIZON * hauling, *busy]) if hands > 1 else inf
 
-        left = self.time - self.way_out
+        left = self._deadline.working_time
         scouting = STEPS_A_CELL * odds.unseen / len(members)
         self.hurry_digging = HURRY_DIG * hauling > left
-        self.hurry_scouting = HURRY_SCOUT * (scouting + hauling * (1 - self.spare)) > left
-        self.seek_exit = chart.exit is None and HURRY_EXIT * scouting > left
+        work = scouting + hauling * (1 - self.spare)
+        self.hurry_scouting = self.rivals or HURRY_SCOUT * work > left
+        self.pressed = self._deadline.must_leave and HURRY_EXIT * scouting > left
+        self.seek_exit = self.pressed and chart.exit is None

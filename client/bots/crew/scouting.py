@@ -12,9 +12,9 @@ from diamondmine.client.bots.crew.traffic import Traffic
 from diamondmine.client.bots.crew.veins import Veins
 
 # A cell's score is the steps to it, plus these. The lowest wins.
-TURN = 0.75
+TURN = 1.1
 # Scraps first: a cell with few unknown neighbours, or few other sides to be tried from.
-UNKNOWN_SIDE = 0.22
+UNKNOWN_SIDE = 0.3
 OTHER_SIDE = 0.16
 # Walls first, since a step onto new floor leaves the walls of this cell behind.
 MOVES_ON = 1.1
@@ -32,9 +32,11 @@ DULL_IN_A_HURRY = 45.0
 BEHIND_DUG = 2.0
 BEHIND_DUG_WITH_TOOLS = 3.0
 VEIN = 15.0
-# When time is short and the exit unknown, the edge comes first.
-INLAND = 8.0
+# When time is short and the exit unknown, the untried edge comes first.
+INLAND = 10.0
 INLAND_EACH = 1.5
+# While getting out is in doubt, scouts work towards the exit.
+TO_EXIT = 0.15
 
 # How many more cells are searched for a better score, once there is one.
 LOOK_ON = 40
@@ -80,8 +82,11 @@ class Scouting:
             unknown = [(way, cell + step) for way, step in ways if grid[cell + step] == UNKNOWN]
             if not unknown:
                 continue
-            rocks = [chart.rock_odds(target) for _, target in unknown]
             there = cost + self._bearing(member, cell)
+            if there + DULL_IN_PASSING >= limit and cell not in chart.dug:
+                # No bonus could make it the best.
+                continue
+            rocks = [chart.rock_odds(target) for _, target in unknown]
             for (way, target), rock in zip(unknown, rocks, strict=True):
                 turns = TURNS[way - facing]
                 if target in probes and len(probes[target].route) < cost + turns + STEAL:
@@ -102,21 +107,27 @@ class Scouting:
         return self._far_sighted is member
 
     def _bearing(self, member: Member, cell: int) -> float:
-        chart, here = self._chart, member.cell
+        chart, outlook, here = self._chart, self._outlook, member.cell
         home, out = chart.to_store.cost, chart.to_exit.cost
-        if here not in home:
-            return TO_STORE * (chart.blocks(cell, chart.store) - chart.blocks(here, chart.store))
         nearer_exit = out.get(here, 0) - out.get(cell, out.get(here, 0))
-        return FROM_STORE * (home[here] - home.get(cell, home[here])) + FROM_EXIT * nearer_exit
+        if here in home:
+            nearer_home = home[here] - home.get(cell, home[here])
+            if not outlook.hurry_scouting:
+                return FROM_STORE * nearer_home + FROM_EXIT * nearer_exit
+            return FROM_STORE * nearer_home * member.laden - TO_EXIT * nearer_exit * outlook.pressed
+        if outlook.pressed and here in out:
+            return -TO_EXIT * nearer_exit
+        return TO_STORE * (chart.blocks(cell, chart.store) - chart.blocks(here, chart.store))
 
     def _reluctance(self, member: Member, cell: int, target: int, rock: float) -> float:
         chart, outlook = self._chart, self._outlook
         score = UNKNOWN_SIDE * chart.around(target, UNKNOWN)
         score += OTHER_SIDE * (chart.around(target, FLOOR) - 1) - BEHIND_DUG * (cell in chart.dug)
         if outlook.seek_exit:
-            if not (inland := chart.inland(target)):
+            if not (inland := chart.edge.distance(*chart.place(target))):
                 return score
-            score += INLAND + INLAND_EACH * inland
+            if not (member.stays and member.hauls):
+                score += INLAND + INLAND_EACH * inland
         if rock > DULL:
             score += DULL_IN_PASSING + DULL_IN_A_HURRY * outlook.hurry_scouting
             if cell not in chart.dug:

@@ -1,4 +1,4 @@
-"""A round of a few diamonds, from where a miner stands back to the store."""
+"""A round of a few diamonds, from where a miner stands. All but the last end at the store."""
 
 from collections.abc import Callable
 from itertools import pairwise, permutations
@@ -9,7 +9,8 @@ from diamondmine.client.bots.crew.chart import Chart
 class Tour:
     """Grown by cheapest insertion. Distances come from a short search round each stop."""
 
-    def __init__(self, chart: Chart, start: int, near: dict[int, int]) -> None:
+    def __init__(self, chart: Chart, start: int, near: dict[int, int], returns: bool) -> None:
+        self.returns = returns
         self._chart = chart
         self._start = start
         self._near = {start: near}
@@ -18,7 +19,7 @@ class Tour:
             start: chart.to_store.cost.get(start, 0),
         }
         self.stops: list[int] = []
-        self.steps = self._depths[start]
+        self.steps = self._depths[start] if returns else 0
 
     def depth(self, cell: int) -> float:
         """The steps from a stop to the store."""
@@ -28,6 +29,8 @@ class Tour:
 
     def gap(self, one: int, other: int) -> float:
         """What no search has measured is taken to be by way of the store."""
+        if other == self._chart.store and not self.returns:
+            return 0
         if other in self._near.get(one, ()):
             return self._near[one][other]
         if one in self._near.get(other, ()):

@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from diamondmine.client.bots.crew.chart import DIAMOND, EXIT, FLOOR, ROCK, Chart
+from diamondmine.client.bots.crew.edge import Edge
 from diamondmine.client.bots.crew.odds import Odds
 from diamondmine.client.bots.crew.search import Search
 from diamondmine.client.bots.crew.veins import Veins
@@ -88,6 +89,17 @@ def test_the_odds_of_rock_are_learned_and_not_assumed():
             odds.see(x, y, rock=rows[y][x] == "#", diamond=False)
     assert odds.rock(14, 14) > 0.9
     assert odds.rock(15, 15) < 0.1
+
+
+def test_the_search_for_the_exit_is_drawn_to_the_edge_that_is_still_untried():
+    edge = Edge(7, 9)
+    assert (edge.untried, edge.distance(3, 0), edge.distance(3, 1)) == (24, 0, 1)
+    for x in (2, 3):
+        edge.see(x, 0, rock=True)
+    # Rock before a place rules it out, and floor does not.
+    edge.see(4, 1, rock=True)
+    edge.see(5, 1, rock=False)
+    assert (edge.untried, edge.distance(3, 1), edge.distance(4, 1)) == (21, 3, 2)
 
 
 def test_a_diamond_is_worth_those_known_behind_it():
