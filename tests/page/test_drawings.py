@@ -12,7 +12,8 @@ PALETTE = [[x, 3, colour] for x, colour in enumerate(COLOURS, 1)]
 
 def test_a_drawing_is_shown_live_and_in_the_replay(visit, connect):
     wire = connect()
-    match, opened = open_mine(wire)
+    # So that Bo starts beside Ada, and not by chance on her drawing.
+    match, opened = open_mine(wire, fair_play=True)
     ada, bo = seated(connect(), match, name="Ada"), seated(connect(), match, name="Bo")
     start(wire, opened)
     ada.request("ready")
