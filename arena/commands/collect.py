@@ -41,12 +41,14 @@ def collect(source: Path, out: Path, max_mb: int, as_json: bool) -> None:
         return print_json({"entrants": found.entrants, "unclear": found.unclear})
     changed = set(found.changed)
     width = max((len(entrant["name"]) for entrant in found.entrants), default=0)
-    lines = [f"{counted(len(found.entrants), 'entrant')} in {out / collecting.CONTEST}:"]
+    lines = [
+        f"{source} has {counted(len(found.entrants), 'entrant')} for {out / collecting.CONTEST}:"
+    ]
     for entrant in found.entrants:
         news = "new files" if entrant["name"] in changed else "as before"
         lines.append(f"  {entrant['name']:<{width}}  {entrant['language']:<10}  {news}")
     if found.unclear:
-        lines += ["", f"{len(found.unclear)} to look into. Write a bot.toml, and collect again:"]
+        lines += ["", f"{len(found.unclear)} to look into:"]
         lines += [f"  {one['name']}: {one['why']}" for one in found.unclear]
     lines += ["", "Choose the mazes and the sandbox in that file, and then run mine-arena contest."]
     click.echo("\n".join(map(printable, lines)))

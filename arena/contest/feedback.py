@@ -46,6 +46,7 @@ class _Feedback:
         self._report, self._standing, self._plan = report, standing, report.plan
         self._games, self._par = report.games[standing.name], report.games[YARDSTICK]
         self._open = [key for key in self._games if show_mazes or self._plan.is_public(key[0])]
+        self._tells_seeds = show_mazes or not self._plan.has_hunts
         # A bot may have printed the result of its heat.
         names = "|".join(map(re.escape, sorted([standing.name, *rivals], key=len, reverse=True)))
         self._names = re.compile(rf"(?<!\w)(?:{names})(?!\w)")
@@ -169,10 +170,13 @@ class _Feedback:
         yield table("", E.tr(E.th(CLASS("words"), "Game"), *map(E.th, [*headings, "Fault"])), rows)
 
     def _label(self, key: Fixture) -> str:
-        """A generated maze could be made again from its kind and seed."""
-        if key in self._open:
-            return printable(f"{key[0]}, seed {key[1]}")
-        return f"secret game {[*self._games].index(key) + 1}"
+        """A generated maze, or a series of deals, could be made again from its seed."""
+        number = [*self._games].index(key) + 1
+        if key not in self._open:
+            return f"secret game {number}"
+        return printable(
+            f"{key[0]}, {f'seed {key[1]}' if self._tells_seeds else f'series {number}'}"
+        )
 
     def _private(self, text: str) -> str:
         return self._names.sub(

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Meta
 
 from diamondmine.arena.contest.entrants import Entrant, Word, read_entrant
+from diamondmine.arena.course.collecting import never_entered
 from diamondmine.arena.hosted.sandbox import Sandbox, check_sandbox
 from diamondmine.arena.hunting import Series
 from diamondmine.arena.terms import Terms
@@ -133,6 +134,11 @@ def read_plan(file: Path, warn: Callable[[str], None]) -> Plan:
             for entrant in entrants:
                 if not entrant.is_built_in and path.is_relative_to(entrant.directory):
                     warn(f"{file}: {entrant.name} can read {name}, which is inside its directory")
+    entered = {entrant.directory for entrant in entrants}
+    if left := [
+        n for at, n in never_entered(folder).items() if folder.resolve() / at not in entered
+    ]:
+        warnings.append(f"These handed in, but have no mark; collect says why: {', '.join(left)}")
     for warning in warnings:
         warn(warning)
     games = {(p, seed): games[p, seed] for seed in settings.seeds for p in settings.places}

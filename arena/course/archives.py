@@ -9,7 +9,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -23,16 +23,21 @@ Files = dict[Name, bytes]
 MOST_FILES = 5000
 EMPTY = ".empty"
 ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
+SOURCE = re.compile(r"\.(py|[cm]?js|java|jar|c|cc|cpp)$|^bot\.toml(\.txt)?$", re.IGNORECASE)
 
 _MOST_NESTING, _MOST_DEPTH, _LONGEST_NAME = 4, 40, 120
 _JUNK = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__"}
-_JUNK |= {".git", ".github", ".idea", ".vscode", ".venv", "venv"}
+_JUNK |= {".git", ".github", ".idea", ".vscode", ".venv", "venv", "site-packages"}
 _UTF8_FLAG = 0x800
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, ValueError)
 
 
 class Unreadable(Exception):
     """Why a hand-in cannot be unpacked."""
+
+
+class TooLarge(Unreadable):
+    pass
 
 
 @dataclass(frozen=True)
@@ -80,36 +85,64 @@ def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
 
 def unpack(entries: Iterable[Entry], most_bytes: int) -> Files:
     """An archive among them becomes a folder of its name. Raises Unreadable."""
-    files: Files = {}
     left, count = most_bytes, 0
 
     def charge(size: int) -> None:
         nonlocal left, count
         left, count = left - size, count + 1
         if left < 0:
-            raise Unreadable(f"it unpacks to more than {most_bytes >> 20} MiB; see --max-mb")
+            raise TooLarge(f"it unpacks to more than {most_bytes >> 20} MiB; see --max-mb")
         if count > MOST_FILES:
-            raise Unreadable(f"it has more than {MOST_FILES:,} files")
+            raise TooLarge(f"it has more than {MOST_FILES:,} files")
 
-    def take(entry: Entry, folder: Name, nesting: int) -> None:
-        name, shown = (*folder, *entry.name), printable(entry.name[-1])
-        try:
-            with entry.open() as file:
+    def take(entries: Iterable[Entry], folder: Name, nesting: int) -> Files:
+        files: Files = {}
+        # Archives without sources stay shut beside a bot, whose data they may be.
+        shut: dict[Name, Files] = {}
+        damage = None
+        for entry in entries:
+            if len(name := (*folder, *entry.name)) > _MOST_DEPTH or nesting > _MOST_NESTING:
+                raise TooLarge("its folders or archives are nested too deeply")
+            with _blaming(name), entry.open() as file:
                 charge(len(data := file.read(left + 1)))
-            if len(name) > _MOST_DEPTH or nesting > _MOST_NESTING:
-                raise Unreadable("its folders or archives are nested too deeply")
-            if not (stem := ARCHIVE.sub("", name[-1])) or stem == name[-1]:
-                files.update({name: data} if name[-1] != EMPTY else {})
-                return
-            for inner in _archive_entries(data, charge):
-                take(inner, (*name[:-1], stem), nesting + 1)
-        except (*_DAMAGE, NotImplementedError) as error:
-            cause = error.strerror if isinstance(error, OSError) and error.strerror else "damaged"
-            raise Unreadable(f"{shown} cannot be read ({cause.lower()})") from None
+            inner: Files = {}
+            if (stem := ARCHIVE.sub("", name[-1])) not in ("", name[-1]):
+                try:
+                    with _blaming(name):
+                        inner = take(
+                            _archive_entries(data, charge), (*name[:-1], stem), nesting + 1
+                        )
+                except TooLarge:
+                    raise
+                except Unreadable as error:
+                    damage = error
+            if _has_sources(inner):
+                files |= inner
+            elif name[-1] != EMPTY:
+                files[name] = data
+                shut |= {name: inner} if inner else {}
+        if not _has_sources(files):
+            if damage:
+                raise damage
+            for name, inner in shut.items():
+                del files[name]
+                files.update(inner)
+        return files
 
-    for entry in entries:
-        take(entry, (), 0)
-    return files
+    return take(entries, (), 0)
+
+
+def _has_sources(files: Files) -> bool:
+    return any(SOURCE.search(name[-1]) for name in files)
+
+
+@contextmanager
+def _blaming(name: Name) -> Iterator[None]:
+    try:
+        yield
+    except (*_DAMAGE, NotImplementedError) as error:
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else "damaged"
+        raise Unreadable(f"{printable(name[-1])} cannot be read ({cause.lower()})") from None
 
 
 def _archive_entries(data: bytes, charge: Callable[[int], None]) -> Iterator[Entry]:

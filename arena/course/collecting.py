@@ -7,7 +7,7 @@ import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -56,6 +56,8 @@ class _Student(msgspec.Struct):
     # Whether it was ever put in the contest. One that the teacher has taken out stays out.
     entered: bool = False
     files: dict[str, str] = {}
+    # A digest of each hand-in that was taken, in order.
+    versions: list[str] = []
 
 
 class _Record(msgspec.Struct):
@@ -184,10 +186,17 @@ class _Collector:
         """Why its files give no bot.toml, if they do not."""
         folder = self._out / student.directory
         try:
-            files, why = folders.arranged(archives.unpack(hand_in.entries, self._most_bytes))
-            digests, clashes = folders.update(
-                folder, files, student.files if folder.exists() else {}
+            found = folders.arranged(archives.unpack(hand_in.entries, self._most_bytes))
+            before, version = (
+                student.files if folder.exists() else {},
+                folders.version_of(found.files),
             )
+            if before and version in student.versions[:-1]:
+                self._tell(
+                    name, "this is an earlier hand-in than the one in its folder, which stays"
+                )
+                return found.why
+            digests, clashes = folders.update(folder, found.files, before)
         except (archives.Unreadable, OSError, UnicodeError) as error:
             why = str(error)
             if not isinstance(error, archives.Unreadable):
@@ -197,13 +206,21 @@ class _Collector:
             return why
         if digests != student.files:
             self._collected.changed.append(name)
-        student.files = digests
-        for path in clashes:
-            self._tell(name, f"you had edited {path}, so the student's new one is {path}.new")
-        return why
+            student.files, student.versions = digests, [*student.versions, version]
+            for doubt in (*hand_in.doubts, *found.doubts, *clashes):
+                self._tell(name, doubt)
+        return found.why
 
     def _tell(self, name: str, why: str) -> None:
         self._collected.unclear.append({"name": name, "why": printable(why)})
+
+
+def never_entered(out: Path) -> dict[str, str]:
+    """The students that could not be entered, by their folders."""
+    with suppress(BadInput):
+        students = _read_record(out / RECORD).students.values()
+        return {student.directory: student.name for student in students if not student.entered}
+    return {}
 
 
 def _read_record(path: Path) -> _Record:

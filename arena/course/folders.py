@@ -2,40 +2,83 @@
 
 import hashlib
 import os
+import re
+from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 
 from diamondmine.arena.course.archives import Files, Name, file_name
-from diamondmine.arena.course.languages import Unclear, with_java_names, worked_out
+from diamondmine.arena.course.languages import Unclear, is_a_bot, with_java_names, worked_out
 from diamondmine.arena.hosted.bots import BOT_FILE
 
 _OTHER = "_other"
+_LONG_AGO = 10**9
 _WORKED_OUT = "# mine-arena collect worked this out. Edits to it are kept.\n"
 
 
-def arranged(files: Files) -> tuple[Files, str | None]:
-    """With a bot.toml at the top, or else with the reason why there is none."""
-    files = {tuple(map(file_name, name)): data for name, data in with_java_names(files).items()}
+@dataclass
+class Arranged:
+    """The files have a bot.toml at the top, unless `why` says why not."""
+
+    files: Files
+    why: str | None = None
+    doubts: list[str] = field(default_factory=list)
+
+
+def arranged(files: Files) -> Arranged:
+    files = {
+        tuple(map(file_name, name)): _runnable(data)
+        for name, data in with_java_names(files).items()
+    }
     # Notepad adds .txt.
     described = [name for name in files if name[-1].lower() in (BOT_FILE, f"{BOT_FILE}.txt")]
     top = [name for name in described if len(name) == min(map(len, described))]
     if len(top) == 1:
         files[(*top[0][:-1], BOT_FILE)] = files.pop(top[0])
-        return _rooted(files, top[0][:-1]), None
+        return _as_described(_rooted(files, top[0][:-1]))
     levels = zip(*(name[:-1] for name in files), strict=False)
-    files = _rooted(
-        files, tuple(level[0] for level in takewhile(lambda it: len({*it}) == 1, levels))
-    )
+    shared = takewhile(lambda level: len({*level}) == 1, levels)
+    files = _rooted(files, tuple(level[0] for level in shared))
     if top:
-        return files, f"it has a bot.toml in each of {', '.join('/'.join(n[:-1]) for n in top[:5])}"
+        return Arranged(
+            files, f"it has a bot.toml in each of {', '.join('/'.join(n[:-1]) for n in top[:5])}"
+        )
     try:
-        return files | {(BOT_FILE,): (_WORKED_OUT + worked_out(files).text()).encode()}, None
+        return Arranged(files | {(BOT_FILE,): (_WORKED_OUT + worked_out(files).text()).encode()})
     except Unclear as unclear:
-        return files, str(unclear)
+        return Arranged(files, f"{unclear}; write one in its folder, and collect again")
+
+
+def _as_described(files: Files) -> Arranged:
+    """A file gets the name that bot.toml has for it, if only case or a copy's mark differs."""
+    doubts = [
+        f"{'/'.join(name)} lies outside the folder of its bot.toml, and is not what is run"
+        for name, data in files.items()
+        if name[0] == _OTHER and is_a_bot(name, data)
+    ]
+    text = re.sub(r"(?m)^\s*#.*", "", files[(BOT_FILE,)].decode(errors="replace"))
+    for word in dict.fromkeys(re.findall(r"""["']([\w./ -]+\.(?:py|js|java|c|cpp))["':]""", text)):
+        wanted = tuple(word.removeprefix("./").split("/"))
+        alike = [name for name in files if _plain(name) == _plain(wanted)]
+        if wanted not in files and len(alike) == 1:
+            files[wanted] = files.pop(alike[0])
+        elif wanted not in files or len(alike) > 1:
+            has = ", ".join("/".join(name) for name in alike[:5]) or "no such file"
+            doubts.append(f"its bot.toml names {word}, and it has {has}")
+    return Arranged(files, None, doubts[:3])
+
+
+def _plain(name: Name) -> str:
+    return re.sub(r" ?\(\d+\)(?=\.)", "", "/".join(name)).lower()
+
+
+def _runnable(data: bytes) -> bytes:
+    """A script that was saved on Windows would ask for an interpreter whose name ends in CR."""
+    return data.replace(b"\r\n", b"\n") if data.startswith(b"#!") and b"\0" not in data else data
 
 
 def update(folder: Path, files: Files, before: dict[str, str]) -> tuple[dict[str, str], list[str]]:
-    """The digest of each file as handed in, and the files that the teacher has changed too.
+    """The digest of each file as handed in, and a word on each that the teacher has changed too.
 
     `before` is what this returned the last time. Raises OSError.
     """
@@ -50,15 +93,26 @@ def update(folder: Path, files: Files, before: dict[str, str]) -> tuple[dict[str
         if Path(os.path.realpath(path)) != Path(os.path.realpath(folder), name):
             raise OSError(0, f"{name} is a link")
         here = _digest(path.read_bytes()) if path.is_file() else None
-        if here not in (None, before.get(name), digests.get(name)):
+        # A program that was handed in has since been built again, which is nobody's edit.
+        if here not in (None, before.get(name), digests.get(name)) and b"\0" not in new.get(
+            name, b""
+        ):
             if name in new:
-                clashes.append(name)
+                clashes.append(f"you had edited {name}, so the student's new one is {name}.new")
                 _write(path.with_name(f"{path.name}.new"), new[name])
         elif name in new:
+            if here is None and name in before:
+                clashes.append(
+                    f"you had moved or removed {name}, and the student's new one is there"
+                )
             _write(path, new[name])
         else:
             path.unlink(missing_ok=True)
     return digests, clashes
+
+
+def version_of(files: Files) -> str:
+    return _digest(ascii(sorted((name, _digest(data)) for name, data in files.items())).encode())
 
 
 def _rooted(files: Files, root: Name) -> Files:
@@ -75,6 +129,9 @@ def _write(path: Path, data: bytes) -> None:
     # Archives made on Windows lose the mode.
     if data.startswith((b"#!", b"\x7fELF")):
         path.chmod(0o755)
+    if b"\0" in data:
+        # So that make builds it again, for this system.
+        os.utime(path, (_LONG_AGO, _LONG_AGO))
 
 
 def _digest(data: bytes) -> str:

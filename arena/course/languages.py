@@ -36,6 +36,10 @@ def language_of(file: BotFile) -> str:
     return next(filter(None, known), "other")
 
 
+def is_a_bot(name: Name, data: bytes) -> bool:
+    return bool(_language(name[-1]) and _SPEAKS.search(_text(data)))
+
+
 def with_java_names(files: Files) -> Files:
     """A browser or a site may have renamed a file, which javac will not have."""
     renamed = dict(files)
@@ -55,7 +59,7 @@ def worked_out(files: Files) -> BotFile:
     }
     if not sources:
         has = ", ".join(name[-1] for name in sorted(files)[:5]) or "no files"
-        raise Unclear(f"it has no bot.toml, and no Python, JavaScript, Java or C; it has {has}")
+        raise Unclear(f"it has {has}: no Python, JavaScript, Java or C, and no bot.toml")
     sources = _narrowed(sources, lambda path, _: not _IS_TEST.search(path))
     sources = _narrowed(sources, lambda path, _: not path.endswith(".jar"))
     speaking = {*map(_language, _narrowed(sources, lambda _, text: bool(_SPEAKS.search(text))))}
@@ -87,6 +91,8 @@ def worked_out(files: Files) -> BotFile:
         build = "javac", "-encoding", "UTF-8", "-d", "classes", entry, *helpers
         command = "java", "-cp", "classes", main + PurePosixPath(entry).stem
     else:
+        included = re.findall(r'#\s*include\s*"(?:.*/)?(.+)"', "\n".join(sources.values()))
+        helpers = [path for path in helpers if PurePosixPath(path).name not in included]
         compiler = "cc" if language == "c" else "c++"
         build = compiler, "-O2", "-o", "built-bot", entry, *helpers, "-lm", "-pthread"
         command = ("./built-bot",)
@@ -101,13 +107,19 @@ def _entry(sources: _Sources, language: str) -> str:
         mains = _narrowed(sources, lambda p, _: PurePosixPath(p).stem not in parts)
     else:
         mains = {p: text for p, text in sources.items() if p.endswith(".jar") or _MAIN.search(text)}
+    # An editor leaves a main.py that greets the world.
+    speakers = {PurePosixPath(path).stem for path, text in sources.items() if _SPEAKS.search(text)}
+    mains = _narrowed(mains, lambda _, text: bool(_SPEAKS.search(text) or speakers & _words(text)))
     mains = _narrowed(mains, lambda path, _: PurePosixPath(path).stem.lower() == "main")
-    mains = _narrowed(mains, lambda _, text: bool(_SPEAKS.search(text)))
     if not mains:
-        raise Unclear(f"none of its {language} files has a main")
+        raise Unclear(f"none of its {language} files has a main, and it has no bot.toml")
     if len(mains) > 1:
         raise Unclear(f"it could start from {' or '.join(sorted(mains)[:5])}, and has no bot.toml")
     return next(iter(mains))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
 
 
 def _narrowed(sources: _Sources, is_likely: Callable[[str, str], bool]) -> _Sources:

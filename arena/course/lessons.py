@@ -220,17 +220,17 @@ HUNT_LESSONS = (
     ),
     HuntLesson(
         "chart",
-        "Win three hunts in five",
+        "Win seven hunts in ten",
         "Keep a chart. A cave without a warning clears all its neighbours: go there first.",
         hunts=200,
-        wins=120,
+        wins=140,
     ),
     HuntLesson(
         "odds",
-        "Win three hunts in four",
+        "Win four hunts in five",
         "When no cave is safe, count the ways in which the warnings could be explained, and take "
         "the least risk. A miss wakes a wumpus, and costs a grenade.",
         hunts=200,
-        wins=150,
+        wins=160,
     ),
 )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from diamondmine.arena.course.archives import ARCHIVE, EMPTY, Entry, Unreadable, unpack
+from diamondmine.arena.course.archives import ARCHIVE, EMPTY, SOURCE, Entry, Unreadable, unpack
 from diamondmine.arena.hosted.bots import BOT_FILE
 from diamondmine.commandline.decoding import decoded
 from diamondmine.protocol.errors import BadInput
@@ -23,6 +23,10 @@ _CANVAS = re.compile(
 )
 _SITES = _MOODLE, _BLACKBOARD, _CANVAS
 _SECOND_UPLOAD = re.compile(r"(-\d+)+(?=\.\w+$)")
+_DOWNLOAD = re.compile(
+    r"(?i).*(submissions?|downloads?|hand-?ins?|(-\d+){6})|late|bots|students|repos"
+)
+_PARTS = {"src", "test", "tests", "lib", "docs", "bin", "build", "out", "node_modules"}
 
 _Matched = list[tuple[re.Match[str], Entry]]
 
@@ -35,6 +39,8 @@ class HandIn:
     name: str
     id: str | None
     entries: list[Entry] = field(default_factory=list)
+    # What the teacher should know of it.
+    doubts: list[str] = field(default_factory=list)
 
 
 def hand_ins(entries: list[Entry], source: str) -> list[HandIn]:
@@ -63,14 +69,26 @@ def _recognised(entry: Entry) -> re.Match[str] | None:
 
 
 def _unwrapped(entries: list[Entry], wrapper: str) -> tuple[list[Entry], str]:
-    """Without the folders that hold everything, and with the name of the innermost."""
-    while entries := [entry for entry in entries if entry.name != (EMPTY,)]:
+    """Without the folders that hold everything, and with the name of the innermost.
+
+    A lone folder may be one late student's, so it takes a sign that it holds a class.
+    """
+    found = entries = [entry for entry in entries if entry.name != (EMPTY,)]
+    named = os.path.basename(wrapper)
+    while entries and not _recognised(entries[0]):
         top = entries[0].name[0]
-        is_wrapper = all(e.name[0] == top and e.name[1:] not in ((), (BOT_FILE,)) for e in entries)
-        if not is_wrapper or _recognised(entries[0]) or top.startswith(_assignment(wrapper) or "/"):
+        is_lone = all(e.name[0] == top and e.name[1:] not in ((), (BOT_FILE,)) for e in entries)
+        if not is_lone or (top.startswith(_assignment(wrapper) or "/") and top != named):
             break
-        entries, wrapper = [replace(entry, name=entry.name[1:]) for entry in entries], top
-    return entries, wrapper
+        entries = [replace(e, name=e.name[1:]) for e in entries if e.name[1:] != (EMPTY,)]
+        is_loose = any(len(e.name) == 1 and SOURCE.search(e.name[0]) for e in entries)
+        bots = {
+            e.name[0] for e in entries if SOURCE.search(e.name[-1]) or ARCHIVE.search(e.name[-1])
+        }
+        is_class = not is_loose and (len(bots - _PARTS) > 1 or top == named)
+        if is_class or _DOWNLOAD.fullmatch(top) or any(map(_recognised, entries)):
+            found, wrapper = entries, top
+    return found, wrapper
 
 
 def _assignment(wrapper: str) -> str:
@@ -110,13 +128,20 @@ def _canvas(matched: _Matched) -> Iterator[HandIn]:
 
 
 def _blackboard(matched: _Matched) -> Iterator[HandIn]:
-    """Of several attempts, the last is taken."""
+    """Of several attempts, the last that has a program is taken."""
     attempts = defaultdict[str, _Matched](list)
     for found, entry in matched:
         attempts[found["who"]].append((found, entry))
     assignment = _shared_start(list(attempts), "_")
     for who, own in attempts.items():
-        last = max(found["at"] for found, _ in own)
+        programs = (
+            f for f, _ in own if any(it.search(f["file"] or "") for it in (SOURCE, ARCHIVE))
+        )
+        latest = max(found["at"] for found, _ in own)
+        last = max((found["at"] for found in programs), default=latest)
+        doubts = [f"its last attempt has no program, so that of {last} was taken"] * (
+            last != latest
+        )
         own = [(found, entry) for found, entry in own if found["at"] == last]
         notes = "".join(_text(entry) for found, entry in own if not found["file"])
         user = who.removeprefix(assignment) if assignment else who.rpartition("_")[2]
@@ -130,7 +155,7 @@ def _blackboard(matched: _Matched) -> Iterator[HandIn]:
             for found, entry in own
             if found["file"]
         )
-        yield HandIn(user, name, user, list(files))
+        yield HandIn(user, name, user, list(files), doubts)
 
 
 def _by_folder(tops: dict[str, list[Entry]], wrapper: str) -> Iterator[HandIn]:
@@ -143,7 +168,12 @@ def _by_folder(tops: dict[str, list[Entry]], wrapper: str) -> Iterator[HandIn]:
             students[stem] += entries
         else:
             yield HandIn(top, top, None)
-    assignment = _assignment(wrapper) or _shared_start(list(students), "-")
+    shared = _shared_start(list(students), "-")
+    # Two students may be van-dyke and van-houten.
+    is_assignment = (
+        len(students) > 2 or re.search(r"\d|-.", shared) or shared[:-1] in os.path.basename(wrapper)
+    )
+    assignment = _assignment(wrapper) or (shared if is_assignment else "")
     for top, entries in students.items():
         user = top.removeprefix(assignment)
         user = user if user and not user.isdigit() else top

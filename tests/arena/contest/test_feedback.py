@@ -94,4 +94,5 @@ def test_hunters_are_ranked_by_wins_and_shown_their_losses(tmp_path):
     assert (house.won, house.share, ada.name, miner.won) == (report.par, 1, "ada", 0)
     assert ada.could_rank == (2, 2) and ada.plays_like == "the starter"
     assert f"{ada.won} of 40" in as_table(report)
-    assert "As dealt: wumpi in" in pages(report)["ada.html"].text_content()
+    told = pages(report)["ada.html"].text_content()
+    assert "As dealt: wumpi in" in told and "seed 1" not in told

@@ -74,6 +74,9 @@ STRATEGY = "from diamondmine.client import Strategy\nclass Mine(Strategy): pass"
         ({"src/miner.py": MINER, "plot.py": "", "web/chart.js": ""}, "src/miner.py"),
         ({"src/Miner (2).java": JAVA, "src/Map.java": "class Map {}"}, "a.b.Miner"),
         ({"a.js": "require('./b')", "b.js": "", "node_modules/x/index.js": ""}, "a.js"),
+        ({"main.py": "print('Hi, PyCharm')", "miner.py": MINER}, "miner.py"),
+        ({"main.py": "import net", "net.py": MINER, "try.py": "MINE_PORT"}, "main.py"),
+        ({"miner.py": MINER, "screens.zip": "", "env/lib/site-packages/x.py": MINER}, "miner.py"),
         ({"-x.py": ""}, "./-x.py"),
         ({"me.py": STRATEGY}, "me.py:Mine"),
         ({"BOT.toml.txt": 'command = ["./go"]', "go": "#!/bin/sh"}, "./go"),
@@ -88,7 +91,7 @@ def test_the_entry_file_is_worked_out(take, tmp_path, files, starts):
 @pytest.mark.parametrize(
     ("files", "why"),
     [
-        ({"report.pdf": "%PDF"}, "no Python, JavaScript, Java or C; it has report.pdf"),
+        ({"report.pdf": "%PDF"}, "it has report.pdf: no Python"),
         ({"one.py": MINER, "two.py": MINER}, "could start from one.py or two.py"),
         ({"one.py": MINER, "two.js": "MINE_PORT"}, "bots in javascript and python"),
         ({"bot.toml": "command = python3"}, "text needs quotes"),
@@ -103,7 +106,7 @@ def test_what_is_unclear_is_told_and_costs_nobody_else(take, tmp_path, files, wh
     found = take(moodle("Ann", 1, files) | moodle("Bob", 2, {"a.py": ""}) | {"notes.txt": ""})
     assert [one["name"] for one in found.unclear] == ["Ann", "notes.txt"]
     assert why in found.unclear[0]["why"] and [*entrants(tmp_path)] == ["Bob"]
-    assert "# Not entered: Ann" in (tmp_path / "out" / "contest.toml").read_text()
+    assert read_plan(tmp_path / "out" / "contest.toml", print).warnings[0].endswith(": Ann")
 
 
 def test_nothing_is_written_outside_and_no_link_is_followed(take, tmp_path):
@@ -178,3 +181,46 @@ def test_a_download_that_is_none(tmp_path):
     ):
         with pytest.raises(BadInput, match=told):
             collect(tmp_path / source, tmp_path / "out", 2**20)
+
+
+def test_one_late_students_folder_is_not_taken_for_the_class(take):
+    late = [
+        {"cdoe/mybot/a.py": ""},
+        {"eve/mybot/a.py": ""},
+        {"dfox/a.py": "import b", "dfox/b.py": ""},
+    ]
+    late += [{"week/van-dyke/a.py": "", "week/van-houten/a.py": ""}, {"download/gil/a.py": ""}]
+    ids = [entrant["id"] for files in late for entrant in take(files).entrants]
+    assert ids == ["cdoe", "eve", "dfox", "van-dyke", "van-houten", "gil"]
+
+
+@pytest.mark.parametrize("source", ["Miner.py", "miner (1).py"])
+def test_a_bot_that_worked_at_home_works_here(take, tmp_path, source):
+    files = {
+        "bot.toml": 'command = ["python3", "miner.py"]',
+        source: "",
+        "go": "#!/bin/sh\r\nx\r\n",
+    }
+    assert not take(moodle("Ann", 1, files | {"w.zip": zipped({"w": ""}), "a.o": "\0"})).unclear
+    ann = tmp_path / "out" / "ann"
+    assert (ann / "go").read_bytes() == b"#!/bin/sh\nx\n" and zipfile.is_zipfile(ann / "w.zip")
+    assert (ann / "a.o").stat().st_mtime < (ann / "miner.py").stat().st_mtime
+
+
+def test_an_included_source_is_not_compiled_twice(take, tmp_path):
+    take(moodle("Ann", 1, {"m.c": '#include "u.c"\nint main() {}', "u.c": "", "v.c": ""}))
+    assert [word for word in entrants(tmp_path)["Ann"].build if ".c" in word] == ["m.c", "v.c"]
+
+
+def test_a_doubt_about_which_version_is_meant_is_told(take, tmp_path):
+    backup = {f"old/{name}": text for name, text in folder_files("python", "mine").items()}
+    assert (
+        "outside the folder"
+        in take(moodle("Ann", 1, backup | {"miner.py": MINER})).unclear[0]["why"]
+    )
+    start = "Bots_bob_attempt_2026-03-0"
+    found = take({f"{start}1-09-00-00_a.py": "", f"{start}2-09-00-00_essay.pdf": ""})
+    assert found.entrants and "last attempt has no program" in found.unclear[0]["why"]
+    for text in "121":
+        found = take(moodle("Cy", 3, {"a.py": text}))
+    assert "earlier" in found.unclear[0]["why"] and (tmp_path / "out/cy/a.py").read_text() == "2"
