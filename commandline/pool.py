@@ -67,7 +67,7 @@ class Pool:
             if future.cancelled():
                 continue
             try:
-                if worker and worker.process.poll() is not None:
+                if worker and not worker.answers():
                     worker.end()
                     worker = None
                 worker = worker or _Worker(self._options)
@@ -117,6 +117,12 @@ class _Worker:
         talker.join()
         fate = f"died ({cause_of_death(status)})" if word == _ENDED else "hung, and was ended"
         raise WorkerLost(f"a worker process {fate}")
+
+    def answers(self) -> bool:
+        """One that was killed while idle may not be gone yet, and must not cost the next job."""
+        with suppress(WorkerLost):
+            return self.process.poll() is None and bool(self.do(os.getpid, Future(), None)[0])
+        return False
 
     def end(self) -> None:
         with suppress(OSError), self.process:

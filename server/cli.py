@@ -191,11 +191,11 @@ def _signposts(service: Service, token: str | None, match: MineMatch) -> list[st
     hosts = service.lan_hosts() or [service.local_host]
     addresses = [format_address(host, service.port) for host in hosts]
     local = format_address(service.local_host, service.port)
-    team = " --team NAME" if match.settings.final else ""
+    flags = " --team NAME --rounds N" * match.settings.final + " --key KEY" * bool(match.key)
     lines = [
         *(("Terminal", f"mine-client connect {address}") for address in addresses),
         *(("Browser", f"http://{address}/") for address in addresses),
-        ("Bots", f"mine-client bot {addresses[0]}{team}"),
+        ("Bots", f"mine-client bot {addresses[0]}{flags}"),
     ]
     if service.ladder:
         lines.append(("Ladder", f"http://{addresses[0]}/#ladder"))

@@ -24,6 +24,8 @@ RESTART_SECONDS = 600
 _RETRY_SECONDS = 1
 _NEWS_SECONDS = 5
 _MOST_UNRATED = 5
+_USUAL_WAIT_SECONDS = 22
+_LONG_WAIT = "Still waiting. A bot that missed its last heats sits out for up to two minutes."
 
 
 @dataclass(frozen=True)
@@ -91,8 +93,10 @@ class Climb:
 
     def _queue(self, connection: Connection) -> Call:
         connection.send({"op": "queue", "key": self._key})
+        patient_until = time.monotonic() + _USUAL_WAIT_SECONDS
         while (reply := connection.event(_NEWS_SECONDS)) is None:
-            self._tell(self._look_in(connection) or "Waiting for a heat.")
+            usual = "Waiting for a heat." if time.monotonic() < patient_until else _LONG_WAIT
+            self._tell(self._look_in(connection) or usual)
         self._looked_at = time.monotonic()
         return cast(Call, checked(reply))
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import shutil
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -90,6 +92,12 @@ def ladder(
         raise BadInput("give --bot, --strategy or -- COMMAND to play, or --standings to look")
     if len(asked) > 1:
         raise BadInput(f"give {asked[0]} or {asked[1]}, not both")
+    if address in ("python", "python3", "node", "java") or address.startswith("./"):
+        raise BadInput(f"give the server before the bot: mine-arena ladder HOST -- {address} ...")
+    # Before a name is enrolled for good.
+    if command and not (command[0].startswith("python") or shutil.which(command[0])):
+        cure = "put its interpreter before it" if os.path.isfile(command[0]) else "check its name"
+        raise BadInput(f"the bot could not be started ({command[0]} is not a program; {cure})")
     bot = chosen_bot(command, strategy, folder, crew)
     if bot and bot.game != "mine":
         raise BadInput(f"{folder} is a hunter, and a ladder is for miners")
@@ -131,6 +139,9 @@ def _climb(bot: Bot, server: Server, key: str, games: int, as_json: bool) -> int
                 click.echo(
                     standing_text(standing, len(connection.request("standings")["standings"]))
                 )
+    except KeyboardInterrupt:
+        warn("Stopped. If a heat was under way, it counts as lost.")
+        raise
     finally:
         if as_json:
             print_json({"standing": standing, "heats": heats})

@@ -62,6 +62,12 @@ def key_to_play_with(
         return key
     kept = keyring.keys()
     if name is None:
+        if len(kept) > 1:
+            kept = {
+                n: k
+                for n, k in kept.items()
+                if connection.exchange({"op": "entrant", "key": k})["ok"]
+            }
         if len(kept) != 1:
             choice = f": {' or '.join(kept)}" if kept else " to enrol under, or your --key"
             raise BadInput(f"give a --name{choice}")

@@ -39,8 +39,9 @@ class Field:
 
     @cached_property
     def standings(self) -> dict[int, Standing]:
-        """Best first, by entrant."""
-        ordered = sorted(self.entrants.values(), key=lambda one: (-one.rating.mu, one.id))
+        """Best first, by entrant. Nobody ranks well by never playing."""
+        everyone = self.entrants.values()
+        ordered = sorted(everyone, key=lambda one: (not one.heats, -one.rating.mu, one.id))
         return {
             one.id: {
                 "rank": rank,
@@ -122,6 +123,8 @@ class Store:
         """The name as it would stand on the board, unless another has it."""
         if not (name := " ".join(name.split())):
             raise Refusal("bad_request", "A name needs more than spaces.")
+        if "(house)" in folded_name(name):
+            raise Refusal("bad_request", "Only a house team is called (house).")
         if (holder := self.field.find(name)) and holder != keeper:
             raise Refusal("name_taken", f"The name {holder.name!r} is taken.")
         return name

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import cast
 
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.replies import Listing, Message, MineView, State, TeamTotal
+from diamondmine.protocol.replies import Listing, Message, MineView, State
 from diamondmine.protocol.requests import Act, Join, Play, Ready, Status
 from diamondmine.protocol.text import counted
 from diamondmine.server.games.chance import next_seed
@@ -24,7 +24,7 @@ from diamondmine.server.matches.mine.round import OVER, STOPPED, Round, removed
 from diamondmine.server.matches.mine.seat import MineSeat
 from diamondmine.server.matches.mine.settings import MineSettings, Party
 from diamondmine.server.matches.mine.starter import NO_MINERS, Starter
-from diamondmine.server.matches.mine.totals import with_round
+from diamondmine.server.matches.mine.totals import Totals
 from diamondmine.server.matches.seat import TAKEN_OVER, Client
 from diamondmine.server.matches.shares import Demand, Guest
 from diamondmine.server.matches.states import ALLOWED, require
@@ -65,7 +65,7 @@ class MineMatch(Match):
         self._weighing = self.alarm(self._weigh)
         self._repeat = self.alarm(self._repeat_round)
         self._on_round_end: list[Callable[[FinishedRound], object]] = []
-        self._totals: list[TeamTotal] = []
+        self._totals = Totals()
         self._patcher: Patcher | None = None
         # Whether built-in miners have failed in this round, or were renewed for it.
         self._spoilt = self._renewed = False
@@ -135,6 +135,8 @@ class MineMatch(Match):
         else:
             self._check_key(request.key)
         cure = "Try again between its rounds" if self.settings.repeat else "Ask for a stop"
+        if self.settings.final:
+            cure = "Ask its owner to open the next round, which keeps the totals"
         late = f"Miners join while a match is waiting, and this one is {self.state}."
         require(self.state, "join", f"{late} {cure}, or create a match of your own.")
         if self.settings.lineup:
@@ -341,7 +343,8 @@ class MineMatch(Match):
         self._round.stopwatch.stop()
         self.result = result = result_of(self.mine)
         if self.settings.final:
-            self._totals = with_round(self._totals, result)
+            self._totals.add(result, self.mine.duration_ms)
+            log.info("%s: the totals are %s", self.name, self._totals)
         played = self.recorder.keep(result, self.sealed, self._spoilt)
         self._enter("over")
         for listener in self._on_round_end:
@@ -492,7 +495,7 @@ class MineMatch(Match):
         settings = self.settings.view(keyed=bool(self.key))
         status = self.state, self.round, self.notice, self.result
         heading = heading_of(settings, self.name, self.title, *status)
-        return heading | {"totals": self._totals} if self.settings.final else heading
+        return heading | {"totals": self._totals.rows} if self.settings.final else heading
 
     def _dropped(self, seat: MineSeat) -> None:
         seat.action, seat.holds_ready = None, False

@@ -5,16 +5,38 @@ from diamondmine.protocol.teams import ranked
 from diamondmine.server.games.names import folded
 
 
-def with_round(totals: list[TeamTotal], result: MineResult) -> list[TeamTotal]:
-    rows = {folded(row["team"]): row.copy() for row in totals}
-    for team in result["teams"]:
-        zero = TeamTotal(
-            team="", rank=0, mined=0, carried_out=0, out=0, time_ms=0, rounds=0, wins=0
-        )
-        row = rows.setdefault(folded(team["team"]), zero)
-        row["team"] = team["team"]
-        for field in ("mined", "carried_out", "out", "time_ms"):
-            row[field] += team[field]
-        row["rounds"] += 1
-        row["wins"] += team["team"] in result["winning_teams"]
-    return ranked(rows.values())
+class Totals:
+    def __init__(self) -> None:
+        # Best first. Each round makes a new list, which is how a patch sees the change.
+        self.rows: list[TeamTotal] = []
+        self._countdowns_ms = 0
+
+    def __str__(self) -> str:
+        return ", ".join(f"{row['team']!r} {row['carried_out']}" for row in self.rows)
+
+    def add(self, result: MineResult, countdown_ms: int) -> None:
+        """A round that a team missed took it the whole countdown, or absence would break ties."""
+        rows = {folded(row["team"]): row.copy() for row in self.rows}
+        absent = set(rows)
+        for team in result["teams"]:
+            zero = TeamTotal(
+                team="",
+                rank=0,
+                mined=0,
+                carried_out=0,
+                out=0,
+                time_ms=self._countdowns_ms,
+                rounds=0,
+                wins=0,
+            )
+            row = rows.setdefault(folded(team["team"]), zero)
+            absent.discard(folded(team["team"]))
+            row["team"] = team["team"]
+            for field in ("mined", "carried_out", "out", "time_ms"):
+                row[field] += team[field]
+            row["rounds"] += 1
+            row["wins"] += team["team"] in result["winning_teams"]
+        for name in absent:
+            rows[name]["time_ms"] += countdown_ms
+        self.rows = ranked(rows.values())
+        self._countdowns_ms += countdown_ms

@@ -62,13 +62,18 @@ function chart(history, marks) {
     svg("path.area", { d: `M${[...points(1), ...points(-1).reverse()].join("L")}z` }),
     svg("path.line.hue-all", { d: `M${points(0).join("L")}` }),
   );
-  const labels = marks
-    .filter(({ rating }) => low < rating && rating < high)
-    .map(({ name, rating }) => {
-      const mark = h("span.mark", name);
-      mark.style.top = `${(100 * y(rating)) / SIDE}%`;
-      return mark;
-    });
+  // Teams whose ratings are close share one label.
+  const labels = [];
+  let above = -SIDE;
+  for (const { name, rating } of marks.filter((one) => low < one.rating && one.rating < high)) {
+    if (y(rating) - above < SIDE / 8) {
+      labels.at(-1).append(`, ${name}`);
+      continue;
+    }
+    above = y(rating);
+    labels.push(h("span.mark", name));
+    labels.at(-1).style.top = `${(100 * above) / SIDE}%`;
+  }
   return h(
     ".chart",
     h(

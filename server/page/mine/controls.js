@@ -105,6 +105,9 @@ export class Controls {
     this.#pause.disabled = !underWay;
     this.#step.disabled = !paused;
     this.#stop.disabled = state === "waiting" && !this.#starting;
+    // Between a final's rounds it loses nothing, and lets bots join.
+    const stop = settings.final && state === "over" ? "Next round" : "Stop";
+    if (this.#stop.lastChild.data !== stop) this.#stop.lastChild.data = stop;
     this.#showPause(paused, () => (paused ? [icon("play"), "Continue"] : [icon("pause"), "Pause"]));
 
     for (const [name, input] of Object.entries(this.#fields)) {

@@ -91,9 +91,9 @@ export class MineScreen {
 
   #kickButton({ player, name, state }) {
     const kick = () => askAbout(this.#watch.match, "kick", { player });
-    return (
-      this.#watch.owner && state === "in" && h(".actions", button(`Kick ${name}`, "cross", kick))
-    );
+    const { owner, view } = this.#watch;
+    const may = owner && state === "in" && !view.settings.lineup;
+    return may && h(".actions", button(`Kick ${name}`, "cross", kick));
   }
 
   #recordingButtons() {

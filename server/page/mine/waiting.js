@@ -55,6 +55,9 @@ export class WaitingCard {
       team: inTeams && (typed(this.#team) || "YOUR-TEAM"),
       key: settings.keyed && (secrets.key || typed(this.#key) || "KEY"),
       password: server.hello.password && (projector ? "PASSWORD" : thisTab.get("password")),
+      miners: settings.final && settings.team_size > 1 && String(settings.team_size),
+      // More than any final has, so that the bots stay.
+      rounds: settings.final && "99",
     };
     const given = Object.entries(flags).filter(([, value]) => value);
     const words = given.map(([name, value]) => `--${name} ${quoted(value)}`);

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from diamondmine.mazes.generating import maze_of_kind
+from diamondmine.server.matches.mine.totals import Totals
 
 
 def seated(table, teams):
@@ -92,3 +93,14 @@ def test_a_final_wants_teams_and_totals_only_the_rounds_that_end(server):
 @pytest.mark.parametrize("kind", ["braid", "rooms"])
 def test_a_kind_is_the_maze_of_the_seed(server, kind):
     assert tuple(server.mine(maze=kind, seed=7).view["rows"]) == maze_of_kind(kind, 7).rows
+
+
+def test_a_round_that_a_team_missed_wins_it_no_tie():
+    def round_of(*teams):
+        scores = {"mined": 0, "carried_out": 0, "out": 0, "time_ms": 600}
+        return {"teams": [{"team": team, **scores} for team in teams], "winning_teams": []}
+
+    totals = Totals()
+    totals.add(round_of("early", "steady"), 600)
+    totals.add(round_of("steady", "late"), 600)
+    assert [(row["rank"], row["time_ms"]) for row in totals.rows] == [(1, 1200)] * 3
