@@ -10,7 +10,7 @@ RAGGED = 1.2
 
 class Countdown:
     def __init__(self, briefing: Briefing) -> None:
-        self._real = briefing["clock"] == "real"
+        self.real = briefing["clock"] == "real"
         self._delay = briefing["step_delay_ms"]
         self._ms_left = briefing["ms_left"]
         self.pace = float(self._delay or 1)
@@ -27,14 +27,19 @@ class Countdown:
             self.pace = float(self._delay or 1)
         # A leap is the owner changing the duration, and says nothing about the pace.
         if took != self.pace:
-            took = min(max(took, 0), int(4 * self.pace) + HICCUP_MS * self._real)
+            took = min(max(took, 0), int(4 * self.pace) + HICCUP_MS * self.real)
             self.pace = max(self.pace + (took - self.pace) / 64, self._delay, 0.05)
         if member.steps > self.step:
             self.step = member.steps
             self.ms += took
 
     @property
+    def steps_at_best(self) -> float:
+        """With no allowance for the real clock: caution must not make a miner give up."""
+        return self._ms_left / (self._delay or self.pace)
+
+    @property
     def steps_left(self) -> float:
-        if self._real:
+        if self.real:
             return (self._ms_left - HICCUP_MS) / (RAGGED * self.pace)
         return self._ms_left / self.pace

@@ -11,6 +11,8 @@ SAMPLE = 24
 MARGIN = 1.06
 SLACK = 2.0
 QUEUE = 3.0
+# On the real clock, one slow thread in a corridor holds up all who are behind it.
+REAL_SLACK = 20.0
 # The steps at the counter, to take a pair of tools or hand one in.
 COUNTER = 4
 # The way to an exit that nobody has seen: in widths plus heights, and for each place it may be in.
@@ -48,6 +50,7 @@ class Deadline:
         chart = self._chart
         self._steps_left = self._countdown.steps_left
         steps = self._steps_left - SLACK - QUEUE * min(pairs, miners)
+        steps -= REAL_SLACK * self._countdown.real
         self.time = (steps - 40) / (MARGIN + 0.5) if strangers else steps / MARGIN
         self._places = chart.edge.untried / miners
         self._way_out = self._walk(chart.store)
@@ -83,7 +86,7 @@ class Deadline:
 
         `spare` is the share of the crew for whom there are no tools.
         """
-        chart, left = self._chart, self._steps_left
+        chart, left = self._chart, self._countdown.steps_at_best
         if not self.must_leave:
             return True
         if member.cell in chart.to_exit.cost:
