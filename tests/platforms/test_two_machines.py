@@ -47,6 +47,8 @@ def room():
     ):
         cable = f"link add eth0 type veth peer name eth0 netns {student[-1]}\n"
         for inside, address, first in (teacher, TEACHER, cable), (student, STUDENT, ""):
+            # An IPv6 address would turn up a moment later, and Chromium would drop its requests.
+            first += "link set eth0 addrgenmode none\n"
             steps = f"{first}addr add {address}/24 dev eth0\nlink set eth0 up\nlink set lo up\n"
             subprocess.run([*inside, "ip", "-batch", "-"], input=steps, text=True, check=True)
         yield teacher, student

@@ -17,11 +17,15 @@ def invitation(feed: Feed) -> list[str]:
     password = feed.hello.get("password") and (
         "PASSWORD" if is_projector else feed.access.server.password
     )
+    is_final = settings.get("final", False)
     joining = _flags(
         match=match,
         team=in_teams and "YOUR-TEAM",
         key=settings.get("keyed") and (feed.secrets.get("key") or "KEY"),
         password=password,
+        miners=is_final and settings.get("team_size", 0) > 1 and str(settings.get("team_size")),
+        # More than any final has, so that the bots stay.
+        rounds=is_final and "99",
     )
     watching = _flags(watch=match, token=settings["sealed"] and "TOKEN", password=password)
     lines = [

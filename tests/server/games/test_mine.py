@@ -144,8 +144,10 @@ def test_the_result_counts_teams_and_shares_the_win():
     assert (result["reason"], result["elapsed_ms"]) == ("time", 300_000)
     assert result["winners"] == ["Agate", "Beryl"]
     assert result["teams"] == [
-        {"team": "a", "mined": 1, "carried_out": 1, "out": 1},
-        {"team": "b", "mined": 1, "carried_out": 0, "out": 0},
+        {"team": "a", "mined": 1, "carried_out": 1, "out": 1}
+        | {"rank": 1, "miners": 2, "time_ms": 300_000},
+        {"team": "b", "mined": 1, "carried_out": 0, "out": 0}
+        | {"rank": 2, "miners": 1, "time_ms": 300_000},
     ]
 
 
