@@ -3,13 +3,42 @@ TORCH ?= torch
 BIN := .venv/bin
 FOLDERS := arena client commandline mazes protocol server
 
-.PHONY: run test lint bench trainers clean
+# Enough to use every library that a plain install brings.
+QUICK := tests/protocol tests/commandline tests/mazes tests/server/net tests/server/requests \
+	tests/server/ladder tests/arena/commands/test_run.py tests/arena/contest/test_command.py
+TEST_TOOLS := hypothesis jsonschema pytest pytest-twisted pytest-xdist
+
+.PHONY: run test test-select test-versions test-oldest test-newest wine lint bench trainers clean
 
 run: .venv/has-core
 	$(BIN)/mine-client play
 
 test: .venv/has-test
 	$(BIN)/pytest -n auto
+
+test-select: .venv/has-test
+	MINE_REACTOR=select $(BIN)/pytest -n auto tests/server tests/arena/hosted
+
+test-versions: test-oldest test-newest
+
+# Each library at its floor in setup.cfg.
+test-oldest: .venv/has-versions
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/oldest
+	$(BIN)/uv pip install --quiet --python .venv/oldest --resolution lowest-direct -e '.[all]'
+	$(BIN)/uv pip install --quiet --python .venv/oldest $(TEST_TOOLS)
+	.venv/oldest/bin/pytest -n auto $(QUICK) tests/arena/envs
+
+test-newest: .venv/has-versions
+	rm -rf .venv/newest
+	micromamba create --yes --quiet --channel conda-forge --prefix $(CURDIR)/.venv/newest python
+	$(BIN)/uv pip install --quiet --python .venv/newest/bin/python -e . $(TEST_TOOLS)
+	.venv/newest/bin/pytest -n auto $(QUICK)
+
+# From then on, `make test` runs tests/platforms/test_wine.py too.
+wine: .venv/wine/ready
+
+.venv/wine/ready: setup.cfg tests/platforms/wine.py | .venv/has-versions
+	$(BIN)/python tests/platforms/wine.py
 
 lint: .venv/has-test .venv/has-lint .links node_modules
 	$(BIN)/ruff check .
