@@ -1,6 +1,6 @@
 """The miner that learn.py trained, as a bot. It reads learnt.npz in the working folder.
 
-mine-arena run --strategy examples/learn_bot.py:Learnt --miners 1 --maze rooms --watch
+mine-arena run --strategy examples/learn_bot.py:Learnt --miners 1 --maze rooms --minutes 0.75
 """
 
 from collections.abc import Mapping

@@ -1,7 +1,7 @@
 """The rules of server/games/mine.py again, compiled by numba, for many mines at once.
 
-A test holds the two together. Numba's cache notices changes to this file only: touch it after
-changing a function or a constant that it imports.
+A test holds the two together. Numba's cache notices changes to this file only: delete the
+`kernel.*` files in __pycache__ after changing a function or a constant that it imports.
 """
 
 from collections.abc import Callable
