@@ -88,6 +88,10 @@ def test_the_kernel_plays_by_the_rules(observation, reward, monkeypatch):
             for agent, action in crew().items() if game % 3 else ():
                 if chance.random() < 0.7:
                     actions[rules.possible_agents.index(agent)] = action
+            # No plan would try a broken tool on a diamond.
+            for slot, miner in enumerate(mine.miners.values()):
+                if 0 in miner.tools and chance.random() < 0.5:
+                    actions[slot] = chance.choice([Action.MINE, Action.MINE, Action.RIGHT])
             actions[miners:] = chance.choices(range(len(Action)), k=2 * miners)
             expected, pay, *_, infos = rules.step(
                 dict(zip(rules.possible_agents, actions, strict=False))
