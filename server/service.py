@@ -37,13 +37,7 @@ class Service:
         """`ladder` is its folder. `options` are the lobby's."""
         allow_many_files()
         reactor = self._reactor = new_reactor()
-        if (held := within_reach(limits)) != limits:
-            log.info(
-                "this system's select() watches few sockets, so the limits are "
-                "%d connections and %d built-in miners; Linux and macOS take more",
-                held.connections,
-                held.all_miners,
-            )
+        self._asked_limits = limits
         self._worker = WorkerProcess(reactor)
         self.lobby = Lobby(
             reactor,
@@ -51,7 +45,7 @@ class Service:
             launcher=lambda *orders: self._crews(*orders),
             on_shutdown=self.stop,
             address=self._lan_address,
-            limits=held,
+            limits=within_reach(limits),
             **options,
         )
         self.ladder, ops = None, Ops()
@@ -87,6 +81,13 @@ class Service:
 
     def run(self, ready: Callable[[], object]) -> None:
         """When `ready` is called the reactor has the signals, so they end us cleanly."""
+        if (held := self.lobby.limits) != self._asked_limits:
+            log.info(
+                "this system's select() watches few sockets, so the limits are "
+                "%d connections and %d built-in miners; Linux and macOS take more",
+                held.connections,
+                held.all_miners,
+            )
         self._reactor.callWhenRunning(ready)
         # What start-up made is never garbage, so the collector need not pause over it.
         gc.freeze()
