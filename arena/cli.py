@@ -1,7 +1,6 @@
 """mine-arena: plays, checks and ranks bots, with no server to set up."""
 
 from importlib import import_module
-from importlib.util import find_spec
 
 import click
 
@@ -23,7 +22,7 @@ _COMMANDS = {
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name, at in _COMMANDS.items() if find_spec(f"diamondmine.arena.{at}")]
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
