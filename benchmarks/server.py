@@ -28,9 +28,9 @@ def commands() -> None:
         with serving() as ours, serving(bare=True) as bare:
             crowds = {target: crowd(target, count, 8, step_delay_ms=0) for target in (ours, bare)}
             costs: dict[Target, list[float]] = {ours: [], bare: []}
-            for _ in range(ROUNDS):
+            for _ in range(3 * ROUNDS):
                 for target, miners in crowds.items():
-                    costs[target].append(load(target, miners, 2).cpu_us_a_command)
+                    costs[target].append(load(target, miners, 1).cpu_us_a_command)
             what = f"CPU a command, {count} connections, against bare"
             report(what, median(costs[ours]), median(costs[bare]), "us", 1 if count == 64 else 1.5)
 

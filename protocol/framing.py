@@ -35,6 +35,9 @@ class Inbox(Protocol):
 
     def feed(self, data: bytes) -> None: ...
 
+    def peek(self, data: bytes) -> bytes | None:
+        """In place of `feed`, when nothing is queued: what `data` holds if it is one request."""
+
     def take(self, limit: int) -> bytes | None:
         """The next whole request, if any. Raises TooLarge without waiting for all of it."""
 
@@ -64,6 +67,10 @@ class _Stream:
 class Frames(_Stream):
     """A 4-byte big-endian length before each message."""
 
+    def peek(self, data: bytes) -> bytes | None:
+        is_one = not self._buffer and int.from_bytes(data[:4]) + 4 == len(data)
+        return data[4:] if is_one else None
+
     def take(self, limit: int) -> bytes | None:
         buffer = self._buffer
         if len(buffer) < 4:
@@ -83,6 +90,9 @@ class Lines(_Stream):
 
     # How much is known to hold no newline, so that a line that comes in pieces is searched once.
     _searched = 0
+
+    def peek(self, data: bytes) -> bytes | None:
+        return data[:-1] if not self._buffer and data.find(b"\n") + 1 == len(data) else None
 
     def take(self, limit: int) -> bytes | None:
         buffer = self._buffer

@@ -81,6 +81,7 @@ class Socket(Protocol):
         return bool(connection and (connection.seat or connection.watching or connection.awaiting))
 
     def connectionMade(self) -> None:
+        self._send: Callable[[bytes], int] = self.transport.getHandle().send
         # The client may have gone already.
         with suppress(OSError):
             self.transport.setTcpNoDelay(True)
@@ -133,11 +134,13 @@ class Socket(Protocol):
             return
         if not self.stalled:
             # Straight to the kernel, which spares two changes to the reactor's poll and a turn.
-            sent = self.transport.writeSomeData(data)
-            if sent == len(data):
-                return
-            if isinstance(sent, int):
+            try:
+                if (sent := self._send(data)) == len(data):
+                    return
                 data = data[sent:]
+            except OSError:
+                # The transport meets the same, and knows what to do.
+                pass
             self._stall()
         self.transport.write(data)
 

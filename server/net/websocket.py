@@ -59,6 +59,9 @@ class WebSocketInbox:
     def farewell(self) -> bytes:
         return bytes(_frames.close(self._close_code))
 
+    def peek(self, data: bytes) -> None:
+        return None
+
     def take(self, limit: int) -> bytes | None:
         if len(self._whole[0] if self._whole else self._part) > limit:
             self._close_code = CloseReason.MESSAGE_TOO_BIG

@@ -103,6 +103,12 @@ class Connection(Client):
     def receive(self, data: bytes) -> None:
         if self.closed:
             return
+        # Nearly all traffic is one known action at a time, which needs no queue.
+        if not (self._unanswered or self.stalled or self._observer):
+            body = self._inbox.peek(data)
+            if body is not None and body in self._familiar:
+                self._serve(body)
+                return
         self._inbox.feed(data)
         if self._next_turn.is_set:
             self._pace_input(blocked=True)
