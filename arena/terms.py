@@ -1,10 +1,10 @@
 """What decides a game, besides its players."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from diamondmine.mazes import KINDS, load_maze
+from diamondmine.mazes import load_maze
+from diamondmine.mazes.loading import is_kind
 from diamondmine.mazes.maze import Maze
 from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS
 from diamondmine.server.games.mine import check_clock
@@ -25,11 +25,6 @@ class Terms:
     def __post_init__(self) -> None:
         check_clock("lockstep", self.step_delay_ms)
         check_room(self.maze, self.miners)
-
-
-def is_kind(name: str | None) -> bool:
-    """A file of that name comes first."""
-    return name in KINDS and not os.path.isfile(name)
 
 
 def named_maze(name: str | None, seed: int, miners: int, warn: Callable[[str], None]) -> Maze:

@@ -9,6 +9,7 @@ from typing import BinaryIO, TypeVar
 from diamondmine.mazes.caves import CaveSystem
 from diamondmine.mazes.errors import Flaw, located
 from diamondmine.mazes.formats.reading import Reading, caves_of, maze_of, read
+from diamondmine.mazes.generating import KINDS
 from diamondmine.mazes.limits import MAX_BYTES, tidy_name
 from diamondmine.mazes.maze import Maze
 
@@ -27,6 +28,11 @@ def bundled_mazes() -> list[str]:
 
 def bundled_caves() -> list[str]:
     return sorted(path.stem for path in _BUNDLED.glob("*.txt"))
+
+
+def is_kind(name: str, folder: Path = Path()) -> bool:
+    """Whether it stands for a generated maze. A file of that name in the folder comes first."""
+    return name in KINDS and not os.path.isfile(folder / name)
 
 
 def load_maze(name_or_path: str | Path | None = None, warn: Warn | None = None) -> Maze:

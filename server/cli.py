@@ -156,7 +156,8 @@ def _make_folder(folder: Path) -> Path:
 def _open_main(
     lobby: Lobby, maze: str | None, key: str | None, start: bool, **options: Any
 ) -> MineMatch:
-    from diamondmine.mazes import KINDS, load_maze
+    from diamondmine.mazes import load_maze
+    from diamondmine.mazes.loading import is_kind
     from diamondmine.server.matches.mine.match import MineMatch
     from diamondmine.server.matches.mine.settings import MineSettings
     from diamondmine.server.requests.create import check_limits
@@ -170,8 +171,7 @@ def _open_main(
     if options["final"]:
         options |= {name: value for name, value in _FINAL.items() if name not in given}
         options |= {"fair_play": True, "turn_timeout_ms": _FINAL_TIMEOUT_MS}
-    kinds = [kind for kind in KINDS if not Path(kind).is_file()]
-    if maze is not None and maze in (*lobby.catalog.mazes.names(owner=True), *kinds):
+    if maze is not None and (is_kind(maze) or maze in lobby.catalog.mazes.names(owner=True)):
         options |= lobby.catalog.choose("mine", maze, owner=True)[0]
     else:
         options["maze"] = load_maze(maze, warn=warn)

@@ -3,18 +3,15 @@
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
 
 import msgspec
 
-from diamondmine.arena.hosted.bots import Bot, read_bot_file, strategy_bot, strategy_command
+from diamondmine.arena.hosted.bots import Bot, Word, read_bot_file, strategy_bot, strategy_command
 from diamondmine.commandline.toml_files import TomlFile
 from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
 from diamondmine.protocol.text import MAX_LABEL, printable
-
-Word = Annotated[str, msgspec.Meta(pattern="^[^\0]*$")]
 
 # The built-in players of each game. The first is the yardstick.
 BUILT_INS: dict[Game, tuple[str, ...]] = {"mine": tuple(STRATEGIES), "wumpus": ("hunter",)}

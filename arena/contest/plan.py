@@ -1,6 +1,5 @@
 """A contest's file: who plays, in which mazes, and on what terms."""
 
-import os
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -10,14 +9,15 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from diamondmine.arena.contest.entrants import Entrant, Word, read_entrant
+from diamondmine.arena.contest.entrants import Entrant, read_entrant
 from diamondmine.arena.course.collecting import never_entered
+from diamondmine.arena.hosted.bots import Word
 from diamondmine.arena.hosted.sandbox import Sandbox, check_sandbox
 from diamondmine.arena.hunting import Series
 from diamondmine.arena.terms import Terms
 from diamondmine.commandline.toml_files import TomlFile, open_toml
 from diamondmine.mazes import KINDS, bundled_caves, bundled_mazes, load_caves, load_maze
-from diamondmine.mazes.loading import DEFAULT_CAVES
+from diamondmine.mazes.loading import DEFAULT_CAVES, is_kind
 from diamondmine.protocol import (
     DEFAULT_MINUTES,
     DEFAULT_STEP_DELAY_MS,
@@ -180,8 +180,7 @@ def _source(name: str, folder: Path, game: Game) -> str | Path:
     """A file, or the name of what is bundled or generated."""
     if game == "wumpus":
         return name if name in bundled_caves() else folder / name
-    is_kind = name in KINDS and not os.path.isfile(folder / name)
-    return name if is_kind or name in bundled_mazes() else folder / name
+    return name if is_kind(name, folder) or name in bundled_mazes() else folder / name
 
 
 def _games(

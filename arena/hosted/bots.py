@@ -24,7 +24,7 @@ BOT_FILE = "bot.toml"
 BUILD_SECONDS = 300
 
 _VERSION = 1
-_Word = Annotated[str, msgspec.Meta(pattern="^[^\0]*$")]
+Word = Annotated[str, msgspec.Meta(pattern="^[^\0]*$")]
 
 
 @dataclass(frozen=True)
@@ -64,9 +64,9 @@ class BotFile(msgspec.Struct, frozen=True, kw_only=True):
 
     version: int = _VERSION
     game: Game = "mine"
-    command: tuple[_Word, ...] = ()
-    strategy: _Word | None = None
-    build: tuple[_Word, ...] = ()
+    command: tuple[Word, ...] = ()
+    strategy: Word | None = None
+    build: tuple[Word, ...] = ()
     crew: bool = False
 
     def text(self) -> str:

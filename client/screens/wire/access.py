@@ -1,6 +1,5 @@
 """A server as one user meets it: which tokens to try there, and what it has on offer."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -66,8 +65,9 @@ def maze_settings(wanted: str | None, offered: Sequence[str], warn: Warn) -> Mes
     """A maze that the server does not offer by name is read here, and sent as text."""
     if wanted is None or wanted in offered:
         return {"maze": wanted}
-    from diamondmine.mazes import KINDS, load_maze, write_maze
+    from diamondmine.mazes import load_maze, write_maze
+    from diamondmine.mazes.loading import is_kind
 
-    if wanted in KINDS and not os.path.isfile(wanted):
+    if is_kind(wanted):
         return {"maze": wanted}
     return {"maze_text": write_maze(load_maze(wanted, warn))}
