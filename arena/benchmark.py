@@ -14,9 +14,9 @@ from typing import Any, TypedDict
 
 import cloudpickle  # type: ignore[import-untyped]
 
-from diamondmine.arena.contest.confidence import t_value
 from diamondmine.arena.contest.workers import cores
 from diamondmine.arena.headless import play, set_up, strategy_class
+from diamondmine.arena.intervals import t_value
 from diamondmine.client.strategy import MakeStrategy
 from diamondmine.client.strategy_files import check_strategy, guarded_strategy
 from diamondmine.commandline.pool import Pool

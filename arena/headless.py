@@ -7,7 +7,7 @@ from itertools import islice
 from diamondmine.arena.terms import Terms
 from diamondmine.client.asking import Asker
 from diamondmine.client.strategy import MakeStrategy, Strategy
-from diamondmine.client.strategy_files import Mind, team_name
+from diamondmine.client.strategy_files import Mind
 from diamondmine.mazes.maze import Maze
 from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS, STRATEGIES
 from diamondmine.protocol.actions import EXIT, Action
@@ -99,9 +99,3 @@ def play_teams(
     players = iter(mine.miners)
     result = play(mine, [(make, list(islice(players, terms.miners))) for make in teams.values()])
     return result, pack(*begun) if begun else None
-
-
-def play_strategy(
-    make: MakeStrategy, name: str, terms: Terms, *, record: bool
-) -> tuple[MineResult, bytes | None]:
-    return play_teams({team_name(name): make}, terms, record=record, strategy=name)

@@ -13,13 +13,13 @@ from typing import Any
 
 from benchmarks.server import report
 from diamondmine.arena.contest import jobs
-from diamondmine.arena.contest.feedback import feedback_pages
-from diamondmine.arena.contest.page import as_page
 from diamondmine.arena.contest.plan import read_plan
-from diamondmine.arena.contest.report import report_of
+from diamondmine.arena.contest.reports.feedback import feedback_pages
+from diamondmine.arena.contest.reports.page import as_page
+from diamondmine.arena.contest.reports.report import report_of
+from diamondmine.arena.contest.reports.tables import as_csv, as_document, as_table
 from diamondmine.arena.contest.results import open_results
 from diamondmine.arena.contest.running import Contest
-from diamondmine.arena.contest.tables import as_csv, as_document, as_table
 from diamondmine.arena.course.collecting import CONTEST, collect
 from diamondmine.arena.course.starters import folder_files
 

@@ -34,8 +34,8 @@ def try_recording(data: bytes, folder: Path) -> None:
 
 
 def try_toml(data: bytes, folder: Path) -> None:
+    from diamondmine.arena.bots import read_bot
     from diamondmine.arena.contest.plan import read_plan
-    from diamondmine.arena.hosted.bots import read_bot
     from diamondmine.protocol.errors import BadInput
 
     (folder / "bot.toml").write_bytes(data)

@@ -13,7 +13,7 @@ from random import Random
 from statistics import fmean, stdev
 
 from diamondmine.arena.contest.heats import rounds
-from diamondmine.arena.contest.ratings import ratings
+from diamondmine.arena.contest.reports.ratings import ratings
 from diamondmine.arena.contest.scores import Merit, mine_score
 from diamondmine.arena.headless import play_teams
 from diamondmine.arena.terms import Terms

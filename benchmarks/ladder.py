@@ -123,7 +123,7 @@ def store_heats(folder: Path, count: int) -> None:
     store.database.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")
     for number in range(ENTRANTS):
         store.enrol(f"e{number}", ENTRANTS)
-    entrants = list(store.field.entrants)
+    entrants = list(store.entrants.by_id)
     for number in range(count):
         teams = chance.sample(entrants, RULES.heat_size)
         finishes = [Finish(entrant, place) for place, entrant in enumerate(teams, 1)]

@@ -10,7 +10,7 @@ from diamondmine.protocol.schema import schema
 
 COMMANDS = ("arena", "client", "mazes", "server")
 MODULES = ("client", "mazes", "arena.practice", "arena.envs.mine_v0", "arena.envs.wumpus_v0")
-MODULES += ("server.games.walk", "client.bots.hunter")
+MODULES += ("server.games.walk", "client.bots.hunter", "arena.benchmark", "arena.envs.policies")
 
 
 def flags(command, path):

@@ -2,15 +2,17 @@
 
 import gzip
 import json
+import pickle
+import shutil
+from zlib import crc32
 
 import pytest
 
-from diamondmine.arena.headless import play_strategy
 from diamondmine.arena.terms import Terms
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.mazes import load_maze
-from tests.arena.arena_support import arena
-from tests.support import GOLDEN
+from tests.arena.arena_support import arena, play_strategy
+from tests.support import GOLDEN, running_server
 from tests.surface import surface
 
 
@@ -26,3 +28,32 @@ def test_a_seeded_game_is_recorded_as_the_first_release_recorded_it(path):
     _, data = play_strategy(BUILT_IN[name], name, terms, record=True)
     assert gzip.decompress(data) == gzip.decompress(path.read_bytes())
     assert json.loads(arena("verify", path, "--json").stdout)["seed"] == 1
+
+
+def test_a_ladder_of_the_second_release_is_served_whole(tmp_path):
+    shutil.copytree(GOLDEN / "ladder-1", tmp_path / "term")
+    with running_server("--miners", "0", "--ladder", tmp_path / "term") as server:
+        board = json.loads(arena("ladder", server.address, "--standings", "--json").stdout)
+    rated = {one["name"]: (one["rating"], one["heats"]) for one in board["standings"]}
+    assert (rated["Ann"], rated["Zoë"]) == ((1537, 3), (1501, 2))
+    assert arena("verify", tmp_path / "term/recordings/heat-000002.mine").returncode == 0
+
+
+def test_a_contest_of_the_second_release_keeps_its_games_and_its_best_attempt(tmp_path):
+    """Ada handed in a bot that works, and then one that crashes."""
+    shutil.copytree(GOLDEN / "contest-2", tmp_path, dirs_exist_ok=True)
+    stored = [path for path in (tmp_path / "contest-results/games").rglob("*") if path.is_file()]
+    told = json.loads(arena("contest", tmp_path / "contest.toml", "--json").stdout)
+    (ada,) = told["standings"]
+    assert (ada["id"], ada["carried_out"], ada["time_ms"]) == ("12345", 4, 23_300)
+    assert ada["earlier"] and len(ada["skills"]) == 10
+    assert arena("verify", told["games"][0]["recording"]).returncode == 0
+    assert len(stored) == 3 and all(path.exists() for path in stored)
+
+
+def test_a_vector_env_pickled_by_the_second_release_plays_on_as_it_did_there():
+    pytest.importorskip("numba")
+    env = pickle.loads((GOLDEN / "vector-env-v1.pickle").read_bytes())
+    steps = [env.step([(agent + n) % 5 for agent in range(4)])[:4] for n in range(40)]
+    seen = [[(p.round(3) if p.dtype.kind == "f" else p).tolist() for p in step] for step in steps]
+    assert crc32(repr(seen).encode()) == 3743269417

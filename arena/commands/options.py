@@ -13,7 +13,7 @@ from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput
 
 if TYPE_CHECKING:
-    from diamondmine.arena.hosted.bots import Bot
+    from diamondmine.arena.bots import Bot
     from diamondmine.arena.hosted.spectator import Screen
 
 folder_option = click.option(
@@ -76,7 +76,8 @@ def chosen_bot(
     command: tuple[str, ...], strategy: str | None, folder: Path | None, crew: bool = False
 ) -> Bot | None:
     """The one that was given, built. If its build fails, the account is printed: status 1."""
-    from diamondmine.arena.hosted.bots import Bot, build_bot, read_bot, strategy_bot
+    from diamondmine.arena.bots import Bot, read_bot, strategy_bot
+    from diamondmine.arena.hosted.building import build_bot
     from diamondmine.client.strategy_files import check_strategy, team_name
 
     choices = {"--bot": folder, "--strategy": strategy, "a command": command}

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from diamondmine.arena.contest.games import YARDSTICK, Game, digest, mine_parts, task_of
+from diamondmine.arena.contest.games import YARDSTICK, ContestGame, digest, mine_parts, task_of
 from diamondmine.arena.contest.plan import Fixture, Plan
 from diamondmine.arena.contest.results import Kept, Results
 from diamondmine.arena.contest.sources import digest_of
@@ -31,7 +31,7 @@ def counting_games(plan: Plan, results: Results) -> dict[str, dict[Fixture, Kept
     return games
 
 
-def identify_first_release(games: Iterable[Game], results: Results) -> None:
+def identify_first_release(games: Iterable[ContestGame], results: Results) -> None:
     """Version 1 kept only a digest of a game's terms. Where that fits today's, it is an attempt."""
     for game in games:
         entrant, conditions = game.entrants[0], game.conditions

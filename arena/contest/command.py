@@ -76,11 +76,12 @@ def contest(
       mine-arena contest contest.toml --html report.html --csv marks.csv --feedback pages
       mine-arena contest contest.toml --scheduler tcp://lab-1:8786
     """
-    from diamondmine.arena.contest import tables, workers
-    from diamondmine.arena.contest.feedback import feedback_pages
-    from diamondmine.arena.contest.page import as_page
+    from diamondmine.arena.contest import workers
     from diamondmine.arena.contest.plan import read_plan
-    from diamondmine.arena.contest.report import report_of
+    from diamondmine.arena.contest.reports import tables
+    from diamondmine.arena.contest.reports.feedback import feedback_pages
+    from diamondmine.arena.contest.reports.page import as_page
+    from diamondmine.arena.contest.reports.report import report_of
     from diamondmine.arena.contest.results import open_results
     from diamondmine.arena.contest.running import Contest
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from diamondmine.arena.hosted.bots import Bot, Word, read_bot_file, strategy_bot, strategy_command
+from diamondmine.arena.bots import Bot, Word, read_bot_file, strategy_bot, strategy_command
 from diamondmine.commandline.toml_files import TomlFile
 from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput

@@ -6,16 +6,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from diamondmine.arena.bots import Bot
 from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.contest.plan import Plan
-from diamondmine.arena.hosted.bots import Bot
 from diamondmine.arena.hosted.faults import Fault
 from diamondmine.arena.hosted.pythons import with_our_python
 from diamondmine.arena.hosted.runner import Patience
 from diamondmine.arena.hosted.sandbox import Sandbox
 from diamondmine.arena.hunting import Series
 from diamondmine.arena.terms import Terms
-from diamondmine.protocol import RELEASE, replies
+from diamondmine.protocol import RELEASE
+from diamondmine.protocol.replies import Game
 from diamondmine.server.games.mine import duration_ms
 
 # The name under which the built-in crew or hunter plays every game, to measure the others by.
@@ -25,7 +26,7 @@ HOUSE_STRATEGY = "solo"
 
 @dataclass(frozen=True)
 class Conditions:
-    game: replies.Game
+    game: Game
     # The contest's own.
     folder: Path
     patience: Patience
@@ -70,7 +71,7 @@ def conditions_of(plan: Plan) -> Conditions:
 
 
 @dataclass(frozen=True)
-class Game:
+class ContestGame:
     """An entrant alone, or a heat, which `house` teams fill."""
 
     entrants: tuple[Entrant, ...]

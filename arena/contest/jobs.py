@@ -7,14 +7,15 @@ from dataclasses import dataclass, field, replace
 from socket import gethostname
 from typing import TypeVar
 
+from diamondmine.arena.bots import strategy_bot
 from diamondmine.arena.contest import sources
 from diamondmine.arena.contest.entrants import Entrant
-from diamondmine.arena.contest.games import HOUSE_STRATEGY, Conditions, Game
+from diamondmine.arena.contest.games import HOUSE_STRATEGY, Conditions, ContestGame
 from diamondmine.arena.contest.likeness import hunt_actions, mine_actions
 from diamondmine.arena.contest.scores import Score, hunt_score, lost_score, mine_score
 from diamondmine.arena.course.skills import Mark, try_skills
 from diamondmine.arena.headless import play_teams
-from diamondmine.arena.hosted.bots import build_bot, strategy_bot
+from diamondmine.arena.hosted.building import build_bot
 from diamondmine.arena.hosted.faults import Fault
 from diamondmine.arena.hosted.game import host_game
 from diamondmine.arena.hosted.hunts import host_hunts
@@ -36,7 +37,7 @@ _SKILL_SECONDS = 30
 
 @dataclass(frozen=True)
 class Played:
-    game: Game
+    game: ContestGame
     # By entrant.
     scores: dict[str, Score]
     recording: bytes | None = None
@@ -65,7 +66,7 @@ def build(conditions: Conditions, entrants: Sequence[Entrant]) -> list[Fault]:
     return faults
 
 
-def play(game: Game) -> Played:
+def play(game: ContestGame) -> Played:
     present = [entrant for entrant in game.entrants if entrant.name not in game.absent]
     for entrant in present:
         if not (entrant.is_built_in or os.path.isdir(entrant.directory)):
@@ -85,12 +86,12 @@ def play(game: Game) -> Played:
     return replace(played, scores=played.scores | forfeited(game).scores, products=products)
 
 
-def forfeited(game: Game) -> Played:
+def forfeited(game: ContestGame) -> Played:
     """The scores of the absent."""
     return Played(game, {name: lost_score(game.terms, f) for name, f in game.absent.items()})
 
 
-def spoilt(game: Game, trouble: Exception) -> Played:
+def spoilt(game: ContestGame, trouble: Exception) -> Played:
     faults = [machine_fault(entrant, trouble) for entrant in game.entrants]
     return Played(game, {fault.who: lost_score(game.terms, fault) for fault in faults})
 
@@ -120,7 +121,7 @@ def _persisting(work: Callable[[], _Value]) -> _Value:
     return work()
 
 
-def _dig(game: Game, terms: Terms, present: list[Entrant]) -> Played:
+def _dig(game: ContestGame, terms: Terms, present: list[Entrant]) -> Played:
     bots = [game.conditions.bot(entrant, entrant.name or "crew") for entrant in present]
     for _ in range(game.house):
         taken = [*(bot.team for bot in bots), *game.absent]
@@ -149,7 +150,7 @@ def _dig(game: Game, terms: Terms, present: list[Entrant]) -> Played:
     return Played(game, kept, recording)
 
 
-def _hunt(game: Game, series: Series) -> Played:
+def _hunt(game: ContestGame, series: Series) -> Played:
     (entrant,), found = game.entrants, []
     if entrant.is_built_in:
         hunts = list(built_in_hunts(series))

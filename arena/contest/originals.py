@@ -6,9 +6,10 @@ from tempfile import TemporaryDirectory
 
 from diamondmine.arena.contest import jobs
 from diamondmine.arena.contest.entrants import BUILT_INS, Entrant
-from diamondmine.arena.contest.games import Game, digest
+from diamondmine.arena.contest.games import ContestGame, digest
 from diamondmine.arena.course.starters import LANGUAGES, starter, starter_file
-from diamondmine.protocol import RELEASE, replies
+from diamondmine.protocol import RELEASE
+from diamondmine.protocol.replies import Game
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Original:
     """One of them in one game. `name` is a strategy's, or a starter's language."""
 
     name: str
-    game: Game
+    game: ContestGame
 
     @property
     def label(self) -> str:
@@ -27,7 +28,7 @@ class Original:
         return digest([RELEASE, self.name, self.game.task])
 
 
-def original_names(game: replies.Game) -> list[str]:
+def original_names(game: Game) -> list[str]:
     # The four starter miners play alike. The hunters each draw their own random numbers.
     return [*BUILT_INS[game], *(["python"] if game == "mine" else LANGUAGES)]
 

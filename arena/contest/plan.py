@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
+from diamondmine.arena.bots import Word
 from diamondmine.arena.contest.entrants import Entrant, read_entrant
 from diamondmine.arena.course.collecting import never_entered
-from diamondmine.arena.hosted.bots import Word
 from diamondmine.arena.hosted.sandbox import Sandbox, check_sandbox
 from diamondmine.arena.hunting import Series
 from diamondmine.arena.terms import Terms

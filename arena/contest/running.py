@@ -9,7 +9,7 @@ from typing import Self, TypeVar
 from diamondmine.arena.contest import heats, jobs, sources
 from diamondmine.arena.contest.attempts import identify_first_release
 from diamondmine.arena.contest.entrants import BUILT_INS, Entrant
-from diamondmine.arena.contest.games import YARDSTICK, Game, conditions_of, task_of
+from diamondmine.arena.contest.games import YARDSTICK, ContestGame, conditions_of, task_of
 from diamondmine.arena.contest.likeness import SAMPLE
 from diamondmine.arena.contest.originals import Original, original_names, play_original
 from diamondmine.arena.contest.plan import Plan
@@ -51,7 +51,7 @@ class Contest:
         """Returns how many games were played. `again` names entrants to play afresh."""
         results = self._results
 
-        def is_retried(game: Game, entrant: Entrant) -> bool:
+        def is_retried(game: ContestGame, entrant: Entrant) -> bool:
             kept = results.games.get(game.key(entrant))
             fault = kept.score.fault if kept else None
             return entrant.name in again or fault in _ALWAYS_RETRIED or bool(fault and retry_faults)
@@ -82,7 +82,7 @@ class Contest:
         names = original_names(self._conditions.game)
         return [Original(name, game) for game in sample for name in names]
 
-    def _fixtures(self) -> Iterator[Game]:
+    def _fixtures(self) -> Iterator[ContestGame]:
         """Maze by maze rather than entrant by entrant, so that the time left is a fair guess."""
         plan = self._plan
         size = plan.settings.heat_size if plan.has_heats else 1
@@ -92,9 +92,11 @@ class Contest:
             task = task_of(terms)
             for group in [[YARDSTICK], *(next(rounds) if size > 1 else ([name] for name in names))]:
                 entrants = tuple(self._entrants[name] for name in group)
-                yield Game(entrants, (), maze, terms, task, self._conditions, size - len(group))
+                yield ContestGame(
+                    entrants, (), maze, terms, task, self._conditions, size - len(group)
+                )
 
-    def _games(self, absent: Mapping[str, Fault]) -> Iterator[Game]:
+    def _games(self, absent: Mapping[str, Fault]) -> Iterator[ContestGame]:
         attempts = {name: self._attempt(entrant) for name, entrant in self._entrants.items()}
         for game in self._draw:
             names = [entrant.name for entrant in game.entrants]
@@ -104,7 +106,7 @@ class Contest:
     def _attempt(self, entrant: Entrant) -> str:
         return self._conditions.attempt(entrant, sources.digest_of(self._inventories[entrant.name]))
 
-    def _is_new(self, game: Game) -> bool:
+    def _is_new(self, game: ContestGame) -> bool:
         rows = (self._results.games.get(game.key(entrant)) for entrant in game.entrants)
         return any(kept is None or kept.fingerprint != game.fingerprint for kept in rows)
 

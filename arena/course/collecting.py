@@ -13,10 +13,10 @@ from pathlib import Path
 
 import msgspec
 
+from diamondmine.arena.bots import BOT_FILE, read_bot_file
 from diamondmine.arena.course import archives, folders
 from diamondmine.arena.course.languages import language_of
 from diamondmine.arena.course.sites import HandIn, hand_ins
-from diamondmine.arena.hosted.bots import BOT_FILE, read_bot_file
 from diamondmine.commandline.files import make_folder, write_file
 from diamondmine.commandline.toml_files import open_toml, parse_toml
 from diamondmine.protocol.errors import BadInput

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 
+from diamondmine.arena.bots import BOT_FILE
 from diamondmine.arena.course.archives import Files, Name, file_name
 from diamondmine.arena.course.languages import Unclear, is_a_bot, with_java_names, worked_out
-from diamondmine.arena.hosted.bots import BOT_FILE
 
 _OTHER = "_other"
 _LONG_AGO = 10**9

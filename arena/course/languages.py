@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from pathlib import PurePosixPath
 
+from diamondmine.arena.bots import BotFile
 from diamondmine.arena.course.archives import Files, Name
-from diamondmine.arena.hosted.bots import BotFile
 from diamondmine.protocol.replies import Game
 
 _LANGUAGES = {

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from diamondmine.arena.bots import BOT_FILE
 from diamondmine.arena.course.archives import ARCHIVE, EMPTY, SOURCE, Entry, Unreadable, unpack
-from diamondmine.arena.hosted.bots import BOT_FILE
 from diamondmine.commandline.decoding import decoded
 from diamondmine.protocol.errors import BadInput
 

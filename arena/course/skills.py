@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from diamondmine.arena.bots import Bot
 from diamondmine.arena.course.lessons import ARROWS, HUNT_LESSONS, LESSONS, Lesson
-from diamondmine.arena.hosted.bots import Bot
 from diamondmine.arena.hosted.faults import accounts, quoted
 from diamondmine.arena.hosted.game import HostedGame, host_game
 from diamondmine.arena.hosted.hunts import host_hunts

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from diamondmine.arena.hosted.bots import BOT_FILE, BotFile
+from diamondmine.arena.bots import BOT_FILE, BotFile
 from diamondmine.protocol.replies import Game
 
 LANGUAGES = {"python": "{}.py", "javascript": "{}.js", "java": "{}.java", "c": "{}.c"}

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from diamondmine.arena.hosted.bot_process import FLOOD_BYTES, BotProcess
-from diamondmine.arena.hosted.conversations import BotPort, Conversation
+from diamondmine.arena.hosted.conversations import Conversation
+from diamondmine.arena.hosted.ports import BotPort
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.framing import JSON_LINES
 from diamondmine.protocol.text import counted, printable

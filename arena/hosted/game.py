@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
 
-from diamondmine.arena.hosted.bots import Bot
+from diamondmine.arena.bots import Bot
 from diamondmine.arena.hosted.conversations import Conversation
 from diamondmine.arena.hosted.faults import Fault, last_lines
 from diamondmine.arena.hosted.loopback import FAREWELL_SECONDS, MATCH, Loopback, loopback
@@ -87,7 +87,7 @@ def host_game(
             )
         end_all(runners)
         found = [runner.fault for runner in runners if runner.fault]
-        check_machine([] if debug else found, server.vigil, [bot.directory for bot in bots])
+        check_machine([] if debug else found, server.sleep_watch, [bot.directory for bot in bots])
         for fault in found:
             if any(bot.is_built_in and bot.team == fault.team for bot in bots):
                 raise MachineTrouble(f"a built-in team failed. {fault.reason}")

@@ -3,12 +3,12 @@
 import time
 from dataclasses import dataclass
 
+from diamondmine.arena.bots import Bot
 from diamondmine.arena.hosted import faults
-from diamondmine.arena.hosted.bots import Bot
-from diamondmine.arena.hosted.conversations import BotPort
 from diamondmine.arena.hosted.faults import Fault, last_lines
 from diamondmine.arena.hosted.loopback import FAREWELL_SECONDS, MATCH, Loopback, loopback
 from diamondmine.arena.hosted.machine import check_machine
+from diamondmine.arena.hosted.ports import BotPort
 from diamondmine.arena.hosted.runner import Patience, Runner, end_all
 from diamondmine.arena.hunting import HuntAction, PlayedHunt, Series, endless, most_actions
 from diamondmine.protocol.replies import Message, Outcome
@@ -104,7 +104,7 @@ def host_hunts(
                 found.append(fault)
                 if fault.kind in ("budget", "flood") or not port.conversations:
                     break
-        check_machine([] if debug else found, server.vigil, [bot.directory])
+        check_machine([] if debug else found, server.sleep_watch, [bot.directory])
     return HostedHunts(tally.hunts, found, output)
 
 

@@ -9,9 +9,9 @@ from contextlib import closing, contextmanager
 from math import inf
 from typing import Any
 
-from diamondmine.arena.hosted.conversations import BotPort
 from diamondmine.arena.hosted.interrupts import held_interrupts
-from diamondmine.arena.hosted.machine import Vigil, blaming_the_machine
+from diamondmine.arena.hosted.machine import SleepWatch, blaming_the_machine
+from diamondmine.arena.hosted.ports import BotPort
 from diamondmine.commandline.files import allow_many_files
 from diamondmine.protocol.errors import BadInput
 from diamondmine.server.matches.limits import Limits
@@ -53,7 +53,7 @@ class Loopback:
     def __init__(self, check_interrupts: Callable[[], None]) -> None:
         self._reactor, self._check_interrupts = _reactor(), check_interrupts
         self.lobby = Lobby(self._reactor, locked=True, limits=within_reach(_LIMITS))
-        self.vigil = Vigil()
+        self.sleep_watch = SleepWatch()
         self._ports: dict[Listener, Any] = {}
 
     def host(self, match: Match) -> None:
@@ -76,7 +76,7 @@ class Loopback:
         reactor, deadline = self._reactor, time.monotonic() + seconds
         while going() and time.monotonic() < deadline:
             self._check_interrupts()
-            with self.vigil.kept():
+            with self.sleep_watch.kept():
                 end = time.monotonic() + _TURN_SECONDS
                 while (left := end - time.monotonic()) > 0:
                     reactor.runUntilCurrent()

@@ -26,7 +26,7 @@ class MachineTrouble(MineError):
     """A game or a build was lost through no fault of the bot, and is worth another try."""
 
 
-class Vigil:
+class SleepWatch:
     """Notices when this process is suspended, or the machine sleeps, during short waits."""
 
     def __init__(self) -> None:
@@ -56,11 +56,13 @@ def blaming_the_machine() -> Iterator[None]:
         raise _short_of(os.strerror(error.errno)) from None
 
 
-def check_machine(faults: Iterable[Fault], vigil: Vigil, folders: Iterable[Path | None]) -> None:
+def check_machine(
+    faults: Iterable[Fault], sleep_watch: SleepWatch, folders: Iterable[Path | None]
+) -> None:
     """Raises MachineTrouble if these faults may be the machine's."""
     if not (faults := list(faults)):
         return
-    if vigil.has_slept:
+    if sleep_watch.has_slept:
         raise MachineTrouble("this machine was suspended or asleep while the bot ran")
     for cause in map(os.strerror, _SHORTAGES):
         if any(fault.kind in ("start", "build") and cause in fault.reason for fault in faults):

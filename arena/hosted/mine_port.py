@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from diamondmine.arena.hosted.conversations import BotPort
+from diamondmine.arena.hosted.ports import BotPort
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import Message
 from diamondmine.server.matches.lobby import Lobby

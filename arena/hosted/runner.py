@@ -7,8 +7,9 @@ from math import inf
 
 from diamondmine.arena.hosted import faults
 from diamondmine.arena.hosted.bot_process import BotProcess
-from diamondmine.arena.hosted.conversations import BotPort, Conversation
+from diamondmine.arena.hosted.conversations import Conversation
 from diamondmine.arena.hosted.faults import Fault, Kind
+from diamondmine.arena.hosted.ports import BotPort
 
 
 @dataclass(frozen=True)

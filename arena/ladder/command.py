@@ -26,7 +26,7 @@ from diamondmine.protocol.ladder import Board
 from diamondmine.protocol.text import printable
 
 if TYPE_CHECKING:
-    from diamondmine.arena.hosted.bots import Bot
+    from diamondmine.arena.bots import Bot
     from diamondmine.client.connection import Connection
     from diamondmine.client.seat import Server
 
@@ -115,13 +115,13 @@ def ladder(
 
 def _climb(bot: Bot, server: Server, key: str, games: int, as_json: bool) -> int:
     from diamondmine.arena.hosted.faults import accounts, check_started
-    from diamondmine.arena.ladder.climb import Climb
+    from diamondmine.arena.ladder.run import LadderRun
     from diamondmine.arena.ladder.text import heat_text, standing_text
     from diamondmine.client.connection import Disconnected
 
     heats, standing, faults = [], None, []
     try:
-        for played in islice(Climb(bot, server, key).heats(), games):
+        for played in islice(LadderRun(bot, server, key).heats(), games):
             if heat := played.heat:
                 page = f"http://{format_address(server.host, server.port)}/"
                 link = f"{page}#ladder&heat={heat['heat']}"

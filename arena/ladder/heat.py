@@ -5,13 +5,13 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
+from diamondmine.arena.bots import Bot
 from diamondmine.arena.hosted import faults
 from diamondmine.arena.hosted.bot_process import BotProcess
-from diamondmine.arena.hosted.bots import Bot
 from diamondmine.arena.hosted.conversations import Conversation
 from diamondmine.arena.hosted.faults import Fault, Kind, last_lines
 from diamondmine.arena.hosted.interrupts import held_interrupts
-from diamondmine.arena.ladder.relay import HOST, Relay, Tap
+from diamondmine.arena.hosted.relay import HOST, Relay, RelayedConnection
 from diamondmine.client.connection import Disconnected
 from diamondmine.client.seat import Server
 from diamondmine.protocol.ladder import Call
@@ -31,17 +31,20 @@ class _Runner:
 
     @property
     def is_ready(self) -> bool:
-        return sum(tap.joined and tap.ready for tap in self.relay.taps) >= self.seats
+        return (
+            sum(relayed.joined and relayed.ready for relayed in self.relay.connections)
+            >= self.seats
+        )
 
     @property
-    def suspect(self) -> Tap | None:
+    def suspect(self) -> RelayedConnection | None:
         """The connection that is most likely to show what went wrong."""
 
-        def innocence(tap: Tap) -> tuple[bool, ...]:
-            talk = tap.conversation
-            return not talk.complaints, not tap.joined, tap.finished, talk.held is not None
+        def innocence(relayed: RelayedConnection) -> tuple[bool, ...]:
+            talk = relayed.conversation
+            return not talk.complaints, not relayed.joined, relayed.finished, talk.held is not None
 
-        return min(self.relay.taps, key=innocence, default=None)
+        return min(self.relay.connections, key=innocence, default=None)
 
     @property
     def conversation(self) -> Conversation | None:
@@ -77,7 +80,7 @@ def play_heat(
                 raise Disconnected(f"cannot reach the server: {trouble}")
             if found and reply is None:
                 return None, found
-        if any(tap.began for runner in runners for tap in runner.relay.taps):
+        if any(relayed.began for runner in runners for relayed in runner.relay.connections):
             return reply, _in_the_maze(runners, reply, call)
         # A heat that ended before the time to join was up was not ended by this bot.
         is_late = reply.get("error") != "shutdown" and time.monotonic() > deadline - _DOUBT_SECONDS
@@ -103,12 +106,12 @@ def _start(stack: ExitStack, name: str, bot: Bot, server: Server, call: Call) ->
 
 
 def _before_the_start(runners: list[_Runner], call: Call, overdue: bool) -> list[Fault]:
-    if any(tap.began for runner in runners for tap in runner.relay.taps):
+    if any(relayed.began for runner in runners for relayed in runner.relay.connections):
         return []
     found = []
     for runner in runners:
         process, talk = runner.process, runner.conversation
-        seated = sum(tap.joined for tap in runner.relay.taps)
+        seated = sum(relayed.joined for relayed in runner.relay.connections)
         if runner.is_ready and talk and talk.complaints:
             # It did its part, and was then turned out.
             continue

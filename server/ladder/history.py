@@ -43,13 +43,13 @@ def latest_heats(store: Store, name: str | None, before: int | None) -> list[Rat
     values = [store.rated + 1 if before is None else before, _HEATS_LISTED]
     query = "SELECT id FROM heats WHERE id < ? ORDER BY id DESC LIMIT ?"
     if name is not None:
-        values.insert(0, store.field.named(name).id)
+        values.insert(0, store.entrants.named(name).id)
         query = "SELECT heat FROM places WHERE entrant = ? AND heat < ? ORDER BY nth DESC LIMIT ?"
     return [heat(store, number) for (number,) in _rows(store, query, *values)]
 
 
 def career(store: Store, name: str) -> Career:
-    entrant = store.field.named(name)
+    entrant = store.entrants.named(name)
     chosen = range(entrant.heats, 0, -1 - entrant.heats // _MOMENTS)
     moments = _rows(
         store,
@@ -65,7 +65,7 @@ def career(store: Store, name: str) -> Career:
         entrant.id,
     )
     return {
-        "standing": store.field.standings[entrant.id],
+        "standing": store.entrants.standings[entrant.id],
         "history": [cast(Moment, _shaped(Moment, row)) for row in moments],
         "rivals": [cast(Rivalry, _shaped(Rivalry, row)) for row in rivals],
     }
@@ -75,7 +75,7 @@ def board_as_csv(store: Store) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, _COLUMNS, extrasaction="ignore")
     writer.writeheader()
-    for standing in store.field.standings.values():
+    for standing in store.entrants.standings.values():
         writer.writerow({**standing, "name": spreadsheet_safe(standing["name"])})
     return text.getvalue()
 

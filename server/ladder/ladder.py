@@ -1,4 +1,4 @@
-"""A running ladder: it makes heats from its queue, and hands their outcomes to its books."""
+"""A running ladder: it makes heats from its queue, and hands their outcomes over to be rated."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -7,15 +7,15 @@ from random import Random
 
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
 from diamondmine.protocol.ladder import Board
-from diamondmine.server.ladder.books import Books
 from diamondmine.server.ladder.database import lock_folder
 from diamondmine.server.ladder.heat import Heat
 from diamondmine.server.ladder.matchmaking import Matchmaker
 from diamondmine.server.ladder.outcome import Outcome
 from diamondmine.server.ladder.queue import Queue
+from diamondmine.server.ladder.rating_queue import RatingQueue
 from diamondmine.server.ladder.recordings import Spooled
 from diamondmine.server.ladder.settings import read_settings
-from diamondmine.server.ladder.store import Entrant, Field
+from diamondmine.server.ladder.store import Entrant, Entrants
 from diamondmine.server.matches.jobs import Worker
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.matches.mine.recorder import FinishedRound
@@ -39,12 +39,14 @@ class Ladder:
         quota = rules.recordings_mb * 10**6
         self._lock = lock_folder(folder)
         try:
-            self.books = Books(folder, quota, lobby.clock, disk, lobby.worker, self._changed)
+            self.rating_queue = RatingQueue(
+                folder, quota, lobby.clock, disk, lobby.worker, self._changed
+            )
         except MineError as error:
             self._lock.close()
             raise BadInput(f"{folder}: {error}") from None
         self._queue = Queue(lobby.clock)
-        house = [one.id for one in self.field.entrants.values() if one.house]
+        house = [one.id for one in self.entrants.by_id.values() if one.house]
         self._matchmaker = Matchmaker(rules.heat_size, rules.fill_seconds, house, Random())
         self._pairing = Alarm(lobby.clock, self._pair)
         # The matches of the heats under way, and why each of the latest void ones is so.
@@ -55,25 +57,25 @@ class Ladder:
         self._is_closed = False
 
     @property
-    def field(self) -> Field:
-        return self.books.store.field
+    def entrants(self) -> Entrants:
+        return self.rating_queue.store.entrants
 
     def board(self) -> Board:
-        field, queue = self.field, self._queue
-        names = {id: one["name"] for id, one in field.standings.items()}
+        entrants, queue = self.entrants, self._queue
+        names = {id: one["name"] for id, one in entrants.standings.items()}
         return {
-            "ladder": self.books.store.id,
-            "standings": list(field.standings.values()),
-            "rated": self.books.store.rated,
+            "ladder": self.rating_queue.store.id,
+            "standings": list(entrants.standings.values()),
+            "rated": self.rating_queue.store.rated,
             "queued": [
                 names[id] for id in queue.waiting if id in names and id not in queue.playing
             ],
             "playing": [names[id] for id in queue.playing if id in names],
-            "notice": self.books.notice or self._hindrance,
+            "notice": self.rating_queue.notice or self._hindrance,
         }
 
     def queue(self, client: Client, key: str) -> None:
-        self._queue.add(self.field.with_key(key).id, client)
+        self._queue.add(self.entrants.with_key(key).id, client)
         self._pairing.set(0)
 
     def shut_out(self, entrant: int) -> None:
@@ -104,13 +106,13 @@ class Ladder:
         self._pairing.set(0)
 
     def stand_in(self, teams: Sequence[int]) -> Entrant | None:
-        house = self._matchmaker.stand_in(teams, self.field.ratings)
-        return None if house is None else self.field.entrants[house]
+        house = self._matchmaker.stand_in(teams, self.entrants.ratings)
+        return None if house is None else self.entrants.by_id[house]
 
     def finished(self, outcome: Outcome, played: FinishedRound) -> None:
         journal = None if played.journal is None else played.journal.to_bytes()
         self._release(outcome.match)
-        self.books.enter(Spooled(1, outcome, played.header, journal))
+        self.rating_queue.enter(Spooled(1, outcome, played.header, journal))
 
     def voided(self, match: str, why: str) -> None:
         log.info("%s: rated for nobody. %s", match, why)
@@ -133,22 +135,25 @@ class Ladder:
 
     def _pair(self) -> None:
         """One heat at a time, so that other matches have their turns between."""
-        books, queue, now = self.books, self._queue, self._lobby.clock.seconds()
+        rating_queue, queue, now = self.rating_queue, self._queue, self._lobby.clock.seconds()
         if self._is_closed or not queue.waiting:
             return
         self._pairing.set(_LOOK_AGAIN_SECONDS)
-        is_behind = books.notice or len(books.unrated) + len(books.unpacked) >= _MOST_BEHIND
-        field = self.field
-        free = [ticket for ticket in queue.free() if ticket.entrant in field.entrants]
+        is_behind = (
+            rating_queue.notice
+            or len(rating_queue.unrated) + len(rating_queue.unpacked) >= _MOST_BEHIND
+        )
+        entrants = self.entrants
+        free = [ticket for ticket in queue.free() if ticket.entrant in entrants.by_id]
         if is_behind or len(self.running) >= self.rules.heats_at_once or not free:
             return
         if wait := self._matchmaker.seconds_to_wait(free, queue.others(), now):
             self._pairing.set(min(wait, _LOOK_AGAIN_SECONDS))
             return
         playing = [ticket for ticket, _ in queue.playing.values()]
-        picked = self._matchmaker.pick(free, playing, field.ratings, now)
+        picked = self._matchmaker.pick(free, playing, entrants.ratings, now)
         try:
-            heat = Heat(self._lobby, self.rules, [field.entrants[id] for id in picked], self)
+            heat = Heat(self._lobby, self.rules, [entrants.by_id[id] for id in picked], self)
         except Refusal as refusal:
             self._hindrance = f"No heat can start. {refusal}"
             return

@@ -31,16 +31,16 @@ class Entrant(NamedTuple):
         return self.key_sha256 is None
 
 
-class Field:
+class Entrants:
     """The entrants at one moment. It never changes, so any thread may read it."""
 
     def __init__(self, entrants: dict[int, Entrant]) -> None:
-        self.entrants = entrants
+        self.by_id = entrants
 
     @cached_property
     def standings(self) -> dict[int, Standing]:
         """Best first, by entrant. Nobody ranks well by never playing."""
-        everyone = self.entrants.values()
+        everyone = self.by_id.values()
         ordered = sorted(everyone, key=lambda one: (not one.heats, -one.rating.mu, one.id))
         return {
             one.id: {
@@ -59,11 +59,11 @@ class Field:
 
     @cached_property
     def ratings(self) -> dict[int, float]:
-        return {id: one.rating.mu for id, one in self.entrants.items()}
+        return {id: one.rating.mu for id, one in self.by_id.items()}
 
     def find(self, name: str) -> Entrant | None:
         wanted = folded_name(name)
-        return next((e for e in self.entrants.values() if folded_name(e.name) == wanted), None)
+        return next((e for e in self.by_id.values() if folded_name(e.name) == wanted), None)
 
     def named(self, name: str) -> Entrant:
         if entrant := self.find(name):
@@ -72,7 +72,7 @@ class Field:
 
     def with_key(self, key: str) -> Entrant:
         wanted = _hashed(key)
-        for entrant in self.entrants.values():
+        for entrant in self.by_id.values():
             if entrant.key_sha256 == wanted:
                 return entrant
         raise Refusal(
@@ -87,14 +87,14 @@ class Store:
         with disk_trouble():
             self.id: str = database.execute("SELECT id FROM ladder").fetchone()[0]
             self.rated: int = database.execute("SELECT max(id) FROM heats").fetchone()[0] or 0
-            self.field = Field(self._read("SELECT * FROM entrants"))
+            self.entrants = Entrants(self._read("SELECT * FROM entrants"))
         for name, rating in HOUSE.items():
-            if not self.field.find(name):
+            if not self.entrants.find(name):
                 self._insert(name, None, rating)
 
     def enrol(self, name: str, most: int) -> Enrolment:
         name, key = self._free_name(name), new_secret()
-        if len(self.field.entrants) - len(HOUSE) >= most:
+        if len(self.entrants.by_id) - len(HOUSE) >= most:
             raise Refusal("limit", f"The ladder is full. Its ladder.toml has entrants = {most}.")
         self._insert(name, _hashed(key), Rating())
         return {"name": name, "key": key}
@@ -125,13 +125,13 @@ class Store:
             raise Refusal("bad_request", "A name needs more than spaces.")
         if "(house)" in folded_name(name):
             raise Refusal("bad_request", "Only a house team is called (house).")
-        if (holder := self.field.find(name)) and holder != keeper:
+        if (holder := self.entrants.find(name)) and holder != keeper:
             raise Refusal("name_taken", f"The name {holder.name!r} is taken.")
         return name
 
     def rate(self, outcome: Outcome) -> int | None:
         """The heat's number, or None if it has too few teams left. A heat is rated only once."""
-        entrants = self.field.entrants
+        entrants = self.entrants.by_id
         finishes = [finish for finish in outcome.finishes if finish.entrant in entrants]
         with self._changing([finish.entrant for finish in finishes]) as database:
             known = database.execute("SELECT id FROM heats WHERE match = ?", (outcome.match,))
@@ -146,7 +146,7 @@ class Store:
             before = [entrants[finish.entrant] for finish in finishes]
             ratings = rated([one.rating for one in before], [finish.place for finish in finishes])
             after = {one.id: one._replace(rating=r) for one, r in zip(before, ratings, strict=True)}
-            was, now = self.field.standings, Field(entrants | after).standings
+            was, now = self.entrants.standings, Entrants(entrants | after).standings
             for finish in finishes:
                 one, old, new = after[finish.entrant], was[finish.entrant], now[finish.entrant]
                 change = new["rating"] - old["rating"]
@@ -199,7 +199,7 @@ class Store:
             database.execute("UPDATE ladder SET recording_bytes = ?", (total,))
 
     def _editable(self, name: str) -> Entrant:
-        entrant = self.field.named(name)
+        entrant = self.entrants.named(name)
         if entrant.house:
             raise Refusal("bad_request", f"{entrant.name} is a house team, and stays as it is.")
         return entrant
@@ -212,14 +212,14 @@ class Store:
 
     @contextmanager
     def _changing(self, entrants: list[int]) -> Iterator[sqlite3.Connection]:
-        """`field` shows what became of these entrants once it is safe on the disk."""
+        """`entrants` shows what became of these entrants once it is safe on the disk."""
         with disk_trouble(), self.database:
             yield self.database
             marks = ", ".join("?" * len(entrants))
             changed = self._read(f"SELECT * FROM entrants WHERE id IN ({marks})", *entrants)
         if entrants:
-            kept = {id: one for id, one in self.field.entrants.items() if id not in entrants}
-            self.field = Field(kept | changed)
+            kept = {id: one for id, one in self.entrants.by_id.items() if id not in entrants}
+            self.entrants = Entrants(kept | changed)
 
     def _read(self, query: str, *values: int) -> dict[int, Entrant]:
         rows = self.database.execute(query, values)

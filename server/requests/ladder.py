@@ -51,7 +51,7 @@ def _enrol(ladder: Ladder, connection: Connection, request: requests.Enrol) -> N
     owner = connection.lobby.check_owner(request.token)
     if connection.lobby.locked and not owner:
         raise Refusal("forbidden", "This server is locked. Ask its owner to enrol you, for a key.")
-    work = partial(ladder.books.store.enrol, request.name, ladder.rules.entrants)
+    work = partial(ladder.rating_queue.store.enrol, request.name, ladder.rules.entrants)
     _from_disk(ladder, connection, work, lambda: log.info("ladder: %r enrolled", request.name))
 
 
@@ -61,10 +61,10 @@ def _queue(ladder: Ladder, connection: Connection, request: requests.Queue) -> N
 
 def _standings(ladder: Ladder, connection: Connection, request: requests.Standings) -> None:
     """Whoever has seen a heat end finds it on the board."""
-    books, ended = ladder.books, set(ladder.books.unrated)
+    rating_queue, ended = ladder.rating_queue, set(ladder.rating_queue.unrated)
 
     def attempt() -> bool:
-        if is_current := bool(books.notice) or ended.isdisjoint(books.unrated):
+        if is_current := bool(rating_queue.notice) or ended.isdisjoint(rating_queue.unrated):
             connection.answer({"ok": True, **ladder.board()})
         return is_current
 
@@ -75,40 +75,44 @@ def _standings(ladder: Ladder, connection: Connection, request: requests.Standin
 def _entrant(ladder: Ladder, connection: Connection, request: requests.Entrant) -> None:
     if (request.name is None) == (request.key is None):
         raise Refusal("bad_request", "entrant needs either the field name or the field key.")
-    name = request.name or ladder.field.with_key(request.key or "").name
-    _from_disk(ladder, connection, partial(history.career, ladder.books.store, name))
+    name = request.name or ladder.entrants.with_key(request.key or "").name
+    _from_disk(ladder, connection, partial(history.career, ladder.rating_queue.store, name))
 
 
 def _heats(ladder: Ladder, connection: Connection, request: requests.Heats) -> None:
-    latest = partial(history.latest_heats, ladder.books.store, request.name, request.before)
+    latest = partial(history.latest_heats, ladder.rating_queue.store, request.name, request.before)
     _from_disk(ladder, connection, lambda: {"heats": latest()})
 
 
 def _heat(ladder: Ladder, connection: Connection, request: requests.Heat) -> None:
     if (request.heat is None) == (request.match is None):
         raise Refusal("bad_request", "heat needs either the field heat or the field match.")
-    which, books = request.match or request.heat or 0, ladder.books
+    which, rating_queue = request.match or request.heat or 0, ladder.rating_queue
 
     def work() -> Message:
-        return {"heat": history.heat(books.store, which)}
+        return {"heat": history.heat(rating_queue.store, which)}
 
     def is_pending() -> bool:
-        return which in ladder.running or which in books.unrated
+        return which in ladder.running or which in rating_queue.unrated
 
     _when_settled(ladder, connection, request.match, is_pending, work)
 
 
 def _recording(ladder: Ladder, connection: Connection, request: requests.Recording) -> None:
-    match, books = request.match, ladder.books
+    match, rating_queue = request.match, ladder.rating_queue
     if match in ladder.running:
         raise Refusal("forbidden", "This heat is sealed until it ends.")
 
     def work() -> Message:
-        return {"recording": books.recordings.text(history.heat(books.store, match)["heat"])}
+        return {
+            "recording": rating_queue.recordings.text(
+                history.heat(rating_queue.store, match)["heat"]
+            )
+        }
 
     def is_pending() -> bool:
-        books.hurry(match)
-        return match in books.unrated or match in books.unpacked
+        rating_queue.hurry(match)
+        return match in rating_queue.unrated or match in rating_queue.unpacked
 
     _when_settled(ladder, connection, match, is_pending, work)
 
@@ -125,8 +129,8 @@ def _when_settled(
             connection.refuse("stopped", f"The heat is rated for nobody. {ladder.voids[match]}")
         elif not is_pending():
             _from_disk(ladder, connection, work)
-        elif ladder.books.notice and match not in ladder.running:
-            connection.refuse("limit", ladder.books.notice)
+        elif ladder.rating_queue.notice and match not in ladder.running:
+            connection.refuse("limit", ladder.rating_queue.notice)
         else:
             return False
         return True
@@ -136,7 +140,7 @@ def _when_settled(
 
 def _rename(ladder: Ladder, connection: Connection, request: requests.Rename) -> None:
     _require_owner(connection, request.token)
-    work = partial(ladder.books.store.rename, request.name, request.to)
+    work = partial(ladder.rating_queue.store.rename, request.name, request.to)
     note = partial(log.info, "ladder: %r is now %r", request.name, request.to)
     _from_disk(ladder, connection, work, note)
 
@@ -145,7 +149,7 @@ def _take_key(
     ladder: Ladder, connection: Connection, request: requests.Rekey | requests.Unenrol
 ) -> None:
     _require_owner(connection, request.token)
-    entrant, store = ladder.field.named(request.name), ladder.books.store
+    entrant, store = ladder.entrants.named(request.name), ladder.rating_queue.store
     stays = isinstance(request, requests.Rekey)
 
     def then() -> None:
@@ -158,7 +162,7 @@ def _take_key(
 
 def _export(ladder: Ladder, connection: Connection, request: requests.Export) -> Message:
     _require_owner(connection, request.token)
-    return {"ok": True, "csv": history.board_as_csv(ladder.books.store)}
+    return {"ok": True, "csv": history.board_as_csv(ladder.rating_queue.store)}
 
 
 _HANDLERS: dict[type[Request], Callable[[Ladder, Connection, Any], Message | None]] = {

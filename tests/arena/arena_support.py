@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from diamondmine.arena.headless import play_teams
 from tests.support import ROOT, command
 
 BOTS = Path(__file__).with_name("bots")
@@ -39,3 +40,7 @@ def is_alive(pid):
 def in_turn(work, jobs, lost):
     """Workers that are this process."""
     return map(work, jobs)
+
+
+def play_strategy(make, name, terms, *, record):
+    return play_teams({name: make}, terms, record=record, strategy=name)

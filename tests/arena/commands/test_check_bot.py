@@ -5,9 +5,8 @@ from click.testing import CliRunner
 
 from diamondmine.arena.cli import mine_arena
 from diamondmine.arena.course.lessons import LESSONS
-from diamondmine.arena.headless import play_strategy
 from diamondmine.client.bots.catalog import BUILT_IN
-from tests.arena.arena_support import STARTER, bot, scripted
+from tests.arena.arena_support import STARTER, bot, play_strategy, scripted
 from tests.support import ROOT
 
 

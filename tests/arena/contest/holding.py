@@ -3,7 +3,7 @@
 import json
 
 from diamondmine.arena.contest.plan import read_plan
-from diamondmine.arena.contest.report import report_of
+from diamondmine.arena.contest.reports.report import report_of
 from diamondmine.arena.contest.results import open_results
 from diamondmine.arena.contest.running import Contest
 from tests.arena.arena_support import in_turn

@@ -3,8 +3,8 @@ import sys
 import pytest
 from lxml import html
 
-from diamondmine.arena.contest.feedback import feedback_pages
-from diamondmine.arena.contest.tables import as_csv, as_document, as_table
+from diamondmine.arena.contest.reports.feedback import feedback_pages
+from diamondmine.arena.contest.reports.tables import as_csv, as_document, as_table
 from diamondmine.arena.course.starters import starter
 from diamondmine.mazes import load_maze, write_maze
 from tests.arena.arena_support import STARTER, scripted

@@ -10,9 +10,9 @@ import pytest
 from lxml import html
 
 from diamondmine.arena.contest import jobs
-from diamondmine.arena.contest.page import as_page
+from diamondmine.arena.contest.reports.page import as_page
+from diamondmine.arena.contest.reports.tables import as_csv, as_table
 from diamondmine.arena.contest.running import Contest
-from diamondmine.arena.contest.tables import as_csv, as_table
 from diamondmine.arena.hosted.machine import MachineTrouble
 from diamondmine.arena.hosted.sandbox import check_sandbox
 from diamondmine.mazes import write_maze

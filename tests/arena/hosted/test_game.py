@@ -4,8 +4,7 @@ import sys
 
 import pytest
 
-from diamondmine.arena.headless import play_strategy
-from diamondmine.arena.hosted.bots import Bot, strategy_command
+from diamondmine.arena.bots import Bot, strategy_command
 from diamondmine.arena.hosted.game import host_game
 from diamondmine.arena.hosted.machine import MachineTrouble
 from diamondmine.arena.hosted.runner import Patience
@@ -14,7 +13,7 @@ from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.mazes import load_maze
 from diamondmine.protocol.recording import unpack
 from diamondmine.server.games.audit import audit
-from tests.arena.arena_support import BOTS, STARTER, bot, is_alive, pids_in, scripted
+from tests.arena.arena_support import BOTS, STARTER, bot, is_alive, pids_in, play_strategy, scripted
 
 MAZE = load_maze("first-shift")
 AMPLE = Patience(60, 60, 120)

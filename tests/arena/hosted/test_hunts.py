@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from diamondmine.arena.bots import Bot
 from diamondmine.arena.course.starters import starter
-from diamondmine.arena.hosted.bots import Bot
 from diamondmine.arena.hosted.hunts import host_hunts
 from diamondmine.arena.hosted.runner import Patience
 from diamondmine.arena.hunting import Series

@@ -30,7 +30,7 @@ class LadderServer(Server):
 
     def kill(self):
         """What the end of its process would do."""
-        self.ladder.books.store.database.close()
+        self.ladder.rating_queue.store.database.close()
         self.ladder._lock.close()
 
     def ok(self, op, **fields):

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import combinations
 from math import hypot
 
-from diamondmine.arena.contest.confidence import Interval, difference_interval, share_interval
-from diamondmine.arena.contest.ratings import Rating
+from diamondmine.arena.contest.reports.ratings import Rating
 from diamondmine.arena.contest.scores import Score
+from diamondmine.arena.intervals import Interval, difference_interval, share_interval
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from lxml.html.builder import CLASS, E
 
 from diamondmine.arena.contest.games import YARDSTICK
-from diamondmine.arena.contest.markup import Element, bar_scale, document, share_bar, table
-from diamondmine.arena.contest.picture import KEY, picture
 from diamondmine.arena.contest.plan import Fixture
-from diamondmine.arena.contest.report import Report
+from diamondmine.arena.contest.reports.markup import Element, bar_scale, document, share_bar, table
+from diamondmine.arena.contest.reports.picture import KEY, picture
+from diamondmine.arena.contest.reports.report import Report
+from diamondmine.arena.contest.reports.standings import Standing
+from diamondmine.arena.contest.reports.tables import rating_words, span
 from diamondmine.arena.contest.results import slug
-from diamondmine.arena.contest.standings import Standing
-from diamondmine.arena.contest.tables import rating_words, span
 from diamondmine.arena.hunting import ENDINGS
 from diamondmine.arena.scoreboard import seconds
 from diamondmine.protocol.errors import MineError
@@ -142,7 +142,7 @@ class _Feedback:
         yield E.h2("The game most worth a look")
         yield E.p(
             f"In {self._label(key)} you mined {kept.score.mined} and carried out "
-            f"{kept.score.carried_out}, where {self._report.house} carried out {par.haul}. {KEY}"
+            f"{kept.score.carried_out}, where {self._report.yardstick} carried out {par.haul}. {KEY}"
         )
         yield drawn
 

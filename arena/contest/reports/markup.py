@@ -6,7 +6,7 @@ from typing import TypeAlias
 from lxml import html
 from lxml.html.builder import CLASS, E
 
-from diamondmine.arena.contest.standings import Standing
+from diamondmine.arena.contest.reports.standings import Standing
 
 Element: TypeAlias = html.HtmlElement
 

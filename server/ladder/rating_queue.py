@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 RETRY_SECONDS = 5
 
 
-class Books:
+class RatingQueue:
     def __init__(
         self,
         folder: Path,

@@ -10,10 +10,10 @@ from diamondmine.arena.contest.games import YARDSTICK
 from diamondmine.arena.contest.likeness import SAMPLE, likenesses
 from diamondmine.arena.contest.originals import Original
 from diamondmine.arena.contest.plan import Fixture, Plan
-from diamondmine.arena.contest.ratings import Heat, ratings
+from diamondmine.arena.contest.reports.ratings import Heat, ratings
+from diamondmine.arena.contest.reports.standings import Standing, rank
 from diamondmine.arena.contest.results import Kept, Results
 from diamondmine.arena.contest.scores import Merit
-from diamondmine.arena.contest.standings import Standing, rank
 from diamondmine.arena.course.skills import Mark
 from diamondmine.protocol.text import counted
 
@@ -49,15 +49,15 @@ class Report:
         return sum(kept.score.haul for kept in self.games[YARDSTICK].values())
 
     @property
-    def house(self) -> str:
+    def yardstick(self) -> str:
         return "the built-in hunter" if self.plan.has_hunts else "the built-in crew"
 
     @property
     def par_words(self) -> str:
         if self.plan.has_hunts:
-            return f"the {counted(self.par, 'hunt')} that {self.house} won"
+            return f"the {counted(self.par, 'hunt')} that {self.yardstick} won"
         company = " beside house teams" * self.plan.has_heats
-        return f"the {counted(self.par, 'diamond')} that {self.house} carried out{company}"
+        return f"the {counted(self.par, 'diamond')} that {self.yardstick} carried out{company}"
 
 
 def report_of(plan: Plan, results: Results, originals: Sequence[Original] = ()) -> Report:

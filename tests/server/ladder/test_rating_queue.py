@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from diamondmine.protocol.errors import BadInput
-from diamondmine.server.ladder.books import RETRY_SECONDS
+from diamondmine.server.ladder.rating_queue import RETRY_SECONDS
 from diamondmine.server.ladder.settings import read_settings
 from tests.server.harness import OWNER
 from tests.server.ladder.harness import LadderServer
@@ -75,7 +75,7 @@ def test_a_full_disk_pauses_rating_and_nothing_else(server, monkeypatch, full_fo
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    database = server.ladder.books.store.database
+    database = server.ladder.rating_queue.store.database
     if full_for == "database":
         database.execute("PRAGMA query_only = ON")
     else:

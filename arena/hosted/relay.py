@@ -24,7 +24,7 @@ HOST = "127.0.0.1"
 _CONNECT_SECONDS = 10
 
 
-class Tap:
+class RelayedConnection:
     """One connection: its conversation, and how far its miner has come."""
 
     def __init__(self) -> None:
@@ -77,7 +77,7 @@ class Relay:
         self._sockets = [self._listener]
         self._closed = False
         self.port: int = self._listener.getsockname()[1]
-        self.taps: list[Tap] = []
+        self.connections: list[RelayedConnection] = []
         # Why the server could not be reached, which is no fault of the bot's.
         self.trouble: OSError | None = None
         _in_thread(self._accept)
@@ -111,9 +111,9 @@ class Relay:
             self.trouble = error
             bot.close()
             return
-        self.taps.append(tap := Tap())
-        _in_thread(_pump, server, bot, tap.from_server)
-        _pump(bot, server, tap.from_bot)
+        self.connections.append(relayed := RelayedConnection())
+        _in_thread(_pump, server, bot, relayed.from_server)
+        _pump(bot, server, relayed.from_bot)
 
 
 def _pump(source: socket.socket, sink: socket.socket, listen: Callable[[bytes], None]) -> None:

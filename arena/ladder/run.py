@@ -10,7 +10,7 @@ from typing import cast
 
 import click
 
-from diamondmine.arena.hosted.bots import Bot
+from diamondmine.arena.bots import Bot
 from diamondmine.arena.hosted.faults import Fault
 from diamondmine.arena.ladder.heat import play_heat
 from diamondmine.client.connection import Connection, Disconnected, checked
@@ -37,7 +37,7 @@ class Played:
     faults: list[Fault]
 
 
-class Climb:
+class LadderRun:
     def __init__(self, bot: Bot, server: Server, key: str) -> None:
         self._bot = bot
         self._server = server

@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,16 +11,12 @@ from typing import Annotated
 import msgspec
 
 from diamondmine.arena.hosted.bot_process import BotProcess
-from diamondmine.arena.hosted.faults import Fault, last_lines
-from diamondmine.arena.hosted.interrupts import held_interrupts
-from diamondmine.arena.hosted.machine import Vigil, blaming_the_machine, check_machine
 from diamondmine.commandline.toml_files import open_toml
 from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
 
 BOT_FILE = "bot.toml"
-BUILD_SECONDS = 300
 
 _VERSION = 1
 Word = Annotated[str, msgspec.Meta(pattern="^[^\0]*$")]
@@ -112,40 +107,3 @@ def read_bot(directory: Path, team: str = "bot") -> Bot:
     if file.strategy:
         return replace(strategy_bot(file.strategy, team, directory, file.game), build=file.build)
     return Bot(file.command, file.crew, directory, team, file.build, game=file.game)
-
-
-def build_bot(bot: Bot, seconds: float = BUILD_SECONDS) -> Fault | None:
-    """Why it could not be built, if so. Raises MachineTrouble."""
-    if not bot.build:
-        return None
-    deadline = time.monotonic() + seconds
-    vigil = Vigil()
-    with blaming_the_machine(), held_interrupts() as check_interrupts:
-        process = BotProcess(_for_this_system(bot.build), bot.directory, {}, wrapper=bot.wrapper)
-        try:
-            while not (process.has_ended or process.floods) and time.monotonic() < deadline:
-                check_interrupts()
-                with vigil.kept():
-                    time.sleep(0.02)
-            finished = process.has_ended
-        finally:
-            process.end()
-    if process.floods:
-        ending = "printed too much"
-    elif not finished:
-        ending = f"was not done after {seconds:g} s"
-    elif process.status == 0:
-        return None
-    else:
-        ending = process.ending.replace("crashed", "failed")
-    fault = Fault("build", bot.team, f"Its build {ending}.", output=last_lines(process.output))
-    check_machine([fault], vigil, [bot.directory])
-    return fault
-
-
-def _for_this_system(build: tuple[str, ...]) -> tuple[str, ...]:
-    """One bot.toml serves a student's Windows and a teacher's Linux."""
-    if sys.platform == "win32" and build[0] in ("cc", "c++"):
-        # MinGW has neither name, and keeps sockets in a library of their own.
-        return {"cc": "gcc", "c++": "g++"}[build[0]], *build[1:], "-lws2_32"
-    return build

@@ -11,8 +11,8 @@ from math import exp, log, sqrt
 from statistics import fmean
 from typing import NamedTuple
 
-from diamondmine.arena.contest.confidence import Interval, t_value
 from diamondmine.arena.contest.scores import Merit
+from diamondmine.arena.intervals import Interval, t_value
 
 # A house team has no name.
 Heat = Sequence[tuple[str | None, Merit]]

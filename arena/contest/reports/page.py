@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from lxml.html.builder import CLASS, E
 
 from diamondmine.arena.contest.games import YARDSTICK
-from diamondmine.arena.contest.markup import Element, bar_scale, document, share_bar, table
-from diamondmine.arena.contest.report import Report
-from diamondmine.arena.contest.standings import Standing
-from diamondmine.arena.contest.tables import WORDS, columns, legend, remarks
+from diamondmine.arena.contest.reports.markup import Element, bar_scale, document, share_bar, table
+from diamondmine.arena.contest.reports.report import Report
+from diamondmine.arena.contest.reports.standings import Standing
+from diamondmine.arena.contest.reports.tables import WORDS, columns, legend, remarks
 from diamondmine.arena.scoreboard import seconds
 from diamondmine.protocol import RELEASE
 from diamondmine.protocol.text import counted, printable
@@ -41,7 +41,7 @@ def _standings(report: Report) -> Iterator[Element]:
         )
         for standing in report.standings
     )
-    chart = E.th(CLASS("chart"), f"Against {report.house}")
+    chart = E.th(CLASS("chart"), f"Against {report.yardstick}")
     yield table("standings", E.tr(*(E.th(kinds[name], name) for name in shown), chart), rows)
 
 
@@ -55,7 +55,7 @@ def _mazes(report: Report) -> Iterator[Element]:
     best = {place: max(mean(name, place) for name in names) or 1 for place in places}
     rows = (
         E.tr(
-            E.th(name or E.em(report.house.capitalize()), scope="row"),
+            E.th(name or E.em(report.yardstick.capitalize()), scope="row"),
             *(
                 E.td(f"{mean(name, p):.1f}", style=f"--share:{mean(name, p) / best[p]:.0%}")
                 for p in places

@@ -8,11 +8,11 @@ from dataclasses import fields
 
 from rich.cells import cell_len
 
-from diamondmine.arena.contest.confidence import Interval
-from diamondmine.arena.contest.report import Report
+from diamondmine.arena.contest.reports.report import Report
+from diamondmine.arena.contest.reports.standings import Standing
 from diamondmine.arena.contest.scores import Score
-from diamondmine.arena.contest.standings import Standing
 from diamondmine.arena.course.lessons import HUNT_LESSONS, LESSONS
+from diamondmine.arena.intervals import Interval
 from diamondmine.arena.scoreboard import seconds
 from diamondmine.protocol.text import counted, printable, spreadsheet_safe
 

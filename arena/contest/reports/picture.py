@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lxml.html.builder import E
 
-from diamondmine.arena.contest.markup import Element
+from diamondmine.arena.contest.reports.markup import Element
 from diamondmine.protocol.recording import Reader
 
 KEY = (

@@ -1,0 +1,1 @@
+"""What a finished contest tells its teacher and its students."""
