@@ -4,25 +4,28 @@ Whatever changes a test game, be it here, in the generators or in the rules, nee
 """
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from math import inf
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import Any, TypedDict
 
 import cloudpickle  # type: ignore[import-untyped]
 
-from diamondmine.arena.contest.workers import cores
-from diamondmine.arena.headless import play, set_up, strategy_class
-from diamondmine.arena.intervals import t_value
+from diamondmine.arena.bots import Bot
+from diamondmine.arena.headless import play, set_up_teams, strategy_class
+from diamondmine.arena.hosted.hosting import Hosting, Patience
+from diamondmine.arena.intervals import mean_interval
+from diamondmine.arena.playing import run_mine
+from diamondmine.arena.terms import Terms
 from diamondmine.client.strategy import MakeStrategy
 from diamondmine.client.strategy_files import check_strategy, guarded_strategy
-from diamondmine.commandline.pool import Pool
+from diamondmine.commandline.pool import Pool, cores
 from diamondmine.mazes import Maze, generate_maze
 from diamondmine.protocol import STRATEGIES
-from diamondmine.protocol.errors import BadInput
+from diamondmine.protocol.errors import BadInput, MineError
 
 __all__ = ["GAMES", "NAME", "TRACKS", "Track", "evaluate"]
 
@@ -86,7 +89,7 @@ class Evaluation(TypedDict):
 
 
 def evaluate(
-    strategy: str | MakeStrategy,
+    strategy: str | MakeStrategy | Bot,
     *,
     tracks: Iterable[str] = TRACKS,
     games: int = GAMES,
@@ -111,21 +114,18 @@ def evaluate(
     job = partial(_play, cloudpickle.dumps(strategy), sys.path, timeout)
     batches = [range(games)[at : at + _GAMES_A_JOB] for at in range(0, games, _GAMES_A_JOB)]
     scores: dict[str, list[float]] = {name: [] for name in names}
-    pool = Pool(min(jobs or cores(), len(names) * len(batches)))
-    try:
+    with Pool(min(jobs or cores(), len(names) * len(batches))) as pool:
         futures = [(n, pool.submit(partial(job, TRACKS[n], b))) for n in names for b in batches]
         for name, future in futures:
             scores[name] += future.result()
             progress(len(future.result()))
-    finally:
-        pool.end()
     return {
         "benchmark": NAME,
         "games": games,
         "score": fmean(map(fmean, scores.values())),
-        "interval": _interval([*scores.values()]),
+        "interval": [*mean_interval([*map(fmean, zip(*scores.values(), strict=True))])],
         "tracks": {
-            name: {"score": fmean(each), "interval": _interval([each]), "scores": each}
+            name: {"score": fmean(each), "interval": [*mean_interval(each)], "scores": each}
             for name, each in scores.items()
         },
     }
@@ -136,6 +136,9 @@ def _play(
 ) -> list[float]:
     sys.path[:] = path
     strategy = cloudpickle.loads(pickled)
+    if isinstance(strategy, Bot):
+        return [_hosted_score(strategy, timeout, track, game) for game in games]
+    # A file is loaded once for all these games, as it may hold a large model.
     is_named = isinstance(strategy, str)
     with guarded_strategy(strategy, timeout) if is_named else nullcontext(strategy) as mind:
         make = strategy_class(mind, strategy) if is_named else strategy
@@ -143,12 +146,16 @@ def _play(
 
 
 def _score(make: MakeStrategy, track: Track, game: int) -> float:
-    mine = set_up(track.test_maze(game), [None] * track.miners, game, track.minutes, _STEP_DELAY_MS)
-    return play(mine, [(make, mine.miners)])["carried_out"] / track.diamonds
+    mine, (players,) = set_up_teams(["bot"], _terms(track, game))
+    return play(mine, [(make, players)])["carried_out"] / track.diamonds
 
 
-def _interval(tracks: Sequence[Sequence[float]]) -> list[float]:
-    """Student's 95% interval for the mean of these tracks, which have equally many games."""
-    by_game = [fmean(scores) for scores in zip(*tracks, strict=True)]
-    reach = t_value(len(by_game) - 1) * stdev(by_game) / len(by_game) ** 0.5
-    return [max(0.0, fmean(by_game) - reach), min(1.0, fmean(by_game) + reach)]
+def _hosted_score(bot: Bot, timeout: float, track: Track, game: int) -> float:
+    played = run_mine({"bot": bot}, _terms(track, game), Hosting(Patience(timeout, timeout)))
+    if played.faults or not played.result:
+        raise MineError(f"in game {game}: {played.faults[0].reason} Try it with mine-arena run.")
+    return played.result["carried_out"] / track.diamonds
+
+
+def _terms(track: Track, game: int) -> Terms:
+    return Terms(track.test_maze(game), game, track.miners, track.minutes, _STEP_DELAY_MS)

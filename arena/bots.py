@@ -1,64 +1,78 @@
-"""A bot that the arena runs: its command, its folder's bot.toml, and its build."""
+"""What a bot is, wherever it plays: a built-in's name, a strategy's file or a command."""
 
 import json
 import os
 import sys
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
-from diamondmine.arena.hosted.bot_process import BotProcess
-from diamondmine.commandline.toml_files import open_toml
+from diamondmine.client.strategy_files import check_strategy
+from diamondmine.commandline.toml_files import VERSION, open_toml
 from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
 
 BOT_FILE = "bot.toml"
+# The first of each is the strongest.
+BUILT_INS: dict[Game, tuple[str, ...]] = {"mine": STRATEGIES, "wumpus": ("hunter",)}
 
-_VERSION = 1
 Word = Annotated[str, msgspec.Meta(pattern="^[^\0]*$")]
+
+_OTHER_GAME = {
+    "mine": "holds a miner, not a hunter; mine-arena run plays it",
+    "wumpus": "holds a hunter, not a miner; mine-arena hunt plays it",
+}
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    name: str
+
+
+@dataclass(frozen=True)
+class StrategyFile:
+    # file.py:Name
+    name: str
+
+
+@dataclass(frozen=True)
+class Command:
+    words: tuple[str, ...]
+    # Whether one process seats all the miners.
+    crew: bool = False
 
 
 @dataclass(frozen=True)
 class Bot:
-    """`wrapper` goes before the command and the build. `strategy` is set by `strategy_bot`."""
-
-    command: tuple[str, ...]
-    crew: bool = False
-    directory: Path | None = None
-    team: str = "bot"
-    build: tuple[str, ...] = ()
-    wrapper: tuple[str, ...] = ()
-    strategy: str | None = None
+    source: BuiltIn | StrategyFile | Command
     game: Game = "mine"
+    directory: Path | None = None
+    build: tuple[str, ...] = ()
 
     @property
     def is_built_in(self) -> bool:
-        return self.strategy in STRATEGIES
+        return isinstance(self.source, BuiltIn)
 
-    def start(self, variables: Mapping[str, str], attended: bool = False) -> BotProcess:
-        return BotProcess(self.command, self.directory, variables, attended, self.wrapper)
+    @property
+    def strategy(self) -> str | None:
+        return None if isinstance(self.source, Command) else self.source.name
 
-
-def strategy_bot(
-    strategy: str, team: str = "bot", directory: Path | None = None, game: Game = "mine"
-) -> Bot:
-    """What plays a strategy, built in or `file.py:Name`, over the network."""
-    return Bot(strategy_command(strategy), True, directory, team, (), (), strategy, game)
-
-
-def strategy_command(strategy: str) -> tuple[str, ...]:
-    return sys.executable, "-P", "-m", "diamondmine.client", "bot", "--strategy", strategy
+    @property
+    def command(self) -> Command:
+        """What plays it over the network."""
+        if isinstance(self.source, Command):
+            return self.source
+        client = sys.executable, "-P", "-m", "diamondmine.client"
+        return Command((*client, "bot", "--strategy", self.source.name), crew=True)
 
 
 class BotFile(msgspec.Struct, frozen=True, kw_only=True):
     """A bot.toml. It has a `command` or a `strategy`."""
 
-    version: int = _VERSION
-    game: Game = "mine"
+    game: Game | None = None
     command: tuple[Word, ...] = ()
     strategy: Word | None = None
     build: tuple[Word, ...] = ()
@@ -66,44 +80,59 @@ class BotFile(msgspec.Struct, frozen=True, kw_only=True):
 
     def text(self) -> str:
         notes = {
-            "version": "",
             "game": '"mine" or "wumpus".',
             "command": "What starts the bot, in this folder. It is words, with no shell.",
             "strategy": "A Strategy or a function, as file.py:Name.",
             "build": "What to run first, such as a compiler.",
             "crew": "true starts the command once for all the miners, not once for each.",
         }
-        lines = []
+        text = f"version = {VERSION}\n"
         for name, note in notes.items():
-            if getattr(self, name) or name in ("build", "crew"):
-                value = json.dumps(getattr(self, name), ensure_ascii=False)
-                lines += [f"\n# {note}"] * bool(note) + [f"{name} = {value}"]
+            if (value := getattr(self, name)) or name in ("build", "crew"):
+                text += f"\n# {note}\n{name} = {json.dumps(value, ensure_ascii=False)}\n"
         # JSON's strings are TOML's, but for this character.
-        return "\n".join(lines).replace("\x7f", r"\u007f") + "\n"
+        return text.replace("\x7f", r"\u007f")
+
+
+def named_bot(word: str, game: Game) -> Bot:
+    """By a built-in's name, file.py:Name or a folder. Raises BadInput."""
+    if word in BUILT_INS[game]:
+        return Bot(BuiltIn(word), game)
+    if word and os.path.isdir(word):
+        return folder_bot(Path(word), game)
+    if ".py:" not in word:
+        raise BadInput(
+            f"no strategy is named {word!r}; use {', '.join(BUILT_INS[game])}, "
+            "file.py:Name or a bot's folder"
+        )
+    check_strategy(word)
+    return Bot(StrategyFile(word), game)
+
+
+def folder_bot(directory: Path, game: Game | None) -> Bot:
+    """Raises BadInput. With no `game`, the bot may be for either."""
+    return described_bot(read_bot_file(directory), directory, game)
+
+
+def described_bot(file: BotFile, directory: Path, game: Game | None) -> Bot:
+    """It is never built in, even if it names a built-in strategy: it is somebody's to run."""
+    if game and file.game and file.game != game:
+        raise BadInput(f"{directory} {_OTHER_GAME[file.game]}")
+    source = StrategyFile(file.strategy) if file.strategy else Command(file.command, file.crew)
+    return Bot(source, game or file.game or "mine", Path(os.path.realpath(directory)), file.build)
 
 
 def read_bot_file(directory: Path) -> BotFile:
     """Raises BadInput."""
     if not os.path.isdir(directory):
-        cure = f"give the folder that holds its {BOT_FILE}"
-        raise BadInput(f"{directory} is not a folder; {cure}")
+        raise BadInput(f"{directory} is not a folder; give the folder that holds its {BOT_FILE}")
     if not os.path.isfile(directory / BOT_FILE):
         cure = 'write one with a line such as command = ["python3", "miner.py"]'
         raise BadInput(f"{directory} has no {BOT_FILE}; {cure}")
     toml = open_toml(directory / BOT_FILE)
-    if isinstance(version := toml.fields.get("version"), int) and version > _VERSION:
-        raise toml.mistake("it is from a newer release of Diamond Mine; upgrade", ["version"])
     file = toml.table(BotFile)
-    if (file.strategy is None) != bool(file.command):
+    if bool(file.strategy) == bool(file.command):
         raise toml.mistake("give it either a command or a strategy")
     if file.strategy not in (None, *STRATEGIES) and ".py:" not in str(file.strategy):
         raise toml.mistake("strategy must be file.py:Name", ["strategy"])
     return file
-
-
-def read_bot(directory: Path, team: str = "bot") -> Bot:
-    """The bot that a folder's bot.toml describes. Raises BadInput."""
-    file, directory = read_bot_file(directory), directory.resolve()
-    if file.strategy:
-        return replace(strategy_bot(file.strategy, team, directory, file.game), build=file.build)
-    return Bot(file.command, file.crew, directory, team, file.build, game=file.game)

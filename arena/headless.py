@@ -1,7 +1,7 @@
 """A mine on the lockstep clock with no sockets: the same rules and strategies as a live game."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 
 from diamondmine.arena.terms import Terms
@@ -9,7 +9,7 @@ from diamondmine.client.asking import Asker
 from diamondmine.client.strategy import MakeStrategy, Strategy
 from diamondmine.client.strategy_files import Mind
 from diamondmine.mazes.maze import Maze
-from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS, STRATEGIES
+from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS
 from diamondmine.protocol.actions import EXIT, Action
 from diamondmine.protocol.annotation import Annotation
 from diamondmine.protocol.errors import BadInput
@@ -21,8 +21,11 @@ from diamondmine.server.games.miner import Miner
 from diamondmine.server.games.names import built_in_name
 from diamondmine.server.games.placement import Starts, check_room
 from diamondmine.server.games.result import result_of
-from diamondmine.server.games.transcript import header_of, pack
+from diamondmine.server.games.transcript import header_of
 from diamondmine.server.games.view import heading_of, view_of
+
+# A strategy, and those of its players who are still in the maze.
+Team = tuple[Asker, list[int]]
 
 
 def set_up(
@@ -67,35 +70,39 @@ def strategy_class(mind: Mind, name: str) -> type[Strategy]:
     return mind
 
 
-def play(mine: Mine, crews: Iterable[tuple[MakeStrategy, Iterable[int]]]) -> MineResult:
-    """Play to the end. Each crew is a strategy and the players that it steers."""
-    minds: dict[int, Asker] = {}
-    for make, players in crews:
-        briefings = {p: mine.briefing(mine.miners[p], 1, "lockstep") for p in players}
-        minds |= dict.fromkeys(briefings, Asker(make, briefings))
-    minds = dict(sorted(minds.items()))
-    while mine.reason is None:
-        actions: dict[int, Action] = {}
-        annotations: dict[int, Annotation] = {}
-        for player, mind in minds.items():
-            actions[player], annotation = mind.ask(player)
-            if annotation is not None:
-                annotations[player] = annotation
-        for player, percept in mine.tick(actions, annotations).items():
-            minds[player].hear(player, actions[player], percept)
-            if actions[player] is EXIT and percept["ok"]:
-                minds.pop(player).part(player)
-    return result_of(mine)
-
-
-def play_teams(
-    teams: Mapping[str, MakeStrategy], terms: Terms, *, record: bool, strategy: str = STRATEGIES[0]
-) -> tuple[MineResult, bytes | None]:
-    """A game and its recording. The players are numbered team by team, as in a hosted game."""
+def set_up_teams(teams: Collection[str], terms: Terms) -> tuple[Mine, list[list[int]]]:
+    """The mine, and each team's players. They are numbered team by team, as in a hosted game."""
     fair_play = terms.fair_play or len(teams) > 1
     names = [team if fair_play else None for team in teams for _ in range(terms.miners)]
     mine = set_up(terms.maze, names, terms.seed, terms.minutes, terms.step_delay_ms, fair_play)
-    begun = start_recording(mine, strategy) if record else None
     players = iter(mine.miners)
-    result = play(mine, [(make, list(islice(players, terms.miners))) for make in teams.values()])
-    return result, pack(*begun) if begun else None
+    return mine, [list(islice(players, terms.miners)) for _ in teams]
+
+
+def team_of(mine: Mine, make: MakeStrategy, players: Iterable[int]) -> Team:
+    briefings = {p: mine.briefing(mine.miners[p], 1, "lockstep") for p in players}
+    return Asker(make, briefings), sorted(briefings)
+
+
+def play(mine: Mine, teams: Iterable[tuple[MakeStrategy, Iterable[int]]]) -> MineResult:
+    return play_on(mine, [team_of(mine, *team) for team in teams])
+
+
+def play_on(mine: Mine, teams: Sequence[Team]) -> MineResult:
+    """The first team is asked first and told last, so if it raises, the others can play on."""
+    while mine.reason is None:
+        actions: dict[int, Action] = {}
+        annotations: dict[int, Annotation] = {}
+        for mind, players in teams:
+            for player in players:
+                actions[player], annotation = mind.ask(player)
+                if annotation is not None:
+                    annotations[player] = annotation
+        percepts = mine.tick(actions, annotations)
+        for mind, players in reversed(teams):
+            for player in players[:]:
+                mind.hear(player, actions[player], percepts[player])
+                if actions[player] is EXIT and percepts[player]["ok"]:
+                    players.remove(player)
+                    mind.part(player)
+    return result_of(mine)

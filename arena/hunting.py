@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from diamondmine.client.bots.hunter import Adviser
-from diamondmine.client.hunter import Hunter, hunt_to_the_end
+from diamondmine.client.hunter import Hunter
+from diamondmine.client.strategy_files import Mind
+from diamondmine.client.watchdog import Stuck
 from diamondmine.mazes.caves import CaveSystem
-from diamondmine.protocol.replies import HuntPercept, Message, Outcome
-from diamondmine.protocol.requests import Again, parse
+from diamondmine.protocol.errors import BadInput
+from diamondmine.protocol.replies import HuntPercept, Message, Outcome, Placement
+from diamondmine.protocol.requests import Again, Look, parse
 from diamondmine.protocol.text import printable
 from diamondmine.server.games.chance import next_seed
 from diamondmine.server.games.wumpus import Hunt
@@ -96,20 +99,40 @@ def play_advised(
     return Adviser(caves).play(percept, act), tuple(actions)
 
 
-def function_hunts(bot: Callable[[Hunter], object], series: Series) -> Iterator[Outcome]:
-    for dealt in series.deals():
-        game = Hunt(series.caves, dealt, series.show_grenades)
-        yield hunt_to_the_end(bot, Hunter(_OneHunt(game)))
+def hunter_function(mind: Mind, name: str) -> Callable[[Hunter], object]:
+    if isinstance(mind, type):
+        raise BadInput(f"{name} steers miners; a hunter is a function of a Hunter")
+    return mind
 
 
-class _OneHunt:
-    def __init__(self, game: Hunt) -> None:
-        self._game, self._left = game, most_actions(game.caves)
+class HuntLink:
+    """A Hunter's link to the rules, with no server. Only in `practice` can it deal again."""
+
+    def __init__(
+        self,
+        caves: CaveSystem,
+        seed: int,
+        show_grenades: bool = False,
+        placement: Placement | None = None,
+        practice: bool = False,
+    ) -> None:
+        self._seed, self._placement, self._practice = seed, placement, practice
+        self._hunt = Hunt(caves, seed, show_grenades, placement=placement)
+        self._left = most_actions(caves)
+        self.actions: tuple[HuntAction, ...] = ()
 
     def exchange(self, request: Message) -> Message:
         self._left -= 1
-        if self._left < -1:
-            raise RuntimeError(f"it {endless(self._game.caves)}")
+        if self._left < -1 and not self._practice:
+            raise Stuck(f"It {endless(self._hunt.caves)}")
         if isinstance(parsed := parse(request), Again):
-            raise RuntimeError("the function plays one hunt, and is called again for the next")
-        return {"ok": True, **self._game.perform(parsed)}
+            if not self._practice:
+                raise RuntimeError("the function plays one hunt, and is called again for the next")
+            if not parsed.same:
+                self._seed, self._placement = next_seed(self._seed), None
+            self._hunt = Hunt(self._hunt.caves, self._seed, placement=self._placement)
+            parsed = Look()
+        percept = self._hunt.perform(parsed)
+        if "tunnel" in request:
+            self.actions += ((request["op"], request["tunnel"]),)
+        return {"ok": True, **percept}

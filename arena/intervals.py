@@ -1,4 +1,4 @@
-"""95% confidence intervals for games that are played in pairs: the same maze and the same seed."""
+"""95% confidence intervals for what games show. Paired games have the same maze and seed."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -6,6 +6,20 @@ from math import cos, dist, pi, sin, sqrt, tan
 from statistics import fmean
 
 Interval = tuple[float, float]
+
+
+def mean_interval(scores: Sequence[float]) -> Interval:
+    """Student's, for the mean of two or more scores from 0 to 1."""
+    low, high = difference_interval(scores, [0] * len(scores)) or (0, 1)
+    return max(0.0, low), min(1.0, high)
+
+
+def rate_interval(won: int, games: int) -> Interval:
+    """Wilson's, for a win rate. It stays sound for few games and near 100%."""
+    z = 1.96
+    middle = won + z * z / 2
+    reach = z * sqrt(won * (games - won) / games + z * z / 4)
+    return max(0.0, middle - reach) / (games + z * z), (middle + reach) / (games + z * z)
 
 
 def difference_interval(ours: Sequence[float], theirs: Sequence[float]) -> Interval | None:

@@ -3,6 +3,7 @@
 from typing import cast
 
 from diamondmine.arena.headless import set_up
+from diamondmine.arena.hunting import HuntLink
 from diamondmine.client.hunter import Hunter
 from diamondmine.client.miner import Miner
 from diamondmine.mazes import Maze, Start, load_caves, read_maze
@@ -10,9 +11,7 @@ from diamondmine.protocol import DEFAULT_MINUTES
 from diamondmine.protocol.actions import FACINGS
 from diamondmine.protocol.errors import BadInput, Refusal
 from diamondmine.protocol.replies import Message, Placement
-from diamondmine.protocol.requests import Act, Again, Move, Toss, action_of, parse
-from diamondmine.server.games.chance import next_seed
-from diamondmine.server.games.wumpus import Hunt
+from diamondmine.protocol.requests import Act, action_of, parse
 
 __all__ = ["PracticeMine", "practice_hunter"]
 
@@ -54,25 +53,7 @@ def practice_hunter(
     caves: str | None = None, *, seed: int = 0, placement: Placement | None = None
 ) -> Hunter:
     """A hunter in bundled caves or a file's. `placement` says where the dangers are."""
-    return Hunter(_PracticeHunt(caves, seed, placement))
-
-
-class _PracticeHunt:
-    def __init__(self, caves: str | None, seed: int, placement: Placement | None) -> None:
-        self._caves, self._seed, self._placement = load_caves(caves), seed, placement
-        self._hunt = Hunt(self._caves, seed, placement=placement)
-
-    def exchange(self, request: Message) -> Message:
-        match parse(request):
-            case Move(tunnel=int(tunnel)):
-                self._hunt.move(tunnel)
-            case Toss(tunnel=tunnel):
-                self._hunt.toss(tunnel)
-            case Again(same=same):
-                if not same:
-                    self._seed, self._placement = next_seed(self._seed), None
-                self._hunt = Hunt(self._caves, self._seed, placement=self._placement)
-        return {"ok": True, **self._hunt.percept()}
+    return Hunter(HuntLink(load_caves(caves), seed, placement=placement, practice=True))
 
 
 def _drawn(picture: str, tools: int) -> Maze:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from diamondmine.commandline.tables import table
 from diamondmine.protocol.replies import MineResult, MinerResult, TeamResult
 from diamondmine.protocol.text import counted, printable
 
@@ -35,27 +36,22 @@ def scoreboard(result: MineResult, maze: str) -> str:
     return "\n".join(map(printable, lines))
 
 
-def _teams(teams: list[TeamResult]) -> Iterator[str]:
-    if not teams:
-        return
-    width = max(len("Team"), *(len(team["team"]) for team in teams))
-    yield f"  Rank  {'Team':<{width}}  Carried out  Mined      Out       Time"
+def _teams(teams: list[TeamResult]) -> list[str]:
+    rows = [("Rank", "Team", "Carried out", "Mined", "Out", "Time")]
     for team in teams:
-        out = f"{team['out']} of {team['miners']}"
-        figures = f"{team['carried_out']:>11,}  {team['mined']:>5,}  {out:>7}"
-        name, time = team["team"], seconds(team["time_ms"])
-        yield f"  {team['rank']:>4}  {name:<{width}}  {figures}  {time:>9}"
-    yield ""
+        hauls = f"{team['carried_out']:,}", f"{team['mined']:,}"
+        out, time = f"{team['out']} of {team['miners']}", seconds(team["time_ms"])
+        rows.append((str(team["rank"]), team["team"], *hauls, out, time))
+    return [*table(rows, {1}, "  "), ""] if teams else []
 
 
 def _miners(miners: list[MinerResult], teams: list[str]) -> Iterator[str]:
     ranks: dict[str | None, int] = {team: rank for rank, team in enumerate(teams)}
     miners = sorted(miners, key=lambda m: (ranks.get(m["team"], len(ranks)), -m["diamonds"]))
-    names = [f"{m['name']} ({m['team']})" if m["team"] in ranks else m["name"] for m in miners]
-    width = max(map(len, ["Miner", *names]))
-    yield f"  {'Miner':<{width}}  Diamonds  Actions"
-    for name, miner in zip(names, miners[:_MOST_ROWS], strict=False):
-        figures = f"{miner['diamonds']:>8,}  {miner['actions']:>7,}"
-        yield f"  {name:<{width}}  {figures}  {miner.get('why', 'Got out.')}"
+    rows = [("Miner", "Diamonds", "Actions", "")]
+    for m in miners[:_MOST_ROWS]:
+        name = f"{m['name']} ({m['team']})" if m["team"] in ranks else m["name"]
+        rows.append((name, f"{m['diamonds']:,}", f"{m['actions']:,}", m.get("why", "Got out.")))
+    yield from table(rows, {0, 3}, "  ")
     if len(miners) > _MOST_ROWS:
         yield f"  and {len(miners) - _MOST_ROWS:,} more; --json has them all"

@@ -34,13 +34,13 @@ def try_recording(data: bytes, folder: Path) -> None:
 
 
 def try_toml(data: bytes, folder: Path) -> None:
-    from diamondmine.arena.bots import read_bot
+    from diamondmine.arena.bots import folder_bot
     from diamondmine.arena.contest.plan import read_plan
     from diamondmine.protocol.errors import BadInput
 
     (folder / "bot.toml").write_bytes(data)
     with suppress(BadInput):
-        read_bot(folder)
+        folder_bot(folder, None)
     read_plan(folder / "bot.toml", lambda _: None)
 
 

@@ -15,7 +15,7 @@ from statistics import fmean, stdev
 from diamondmine.arena.contest.heats import rounds
 from diamondmine.arena.contest.reports.ratings import ratings
 from diamondmine.arena.contest.scores import Merit, mine_score
-from diamondmine.arena.headless import play_teams
+from diamondmine.arena.headless import play, set_up_teams
 from diamondmine.arena.terms import Terms
 from diamondmine.client.bots.crew.mind import Crew
 from diamondmine.client.strategy import MakeStrategy
@@ -36,7 +36,8 @@ LOPSIDED = Maze(
 
 
 def heat(teams: Mapping[str, MakeStrategy], terms: Terms) -> dict[str, Merit]:
-    result, _ = play_teams(teams, terms, record=False)
+    mine, rosters = set_up_teams(teams, terms)
+    result = play(mine, zip(teams.values(), rosters, strict=True))
     return {team: mine_score(terms, result, team, []).merit for team in teams}
 
 

@@ -8,8 +8,8 @@ import time
 from collections.abc import Iterable, Iterator
 from random import Random
 
-from diamondmine.arena.commands.hunt import margin
 from diamondmine.arena.hunting import Series, built_in_hunts
+from diamondmine.arena.intervals import rate_interval
 from diamondmine.mazes import CaveSystem, bundled_caves, generate_caves, load_caves
 from diamondmine.server.games.wumpus import Hunt
 
@@ -44,7 +44,7 @@ def main(games: int = GAMES) -> None:
         began = time.process_time()
         won = wins(hunt.outcome for hunt in built_in_hunts(Series(caves, 1, count)))
         ms = (time.process_time() - began) * 1000 / count
-        interval = "{:.1%}-{:.1%}".format(*margin(won, count))
+        interval = "{:.1%}-{:.1%}".format(*rate_interval(won, count))
         naive = wins(naive_hunts(caves, count)) / count
         print(
             f"{caves.name:<18}{count:>7,}{won / count:>8.1%}{interval:>16}{naive:>8.1%}{ms:>11.1f}"

@@ -13,7 +13,7 @@ from statistics import fmean, stdev
 from unittest.mock import patch
 
 import diamondmine.client
-from diamondmine.arena.headless import play, play_teams, set_up
+from diamondmine.arena.headless import play, set_up, set_up_teams
 from diamondmine.arena.terms import Terms
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.client.strategy import MakeStrategy
@@ -39,7 +39,8 @@ def crew_of(checkout: Path) -> MakeStrategy:
 def heat(teams: dict[str, MakeStrategy], seed: int) -> list[int]:
     """What each team carried out."""
     maze = generate_maze(KINDS[seed % len(KINDS)], 21, 15, seed=seed, diamonds=40)
-    result, _ = play_teams(teams, Terms(maze, seed, miners=3, minutes=2), record=False)
+    mine, rosters = set_up_teams(teams, Terms(maze, seed, miners=3, minutes=2))
+    result = play(mine, zip(teams.values(), rosters, strict=True))
     out = [miner for miner in result["miners"] if miner["state"] == "out"]
     return [sum(miner["diamonds"] for miner in out if miner["team"] == team) for team in teams]
 

@@ -27,6 +27,10 @@ else:
     _POKE = signal.SIGALRM
 
 
+class Stuck(MineError):
+    """A user's code went on for too long."""
+
+
 class _Poked(BaseException):
     pass
 
@@ -59,7 +63,7 @@ class Watchdog:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        """Leaves the block by a MineError when a call is overdue, if this is the main thread."""
+        """Leaves the block by Stuck when a call is overdue, if this is the main thread."""
         if threading.current_thread() is not threading.main_thread():
             yield
             return
@@ -78,7 +82,7 @@ class Watchdog:
             finally:
                 done.set()
         except _Poked:
-            raise MineError(self._verdict) from None
+            raise Stuck(self._verdict) from None
         finally:
             done.set()
             watcher.join()

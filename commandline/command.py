@@ -4,7 +4,7 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from io import TextIOWrapper
 from typing import Any, NoReturn, TypeVar
 
@@ -17,6 +17,7 @@ from diamondmine.protocol.errors import BadInput, MineError, Refusal
 from diamondmine.protocol.text import printable
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+Item = TypeVar("Item")
 
 HELP_OPTIONS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
@@ -66,6 +67,23 @@ def print_json(document: object) -> None:
 
 def warn(text: str) -> None:
     click.echo(printable(text), err=True)
+
+
+def with_progress(items: Iterable[Item], label: str, total: int) -> Iterator[Item]:
+    """Shows a bar while they come, if there is a terminal and a `total`."""
+    if not (total and sys.stderr.isatty()):
+        yield from items
+        return
+    from rich import progress
+    from rich.console import Console
+
+    counts = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    console = Console(stderr=True)
+    # One hung bot can take minutes, and must not be all that the guess rests on.
+    with progress.Progress(
+        label, *counts, "left", console=console, transient=True, speed_estimate_period=3600
+    ) as bar:
+        yield from bar.track(items, total)
 
 
 def _fail(name: str, text: str, status: int) -> NoReturn:

@@ -28,6 +28,14 @@ class _Minutes(click.FloatRange):
         return minutes
 
 
+class _BuiltIn(click.Choice[str]):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if ".py:" in str(value):
+            cure = f"to watch your own, run: mine-arena run --watch --strategy {value}"
+            raise click.UsageError(f"--strategy takes a built-in strategy here; {cure}")
+        return super().convert(value, param, ctx)
+
+
 seed_option = click.option(
     "--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="Fix all randomness."
 )
@@ -58,7 +66,7 @@ def mine_options(
         ),
         click.option(
             "--strategy",
-            type=str if own_strategies else click.Choice(STRATEGIES),
+            type=str if own_strategies else _BuiltIn(STRATEGIES),
             default=STRATEGIES[0],
             show_default=True,
             metavar="NAME",

@@ -13,7 +13,7 @@ from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from subprocess import PIPE
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from diamondmine.commandline.children import Child, cause_of_death, end_with_parent, give_way
 from diamondmine.protocol.errors import MineError
@@ -30,6 +30,10 @@ class WorkerLost(MineError):
     """A job's process died, hung or could not start. The next job gets a new one."""
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 class Pool:
     """Each process starts with its first job. A job and its value must pickle."""
 
@@ -42,6 +46,12 @@ class Pool:
         self._feeders = [threading.Thread(target=self._feed, daemon=True) for _ in range(count)]
         for feeder in self._feeders:
             feeder.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.end()
 
     def submit(self, job: Callable[[], Value]) -> Future[Value]:
         """The future's `cancel` works until the job is done: in mid-job it kills the process."""
@@ -86,8 +96,10 @@ class _Worker:
     """One process. A thread talks to it, since a hung process blocks whoever does."""
 
     def __init__(self, options: list[str]) -> None:
+        # A job that goes through a set must give the same value every time.
+        env = {"PYTHONHASHSEED": "0", **os.environ}
         try:
-            self.process = Child(__name__, *options, stdin=PIPE, stdout=PIPE)
+            self.process = Child(__name__, *options, env=env, stdin=PIPE, stdout=PIPE)
         except OSError as error:
             raise WorkerLost(f"a worker process could not start ({error.strerror})") from None
 

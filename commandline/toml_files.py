@@ -20,6 +20,8 @@ Table = TypeVar("Table", bound=msgspec.Struct)
 # The keys that lead to a value, such as ("entrants", "ada", "command").
 Keys = Sequence[str]
 
+VERSION = 1
+
 _MAX_BYTES = 4 * 2**20
 _SHOWN = 100
 _PATHS = ("directory", "mazes", "caves", "strategy")
@@ -94,12 +96,8 @@ class TomlFile:
         return _refusal(self.path, self.text, text.count("\n", 0, at) + 1 if at else None, cause)
 
 
-def read_toml(path: Path, kind: type[Table]) -> Table:
-    """Raises BadInput. For tables inside the file, or checks of your own, use `open_toml`."""
-    return open_toml(path).table(kind)
-
-
 def open_toml(path: Path) -> TomlFile:
+    """Raises BadInput. Its `version` is checked, and is not among its fields."""
     try:
         with path.open("rb") as file:
             data = file.read(_MAX_BYTES + 1)
@@ -107,7 +105,12 @@ def open_toml(path: Path) -> TomlFile:
         raise BadInput(f"{path}: cannot read it: {error.strerror}") from None
     if len(data) > _MAX_BYTES:
         raise BadInput(f"{path}: it is larger than {_MAX_BYTES >> 20} MiB; is it the right file?")
-    return parse_toml(data, path)
+    toml = parse_toml(data, path)
+    if type(version := toml.fields.pop("version", VERSION)) is not int:
+        raise toml.mistake(f"write version = {VERSION}", ["version"])
+    if version > VERSION:
+        raise toml.mistake("it is from a newer release of Diamond Mine; upgrade", ["version"])
+    return toml
 
 
 def parse_toml(data: bytes, path: Path) -> TomlFile:

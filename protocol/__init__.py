@@ -1,6 +1,6 @@
 """What both ends of a connection agree on: messages, encodings, views and recordings."""
 
-RELEASE = "0.2.0"
+RELEASE = "0.3.0"
 PROTOCOL_VERSION = 1
 RULES_VERSION = 1
 

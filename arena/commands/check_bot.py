@@ -8,12 +8,12 @@ from textwrap import indent
 
 import click
 
-from diamondmine.arena.commands.options import bot_options, chosen_bot, screen_of
+from diamondmine.arena.commands.options import bot_options, chosen_bot, own_hosting
 from diamondmine.arena.course.lessons import LESSONS, Lesson
 from diamondmine.arena.course.skills import Mark, hunter_marks, miner_marks
 from diamondmine.arena.hosted.faults import check_started
-from diamondmine.arena.hosted.game import HostedGame, host_game
-from diamondmine.arena.hosted.runner import Patience
+from diamondmine.arena.hosted.hosting import PlayedMine
+from diamondmine.arena.playing import run_mine
 from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option
 from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.commandline.options import json_option
@@ -56,7 +56,7 @@ def check_bot(
       mine-arena check-bot -- python3 miner.py
       mine-arena check-bot --only tools --watch -- java Miner
     """
-    if not (bot := chosen_bot(command, None, folder, crew)):
+    if not (bot := chosen_bot(command, None, folder, None, crew)):
         raise BadInput("give the bot's command: mine-arena check-bot -- python3 miner.py")
     if (watch or web or record) and not only:
         raise BadInput("--watch and --record are for one mine; choose it with --only")
@@ -64,10 +64,10 @@ def check_bot(
         raise BadInput(f"--only names a mine, and {folder} holds a hunter")
     if record:
         check_writable(record, overwrite=force)
-    patience, mines = Patience(timeout, timeout), list[HostedGame]()
+    how, mines = own_hosting(timeout, debug, watch, web), list[PlayedMine]()
 
-    def play(lesson: Lesson) -> HostedGame:
-        played = host_game([bot], lesson.terms, patience, watch=screen_of(watch, web), debug=debug)
+    def play(lesson: Lesson) -> PlayedMine:
+        played = run_mine({"bot": bot}, lesson.terms, how)
         check_started(played.faults)
         if record and played.recording:
             write_file(record, played.recording(), overwrite=force)
@@ -79,10 +79,10 @@ def check_bot(
         coming = chain([next(coming)], coming)
         # A hunter takes its seat and then acts, with no `ready`.
         if not only and mines[0].result is None and mines[0].conversations:
-            hunts = list(hunter_marks(bot, patience, debug))
+            hunts = list(hunter_marks("bot", bot, how))
             game, coming = ("wumpus", iter(hunts)) if hunts[0].passed else (game, coming)
     else:
-        coming = hunter_marks(bot, patience, debug)
+        coming = hunter_marks("bot", bot, how)
     marks = []
     for mark in coming:
         marks.append(mark)

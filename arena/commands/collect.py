@@ -6,6 +6,7 @@ import click
 
 from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option
 from diamondmine.commandline.options import json_option
+from diamondmine.commandline.tables import table
 from diamondmine.protocol.text import counted, printable
 
 _PATH = click.Path(path_type=Path, readable=False)
@@ -40,13 +41,12 @@ def collect(source: Path, out: Path, max_mb: int, as_json: bool) -> None:
     if as_json:
         return print_json({"entrants": found.entrants, "unclear": found.unclear})
     changed = set(found.changed)
-    width = max((len(entrant["name"]) for entrant in found.entrants), default=0)
-    lines = [
-        f"{source} has {counted(len(found.entrants), 'entrant')} for {out / collecting.CONTEST}:"
+    rows = [
+        (one["name"], one["language"], "new files" if one["name"] in changed else "as before")
+        for one in found.entrants
     ]
-    for entrant in found.entrants:
-        news = "new files" if entrant["name"] in changed else "as before"
-        lines.append(f"  {entrant['name']:<{width}}  {entrant['language']:<10}  {news}")
+    lines = [f"{source} has {counted(len(rows), 'entrant')} for {out / collecting.CONTEST}:"]
+    lines += table(rows, {0, 1, 2}, "  ")
     if found.unclear:
         lines += ["", f"{len(found.unclear)} to look into:"]
         lines += [f"  {one['name']}: {one['why']}" for one in found.unclear]

@@ -1,13 +1,15 @@
 """`mine-arena evaluate`: a strategy's score on the benchmark."""
 
 import sys
+from pathlib import Path
 
 import click
 
 from diamondmine.arena import benchmark
-from diamondmine.arena.commands.options import timeout_option
+from diamondmine.arena.commands.options import chosen_bot, folder_option, is_given, timeout_option
 from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option
 from diamondmine.commandline.options import json_option
+from diamondmine.commandline.tables import table
 from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.text import printable
 
@@ -20,6 +22,7 @@ from diamondmine.protocol.text import printable
     metavar="NAME",
     help=f"{', '.join(STRATEGIES)}, or your own Strategy as file.py:Name.",
 )
+@folder_option
 @click.option(
     "--track",
     "tracks",
@@ -44,6 +47,7 @@ from diamondmine.protocol.text import printable
 @version_option
 def evaluate(
     strategy: str,
+    folder: Path | None,
     tracks: tuple[str, ...],
     games: int,
     jobs: int | None,
@@ -59,19 +63,23 @@ def evaluate(
     Examples:
       mine-arena evaluate --strategy solo
       mine-arena evaluate --strategy mybot.py:Digger --track lone --json
+      mine-arena evaluate --bot mybot --games 20
     """
+    bot = folder and chosen_bot((), strategy if is_given("strategy") else None, folder, "mine")
+    scored, strategy = bot or strategy, str(folder or strategy)
     total, hidden = games * len({*tracks}), not sys.stderr.isatty()
     with click.progressbar(length=total, show_pos=True, file=sys.stderr, hidden=hidden) as bar:
         result = benchmark.evaluate(
-            strategy, tracks=tracks, games=games, jobs=jobs, timeout=timeout, progress=bar.update
+            scored, tracks=tracks, games=games, jobs=jobs, timeout=timeout, progress=bar.update
         )
     if as_json:
         print_json({"strategy": strategy, **result})
         return
     click.echo(f"{printable(strategy)} on {result['benchmark']}, {games:,} games a track\n")
-    click.echo("Track   Score  95% interval")
     rows = [(name, track["score"], track["interval"]) for name, track in result["tracks"].items()]
     if len(rows) > 1:
         rows.append(("Mean", result["score"], result["interval"]))
-    for name, score, (low, high) in rows:
-        click.echo(f"{name:<8}{score:.3f}  {low:.3f} to {high:.3f}")
+    cells = [
+        (name, f"{score:.3f}", f"{low:.3f} to {high:.3f}") for name, score, (low, high) in rows
+    ]
+    click.echo("\n".join(table([("Track", "Score", "95% interval"), *cells], {0, 2})))

@@ -2,17 +2,19 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack, redirect_stdout
-from math import inf, sqrt
+from contextlib import nullcontext, redirect_stdout
 from pathlib import Path
-from typing import cast, get_args
+from typing import get_args
 
 import click
 
+from diamondmine.arena.bots import Bot
 from diamondmine.arena.commands import options
-from diamondmine.arena.hunting import ENDINGS, Series, built_in_hunts, function_hunts, play_advised
-from diamondmine.client import Hunter, play_wumpus
+from diamondmine.arena.hosted.faults import accounts, check_started
+from diamondmine.arena.hunting import ENDINGS, Series, hunter_function, play_advised
+from diamondmine.arena.intervals import rate_interval
+from diamondmine.arena.playing import run_hunts
+from diamondmine.client import play_wumpus
 from diamondmine.client.strategy_files import guarded_strategy
 from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
 from diamondmine.commandline.options import json_option, seed_option
@@ -21,30 +23,6 @@ from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Outcome
 from diamondmine.protocol.text import counted, printable
 from diamondmine.server.tokens import fresh_seed
-
-
-def play_remote_hunts(
-    address: str, series: Series, bot: Callable[[Hunter], object] | None
-) -> list[Outcome]:
-    """The same games over TCP, in a match of its own that others can watch."""
-    results = play_wumpus(
-        bot or (lambda seat: play_advised(series.caves, seat, seat.percept)),
-        address,
-        name=None if bot else "built-in hunter",
-        games=series.games,
-        caves_text=write_caves(series.caves),
-        seed=series.seed,
-        show_grenades=series.show_grenades,
-    )
-    return [cast(Outcome, result["outcome"]) for result in results]
-
-
-def margin(won: int, games: int) -> tuple[float, float]:
-    """Wilson's 95% interval for a win rate, which stays sound for few games and near 100%."""
-    z = 1.96
-    middle = won + z * z / 2
-    reach = z * sqrt(won * (games - won) / games + z * z / 4)
-    return max(0.0, middle - reach) / (games + z * z), (middle + reach) / (games + z * z)
 
 
 @click.command(context_settings=HELP_OPTIONS)
@@ -65,7 +43,7 @@ def margin(won: int, games: int) -> tuple[float, float]:
 )
 @click.option("--show-grenades", is_flag=True, help="Tell the hunter how many grenades are left.")
 @click.option("--server", metavar="HOST[:PORT]", help="Play over TCP, on this server.")
-@click.option("--strategy", metavar="FILE.py:NAME", help="Your function of a Hunter.")
+@click.option("--strategy", metavar="NAME", help="hunter, or your function as file.py:name.")
 @options.folder_option
 @options.debug_option
 @options.timeout_option
@@ -98,49 +76,46 @@ def hunt(
       mine-arena hunt --strategy myhunter.py:hunt --caves caves.txt --json
       mine-arena hunt --server localhost:9000 --games 100
     """
-    if strategy and ".py:" not in strategy:
-        raise BadInput("--strategy is file.py:function; leave it out for the built-in hunter")
-    bot = options.chosen_bot(command, strategy, folder)
-    if bot and server and not strategy:
-        raise BadInput("--server is not for a command: set MINE_HOST, and start the bot yourself")
+    named = strategy or (None if command or folder else "hunter")
+    bot = options.chosen_bot(command, named, folder, "wumpus")
+    assert bot
     seed = fresh_seed() if seed is None else seed
     series = Series(load_caves(caves, warn), seed, games, show_grenades)
-    failed = False
-    if bot and not strategy:
-        from diamondmine.arena.hosted.faults import accounts, check_started
-        from diamondmine.arena.hosted.hunts import host_hunts
-        from diamondmine.arena.hosted.runner import Patience
-
-        played = host_hunts(bot, series, Patience(timeout, timeout), debug=debug)
-        check_started(played.faults)
-        if failed := bool(played.faults):
-            click.echo(f"{accounts(played.faults)}\n", err=True)
-        tally = Counter[str](hunt.outcome for hunt in played.hunts)
+    how, faults = options.own_hosting(timeout, debug), []
+    if server:
+        tally = _play_remotely(server, bot, series, how.patience.action)
     else:
-        tally = _play_here(series, strategy, server, inf if debug else timeout)
+        played = run_hunts("bot", bot, series, how)
+        tally, faults = Counter[str](hunt.outcome for hunt in played.hunts), played.faults
+    if faults:
+        check_started(faults)
+        click.echo(f"{accounts(faults)}\n", err=True)
     if as_json:
         counts = {outcome: tally[outcome] for outcome in (*get_args(Outcome), *tally)}
         print_json({"games": tally.total(), **counts, "seed": seed})
     elif tally:
         _print(tally, f"{printable(series.caves.name or caves)}, seed {seed}")
-    return int(failed)
+    return int(bool(faults))
 
 
-def _play_here(
-    series: Series, strategy: str | None, server: str | None, timeout: float
-) -> Counter[str]:
-    with ExitStack() as stack:
-        # A strategy's prints must not mix with the result.
-        stack.enter_context(redirect_stdout(sys.stderr))
-        mind = stack.enter_context(guarded_strategy(strategy, timeout)) if strategy else None
-        if isinstance(mind, type):
-            raise BadInput(f"{strategy} steers miners; a hunter is a function of a Hunter")
-        if server:
-            return Counter(play_remote_hunts(server, series, mind))
-        outcomes: Iterable[str] = (hunt.outcome for hunt in built_in_hunts(series))
-        return Counter(
-            _with_progress(function_hunts(mind, series) if mind else outcomes, series.games)
+def _play_remotely(address: str, bot: Bot, series: Series, timeout: float) -> Counter[str]:
+    """The same games over TCP, in a match of its own that others can watch."""
+    if bot.directory or not bot.strategy:
+        raise BadInput("--server is not for a command: set MINE_HOST, and start the bot yourself")
+    loaded = nullcontext() if bot.is_built_in else guarded_strategy(bot.strategy, timeout)
+    with redirect_stdout(sys.stderr), loaded as mind:
+        results = play_wumpus(
+            hunter_function(mind, bot.strategy)
+            if mind
+            else lambda seat: play_advised(series.caves, seat, seat.percept),
+            address,
+            name=None if mind else "built-in hunter",
+            games=series.games,
+            caves_text=write_caves(series.caves),
+            seed=series.seed,
+            show_grenades=series.show_grenades,
         )
+    return Counter(str(result["outcome"]) for result in results)
 
 
 def _print(tally: Counter[str], where: str) -> None:
@@ -149,14 +124,5 @@ def _print(tally: Counter[str], where: str) -> None:
     for outcome, label in ENDINGS.items():
         if tally[outcome] or outcome != "gave_up":
             click.echo(f"  {label:<18}{tally[outcome]:>9,}{tally[outcome] / games:>8.1%}")
-    low, high = margin(tally["won"], games)
+    low, high = rate_interval(tally["won"], games)
     click.echo(f"The long-run win rate is {low:.1%} to {high:.1%}, with 95% confidence.")
-
-
-def _with_progress(outcomes: Iterable[str], games: int) -> Iterable[str]:
-    if not sys.stderr.isatty():
-        return outcomes
-    from rich.console import Console
-    from rich.progress import track
-
-    return track(outcomes, "Hunting", games, console=Console(stderr=True), transient=True)

@@ -1,20 +1,17 @@
 """How a command is told which bot to play: a folder, a strategy or a command."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 from click.core import ParameterSource
 
+from diamondmine.arena import bots
+from diamondmine.arena.bots import Bot
+from diamondmine.arena.hosted.building import build_bot
+from diamondmine.arena.hosted.hosting import Hosting, Patience
 from diamondmine.commandline.command import Command
-from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput
-
-if TYPE_CHECKING:
-    from diamondmine.arena.bots import Bot
-    from diamondmine.arena.hosted.spectator import Screen
+from diamondmine.protocol.replies import Game
 
 folder_option = click.option(
     "--bot",
@@ -64,8 +61,10 @@ def bot_options(command: Command) -> Command:
     return command
 
 
-def screen_of(watch: bool, web: bool) -> Screen | None:
-    return "web" if web else "terminal" if watch else None
+def own_hosting(timeout: float, debug: bool, watch: bool = False, web: bool = False) -> Hosting:
+    """For a bot that its author plays."""
+    patience = Patience() if debug else Patience(timeout, timeout)
+    return Hosting(patience, {}, "web" if web else "terminal" if watch else None, debug, True)
 
 
 def is_given(option: str) -> bool:
@@ -73,27 +72,29 @@ def is_given(option: str) -> bool:
 
 
 def chosen_bot(
-    command: tuple[str, ...], strategy: str | None, folder: Path | None, crew: bool = False
+    command: tuple[str, ...],
+    strategy: str | None,
+    folder: Path | None,
+    game: Game | None,
+    crew: bool = False,
 ) -> Bot | None:
-    """The one that was given, built. If its build fails, the account is printed: status 1."""
-    from diamondmine.arena.bots import Bot, read_bot, strategy_bot
-    from diamondmine.arena.hosted.building import build_bot
-    from diamondmine.client.strategy_files import check_strategy, team_name
-
+    """The one that was given, built."""
     choices = {"--bot": folder, "--strategy": strategy, "a command": command}
     if len(given := [name for name, value in choices.items() if value]) > 1:
         raise BadInput(f"give {given[0]} or {given[1]}, not both")
     if crew and not command:
         cure = "in bot.toml, write crew = true" if folder else "--crew -- python3 crew.py"
         raise BadInput(f"--crew is for a bot's command: {cure}")
-    if strategy:
-        if strategy not in STRATEGIES:
-            check_strategy(strategy)
-        return strategy_bot(strategy, team_name(strategy))
-    if not folder:
-        return Bot(command, crew) if command else None
-    bot = read_bot(folder)
-    if fault := build_bot(bot):
+    if command:
+        return Bot(bots.Command(command, crew), game or "mine")
+    if folder:
+        return built(bots.folder_bot(folder, game), "bot")
+    return None if strategy is None else built(bots.named_bot(strategy, game or "mine"), "bot")
+
+
+def built(bot: Bot, who: str) -> Bot:
+    """If its build fails, the account is printed, and the status is 1."""
+    if fault := build_bot(bot, who):
         click.echo(fault.account(), err=True)
         raise click.exceptions.Exit(1)
     return bot

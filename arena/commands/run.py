@@ -1,27 +1,22 @@
-"""`mine-arena run`: one mine, played by a strategy in this process or by a bot's command."""
+"""`mine-arena run`: one mine, played by a strategy or by a bot's command."""
 
-from __future__ import annotations
-
-import sys
-from contextlib import redirect_stdout
-from dataclasses import replace
-from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from diamondmine.arena.commands.options import bot_options, chosen_bot, is_given, screen_of
+from diamondmine.arena.bots import named_bot
+from diamondmine.arena.commands.options import bot_options, built, chosen_bot, is_given, own_hosting
+from diamondmine.arena.hosted.faults import accounts, check_started
+from diamondmine.arena.hosted.hosting import PlayedMine
+from diamondmine.arena.playing import run_mine
 from diamondmine.arena.scoreboard import scoreboard
+from diamondmine.arena.terms import Terms, named_maze
+from diamondmine.client.strategy_files import team_name
 from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
 from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.commandline.options import fair_play_option, json_option, mine_options
-from diamondmine.protocol import STRATEGIES
-from diamondmine.protocol.errors import BadInput
-from diamondmine.protocol.replies import MineResult
-
-if TYPE_CHECKING:
-    from diamondmine.arena.hosted.game import HostedGame
+from diamondmine.server.games.names import unique
+from diamondmine.server.tokens import fresh_seed
 
 _MOST_OUTPUTS = 3
 
@@ -32,7 +27,7 @@ _MOST_OUTPUTS = 3
     "--against",
     multiple=True,
     metavar="NAME",
-    help="A rival team, under fair play: a strategy, or file.py:Name. Give it once for each.",
+    help="A rival team: a strategy, file.py:Name or a bot's folder. Give it once for each.",
 )
 @fair_play_option
 @bot_options
@@ -72,67 +67,35 @@ def run(
       mine-arena run --miners 4 --crew -- java Crew
       mine-arena run --bot mybot --maze braid --against crew --against wall
     """
-    from diamondmine.arena.headless import play_teams
-    from diamondmine.arena.terms import Terms, named_maze
-    from diamondmine.client.bots.catalog import BUILT_IN
-    from diamondmine.client.strategy_files import guarded_strategy
-    from diamondmine.server.games.names import unique
-    from diamondmine.server.tokens import fresh_seed
-
     if record:
         check_writable(record, overwrite=force)
-    own, screen = bool(command or folder), screen_of(watch, web)
-    bot = chosen_bot(command, None if own and not is_given("strategy") else strategy, folder, crew)
+    own = bool(command or folder)
+    named = None if own and not is_given("strategy") else strategy
+    bot = chosen_bot(command, named, folder, "mine", crew)
     assert bot
-    if bot.game != "mine":
-        raise BadInput(f"{folder} holds a hunter; play it with mine-arena hunt --bot")
-    bots = [bot]
-    for name in against:
-        rival = chosen_bot((), name, None)
-        if rival is None:
-            raise BadInput(f"--against takes {', '.join(STRATEGIES)} or file.py:Name")
-        bots.append(replace(rival, team=unique(rival.team, [bot.team for bot in bots])))
+    teams = {"bot" if own else team_name(strategy): bot}
+    for word in against:
+        rival = named_bot(word, "mine")
+        team = unique(team_name(rival.directory.name if rival.directory else word), teams)
+        teams[team] = built(rival, team)
     miners = 1 if own and not is_given("miners") else miners
     seed = fresh_seed() if seed is None else seed
-    terms = Terms(
-        named_maze(maze, seed, miners, warn), seed, miners, minutes, step_delay_ms, fair_play
-    )
-    result: MineResult | None = None
-    mind, failed = None, False
-    if not own:
-        # A strategy's prints must not mix with the result.
-        with (
-            redirect_stdout(sys.stderr),
-            guarded_strategy(strategy, inf if debug else timeout) as mind,
-        ):
-            # A rival's file gets a process of its own, so that it fails alone.
-            if isinstance(mind, type) and not screen and all(b.is_built_in for b in bots[1:]):
-                minds = {rival.team: BUILT_IN[str(rival.strategy)] for rival in bots[1:]}
-                teams = {bot.team: mind, **minds}
-                result, recording = play_teams(teams, terms, record=bool(record), strategy=strategy)
-    if result is None:
-        from diamondmine.arena.hosted.game import host_game
-        from diamondmine.arena.hosted.runner import Patience
-
-        played = host_game(bots, terms, Patience(timeout, timeout), watch=screen, debug=debug)
-        if played.faults or not isinstance(mind, type):
-            _tell(played)
-        result, failed = played.result, bool(played.faults)
-        recording = played.recording() if record and played.recording else None
+    chosen = named_maze(maze, seed, miners, warn)
+    terms = Terms(chosen, seed, miners, minutes, step_delay_ms, fair_play)
+    played = run_mine(teams, terms, own_hosting(timeout, debug, watch, web))
+    _tell(played)
     if as_json:
-        print_json(result)
-    elif result:
-        click.echo(scoreboard(result, terms.maze.name))
-    if record and recording:
-        write_file(record, recording, overwrite=force)
+        print_json(played.result)
+    elif played.result:
+        click.echo(scoreboard(played.result, chosen.name))
+    if record and played.recording:
+        write_file(record, played.recording(), overwrite=force)
     elif record:
         warn(f"The game never began, so {record} was not written.")
-    return int(failed)
+    return int(bool(played.faults))
 
 
-def _tell(played: HostedGame) -> None:
-    from diamondmine.arena.hosted.faults import accounts, check_started
-
+def _tell(played: PlayedMine) -> None:
     check_started(played.faults)
     if played.faults:
         click.echo(f"{accounts(played.faults)}\n", err=True)

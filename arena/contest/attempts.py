@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import astuple
 
 from diamondmine.arena.contest.games import YARDSTICK, ContestGame, digest, mine_parts, task_of
 from diamondmine.arena.contest.plan import Fixture, Plan
@@ -37,10 +38,12 @@ def identify_first_release(games: Iterable[ContestGame], results: Results) -> No
         entrant, conditions = game.entrants[0], game.conditions
         kept = results.games.get(key := game.key(entrant))
         if kept and not kept.task and isinstance(game.terms, Terms) and not game.terms.fair_play:
-            parts = [_FIRST_RELEASE, key, *mine_parts(game.terms), entrant.strategy]
-            if not entrant.is_built_in:
+            bot = entrant.bot
+            parts = [_FIRST_RELEASE, key, *mine_parts(game.terms), bot.strategy]
+            if not bot.is_built_in:
                 files = digest_of(results.inventory(entrant.name)[0])
-                parts += [entrant.command, entrant.build, entrant.crew, files, conditions.wrapper]
+                words, crew = ((), False) if bot.strategy else astuple(bot.command)
+                parts += [words, bot.build, crew, files, conditions.wrapper]
                 parts += [conditions.patience.join, conditions.patience.game]
             if digest(parts) == kept.fingerprint:
                 results.identify(key, _FIRST_RELEASE, game.task)

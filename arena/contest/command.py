@@ -8,6 +8,7 @@ import click
 from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
 from diamondmine.commandline.files import check_writable, make_folder, write_file
 from diamondmine.commandline.options import json_option
+from diamondmine.commandline.pool import cores
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import counted
 
@@ -98,7 +99,7 @@ def contest(
         if feedback:
             make_folder(feedback)
         players = scheduler and stack.enter_context(workers.cluster_workers(scheduler, warn))
-        pool = workers.local_workers(jobs or workers.cores())
+        pool = workers.local_workers(jobs or cores())
         try:
             with Contest(plan, results) as under_way, pool as local:
                 played = under_way.bring_up_to_date(local, players or local, {*again}, retry_faults)

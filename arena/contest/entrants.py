@@ -4,62 +4,37 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import msgspec
+from msgspec import structs
 
-from diamondmine.arena.bots import Bot, Word, read_bot_file, strategy_bot, strategy_command
+from diamondmine.arena.bots import (
+    BUILT_INS,
+    Bot,
+    BotFile,
+    BuiltIn,
+    Word,
+    described_bot,
+    read_bot_file,
+)
 from diamondmine.commandline.toml_files import TomlFile
-from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
 from diamondmine.protocol.text import MAX_LABEL, printable
 
-# The built-in players of each game. The first is the yardstick.
-BUILT_INS: dict[Game, tuple[str, ...]] = {"mine": tuple(STRATEGIES), "wumpus": ("hunter",)}
 
-
-class _Entry(msgspec.Struct):
-    strategy: Word | None = None
-    command: tuple[Word, ...] = ()
+class _Entry(BotFile, frozen=True):
     directory: Word | None = None
-    build: tuple[Word, ...] = ()
-    crew: bool = False
     id: str | int | None = None
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """It has a `strategy` or a `command`, unless its bot.toml has a `problem`."""
-
     name: str
-    directory: Path
-    strategy: str | None = None
-    command: tuple[str, ...] = ()
-    build: tuple[str, ...] = ()
-    crew: bool = False
+    # A bot with a `problem` has only its directory.
+    bot: Bot
     # What the course's site knows it by.
     id: str | None = None
+    # Why it cannot even be built.
     problem: str | None = None
-
-    @property
-    def is_built_in(self) -> bool:
-        return any(self.strategy in names for names in BUILT_INS.values())
-
-    @property
-    def obstacle(self) -> str | None:
-        """Why it cannot even be built."""
-        if self.is_built_in:
-            return None
-        if not os.path.isdir(self.directory):
-            return f"Its directory is missing: {self.directory}"
-        if not os.path.isdir(os.path.join(self.directory, ".")):
-            return f"Its directory cannot be entered; give it the x permission: {self.directory}"
-        return self.problem
-
-    def bot(self, team: str, game: Game) -> Bot:
-        if self.strategy:
-            directory = None if self.is_built_in else self.directory
-            return replace(strategy_bot(self.strategy, team, directory, game), build=self.build)
-        return Bot(self.command, self.crew, self.directory, team, self.build, game=game)
 
 
 def read_entrant(toml: TomlFile, name: str, folder: Path, game: Game) -> Entrant:
@@ -74,26 +49,27 @@ def read_entrant(toml: TomlFile, name: str, folder: Path, game: Game) -> Entrant
     is_described = bool(entry.command) or entry.strategy is not None
     if (entry.command and entry.strategy is not None) or not (is_described or entry.directory):
         raise mistake("give it either a strategy or a command, or a directory with a bot.toml")
-    if entry.strategy not in (None, *BUILT_INS[game]) and ".py:" not in str(entry.strategy):
+    known_as = None if entry.id is None else printable(str(entry.id))
+    if entry.strategy in BUILT_INS[game]:
+        return Entrant(name, Bot(BuiltIn(entry.strategy), game), known_as)
+    if entry.strategy is not None and ".py:" not in entry.strategy:
         raise mistake(f"strategy must be {', '.join(BUILT_INS[game])} or file.py:Name")
     directory = Path(os.path.realpath(folder / (entry.directory or ".")))
-    known_as = None if entry.id is None else printable(str(entry.id))
-    given = entry.strategy, entry.command, entry.build, entry.crew
-    entrant = Entrant(name, directory, *given, known_as)
-    return entrant if is_described else _from_its_folder(entrant, game)
-
-
-def _from_its_folder(entrant: Entrant, game: Game) -> Entrant:
-    """The file is the student's, so a slip in it must not stop the contest."""
+    entrant = Entrant(name, described_bot(entry, directory, game), known_as, _obstacle(directory))
+    if is_described or entrant.problem:
+        return entrant
     try:
-        file = read_bot_file(entrant.directory)
+        file = read_bot_file(directory)
+        more = {"build": entry.build or file.build, "crew": entry.crew or file.crew}
+        return replace(entrant, bot=described_bot(structs.replace(file, **more), directory, game))
     except BadInput as error:
+        # The file is the student's, so a slip in it must not stop the contest.
         return replace(entrant, problem=f"Its bot.toml is of no use: {error}")
-    if file.game != game:
-        cause = f'Its bot.toml is for the game "{file.game}", and this contest is of "{game}".'
-        return replace(entrant, problem=cause)
-    entrant = replace(entrant, build=entrant.build or file.build, crew=entrant.crew or file.crew)
-    if file.strategy in STRATEGIES:
-        # Only the contest's own file enters a built-in strategy as such.
-        return replace(entrant, command=strategy_command(file.strategy), crew=True)
-    return replace(entrant, strategy=file.strategy, command=file.command)
+
+
+def _obstacle(directory: Path) -> str | None:
+    if not os.path.isdir(directory):
+        return f"Its directory is missing: {directory}"
+    if not os.path.isdir(os.path.join(directory, ".")):
+        return f"Its directory cannot be entered; give it the x permission: {directory}"
+    return None

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from diamondmine.arena.bots import Bot
+from diamondmine.arena.bots import Bot, Command
 from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.contest.plan import Plan
 from diamondmine.arena.hosted.faults import Fault
+from diamondmine.arena.hosted.hosting import Hosting, Patience
 from diamondmine.arena.hosted.pythons import with_our_python
-from diamondmine.arena.hosted.runner import Patience
 from diamondmine.arena.hosted.sandbox import Sandbox
 from diamondmine.arena.hunting import Series
 from diamondmine.arena.terms import Terms
@@ -35,25 +35,28 @@ class Conditions:
     build_wrapper: tuple[str, ...]
     sandbox: Sandbox | None
 
-    def bot(self, entrant: Entrant, team: str, *, build: bool = False) -> Bot:
-        bot = entrant.bot(team, self.game)
-        if entrant.is_built_in:
-            return bot
+    def bot(self, entrant: Entrant) -> Bot:
+        bot = entrant.bot
+        if self.sandbox and isinstance(bot.source, Command):
+            bot = replace(bot, source=replace(bot.source, words=with_our_python(bot.source.words)))
+        return replace(bot, build=with_our_python(bot.build)) if self.sandbox else bot
+
+    def wrapper_of(self, bot: Bot, *, build: bool = False) -> tuple[str, ...]:
         wrapper = self.build_wrapper if build else self.wrapper
-        if self.sandbox:
-            bot = replace(
-                bot, command=with_our_python(bot.command), build=with_our_python(bot.build)
-            )
-            command = bot.build if build else bot.command
-            wrapper += self.sandbox.wrapper(entrant.directory, command, build=build)
-        return replace(bot, wrapper=wrapper)
+        if self.sandbox and bot.directory:
+            command = bot.build if build else bot.command.words
+            wrapper += self.sandbox.wrapper(bot.directory, command, build=build)
+        return () if bot.is_built_in else wrapper
+
+    def hosting(self, teams: Mapping[str, Bot]) -> Hosting:
+        return Hosting(self.patience, {team: self.wrapper_of(bot) for team, bot in teams.items()})
 
     def attempt(self, entrant: Entrant, files: str) -> str:
         """It changes with whatever could change how the entrant plays. `files` is their digest."""
-        parts: list[object] = [RELEASE, entrant.strategy]
-        if not entrant.is_built_in:
-            parts += [entrant.command, entrant.build, entrant.crew, files, self.wrapper]
-            parts += [self.patience, self.sandbox and self.sandbox.memory_mb]
+        parts: list[object] = [RELEASE, entrant.bot.source]
+        if not entrant.bot.is_built_in:
+            parts += [entrant.bot.build, files, self.wrapper, self.patience]
+            parts += [self.sandbox and self.sandbox.memory_mb]
         return digest(parts)
 
 

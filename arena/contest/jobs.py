@@ -4,27 +4,24 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from socket import gethostname
 from typing import TypeVar
 
-from diamondmine.arena.bots import strategy_bot
+from diamondmine.arena.bots import Bot, BuiltIn
 from diamondmine.arena.contest import sources
 from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.contest.games import HOUSE_STRATEGY, Conditions, ContestGame
 from diamondmine.arena.contest.likeness import hunt_actions, mine_actions
 from diamondmine.arena.contest.scores import Score, hunt_score, lost_score, mine_score
 from diamondmine.arena.course.skills import Mark, try_skills
-from diamondmine.arena.headless import play_teams
 from diamondmine.arena.hosted.building import build_bot
 from diamondmine.arena.hosted.faults import Fault
-from diamondmine.arena.hosted.game import host_game
-from diamondmine.arena.hosted.hunts import host_hunts
 from diamondmine.arena.hosted.machine import MachineTrouble
-from diamondmine.arena.hunting import Series, built_in_hunts
+from diamondmine.arena.hunting import Series
+from diamondmine.arena.playing import run_hunts, run_mine
 from diamondmine.arena.terms import Terms
-from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.protocol.errors import MineError
-from diamondmine.protocol.replies import MineResult
 from diamondmine.server.games.names import unique
 
 _Value = TypeVar("_Value")
@@ -56,10 +53,11 @@ class Tried:
 def build(conditions: Conditions, entrants: Sequence[Entrant]) -> list[Fault]:
     """The faults of those that could not be built."""
     faults = []
-    for entrant in entrants:
-        bot = conditions.bot(entrant, entrant.name, build=True)
+    for entrant in (entrant for entrant in entrants if entrant.bot.build):
+        bot = conditions.bot(entrant)
+        wrapper, seconds = conditions.wrapper_of(bot, build=True), conditions.build_seconds
         try:
-            fault = _persisting(lambda: build_bot(bot, conditions.build_seconds))  # noqa: B023
+            fault = _persisting(partial(build_bot, bot, entrant.name, wrapper, seconds))
         except MachineTrouble as trouble:
             fault = machine_fault(entrant, trouble)
         faults += [fault] if fault else []
@@ -68,10 +66,10 @@ def build(conditions: Conditions, entrants: Sequence[Entrant]) -> list[Fault]:
 
 def play(game: ContestGame) -> Played:
     present = [entrant for entrant in game.entrants if entrant.name not in game.absent]
-    for entrant in present:
-        if not (entrant.is_built_in or os.path.isdir(entrant.directory)):
+    for directory in (entrant.bot.directory for entrant in present):
+        if directory and not os.path.isdir(directory):
             raise MineError(
-                f"{gethostname()} has no folder {entrant.directory}; "
+                f"{gethostname()} has no folder {directory}; "
                 f"every worker needs the entrants' folders, at the same paths"
             )
     terms = game.terms
@@ -102,12 +100,13 @@ def machine_fault(entrant: Entrant, trouble: Exception) -> Fault:
 
 
 def try_entrant(conditions: Conditions, entrant: Entrant) -> Tried:
-    bot = conditions.bot(entrant, entrant.name)
-    patience = conditions.patience
-    patience = replace(patience, game=_SKILL_SECONDS) if bot.game == "mine" else patience
+    team, bot = entrant.name, conditions.bot(entrant)
+    how = conditions.hosting({team: bot})
+    if bot.game == "mine":
+        how = replace(how, patience=replace(how.patience, game=_SKILL_SECONDS))
     with sources.products_of([entrant], conditions.folder) as products:
         try:
-            return Tried(entrant, _persisting(lambda: try_skills(bot, patience)), products)
+            return Tried(entrant, _persisting(lambda: try_skills(team, bot, how)), products)
         except MachineTrouble:
             return Tried(entrant, None, products)
 
@@ -122,28 +121,17 @@ def _persisting(work: Callable[[], _Value]) -> _Value:
 
 
 def _dig(game: ContestGame, terms: Terms, present: list[Entrant]) -> Played:
-    bots = [game.conditions.bot(entrant, entrant.name or "crew") for entrant in present]
+    teams = {entrant.name or "crew": game.conditions.bot(entrant) for entrant in present}
     for _ in range(game.house):
-        taken = [*(bot.team for bot in bots), *game.absent]
-        bots.append(strategy_bot(HOUSE_STRATEGY, unique("house", taken)))
-    found: list[Fault] = []
-    result: MineResult | None
-    recording: bytes | None
-    if all(bot.is_built_in for bot in bots):
-        teams = {bot.team: BUILT_IN[str(bot.strategy)] for bot in bots}
-        result, recording = play_teams(teams, terms, record=True, strategy=str(bots[0].strategy))
-    else:
-        hosted = host_game(bots, terms, game.conditions.patience)
-        result, found = hosted.result, hosted.faults
-        recording = hosted.recording() if hosted.recording else None
+        teams[unique("house", [*teams, *game.absent])] = Bot(BuiltIn(HOUSE_STRATEGY))
+    played = run_mine(teams, terms, game.conditions.hosting(teams))
+    recording = played.recording() if played.recording else None
     scores = []
-    for bot in bots:
-        own = [fault for fault in found if fault.team == bot.team]
-        scores.append(mine_score(terms, result, bot.team if terms.fair_play else None, own))
-    house = tuple(score.merit for score in scores[len(present) :])
-    kept = {}
-    for entrant, bot, score in zip(present, bots, scores, strict=False):
-        team = bot.team if terms.fair_play else None
+    for name in teams:
+        team, own = name if terms.fair_play else None, [f for f in played.faults if f.team == name]
+        scores.append((team, mine_score(terms, played.result, team, own)))
+    house, kept = tuple(score.merit for _, score in scores[len(present) :]), {}
+    for entrant, (team, score) in zip(present, scores, strict=False):
         actions = mine_actions(recording, team) if recording else None
         notes = replace(score.notes, team=team, house=house, actions=actions)
         kept[entrant.name] = replace(score, notes=notes)
@@ -151,13 +139,9 @@ def _dig(game: ContestGame, terms: Terms, present: list[Entrant]) -> Played:
 
 
 def _hunt(game: ContestGame, series: Series) -> Played:
-    (entrant,), found = game.entrants, []
-    if entrant.is_built_in:
-        hunts = list(built_in_hunts(series))
-    else:
-        bot, patience = game.conditions.bot(entrant, entrant.name), game.conditions.patience
-        hosted = host_hunts(bot, series, patience, most_faults=_MOST_CRASHES)
-        hunts, found = hosted.hunts, hosted.faults
-    score = hunt_score(series, hunts, found)
-    notes = replace(score.notes, actions=hunt_actions(hunts))
-    return Played(game, {entrant.name: replace(score, notes=notes)})
+    team, bot = game.entrants[0].name, game.conditions.bot(game.entrants[0])
+    how = replace(game.conditions.hosting({team: bot}), most_faults=_MOST_CRASHES)
+    played = run_hunts(team, bot, series, how)
+    score = hunt_score(series, played.hunts, played.faults)
+    notes = replace(score.notes, actions=hunt_actions(played.hunts))
+    return Played(game, {team: replace(score, notes=notes)})

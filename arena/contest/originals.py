@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from diamondmine.arena.bots import BUILT_INS, Bot, BuiltIn, described_bot
 from diamondmine.arena.contest import jobs
-from diamondmine.arena.contest.entrants import BUILT_INS, Entrant
+from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.contest.games import ContestGame, digest
 from diamondmine.arena.course.starters import LANGUAGES, starter, starter_file
 from diamondmine.protocol import RELEASE
@@ -37,14 +38,14 @@ def play_original(original: Original) -> tuple[str, str | None] | None:
     """Its key and its actions, unless the machine failed."""
     conditions = replace(original.game.conditions, wrapper=(), build_wrapper=(), sandbox=None)
     with TemporaryDirectory() as folder:
-        entrant = Entrant("original", Path(folder), original.name)
+        entrant = Entrant("original", Bot(BuiltIn(original.name), conditions.game))
         if original.name in LANGUAGES:
             source = starter(original.name, conditions.game)
             Path(folder, source.name).write_bytes(source.read_bytes())
             file = starter_file(original.name, conditions.game)
-            entrant = Entrant("original", Path(folder), None, file.command, file.build)
+            entrant = Entrant("original", described_bot(file, Path(folder), conditions.game))
         # A language that this machine lacks is no entrant's either.
-        if jobs.build(conditions, [entrant] if entrant.build else []):
+        if jobs.build(conditions, [entrant]):
             return original.key, None
         game = replace(
             original.game, entrants=(entrant,), conditions=conditions, house=0, absent={}

@@ -31,8 +31,6 @@ from diamondmine.protocol.text import printable
 from diamondmine.server.games.mine import duration_ms
 from diamondmine.server.games.placement import roomy_maze
 
-VERSION = 1
-
 _Milliseconds = Annotated[int, Meta(gt=0, le=2**31 - 1)]
 # Unless it is given, a game's budget grows with the actions that it can hold.
 _LEAST_BUDGET_MS, _BUDGET_MS_AN_ACTION, _BUDGET_MS_A_HUNT = 30_000, 5, 500
@@ -46,7 +44,6 @@ Fixture = tuple[str, int]
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
-    version: int = VERSION
     game: Game = "mine"
     mazes: Annotated[tuple[Word, ...], Meta(min_length=1)] = ()
     caves: Annotated[tuple[Word, ...], Meta(min_length=1)] = (DEFAULT_CAVES,)
@@ -132,9 +129,9 @@ def read_plan(file: Path, warn: Callable[[str], None]) -> Plan:
         if isinstance(source, Path) and (settings.wrapper or settings.sandbox):
             secrets.add((path := source.resolve()).parent)
             for entrant in entrants:
-                if not entrant.is_built_in and path.is_relative_to(entrant.directory):
+                if entrant.bot.directory and path.is_relative_to(entrant.bot.directory):
                     warn(f"{file}: {entrant.name} can read {name}, which is inside its directory")
-    entered = {entrant.directory for entrant in entrants}
+    entered = {entrant.bot.directory for entrant in entrants}
     if left := [
         n for at, n in never_entered(folder).items() if folder.resolve() / at not in entered
     ]:
@@ -147,8 +144,6 @@ def read_plan(file: Path, warn: Callable[[str], None]) -> Plan:
 
 
 def _settings(toml: TomlFile, folder: Path) -> Settings:
-    if isinstance(version := toml.fields.get("version"), int) and version > VERSION:
-        raise toml.mistake("it is from a newer release of Diamond Mine; upgrade", ["version"])
     settings = toml.table(Settings)
     for game, names in _ONLY_FOR.items():
         for name in names:

@@ -17,15 +17,14 @@ from diamondmine.arena.contest.jobs import Played
 from diamondmine.arena.contest.scores import Notes, Score
 from diamondmine.arena.contest.sources import Inventory
 from diamondmine.arena.course.skills import Mark
+from diamondmine.commandline.databases import lock_folder, open_database
 from diamondmine.commandline.files import write_file
-from diamondmine.protocol.errors import BadInput, MineError
+from diamondmine.protocol.errors import MineError
 from diamondmine.protocol.recording import SUFFIX
 
-VERSION = 2
 DATABASE = "results.sqlite"
 
-_APPLICATION = int.from_bytes(b"DMcr")
-_FIRST = f"""
+_FIRST = """
 CREATE TABLE games (
     entrant TEXT, maze TEXT, seed INTEGER, fingerprint TEXT NOT NULL,
     carried_out INTEGER NOT NULL, out INTEGER NOT NULL, time_ms INTEGER NOT NULL,
@@ -34,7 +33,6 @@ CREATE TABLE games (
 );
 CREATE TABLE files (entrant TEXT PRIMARY KEY, inventory TEXT NOT NULL, playing INTEGER NOT NULL);
 CREATE TABLE reports (digest TEXT PRIMARY KEY);
-PRAGMA application_id = {_APPLICATION};
 """
 _SECOND = """
 ALTER TABLE games ADD COLUMN notes TEXT NOT NULL DEFAULT '{}';
@@ -181,49 +179,17 @@ def _json(value: object) -> str:
 
 @contextmanager
 def open_results(folder: Path) -> Iterator[Results]:
-    path = folder / DATABASE
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInput(f"{folder}: cannot keep the results there: {error.strerror}") from None
-    try:
-        with _locked(folder), closing(sqlite3.connect(path, timeout=60)) as database:
-            _prepare(database, path)
-            yield Results(folder, database)
-    except sqlite3.Error as error:
-        raise MineError(f"{path}: {error}; the games in it are untouched") from None
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """SQLite's lock works on every system and goes with its process. The results stay readable."""
-    with closing(sqlite3.connect(folder / "lock", timeout=0)) as lock:
+    path, busy = folder / DATABASE, MineError(f"{folder}: another run of this contest is under way")
+    with closing(lock_folder(folder, busy)):
+        database = open_database(path, b"DMcr", _MIGRATIONS, "a contest's results")
         try:
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise
-            raise MineError(f"{folder}: another run of this contest is under way") from None
-        yield
-
-
-def _prepare(database: sqlite3.Connection, path: Path) -> None:
-    foreign = BadInput(f"{path}: these are not a contest's results; move it, or use --results")
-    try:
-        (tables,) = database.execute("SELECT count(*) FROM sqlite_master").fetchone()
-    except sqlite3.DatabaseError as error:
-        raise foreign if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB else error from None
-    if tables and database.execute("PRAGMA application_id").fetchone() != (_APPLICATION,):
-        raise foreign
-    (version,) = database.execute("PRAGMA user_version").fetchone()
-    if version > VERSION:
-        raise BadInput(
-            f"{path}: results version {version} is newer than this program, which reads "
-            f"version {VERSION}; upgrade diamond-mine"
-        )
-    if steps := "".join(_MIGRATIONS[version:]):
-        database.executescript(f"BEGIN; {steps} PRAGMA user_version = {VERSION}; COMMIT;")
+            # A teacher may be reading it.
+            database.execute("PRAGMA busy_timeout = 60000")
+            yield Results(folder, database)
+        except sqlite3.Error as error:
+            raise MineError(f"{path}: {error}; the games in it are untouched") from None
+        finally:
+            database.close()
 
 
 def _stem(key: Key, fingerprint: str) -> str:

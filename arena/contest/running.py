@@ -1,14 +1,15 @@
 """Brings a contest's results up to date: builds and plays what is missing or has changed."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import Self, TypeVar
+from typing import Self
 
+from diamondmine.arena.bots import BUILT_INS, Bot, BuiltIn
 from diamondmine.arena.contest import heats, jobs, sources
 from diamondmine.arena.contest.attempts import identify_first_release
-from diamondmine.arena.contest.entrants import BUILT_INS, Entrant
+from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.contest.games import YARDSTICK, ContestGame, conditions_of, task_of
 from diamondmine.arena.contest.likeness import SAMPLE
 from diamondmine.arena.contest.originals import Original, original_names, play_original
@@ -16,9 +17,9 @@ from diamondmine.arena.contest.plan import Plan
 from diamondmine.arena.contest.results import Results
 from diamondmine.arena.contest.workers import Workers
 from diamondmine.arena.hosted.faults import Fault
+from diamondmine.commandline.command import with_progress
 from diamondmine.protocol.text import printable
 
-_Item = TypeVar("_Item")
 # The cure of these is often outside the entrant: a compiler, say.
 _ALWAYS_RETRIED = ("build", "start", "machine")
 
@@ -28,7 +29,8 @@ class Contest:
 
     def __init__(self, plan: Plan, results: Results) -> None:
         self._plan, self._results, self._conditions = plan, results, conditions_of(plan)
-        yardstick = Entrant(YARDSTICK, self._conditions.folder, BUILT_INS[plan.settings.game][0])
+        game = plan.settings.game
+        yardstick = Entrant(YARDSTICK, Bot(BuiltIn(BUILT_INS[game][0]), game))
         self._entrants = {entrant.name: entrant for entrant in (yardstick, *plan.entrants)}
         self._inventories: dict[str, sources.Inventory] = {name: {} for name in self._entrants}
         self._draw = list(self._fixtures())
@@ -67,7 +69,7 @@ class Contest:
                 games.append(game)
             elif is_due or any(is_retried(game, entrant) for entrant in game.entrants):
                 results.keep(jobs.forfeited(game))
-        for played in _with_progress(players(jobs.play, games, jobs.spoilt), "Playing", len(games)):
+        for played in with_progress(players(jobs.play, games, jobs.spoilt), "Playing", len(games)):
             self._note_products(played.products)
             results.keep(played)
         self._try_skills([e for e in self._untried(retried) if e.name not in absent], players)
@@ -76,7 +78,7 @@ class Contest:
 
     def originals(self) -> list[Original]:
         """The games by which a hand-in is known to be one of them."""
-        if all(entrant.is_built_in for entrant in self._plan.entrants):
+        if all(entrant.bot.is_built_in for entrant in self._plan.entrants):
             return []
         sample = islice((g for g in self._draw if g.entrants[0].name == YARDSTICK), SAMPLE)
         names = original_names(self._conditions.game)
@@ -116,32 +118,32 @@ class Contest:
         # Entrants that share a directory are built in turn.
         batches: dict[object, list[Entrant]] = {}
         for entrant in self._entrants.values():
-            if reason := entrant.obstacle:
+            if reason := entrant.problem:
                 absent[entrant.name] = Fault("start", entrant.name, printable(reason))
-            elif entrant.build and entrant.name in names:
-                batches.setdefault(entrant.directory, []).append(entrant)
+            elif entrant.bot.build and entrant.name in names:
+                batches.setdefault(entrant.bot.directory, []).append(entrant)
         built = builders(
             partial(jobs.build, self._conditions),
             [*batches.values()],
             lambda batch, trouble: [jobs.machine_fault(entrant, trouble) for entrant in batch],
         )
-        for found in _with_progress(built, "Building", len(batches)):
+        for found in with_progress(built, "Building", len(batches)):
             absent |= {fault.who: fault for fault in found}
         for entrant in self._entrants.values():
-            if entrant.directory in batches:
+            if entrant.bot.directory in batches:
                 self._take_stock(entrant, sources.after_a_build, playing=True)
         return absent
 
     def _untried(self, retried: Set[str]) -> Iterator[Entrant]:
         for entrant in self._plan.entrants if self._plan.settings.skills else ():
             has_marks = self._results.skills(entrant.name, self._attempt(entrant))
-            if entrant.strategy != "hunter" and (entrant.name in retried or not has_marks):
+            if entrant.bot.strategy != "hunter" and (entrant.name in retried or not has_marks):
                 yield entrant
 
     def _try_skills(self, entrants: list[Entrant], players: Workers) -> None:
         work = partial(jobs.try_entrant, self._conditions)
         trials = players(work, entrants, lambda entrant, _: jobs.Tried(entrant, None))
-        for tried in _with_progress(trials, "Trying skills", len(entrants)):
+        for tried in with_progress(trials, "Trying skills", len(entrants)):
             self._note_products(tried.products)
             if tried.marks:
                 self._results.keep_skills(
@@ -151,13 +153,13 @@ class Contest:
     def _play_originals(self, local: Workers) -> None:
         due = [one for one in self.originals() if one.key not in self._results.originals]
         played = local(play_original, due, lambda *_: None)
-        for key, actions in filter(None, _with_progress(played, "Comparing", len(due))):
+        for key, actions in filter(None, with_progress(played, "Comparing", len(due))):
             self._results.keep_original(key, actions)
 
     def _note_products(self, paths: Set[str]) -> None:
         """Before the game is kept, so that a kill cannot make them a person's."""
         for name, entrant in self._entrants.items() if paths else ():
-            if not entrant.is_built_in and (products := sources.names_of(entrant, paths)):
+            if products := sources.names_of(entrant.bot, paths):
                 self._inventories[name] = sources.with_products(self._inventories[name], products)
                 self._results.keep_inventory(name, self._inventories[name], playing=True)
 
@@ -167,30 +169,7 @@ class Contest:
         since: Callable[[sources.Inventory, dict[str, str]], sources.Inventory],
         playing: bool,
     ) -> None:
-        if not entrant.is_built_in:
-            files = sources.scan(entrant, self._conditions.folder)
+        if not entrant.bot.is_built_in:
+            files = sources.scan(entrant.bot, self._conditions.folder)
             self._inventories[entrant.name] = since(self._inventories[entrant.name], files)
             self._results.keep_inventory(entrant.name, self._inventories[entrant.name], playing)
-
-
-def _with_progress(items: Iterable[_Item], label: str, total: int) -> Iterator[_Item]:
-    from rich import progress
-    from rich.console import Console
-
-    console = Console(stderr=True)
-    with progress.Progress(
-        label,
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-        "left",
-        console=console,
-        transient=True,
-        # One hung bot can take minutes, and must not be all that the guess rests on.
-        speed_estimate_period=3600,
-        disable=not (total and console.is_terminal),
-    ) as bar:
-        task = bar.add_task(label, total=total)
-        for item in items:
-            yield item
-            bar.advance(task)

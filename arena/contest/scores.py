@@ -10,7 +10,7 @@ from diamondmine.protocol.replies import MineResult
 from diamondmine.server.games.mine import duration_ms
 
 # Where these cut a game off depends on the machine, so nothing of that game counts.
-_FORFEITS = ("budget", "flood")
+_FORFEITS = ("budget", "flood", "hang")
 _TRANSCRIPTS, _LONGEST_TRANSCRIPT = 5, 60
 
 # Carried out, miners out, and minus the time: more is better.
@@ -65,7 +65,7 @@ def mine_score(
     countdown = duration_ms(terms.minutes)
     score = Score(0, 0, countdown, 0)
     miners = [m for m in result["miners"] if team in (None, m["team"])] if result else []
-    if result and miners and not _is_forfeit(found):
+    if result and miners and not any(fault.kind in _FORFEITS for fault in found):
         out = [miner["diamonds"] for miner in miners if miner["state"] == "out"]
         times = (entry["time_ms"] for entry in result["teams"] if entry["team"] == team)
         time_ms = next(times, result["elapsed_ms"]) if len(out) == terms.miners else countdown
@@ -75,7 +75,8 @@ def mine_score(
 
 
 def hunt_score(series: Series, hunts: Sequence[PlayedHunt], found: Sequence[Fault]) -> Score:
-    hunts = [] if _is_forfeit(found) else hunts
+    # A hunter that "hangs" went round in circles, which loses only that hunt.
+    hunts = [] if any(fault.kind in ("budget", "flood") for fault in found) else hunts
     wins = [hunt.outcome == "won" for hunt in hunts] + [False] * (series.games - len(hunts))
     lost = [hunt for hunt in hunts if hunt.outcome != "won"]
     shown = [hunt for hunt in lost if 0 < len(hunt.actions) <= _LONGEST_TRANSCRIPT][:_TRANSCRIPTS]
@@ -88,10 +89,6 @@ def lost_score(terms: Terms | Series, fault: Fault) -> Score:
     if isinstance(terms, Series):
         return hunt_score(terms, [], [fault])
     return mine_score(terms, None, None, [fault])
-
-
-def _is_forfeit(found: Sequence[Fault]) -> bool:
-    return any(fault.kind in _FORFEITS for fault in found)
 
 
 def _with_faults(score: Score, found: Sequence[Fault]) -> Score:

@@ -6,11 +6,12 @@ its games, or that a build rewrites, is a product, until someone changes it betw
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from diamondmine.arena.bots import Bot
 from diamondmine.arena.contest.entrants import Entrant
 
 _MOST_BYTES = 64 * 2**20
@@ -26,27 +27,26 @@ class Seen:
 Inventory = dict[str, Seen]
 
 
-def scan(entrant: Entrant, contest_folder: Path) -> dict[str, str]:
+def scan(bot: Bot, contest_folder: Path) -> dict[str, str]:
     """The digest of each file in its directory, and of each that its commands name."""
     digests = {}
-    for path in _paths(entrant, contest_folder):
+    for path in _paths(bot, contest_folder):
         with suppress(OSError):
             if path.is_file() and path.suffix != ".log":
                 size = path.stat().st_size
                 with path.open("rb") as file:
                     digest = hashlib.sha256(file.read(min(size, _MOST_BYTES)))
                 digest.update(b"%d" % size if size > _MOST_BYTES else b"")
-                digests[_name(entrant, path)] = digest.hexdigest()
+                digests[_name(bot, path)] = digest.hexdigest()
     return digests
 
 
 @contextmanager
-def products_of(entrants: Iterable[Entrant], contest_folder: Path) -> Iterator[set[str]]:
+def products_of(entrants: Sequence[Entrant], contest_folder: Path) -> Iterator[set[str]]:
     """After the block, the set has the paths of the files that turned up in it."""
-    hosted = [entrant for entrant in entrants if not entrant.is_built_in]
 
     def files() -> set[str]:
-        paths = (path for entrant in hosted for path in _paths(entrant, contest_folder))
+        paths = (path for entrant in entrants for path in _paths(entrant.bot, contest_folder))
         return {str(path) for path in paths if os.path.lexists(path)}
 
     before, products = files(), set[str]()
@@ -54,21 +54,21 @@ def products_of(entrants: Iterable[Entrant], contest_folder: Path) -> Iterator[s
     products |= files() - before
 
 
-def names_of(entrant: Entrant, paths: Iterable[str]) -> set[str]:
-    """As its inventory has them."""
-    inside = (path for path in map(Path, paths) if path.is_relative_to(entrant.directory))
-    return {_name(entrant, path) for path in inside}
+def names_of(bot: Bot, paths: Iterable[str]) -> set[str]:
+    """Those in its directory, as its inventory has them."""
+    return {_name(bot, path) for path in map(Path, paths) if bot.directory in path.parents}
 
 
-def _name(entrant: Entrant, path: Path) -> str:
-    directory = entrant.directory
-    return ascii(str(path.relative_to(directory) if path.is_relative_to(directory) else path))
+def _name(bot: Bot, path: Path) -> str:
+    is_inside = bot.directory in path.parents
+    return ascii(str(path.relative_to(str(bot.directory)) if is_inside else path))
 
 
-def _paths(entrant: Entrant, contest_folder: Path) -> Iterator[Path]:
-    directory = entrant.directory
-    words = [*entrant.command, *entrant.build, (entrant.strategy or "").rpartition(":")[0]]
-    yield from (directory / word for word in words)
+def _paths(bot: Bot, contest_folder: Path) -> Iterator[Path]:
+    if (directory := bot.directory) is None:
+        return
+    named = [bot.strategy.rpartition(":")[0]] if bot.strategy else bot.command.words
+    yield from (directory / word for word in (*named, *bot.build))
     # That folder holds the contest itself, and everyone else's files.
     if not contest_folder.is_relative_to(directory):
         with suppress(RecursionError):

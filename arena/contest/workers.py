@@ -1,7 +1,6 @@
 """Where a contest's work is done: in processes on this machine, or on a Dask cluster."""
 
 import logging
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import as_completed
 from contextlib import contextmanager
@@ -29,14 +28,8 @@ class Workers(Protocol):
         """What `work` gives for each job, as they end. `lost` is for one whose workers die."""
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @contextmanager
 def local_workers(count: int) -> Iterator[Workers]:
-    pool = Pool(count)
-
     def do(
         work: Callable[[Job], Done], jobs: Sequence[Job], lost: Callable[[Job, Exception], Done]
     ) -> Iterator[Done]:
@@ -52,10 +45,8 @@ def local_workers(count: int) -> Iterator[Workers]:
                     if is_last_try:
                         yield lost(job, error)
 
-    try:
+    with Pool(count) as pool:
         yield do
-    finally:
-        pool.end()
 
 
 @contextmanager

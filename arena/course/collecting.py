@@ -138,7 +138,7 @@ class _Collector:
             try:
                 file = read_bot_file(folder)
                 language, why = language_of(file), None
-                self._games[file.game] += 1
+                self._games[file.game or "mine"] += 1
             except BadInput as error:
                 why = str(error)
         if why and not entry.keys() & {"command", "strategy"}:

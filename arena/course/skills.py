@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from diamondmine.arena.bots import Bot
 from diamondmine.arena.course.lessons import ARROWS, HUNT_LESSONS, LESSONS, Lesson
+from diamondmine.arena.hosted.conversations import Conversation
 from diamondmine.arena.hosted.faults import accounts, quoted
-from diamondmine.arena.hosted.game import HostedGame, host_game
-from diamondmine.arena.hosted.hunts import host_hunts
-from diamondmine.arena.hosted.runner import Patience
+from diamondmine.arena.hosted.hosting import Hosting, PlayedMine
 from diamondmine.arena.hunting import Series
+from diamondmine.arena.playing import run_hunts, run_mine
 from diamondmine.mazes import load_caves
 from diamondmine.protocol.replies import MineResult
 from diamondmine.protocol.text import counted
@@ -30,13 +30,13 @@ class Mark:
     account: str | None = None
 
 
-def try_skills(bot: Bot, patience: Patience) -> list[Mark]:
+def try_skills(team: str, bot: Bot, how: Hosting) -> list[Mark]:
     if bot.game == "wumpus":
-        return list(hunter_marks(bot, patience))
-    return list(miner_marks(lambda lesson: host_game([bot], lesson.terms, patience)))
+        return list(hunter_marks(team, bot, how))
+    return list(miner_marks(lambda lesson: run_mine({team: bot}, lesson.terms, how)))
 
 
-def miner_marks(play: Callable[[Lesson], HostedGame], only: str | None = None) -> Iterator[Mark]:
+def miner_marks(play: Callable[[Lesson], PlayedMine], only: str | None = None) -> Iterator[Mark]:
     hopeless = False
     for lesson in (lesson for lesson in LESSONS if only in (None, lesson.name)):
         if hopeless:
@@ -48,9 +48,9 @@ def miner_marks(play: Callable[[Lesson], HostedGame], only: str | None = None) -
         yield _mark(lesson, played)
 
 
-def hunter_marks(bot: Bot, patience: Patience, debug: bool = False) -> Iterator[Mark]:
+def hunter_marks(team: str, bot: Bot, how: Hosting) -> Iterator[Mark]:
     series = Series(load_caves(), 1, max(lesson.hunts for lesson in HUNT_LESSONS))
-    played = host_hunts(bot, series, patience, debug=debug)
+    played = run_hunts(team, bot, series, how)
     finished = [hunt for hunt in played.hunts if hunt.outcome != "gave_up"]
     broken = False
     for lesson in HUNT_LESSONS:
@@ -72,7 +72,7 @@ def hunter_marks(bot: Bot, patience: Patience, debug: bool = False) -> Iterator[
             yield Mark(*label, False, problem, account)
 
 
-def _mark(lesson: Lesson, played: HostedGame) -> Mark:
+def _mark(lesson: Lesson, played: PlayedMine) -> Mark:
     label, result = (lesson.name, lesson.task, lesson.basic), played.result
     if played.faults or result is None:
         return Mark(*label, False, played.faults[0].reason, accounts(played.faults))
@@ -82,7 +82,7 @@ def _mark(lesson: Lesson, played: HostedGame) -> Mark:
     problem = miner.get("why") or (
         f"It carried out {counted(result['carried_out'], 'diamond')}, and needs {lesson.diamonds}."
     )
-    conversation = played.conversations[miner["player"]]
+    conversation = played.conversations.get(miner["player"]) or Conversation()
     lines = [problem]
     lines += [
         f"It was refused {count:,} times with: {message}"
@@ -99,7 +99,7 @@ def _mark(lesson: Lesson, played: HostedGame) -> Mark:
     return Mark(*label, False, problem, "\n".join(lines))
 
 
-def _drawn(played: HostedGame, result: MineResult) -> tuple[str, ...]:
+def _drawn(played: PlayedMine, result: MineResult) -> tuple[str, ...]:
     arrows = {facing: arrow for arrow, facing in ARROWS.items()}
     grid = [list(row) for row in played.rows]
     for miner in result["miners"]:

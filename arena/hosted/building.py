@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Sequence
 
 from diamondmine.arena.bots import Bot
 from diamondmine.arena.hosted.bot_process import BotProcess
@@ -12,14 +13,16 @@ from diamondmine.arena.hosted.machine import SleepWatch, blaming_the_machine, ch
 BUILD_SECONDS = 300
 
 
-def build_bot(bot: Bot, seconds: float = BUILD_SECONDS) -> Fault | None:
+def build_bot(
+    bot: Bot, who: str, wrapper: Sequence[str] = (), seconds: float = BUILD_SECONDS
+) -> Fault | None:
     """Why it could not be built, if so. Raises MachineTrouble."""
     if not bot.build:
         return None
     deadline = time.monotonic() + seconds
     sleep_watch = SleepWatch()
     with blaming_the_machine(), held_interrupts() as check_interrupts:
-        process = BotProcess(_for_this_system(bot.build), bot.directory, {}, wrapper=bot.wrapper)
+        process = BotProcess(_for_this_system(bot.build), bot.directory, {}, wrapper=wrapper)
         try:
             while not (process.has_ended or process.floods) and time.monotonic() < deadline:
                 check_interrupts()
@@ -36,7 +39,7 @@ def build_bot(bot: Bot, seconds: float = BUILD_SECONDS) -> Fault | None:
         return None
     else:
         ending = process.ending.replace("crashed", "failed")
-    fault = Fault("build", bot.team, f"Its build {ending}.", output=last_lines(process.output))
+    fault = Fault("build", who, f"Its build {ending}.", output=last_lines(process.output))
     check_machine([fault], sleep_watch, [bot.directory])
     return fault
 

@@ -6,7 +6,6 @@ from typing import Literal
 
 from diamondmine.arena.hosted.bot_process import FLOOD_BYTES, BotProcess
 from diamondmine.arena.hosted.conversations import Conversation
-from diamondmine.arena.hosted.ports import BotPort
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.framing import JSON_LINES
 from diamondmine.protocol.text import counted, printable
@@ -14,8 +13,18 @@ from diamondmine.protocol.text import counted, printable
 Kind = Literal[
     "build", "start", "crash", "join", "hang", "drop", "nonsense", "flood", "budget", "machine"
 ]
+# How far a process has come.
+Stage = Literal["unconnected", "connected", "seated", "playing", "hunting", "finished"]
 
 _OUTPUT_LINES = 20
+_WHEN = {
+    "unconnected": "before it connected",
+    "connected": "before it joined the match",
+    "seated": "before the game began",
+    "playing": "while its miner was still in the maze",
+    "hunting": "in the middle of a hunt",
+    "finished": "after its game",
+}
 
 
 @dataclass(frozen=True)
@@ -68,22 +77,10 @@ def last_lines(output: str) -> tuple[str, ...]:
     return tuple(printable(line[:1000].expandtabs(4), 200) for line in lines)
 
 
-def ended(process: BotProcess, port: BotPort, conversation: Conversation | None) -> str:
-    if not port.conversations:
-        when = "before it joined the match" if conversation else "before it connected"
-    elif port.match.game == "wumpus":
-        when = "in the middle of a hunt"
-    elif port.match.state == "waiting":
-        when = "before the game began"
-    else:
-        when = "while its miner was still in the maze"
-    return ended_at(process, when, conversation)
-
-
-def ended_at(process: BotProcess, when: str, conversation: Conversation | None) -> str:
+def ended(process: BotProcess, stage: Stage, conversation: Conversation | None) -> str:
     if process.status is None:
         return f"It {process.ending}."
-    return f"It {process.ending} {when}.{clue(conversation)}"
+    return f"It {process.ending} {_WHEN[stage]}.{clue(conversation)}"
 
 
 def not_ready(conversation: Conversation | None, taken: int, seats: int, seconds: float) -> str:
@@ -120,9 +117,8 @@ def flooded() -> str:
     return f"It printed more than {FLOOD_BYTES // 2**20} MiB. Print less."
 
 
-def over_budget(seconds: float, awaited: bool, conversation: Conversation | None) -> str:
-    cause = clue(conversation) or (" The game was waiting for its next action." if awaited else "")
-    return f"It hung or was too slow: the game had waited {seconds:g} s for it.{cause}"
+def over_budget(seconds: float, conversation: Conversation | None) -> str:
+    return f"It was too slow: the game had waited {seconds:g} s for it in all.{clue(conversation)}"
 
 
 def clue(conversation: Conversation | None) -> str:

@@ -1,23 +1,22 @@
 """One mine played by bots that are commands: starts their processes, plays, and ends them all."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from math import inf
 
 from diamondmine.arena.bots import Bot
-from diamondmine.arena.hosted.conversations import Conversation
 from diamondmine.arena.hosted.faults import Fault, last_lines
+from diamondmine.arena.hosted.hosting import Hosting, Patience, PlayedMine
 from diamondmine.arena.hosted.loopback import FAREWELL_SECONDS, MATCH, Loopback, loopback
 from diamondmine.arena.hosted.machine import MachineTrouble, check_machine
 from diamondmine.arena.hosted.mine_port import MinePort
 from diamondmine.arena.hosted.referee import MineRunner, Referee
-from diamondmine.arena.hosted.runner import Patience, end_all
-from diamondmine.arena.hosted.spectator import Screen, Spectator
+from diamondmine.arena.hosted.runner import Runner, end_all, seat_variables, start
+from diamondmine.arena.hosted.spectator import Spectator
 from diamondmine.arena.terms import Terms
 from diamondmine.protocol.errors import MineError
-from diamondmine.protocol.replies import MineResult
 from diamondmine.server.games.transcript import pack
 from diamondmine.server.matches.mine.match import MineMatch
 from diamondmine.server.matches.mine.settings import MineSettings, Party
@@ -27,51 +26,27 @@ from diamondmine.server.tokens import new_secret
 _FOR_BUILT_IN = Patience(120, 120)
 
 
-@dataclass(frozen=True)
-class HostedGame:
-    """`result` and `recording` are None if the game never began."""
-
-    result: MineResult | None
-    recording: Callable[[], bytes] | None
-    faults: list[Fault]
-    # The end of what each process without a fault printed, by its miner's name.
-    outputs: dict[str, tuple[str, ...]]
-    # Each player's conversation.
-    conversations: dict[int, Conversation]
-    # The maze as it was left.
-    rows: list[str]
-
-
-def host_game(
-    bots: Sequence[Bot],
-    terms: Terms,
-    patience: Patience,
-    *,
-    watch: Screen | None = None,
-    debug: bool = False,
-) -> HostedGame:
-    """Each bot is a team. One that fails is taken out alone. Raises MachineTrouble."""
-    lineup = tuple(Party(bot.team, terms.miners, new_secret()) for bot in bots)
+def host_game(teams: Mapping[str, Bot], terms: Terms, how: Hosting) -> PlayedMine:
+    lineup = tuple(Party(team, terms.miners, new_secret()) for team in teams)
     with loopback() as server, ExitStack() as stack:
         match = MineMatch(server.lobby.facilities, MATCH, "Arena", None, _settings(terms, lineup))
         server.host(match)
-        spectator = Spectator(server, match, watch) if watch else None
+        spectator = Spectator(server, match, how.watch) if how.watch else None
         if spectator:
             stack.callback(spectator.end)
             server.serve_while(lambda: spectator.is_coming)
         referee = Referee(match)
         runners = referee.runners
         stack.callback(end_all, runners)
-        attended = debug and not (spectator and spectator.has_terminal)
-        for bot, party in zip(bots, lineup, strict=True):
-            own = Patience() if debug else _FOR_BUILT_IN if bot.is_built_in else patience
+        own = replace(how, debug=False) if spectator and spectator.has_terminal else how
+        for bot, party in zip(teams.values(), lineup, strict=True):
             # One after another: the first process is always the first player, and a slow start
             # is not made slower by the others.
-            for _ in range(1 if bot.crew else terms.miners):
-                if bot.team not in referee.absent:
-                    runners.append(_start(server, match, bot, party, own, attended))
+            for _ in range(1 if bot.command.crew else terms.miners):
+                if party.team not in referee.absent:
+                    runners.append(_start(server, match, bot, party, own))
                     server.serve_while(referee.awaits_newcomer)
-                    _name(runners[-1], len(bots) > 1)
+                    _name(runners[-1], len(teams) > 1)
 
         def plays() -> bool:
             if spectator:
@@ -87,15 +62,16 @@ def host_game(
             )
         end_all(runners)
         found = [runner.fault for runner in runners if runner.fault]
-        check_machine([] if debug else found, server.sleep_watch, [bot.directory for bot in bots])
+        folders = [bot.directory for bot in teams.values()]
+        check_machine([] if how.debug else found, server.sleep_watch, folders)
         for fault in found:
-            if any(bot.is_built_in and bot.team == fault.team for bot in bots):
+            if teams[fault.team].is_built_in:
                 raise MachineTrouble(f"a built-in team failed. {fault.reason}")
-        hosted = _hosted(match, runners, found)
+        played = _played(match, [r for r in runners if not teams[r.team].is_built_in], found)
         if spectator and match.state == "over":
             stay = inf if spectator.has_screen else FAREWELL_SECONDS
             server.serve_while(lambda: not spectator.has_left, stay)
-        return hosted
+        return played
 
 
 def _settings(terms: Terms, lineup: tuple[Party, ...]) -> MineSettings:
@@ -113,15 +89,13 @@ def _settings(terms: Terms, lineup: tuple[Party, ...]) -> MineSettings:
     )
 
 
-def _start(
-    server: Loopback, match: MineMatch, bot: Bot, party: Party, patience: Patience, attended: bool
-) -> MineRunner:
-    port = MinePort(server.lobby, match, bot.crew)
-    seats = party.miners if bot.crew else 1
-    variables = server.variables(port, party.key or "")
-    variables |= {"MINE_TEAM": bot.team, "MINE_MINERS": str(seats)}
-    name = "The crew" if bot.crew else "The bot"
-    return MineRunner(bot.start(variables, attended), port, patience, bot.team, name, seats=seats)
+def _start(server: Loopback, match: MineMatch, bot: Bot, party: Party, how: Hosting) -> MineRunner:
+    port, team = MinePort(server.lobby, match, bot.command.crew), party.team
+    name, seats = ("The team", party.miners) if port.crew else ("The bot", 1)
+    number = server.open(port.listener)
+    variables = seat_variables(number, MATCH, party.key or "", team=team, miners=seats)
+    patience = _FOR_BUILT_IN if bot.is_built_in else how.patience
+    return Runner(start(team, bot, variables, how), port, patience, team, name, seats)
 
 
 def _name(runner: MineRunner, has_rivals: bool) -> None:
@@ -133,20 +107,10 @@ def _name(runner: MineRunner, has_rivals: bool) -> None:
     runner.fault = runner.fault and replace(runner.fault, who=runner.name)
 
 
-def _hosted(match: MineMatch, runners: list[MineRunner], found: list[Fault]) -> HostedGame:
-    played = match.recorder.finished
-    recording = None
-    if played and played.journal is not None:
-        recording = partial(pack, played.header, played.journal)
-    return HostedGame(
-        match.result,
-        recording,
-        found,
-        {
-            r.name: last_lines(r.process.output)
-            for r in runners
-            if not (r.fault or r.patience is _FOR_BUILT_IN)
-        },
-        {player: talk for r in runners for player, talk in r.port.conversations.items()},
-        match.mine.rows(),
-    )
+def _played(match: MineMatch, runners: list[MineRunner], found: list[Fault]) -> PlayedMine:
+    finished, recording = match.recorder.finished, None
+    if finished and finished.journal is not None:
+        recording = partial(pack, finished.header, finished.journal)
+    outputs = {r.name: last_lines(r.process.output) for r in runners if not r.fault}
+    conversations = {p: talk for r in runners for p, talk in r.port.conversations.items()}
+    return PlayedMine(match.result, recording, found, match.mine.rows(), outputs, conversations)

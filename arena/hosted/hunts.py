@@ -1,15 +1,15 @@
 """A series of hunts played by a bot that is a command. Only its first go at each deal counts."""
 
 import time
-from dataclasses import dataclass
 
 from diamondmine.arena.bots import Bot
 from diamondmine.arena.hosted import faults
-from diamondmine.arena.hosted.faults import Fault, last_lines
+from diamondmine.arena.hosted.faults import Fault
+from diamondmine.arena.hosted.hosting import Hosting, PlayedHunts
 from diamondmine.arena.hosted.loopback import FAREWELL_SECONDS, MATCH, Loopback, loopback
 from diamondmine.arena.hosted.machine import check_machine
 from diamondmine.arena.hosted.ports import BotPort
-from diamondmine.arena.hosted.runner import Patience, Runner, end_all
+from diamondmine.arena.hosted.runner import Runner, end_all, seat_variables, start
 from diamondmine.arena.hunting import HuntAction, PlayedHunt, Series, endless, most_actions
 from diamondmine.protocol.replies import Message, Outcome
 from diamondmine.server.matches.hunt import HuntMatch, HuntSettings
@@ -18,15 +18,6 @@ from diamondmine.server.tokens import new_secret
 
 _DAY_MS = 86_400_000
 _A_MINER = "It sent ready, as a miner does; this is a hunt, which starts with look."
-
-
-@dataclass(frozen=True)
-class HostedHunts:
-    """There are fewer `hunts` than were wanted if the bot failed for good."""
-
-    hunts: list[PlayedHunt]
-    faults: list[Fault]
-    output: tuple[str, ...]
 
 
 class _Tally:
@@ -77,64 +68,54 @@ class _HuntPort(BotPort):
         return reply
 
 
-def host_hunts(
-    bot: Bot, series: Series, patience: Patience, *, most_faults: int = 1, debug: bool = False
-) -> HostedHunts:
-    """A bot that ends is started again for the deals that are left. Raises MachineTrouble."""
-    patience = Patience() if debug else patience
+def host_hunts(team: str, bot: Bot, series: Series, how: Hosting) -> PlayedHunts:
+    """A bot that ends is started again for the deals that are left."""
     settings = HuntSettings(series.caves, True, 0, series.show_grenades, series.seed, _DAY_MS)
-    tally, found, output = _Tally(series), list[Fault](), tuple[str, ...]()
+    tally, found, key = _Tally(series), list[Fault](), new_secret()
     with loopback() as server:
-        match = HuntMatch(server.lobby.facilities, MATCH, "Arena", new_secret(), settings)
+        match = HuntMatch(server.lobby.facilities, MATCH, "Arena", key, settings)
         server.host(match)
-        deadline = time.monotonic() + patience.game
-        while len(tally.hunts) < series.games and len(found) < most_faults:
+        deadline = time.monotonic() + how.patience.game
+        while len(tally.hunts) < series.games and len(found) < how.most_faults:
             port = _HuntPort(server, match, tally, most_actions(series.caves))
             left = series.games - len(tally.hunts)
-            variables = server.variables(port, match.key or "") | {"MINE_ROUNDS": str(left)}
-            runner = Runner(bot.start(variables, debug), port, patience, bot.team, "The hunter")
+            variables = seat_variables(server.open(port.listener), MATCH, key, rounds=left)
+            runner = Runner(
+                start(team, bot, variables, how), port, how.patience, team, "The hunter"
+            )
             try:
-                _play(server, runner, port, tally, series, deadline)
+                _play(server, runner, tally, series, deadline)
             finally:
                 end_all([runner])
-            output = last_lines(runner.process.output)
-            server.serve_while(lambda: bool(port.sockets), FAREWELL_SECONDS)  # noqa: B023
+            server.serve_while(lambda: port.is_open, FAREWELL_SECONDS)  # noqa: B023
             tally.close()
             if fault := runner.fault:
                 found.append(fault)
                 if fault.kind in ("budget", "flood") or not port.conversations:
                     break
-        check_machine([] if debug else found, server.sleep_watch, [bot.directory])
-    return HostedHunts(tally.hunts, found, output)
+        check_machine([] if how.debug else found, server.sleep_watch, [bot.directory])
+    return PlayedHunts(tally.hunts, found)
 
 
 def _play(
-    server: Loopback,
-    runner: Runner,
-    port: _HuntPort,
-    tally: _Tally,
-    series: Series,
-    deadline: float,
+    server: Loopback, runner: Runner[_HuntPort], tally: _Tally, series: Series, deadline: float
 ) -> None:
-    patience, before = runner.patience, len(tally.hunts)
+    port, patience, before = runner.port, runner.patience, len(tally.hunts)
 
     def hunts() -> bool:
-        now, talk = time.monotonic(), port.latest
-        has_gone = runner.process.has_ended and not port.sockets
+        now, has_gone = time.monotonic(), runner.process.has_ended and not port.is_open
         is_between = tally.seed is None and len(tally.hunts) > before
         if len(tally.hunts) == series.games or (has_gone and is_between):
             return False
         if port.is_a_miner:
-            runner.blame("nonsense", _A_MINER, talk)
+            runner.blame("nonsense", _A_MINER)
         elif port.is_endless:
-            runner.blame("hang", f"It {endless(series.caves)}", talk)
-        runner.check_process(talk)
+            runner.blame("hang", f"It {endless(series.caves)}")
+        runner.check_joining()
         if now > deadline:
-            runner.blame("budget", faults.over_budget(patience.game, False, talk), talk)
-        elif not port.conversations and now - runner.started_at > patience.join:
-            runner.blame("join", faults.not_ready(talk, 0, 1, patience.join), talk)
+            runner.blame("budget", faults.over_budget(patience.game, port.suspect))
         elif port.conversations and now - tally.moved_at > patience.action:
-            runner.blame("hang", faults.silent(talk, False, patience.action), talk)
+            runner.blame("hang", faults.silent(port.suspect, False, patience.action))
         return runner.fault is None
 
     server.serve_while(hunts)

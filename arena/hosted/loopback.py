@@ -9,9 +9,9 @@ from contextlib import closing, contextmanager
 from math import inf
 from typing import Any
 
+from diamondmine.arena.hosted.hosting import HOST as HOST
 from diamondmine.arena.hosted.interrupts import held_interrupts
 from diamondmine.arena.hosted.machine import SleepWatch, blaming_the_machine
-from diamondmine.arena.hosted.ports import BotPort
 from diamondmine.commandline.files import allow_many_files
 from diamondmine.protocol.errors import BadInput
 from diamondmine.server.matches.limits import Limits
@@ -20,7 +20,6 @@ from diamondmine.server.matches.match import Match
 from diamondmine.server.net.listener import Listener, listen
 from diamondmine.server.net.reactors import new_reactor, within_reach
 
-HOST = "127.0.0.1"
 MATCH = "arena"
 # After a game: for a bot to print its last words, and for a screenless spectator its last lines.
 FAREWELL_SECONDS = 1
@@ -66,11 +65,6 @@ class Loopback:
             raise BadInput(f"this system can host {most} bots in one game; use fewer")
         self._ports[listener] = listen(self._reactor, listener, HOST, 0)
         return int(self._ports[listener].getHost().port)
-
-    def variables(self, port: BotPort, key: str) -> dict[str, str]:
-        """Opens the port, and tells a bot the way to its seat."""
-        way = {"MINE_HOST": HOST, "MINE_PORT": str(self.open(port.listener))}
-        return way | {"MINE_MATCH": MATCH, "MINE_KEY": key}
 
     def serve_while(self, going: Callable[[], bool], seconds: float = inf) -> None:
         reactor, deadline = self._reactor, time.monotonic() + seconds

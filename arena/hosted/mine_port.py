@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from diamondmine.arena.hosted.conversations import Conversation
 from diamondmine.arena.hosted.ports import BotPort
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import Message
@@ -29,6 +30,15 @@ class MinePort(BotPort):
     def seats(self) -> list[MineSeat]:
         kept = (seat for seat, secret in self._secrets.items() if seat.secret == secret)
         return [seat for seat in kept if seat.player in self.match.roster.seats]
+
+    @property
+    def suspect(self) -> Conversation | None:
+        unready = (self.conversations[seat.player] for seat in self.seats if not seat.miner.ready)
+        return next(unready, self.latest)
+
+    @property
+    def joined(self) -> list[bool]:
+        return [seat.miner.ready for seat in self.seats]
 
     @property
     def names(self) -> list[str]:

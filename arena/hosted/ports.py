@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection
 
 from diamondmine.arena.hosted.conversations import WIDTH, Conversation
+from diamondmine.arena.hosted.faults import Stage
 from diamondmine.protocol.framing import Inbox
 from diamondmine.protocol.replies import Message
 from diamondmine.server.matches.lobby import Lobby
@@ -25,8 +25,24 @@ class BotPort:
         self.conversations: dict[int, Conversation] = {}
 
     @property
-    def sockets(self) -> Collection[object]:
-        return self.listener.sockets
+    def suspect(self) -> Conversation | None:
+        return self.latest
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.listener.sockets)
+
+    @property
+    def stage(self) -> Stage:
+        if not self.conversations:
+            return "connected" if self.latest else "unconnected"
+        if self.match.game == "wumpus":
+            return "hunting"
+        return "seated" if self.match.state == "waiting" else "playing"
+
+    @property
+    def joined(self) -> list[bool]:
+        return [True] * len(self.conversations)
 
     def served(self, connection: Connection) -> None:
         """A request was answered, or is held."""

@@ -2,29 +2,16 @@
 
 import time
 from collections import Counter
-from dataclasses import dataclass
 
 from diamondmine.arena.hosted import faults
 from diamondmine.arena.hosted.conversations import Conversation
 from diamondmine.arena.hosted.faults import Kind
 from diamondmine.arena.hosted.mine_port import MinePort
-from diamondmine.arena.hosted.runner import Patience, Runner
+from diamondmine.arena.hosted.runner import Runner
 from diamondmine.server.matches.mine.match import MineMatch
 from diamondmine.server.matches.mine.seat import MineSeat
 
-
-@dataclass(eq=False)
-class MineRunner(Runner):
-    port: MinePort
-    seats: int = 1
-
-    @property
-    def inside(self) -> list[MineSeat]:
-        return [seat for seat in self.port.seats if seat.miner.state == "in"]
-
-    @property
-    def is_ready(self) -> bool:
-        return sum(seat.miner.ready for seat in self.port.seats) >= self.seats
+MineRunner = Runner[MinePort]
 
 
 class Referee:
@@ -55,7 +42,10 @@ class Referee:
             return False
         if match.mine.now != self._game_time:
             self._game_time, self._moved_at = match.mine.now, now
-        for team in {r.team for r in self.runners if any(not s.connection for s in self._of(r))}:
+        # In a pause the server's own count stands still, even for a miner that has yet to act.
+        is_held = any(runner.port.has_paused for runner in self.runners)
+        seats = ((runner.team, seat) for runner in self.runners for seat in self._of(runner))
+        for team in {t for t, s in seats if not s.connection or (is_held and s.action is None)}:
             self._paused[team] += round((now - self._looked_at) * 1000)
         self._looked_at = now
         for runner in self.runners:
@@ -64,42 +54,36 @@ class Referee:
         return True
 
     def _of(self, runner: MineRunner) -> list[MineSeat]:
-        return [seat for seat in runner.inside if seat not in self._lost]
+        return [s for s in runner.port.seats if s.miner.state == "in" and s not in self._lost]
 
     def _check_waiting(self, runner: MineRunner) -> None:
-        port, seconds = runner.port, runner.patience.join
-        unready = (port.conversations[seat.player] for seat in port.seats if not seat.miner.ready)
-        conversation = next(unready, port.latest)
-        runner.check_process(conversation)
-        if not runner.is_ready and time.monotonic() - runner.started_at > seconds:
-            reason = faults.not_ready(conversation, len(port.seats), runner.seats, seconds)
-            runner.blame("join", reason, conversation)
+        runner.check_joining()
         if runner.fault:
             self.absent.add(runner.team)
-            for mate in (mate for mate in self.runners if mate.team == runner.team):
+            for mate in self._team_of(runner):
                 mate.process.dismiss()
             self._match.expel(runner.team, runner.fault.reason)
+
+    def _team_of(self, runner: MineRunner) -> list[MineRunner]:
+        return [mate for mate in self.runners if mate.team == runner.team]
 
     def _check_playing(self, runner: MineRunner, now: float) -> None:
         process, port, patience = runner.process, runner.port, runner.patience
         if process.floods:
             self._expel(runner, "flood", faults.flooded(), port.latest)
         inside = self._of(runner)
-        if inside and self._is_over_budget(runner.team, patience):
-            seat = min(inside, key=lambda seat: seat.action is not None)
-            conversation = port.conversations[seat.player]
-            runner.fault = None
-            reason = faults.over_budget(patience.game, seat.action is None, conversation)
-            return self._expel(runner, "budget", reason, conversation)
+        used_ms = self._match.thinking_ms(runner.team) + self._paused[runner.team]
+        if inside and used_ms > patience.game * 1000:
+            return self._expel_team(self._team_of(runner), now - self._moved_at)
         for seat in inside:
             conversation = port.conversations[seat.player]
             if conversation.is_nonsense:
                 self._expel(runner, "nonsense", faults.nonsense(conversation), conversation)
             elif seat.connection is None and process.has_ended:
-                reason = faults.ended(process, port, conversation)
+                reason = faults.ended(process, port.stage, conversation)
                 self._expel(runner, "crash", reason, conversation)
             elif seat.connection is None and now - conversation.closed_at > patience.join:
-                # The rest of a crew may play on.
+                # The rest of its miners may play on.
                 self._lost[seat] = faults.dropped(conversation, patience.join)
                 runner.blame("drop", self._lost[seat], conversation)
             elif seat.connection and seat.action is None and now - self._moved_at > patience.action:
@@ -107,16 +91,28 @@ class Referee:
                 reason = faults.silent(conversation, others_wait, patience.action)
                 self._expel(runner, "hang", reason, conversation)
 
-    def _is_over_budget(self, team: str, patience: Patience) -> bool:
-        return self._match.thinking_ms(team) + self._paused[team] > patience.game * 1000
+    def _expel_team(self, team: list[MineRunner], silence: float) -> None:
+        """It has used up its time for the game. It hung if half of that went on one action."""
+        seats = [(runner, seat) for runner in team for seat in self._of(runner)]
+        runner, seat = min(seats, key=lambda pair: pair[1].action is not None)
+        conversation, budget = runner.port.conversations[seat.player], runner.patience.game
+        runner.fault = None
+        if silence > budget / 2 and seat.connection and seat.action is None:
+            others_wait = any(other.action is not None for other in self._of(runner))
+            reason = faults.silent(conversation, others_wait, budget / 2)
+            runner.blame("hang", reason, conversation)
+        else:
+            runner.blame("budget", reason := faults.over_budget(budget, conversation), conversation)
+        for runner, seat in seats:
+            runner.process.dismiss()
+            self._lost[seat] = reason
 
     def _expel(
         self, runner: MineRunner, kind: Kind, reason: str, conversation: Conversation | None
     ) -> None:
         runner.blame(kind, reason, conversation)
         runner.process.dismiss()
-        for seat in runner.inside:
-            self._lost.setdefault(seat, reason)
+        self._lost |= dict.fromkeys(self._of(runner), reason)
 
     def _take_out_the_lost(self) -> None:
         """Only when the rest have acted, and in player order, so that timing plays no part."""

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from diamondmine.arena.hosted.conversations import Conversation
+from diamondmine.arena.hosted.faults import Stage
+from diamondmine.arena.hosted.hosting import HOST
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.framing import (
     FRAMES,
@@ -20,7 +22,6 @@ from diamondmine.protocol.framing import (
 )
 from diamondmine.protocol.replies import Message, is_percept
 
-HOST = "127.0.0.1"
 _CONNECT_SECONDS = 10
 
 
@@ -30,6 +31,7 @@ class RelayedConnection:
     def __init__(self) -> None:
         self.conversation = Conversation()
         self.joined = self.ready = self.began = self.finished = False
+        self.is_open = True
         self._asked: deque[bytes] = deque()
         self._replies: Inbox = Lines()
         self._lock = threading.Lock()
@@ -82,6 +84,28 @@ class Relay:
         self.trouble: OSError | None = None
         _in_thread(self._accept)
 
+    @property
+    def suspect(self) -> Conversation | None:
+        def innocence(one: RelayedConnection) -> tuple[bool, ...]:
+            talk = one.conversation
+            return not talk.complaints, not one.joined, one.finished, talk.held is not None
+
+        return min(self.connections, key=innocence).conversation if self.connections else None
+
+    @property
+    def is_open(self) -> bool:
+        return any(one.is_open for one in self.connections)
+
+    @property
+    def stage(self) -> Stage:
+        if began := [one for one in self.connections if one.began]:
+            return "finished" if all(one.finished for one in began) else "playing"
+        return "seated" if self.joined else "connected" if self.connections else "unconnected"
+
+    @property
+    def joined(self) -> list[bool]:
+        return [one.ready for one in self.connections if one.joined]
+
     def close(self) -> None:
         self._closed = True
         # Only a connection wakes `accept` on every system.
@@ -114,6 +138,7 @@ class Relay:
         self.connections.append(relayed := RelayedConnection())
         _in_thread(_pump, server, bot, relayed.from_server)
         _pump(bot, server, relayed.from_bot)
+        relayed.is_open = False
 
 
 def _pump(source: socket.socket, sink: socket.socket, listen: Callable[[bytes], None]) -> None:

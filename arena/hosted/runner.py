@@ -1,56 +1,99 @@
-"""One process of a bot in a game, with its port and its fault."""
+"""One process of a bot in a game: the one judge of what went wrong with it."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from math import inf
+from typing import Generic, Protocol, TypeVar
 
+from diamondmine.arena.bots import Bot
 from diamondmine.arena.hosted import faults
 from diamondmine.arena.hosted.bot_process import BotProcess
 from diamondmine.arena.hosted.conversations import Conversation
-from diamondmine.arena.hosted.faults import Fault, Kind
-from diamondmine.arena.hosted.ports import BotPort
+from diamondmine.arena.hosted.faults import Fault, Kind, Stage
+from diamondmine.arena.hosted.hosting import HOST, Hosting, Patience
 
 
-@dataclass(frozen=True)
-class Patience:
-    """In seconds: for a process to join or resume, for an action, and for all a team's thinking."""
+class Port(Protocol):
+    """What a process connects to: the arena's own server, or a relay to a ladder's."""
 
-    join: float = inf
-    action: float = inf
-    game: float = inf
+    @property
+    def suspect(self) -> Conversation | None:
+        """The conversation that is most likely to show what went wrong."""
+
+    @property
+    def is_open(self) -> bool: ...
+
+    @property
+    def stage(self) -> Stage: ...
+
+    @property
+    def joined(self) -> Sequence[bool]:
+        """For each of its miners that has a seat, whether it has sent `ready`."""
+
+
+AnyPort = TypeVar("AnyPort", bound=Port)
+
+
+def seat_variables(port: int, match: str, key: str, **more: object) -> dict[str, str]:
+    """What tells a process the way to its seat."""
+    told = {"host": HOST, "port": port, "match": match, "key": key} | more
+    return {f"MINE_{name.upper()}": str(value) for name, value in told.items() if value is not None}
+
+
+def start(team: str, bot: Bot, variables: Mapping[str, str], how: Hosting) -> BotProcess:
+    wrapper = how.wrappers.get(team, ())
+    return BotProcess(bot.command.words, bot.directory, variables, how.debug, wrapper)
 
 
 @dataclass(eq=False)
-class Runner:
+class Runner(Generic[AnyPort]):
     process: BotProcess
-    port: BotPort
+    port: AnyPort
     patience: Patience
     team: str
     # What it is called in an account.
     name: str
+    seats: int = 1
     started_at: float = field(default_factory=time.monotonic)
     fault: Fault | None = None
 
-    def blame(self, kind: Kind, reason: str, conversation: Conversation | None) -> None:
+    @property
+    def is_ready(self) -> bool:
+        return sum(self.port.joined) >= self.seats
+
+    def blame(self, kind: Kind, reason: str, conversation: Conversation | None = None) -> None:
         """Its first fault is the one that is told."""
         if self.fault is None:
+            conversation = conversation or self.port.suspect
             requests = tuple(conversation.lines() if conversation else ())
             self.fault = Fault(kind, self.name, reason, requests, team=self.team)
 
-    def check_process(self, conversation: Conversation | None) -> None:
-        """Blames it if it floods, talks nonsense or has ended."""
-        process = self.process
-        if process.floods:
-            self.blame("flood", faults.flooded(), conversation)
-        elif conversation and conversation.is_nonsense:
-            self.blame("nonsense", faults.nonsense(conversation), conversation)
-        elif process.has_ended and not self.port.sockets:
-            kind: Kind = "start" if process.status is None else "crash"
-            self.blame(kind, faults.ended(process, self.port, conversation), conversation)
+    def check_output(self) -> None:
+        """Blames it if it floods or talks nonsense."""
+        if self.process.floods:
+            self.blame("flood", faults.flooded())
+        elif (conversation := self.port.suspect) and conversation.is_nonsense:
+            self.blame("nonsense", faults.nonsense(conversation))
+
+    def check_end(self) -> None:
+        """Blames it if it has ended, once all that it sent has been heard."""
+        if self.process.has_ended and not self.port.is_open:
+            reason = faults.ended(self.process, self.port.stage, self.port.suspect)
+            self.blame("start" if self.process.status is None else "crash", reason)
+
+    def check_joining(self, is_late: bool | None = None) -> None:
+        """All the checks before a game. A ladder's server says when it is late."""
+        self.check_output()
+        self.check_end()
+        port, seconds = self.port, self.patience.join
+        is_late = time.monotonic() - self.started_at > seconds if is_late is None else is_late
+        if is_late and not self.is_ready:
+            self.blame(
+                "join", faults.not_ready(port.suspect, len(port.joined), self.seats, seconds)
+            )
 
 
-def end_all(runners: Sequence[Runner]) -> None:
+def end_all(runners: Sequence[Runner[AnyPort]]) -> None:
     """Each fault then has what its process printed."""
     for runner in runners:
         runner.process.dismiss()
@@ -58,6 +101,6 @@ def end_all(runners: Sequence[Runner]) -> None:
         runner.process.end()
         # Whether a flood is seen before the game's end is a matter of chance.
         if runner.process.floods:
-            runner.blame("flood", faults.flooded(), runner.port.latest)
+            runner.blame("flood", faults.flooded())
         if runner.fault:
             runner.fault = replace(runner.fault, output=faults.last_lines(runner.process.output))

@@ -1,22 +1,27 @@
 """`mine-arena ladder`: enters a bot on a server's ladder, shows the board, and serves its owner."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import click
 
+from diamondmine.arena.bots import Bot
 from diamondmine.arena.commands.options import (
     chosen_bot,
     command_argument,
     crew_option,
     folder_option,
 )
+from diamondmine.arena.hosted.faults import accounts, check_started
+from diamondmine.arena.ladder.keys import key_to_play_with
+from diamondmine.arena.ladder.run import LadderRun
+from diamondmine.arena.ladder.text import board_text, heat_text, standing_text
+from diamondmine.client.connection import Connection, Disconnected
+from diamondmine.client.seat import Server
 from diamondmine.commandline.addresses import format_address, parse_address, saved_token
 from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
 from diamondmine.commandline.files import write_file
@@ -24,11 +29,6 @@ from diamondmine.commandline.options import json_option
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.ladder import Board
 from diamondmine.protocol.text import printable
-
-if TYPE_CHECKING:
-    from diamondmine.arena.bots import Bot
-    from diamondmine.client.connection import Connection
-    from diamondmine.client.seat import Server
 
 
 @click.command(context_settings=HELP_OPTIONS)
@@ -83,9 +83,6 @@ def ladder(
       mine-arena ladder lab3 --bot mybot
       mine-arena ladder lab3 --standings
     """
-    from diamondmine.arena.ladder.keys import key_to_play_with
-    from diamondmine.client.seat import Server
-
     asked = [f"--{option.replace('_', '-')}" for option, given in errands.items() if given]
     asked += ["a bot"] * bool(command or strategy or folder)
     if not asked:
@@ -98,9 +95,7 @@ def ladder(
     if command and not (command[0].startswith("python") or shutil.which(command[0])):
         cure = "put its interpreter before it" if os.path.isfile(command[0]) else "check its name"
         raise BadInput(f"the bot could not be started ({command[0]} is not a program; {cure})")
-    bot = chosen_bot(command, strategy, folder, crew)
-    if bot and bot.game != "mine":
-        raise BadInput(f"{folder} is a hunter, and a ladder is for miners")
+    bot = chosen_bot(command, strategy, folder, "mine", crew)
     server = Server(*parse_address(address), password)
     with server.connect() as connection:
         if not connection.hello.get("ladder"):
@@ -114,11 +109,6 @@ def ladder(
 
 
 def _climb(bot: Bot, server: Server, key: str, games: int, as_json: bool) -> int:
-    from diamondmine.arena.hosted.faults import accounts, check_started
-    from diamondmine.arena.ladder.run import LadderRun
-    from diamondmine.arena.ladder.text import heat_text, standing_text
-    from diamondmine.client.connection import Disconnected
-
     heats, standing, faults = [], None, []
     try:
         for played in islice(LadderRun(bot, server, key).heats(), games):
@@ -160,8 +150,6 @@ def _run_errand(
     remove: str | None,
     csv: Path | None,
 ) -> None:
-    from diamondmine.arena.ladder.text import board_text
-
     if standings:
         reply = connection.request("standings")
         text = board_text(cast(Board, reply))

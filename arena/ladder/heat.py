@@ -3,15 +3,13 @@
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
 
 from diamondmine.arena.bots import Bot
-from diamondmine.arena.hosted import faults
-from diamondmine.arena.hosted.bot_process import BotProcess
-from diamondmine.arena.hosted.conversations import Conversation
-from diamondmine.arena.hosted.faults import Fault, Kind, last_lines
+from diamondmine.arena.hosted.faults import Fault, clue
+from diamondmine.arena.hosted.hosting import Hosting, Patience
 from diamondmine.arena.hosted.interrupts import held_interrupts
-from diamondmine.arena.hosted.relay import HOST, Relay, RelayedConnection
+from diamondmine.arena.hosted.relay import Relay
+from diamondmine.arena.hosted.runner import Runner, end_all, seat_variables, start
 from diamondmine.client.connection import Disconnected
 from diamondmine.client.seat import Server
 from diamondmine.protocol.ladder import Call
@@ -20,43 +18,10 @@ from diamondmine.protocol.replies import Message
 _POLL_SECONDS = 0.05
 # A bot that has lost its server ends too, and the news of the server may come second.
 _DOUBT_SECONDS = 0.5
+# A bot that crashes closes its connection first.
+_DYING_SECONDS = 5
 
-
-@dataclass(frozen=True)
-class _Runner:
-    name: str
-    process: BotProcess
-    relay: Relay
-    seats: int
-
-    @property
-    def is_ready(self) -> bool:
-        return (
-            sum(relayed.joined and relayed.ready for relayed in self.relay.connections)
-            >= self.seats
-        )
-
-    @property
-    def suspect(self) -> RelayedConnection | None:
-        """The connection that is most likely to show what went wrong."""
-
-        def innocence(relayed: RelayedConnection) -> tuple[bool, ...]:
-            talk = relayed.conversation
-            return not talk.complaints, not relayed.joined, relayed.finished, talk.held is not None
-
-        return min(self.relay.connections, key=innocence, default=None)
-
-    @property
-    def conversation(self) -> Conversation | None:
-        return self.suspect.conversation if self.suspect else None
-
-    def crash(self, when: str) -> Fault:
-        kind: Kind = "start" if self.process.status is None else "crash"
-        return self.fault(kind, faults.ended_at(self.process, when, self.conversation))
-
-    def fault(self, kind: Kind, reason: str) -> Fault:
-        lines = self.conversation.lines() if self.conversation else ()
-        return Fault(kind, self.name, reason, tuple(lines), last_lines(self.process.output))
+_Runners = list[Runner[Relay]]
 
 
 def play_heat(
@@ -66,74 +31,68 @@ def play_heat(
 
     `await_heat` waits for that reply for so many seconds.
     """
-    deadline = time.monotonic() + call["join_seconds"]
+    deadline, runners, reply = time.monotonic() + call["join_seconds"], _Runners(), None
+    team, patience = call["team"], Patience(call["join_seconds"])
     with held_interrupts() as check_interrupts, ExitStack() as stack:
-        names = ["The crew"] if bot.crew else [f"Miner {n + 1}" for n in range(call["miners"])]
-        runners = [_start(stack, name, bot, server, call) for name in names]
-        reply = None
+        seats = call["miners"] if bot.command.crew else 1
+        for number in range(call["miners"] // seats):
+            relay = stack.enter_context(closing(Relay(server.host, server.port)))
+            more = {"team": team, "miners": seats, "password": server.password or None}
+            variables = seat_variables(relay.port, call["match"], call["key"], **more)
+            name = "The team" if bot.command.crew else f"Miner {number + 1}"
+            process = start(team, bot, variables, Hosting())
+            stack.callback(process.end)
+            runners.append(Runner(process, relay, patience, team, name, seats))
         while reply is None:
             check_interrupts()
-            found = _before_the_start(runners, call, time.monotonic() > deadline)
-            found += [r.fault("flood", faults.flooded()) for r in runners if r.process.floods]
-            reply = await_heat(_DOUBT_SECONDS if found else _POLL_SECONDS)
-            if trouble := next((r.relay.trouble for r in runners if r.relay.trouble), None):
+            has_failed = _check(runners, time.monotonic() > deadline)
+            reply = await_heat(_DOUBT_SECONDS if has_failed else _POLL_SECONDS)
+            if trouble := next((r.port.trouble for r in runners if r.port.trouble), None):
                 raise Disconnected(f"cannot reach the server: {trouble}")
-            if found and reply is None:
-                return None, found
-        if any(relayed.began for runner in runners for relayed in runner.relay.connections):
-            return reply, _in_the_maze(runners, reply, call)
-        # A heat that ended before the time to join was up was not ended by this bot.
-        is_late = reply.get("error") != "shutdown" and time.monotonic() > deadline - _DOUBT_SECONDS
-        return reply, _before_the_start(runners, call, overdue=True) if is_late else []
+            if has_failed:
+                break
+        if reply and _has_begun(runners):
+            _explain_forfeit(runners, reply, call)
+        elif reply:
+            # A heat that ended before the time to join was up was not ended by this bot.
+            if reply.get("error") == "shutdown" or time.monotonic() < deadline - _DOUBT_SECONDS:
+                return reply, []
+            _check(runners, is_late=True)
+        end_all(runners)
+    return reply, [runner.fault for runner in runners if runner.fault]
 
 
-def _start(stack: ExitStack, name: str, bot: Bot, server: Server, call: Call) -> _Runner:
-    relay = stack.enter_context(closing(Relay(server.host, server.port)))
-    seats = call["miners"] if bot.crew else 1
-    variables = {
-        "MINE_HOST": HOST,
-        "MINE_PORT": str(relay.port),
-        "MINE_MATCH": call["match"],
-        "MINE_KEY": call["key"],
-        "MINE_TEAM": call["team"],
-        "MINE_MINERS": str(seats),
-    }
-    if server.password:
-        variables["MINE_PASSWORD"] = server.password
-    process = bot.start(variables)
-    stack.callback(process.end)
-    return _Runner(name, process, relay, seats)
+def _has_begun(runners: _Runners) -> bool:
+    return any(runner.port.stage in ("playing", "finished") for runner in runners)
 
 
-def _before_the_start(runners: list[_Runner], call: Call, overdue: bool) -> list[Fault]:
-    if any(relayed.began for runner in runners for relayed in runner.relay.connections):
-        return []
-    found = []
+def _check(runners: _Runners, is_late: bool) -> bool:
+    """Whether the team has failed before the start. After it, the server takes miners out."""
+    has_begun = _has_begun(runners)
     for runner in runners:
-        process, talk = runner.process, runner.conversation
-        seated = sum(relayed.joined for relayed in runner.relay.connections)
-        if runner.is_ready and talk and talk.complaints:
-            # It did its part, and was then turned out.
-            continue
-        if process.has_ended:
-            step = "the game began" if seated else "it joined the match" if talk else "it connected"
-            found.append(runner.crash(f"before {step}"))
-        elif overdue and not runner.is_ready:
-            reason = faults.not_ready(talk, seated, runner.seats, call["join_seconds"])
-            found.append(runner.fault("join", reason))
-    return found
+        conversation = runner.port.suspect
+        if has_begun:
+            runner.check_output()
+            if runner.fault:
+                runner.process.dismiss()
+        # Or else it did its part, and was then turned out.
+        elif not (runner.is_ready and conversation and conversation.complaints):
+            runner.check_joining(is_late)
+    return not has_begun and any(runner.fault for runner in runners)
 
 
-def _in_the_maze(runners: list[_Runner], reply: Message, call: Call) -> list[Fault]:
-    """If the team forfeits: those that ended unasked, or else the one that was waited for."""
+def _explain_forfeit(runners: _Runners, reply: Message, call: Call) -> None:
+    """Blames those that ended unasked, or else the one that was waited for."""
     places = reply["heat"]["places"] if reply["ok"] else []
     forfeit = next((one["forfeit"] for one in places if one["entrant"] == call["entrant"]), None)
-    if not forfeit:
-        return []
-    crashes = [
-        runner.crash("while its miner was still in the maze")
-        for runner in runners
-        if runner.suspect and not runner.suspect.finished and runner.process.has_ended
-    ]
-    runner = min(runners, key=lambda runner: bool(runner.suspect and runner.suspect.finished))
-    return crashes or [runner.fault("hang", forfeit + faults.clue(runner.conversation))]
+    inside = [runner for runner in runners if runner.port.stage != "finished"]
+    deadline = time.monotonic() + _DYING_SECONDS
+    for runner in inside if forfeit else ():
+        while not (runner.port.is_open or runner.process.has_ended) and time.monotonic() < deadline:
+            time.sleep(_POLL_SECONDS)
+        runner.check_output()
+        runner.check_end()
+    if forfeit and not any(runner.fault for runner in runners):
+        runner = min(inside or runners, key=lambda runner: runner.port.is_open)
+        has_dropped = inside and not runner.port.is_open
+        runner.blame("drop" if has_dropped else "hang", forfeit + clue(runner.port.suspect))

@@ -1,9 +1,6 @@
 """A ladder's board and heats, in words."""
 
-from collections.abc import Sequence
-
-from rich.cells import cell_len
-
+from diamondmine.commandline.tables import table
 from diamondmine.protocol.ladder import Board, RatedHeat, Standing
 from diamondmine.protocol.text import counted, printable
 
@@ -20,7 +17,7 @@ def board_text(board: Board) -> str:
         )
         for one in board["standings"]
     ]
-    lines = _table([("", "Entrant", "Rating", "", "Heats", ""), *rows])
+    lines = table([("", "Entrant", "Rating", "", "Heats", ""), *rows], {1, 5}, "  ")
     return "\n".join([*lines, printable(board["notice"] or "")]).rstrip()
 
 
@@ -37,9 +34,8 @@ def heat_text(heat: RatedHeat, own: int, link: str) -> str:
         for place in heat["places"]
     ]
     replay = [f"  Replay: {link}"] * heat["recorded"]
-    return "\n".join(
-        [printable(f"Heat {heat['heat']}, {heat['maze']}"), *_table(rows), *replay, ""]
-    )
+    title = printable(f"Heat {heat['heat']}, {heat['maze']}")
+    return "\n".join([title, *table(rows, {1, 5}, "  "), *replay, ""])
 
 
 def standing_text(standing: Standing, field: int) -> str:
@@ -48,16 +44,3 @@ def standing_text(standing: Standing, field: int) -> str:
         f"{standing['name']} is ranked {standing['rank']} of {field}, at {standing['rating']} "
         f"±{standing['uncertainty']} after {counted(standing['heats'], 'heat')}{mark}."
     )
-
-
-def _table(rows: Sequence[Sequence[str]]) -> list[str]:
-    """The name and the last column are set to the left, and the figures to the right."""
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    lines = []
-    for row in rows:
-        cells = []
-        for index, (cell, width) in enumerate(zip(row, widths, strict=True)):
-            padding = " " * (width - cell_len(cell))
-            cells.append(cell + padding if index in (1, len(row) - 1) else padding + cell)
-        lines.append(printable("  " + "  ".join(cells)).rstrip())
-    return lines

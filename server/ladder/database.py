@@ -5,16 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from diamondmine.protocol.errors import BadInput, Refusal
+from diamondmine.commandline.databases import open_database
+from diamondmine.protocol.errors import Refusal
 
-FILE = "ladder.sqlite"
-VERSION = 1
-
-_APPLICATION = int.from_bytes(b"DMLA")
-_TABLES = f"""
-BEGIN;
-PRAGMA application_id = {_APPLICATION};
-PRAGMA user_version = {VERSION};
+_FIRST = """
 CREATE TABLE ladder (id TEXT NOT NULL, recording_bytes INTEGER NOT NULL);
 INSERT INTO ladder VALUES (lower(hex(randomblob(8))), 0);
 -- A house team has no key. A removed entrant's row is deleted, and its id is never used again.
@@ -43,7 +37,6 @@ CREATE TABLE rivalries (
     won INTEGER NOT NULL, drawn INTEGER NOT NULL, lost INTEGER NOT NULL,
     PRIMARY KEY (entrant, rival)
 ) WITHOUT ROWID;
-COMMIT;
 """
 
 
@@ -62,36 +55,5 @@ def disk_trouble() -> Iterator[None]:
         raise DiskTrouble("limit", f"The ladder cannot use its disk ({cause}).") from None
 
 
-def open_database(folder: Path) -> sqlite3.Connection:
-    """Makes the file if it is not there. Any one thread at a time may use the connection."""
-    try:
-        database = sqlite3.connect(folder / FILE, check_same_thread=False)
-        if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
-            database.executescript(_TABLES)
-        (application,) = database.execute("PRAGMA application_id").fetchone()
-        (version,) = database.execute("PRAGMA user_version").fetchone()
-    except sqlite3.DatabaseError as error:
-        raise BadInput(f"cannot open {FILE}: {error}") from None
-    if application == _APPLICATION and version <= VERSION:
-        return database
-    database.close()
-    if application != _APPLICATION:
-        raise BadInput(f"{FILE} is not a ladder's file; give --ladder a folder of its own")
-    raise BadInput(
-        f"{FILE} has version {version}, and this program reads version "
-        f"{VERSION}; upgrade diamond-mine"
-    )
-
-
-def lock_folder(folder: Path) -> sqlite3.Connection:
-    """Held until it is closed or the process ends. SQLite's is a file lock on every system."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = sqlite3.connect(folder / "lock", timeout=1, check_same_thread=False)
-        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-    except OSError as error:
-        raise BadInput(f"cannot keep a ladder in {folder}: {error.strerror}") from None
-    except sqlite3.DatabaseError as error:
-        cause = "another server is using it" if "locked" in str(error) else error
-        raise BadInput(f"cannot keep a ladder in {folder}: {cause}") from None
-    return lock
+def open_ladder_file(folder: Path) -> sqlite3.Connection:
+    return open_database(folder / "ladder.sqlite", b"DMLA", [_FIRST], "a ladder's file")

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
 
+from diamondmine.commandline.databases import lock_folder
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
 from diamondmine.protocol.ladder import Board
-from diamondmine.server.ladder.database import lock_folder
 from diamondmine.server.ladder.heat import Heat
 from diamondmine.server.ladder.matchmaking import Matchmaker
 from diamondmine.server.ladder.outcome import Outcome
@@ -37,14 +37,15 @@ class Ladder:
         self._lobby, self.disk = lobby, disk
         self.rules = rules = read_settings(folder / "ladder.toml")
         quota = rules.recordings_mb * 10**6
-        self._lock = lock_folder(folder)
+        self._lock = lock_folder(folder, BadInput(f"{folder}: another server is using it"))
         try:
             self.rating_queue = RatingQueue(
                 folder, quota, lobby.clock, disk, lobby.worker, self._changed
             )
         except MineError as error:
             self._lock.close()
-            raise BadInput(f"{folder}: {error}") from None
+            is_placed = str(folder) in str(error)
+            raise BadInput(str(error) if is_placed else f"{folder}: {error}") from None
         self._queue = Queue(lobby.clock)
         house = [one.id for one in self.entrants.by_id.values() if one.house]
         self._matchmaker = Matchmaker(rules.heat_size, rules.fill_seconds, house, Random())

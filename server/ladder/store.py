@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.ladder import Enrolment, Standing, folded_name
-from diamondmine.server.ladder.database import disk_trouble, open_database
+from diamondmine.server.ladder.database import disk_trouble, open_ladder_file
 from diamondmine.server.ladder.outcome import Outcome
 from diamondmine.server.ladder.ratings import HOUSE, PROVISIONAL_HEATS, Rating, rated
 from diamondmine.server.tokens import new_secret
@@ -83,7 +83,7 @@ class Entrants:
 class Store:
     def __init__(self, folder: Path) -> None:
         """Raises BadInput or DiskTrouble."""
-        database = self.database = open_database(folder)
+        database = self.database = open_ladder_file(folder)
         with disk_trouble():
             self.id: str = database.execute("SELECT id FROM ladder").fetchone()[0]
             self.rated: int = database.execute("SELECT max(id) FROM heats").fetchone()[0] or 0

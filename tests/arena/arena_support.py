@@ -4,7 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from diamondmine.arena.headless import play_teams
+from click.testing import CliRunner
+
+from diamondmine.arena.cli import mine_arena
+from diamondmine.arena.headless import play, set_up_teams, start_recording
+from diamondmine.server.games.transcript import pack
 from tests.support import ROOT, command
 
 BOTS = Path(__file__).with_name("bots")
@@ -26,6 +30,12 @@ def arena(*arguments, **options):
     return subprocess.run(words, capture_output=True, text=True, timeout=300, **options)
 
 
+def invoke(*arguments):
+    """mine-arena in this process, where its errors are raised."""
+    words = [*map(str, arguments)]
+    return CliRunner().invoke(mine_arena, words, standalone_mode=False, catch_exceptions=False)
+
+
 def pids_in(path):
     return [int(word) for word in path.read_text().split()] if path.exists() else []
 
@@ -40,6 +50,13 @@ def is_alive(pid):
 def in_turn(work, jobs, lost):
     """Workers that are this process."""
     return map(work, jobs)
+
+
+def play_teams(teams, terms, *, record, strategy="crew"):
+    """A game between Strategy classes, and its recording."""
+    mine, rosters = set_up_teams(teams, terms)
+    begun = start_recording(mine, strategy) if record else None
+    return play(mine, zip(teams.values(), rosters, strict=True)), begun and pack(*begun)
 
 
 def play_strategy(make, name, terms, *, record):

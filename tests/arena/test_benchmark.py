@@ -5,11 +5,11 @@ from zlib import crc32
 
 import pytest
 
-from diamondmine.arena import benchmark
 from diamondmine.arena.benchmark import GAMES, NAME, TRACKS, evaluate
 from diamondmine.arena.envs import mine_v0
 from diamondmine.arena.envs.policies import StrategyPolicy
 from diamondmine.arena.headless import set_up
+from diamondmine.arena.intervals import mean_interval
 from diamondmine.client.bots.wall import WallFollower
 from diamondmine.protocol.errors import MineError
 from tests.support import command
@@ -53,8 +53,8 @@ def test_a_score_is_the_share_carried_out_in_the_same_game_as_an_environments():
 
 
 def test_the_interval_is_students():
-    assert benchmark._interval([[0.4, 0.5, 0.6]]) == pytest.approx([0.2516, 0.7484], abs=1e-4)
-    assert benchmark._interval([[0, 1], [0, 1]]) == [0, 1]
+    assert mean_interval([0.4, 0.5, 0.6]) == pytest.approx([0.2516, 0.7484], abs=1e-4)
+    assert mean_interval([0, 1]) == (0, 1)
 
 
 def test_a_class_that_no_worker_could_import_scores_the_same_on_any_number_of_cores():
@@ -83,7 +83,7 @@ print("loaded")
 @pytest.mark.parametrize(
     ("name", "status", "words"),
     [
-        ("Idle", 0, "lone    0.000  0.000 to 0.000"),
+        ("Idle", 0, "lone   0.000  0.000 to 0.000"),
         ("Faulty", 1, "bots.py:5: ZeroDivisionError"),
         ("Stuck", 1, "bots.py:8"),
         ("dig", 2, "give a Strategy class"),
@@ -109,3 +109,13 @@ def test_a_users_file(name, status, words, tmp_path):
 def test_a_wrong_setting_is_named(settings, cause):
     with pytest.raises(MineError, match=cause):
         evaluate(**{"strategy": "wall"} | settings)
+
+
+def test_a_folder_scores_as_its_strategy_does(tmp_path):
+    (tmp_path / "bot.toml").write_text('strategy = "solo"')
+    options = "--track", "lone", "--games", "2", "--timeout", "60", "--json"
+    folder, name = (
+        json.loads(mine_arena(*way, *options).stdout)
+        for way in (("--bot", tmp_path), ("--strategy", "solo"))
+    )
+    assert folder["tracks"] == name["tracks"] and folder["score"] > 0

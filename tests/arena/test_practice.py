@@ -31,3 +31,9 @@ def test_a_practice_hunt_can_be_dealt_again():
     assert hunter.move(1)["outcome"] == "mauled"
     hunter.again(same=True)
     assert hunter.toss(1)["outcome"] == "won"
+
+
+@pytest.mark.parametrize("tunnel", [None, 0, 4, "1"])
+def test_a_practice_hunt_refuses_what_the_rules_refuse(tunnel):
+    with pytest.raises(Refusal, match="tunnel"):
+        practice_hunter().move(tunnel)

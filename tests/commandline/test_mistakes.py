@@ -1,4 +1,5 @@
 import re
+import subprocess
 
 import click
 import pytest
@@ -8,6 +9,7 @@ from diamondmine.client import cli as client
 from diamondmine.commandline.mistakes import plain_mistake
 from diamondmine.mazes.cli import mine_maze
 from diamondmine.server.cli import serve
+from tests import support
 
 
 def refusal(option, value):
@@ -48,3 +50,10 @@ def test_no_option_of_any_command_answers_in_clicks_words():
         for option in options_of(command):
             if isinstance(option.type, checked):
                 assert re.fullmatch(r"[-\w]+ takes [^<>]+, not 'many'", refusal(option, "many"))
+
+
+def test_play_names_the_command_that_takes_a_strategys_file():
+    words = support.command("mine-client"), "play", "--strategy", "my.py:Digger"
+    told = subprocess.run(words, capture_output=True, text=True)
+    assert told.returncode == 2
+    assert "mine-arena run --watch --strategy my.py:Digger" in told.stderr

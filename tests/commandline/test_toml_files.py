@@ -3,7 +3,7 @@ from typing import Annotated, Any
 import msgspec
 import pytest
 
-from diamondmine.commandline.toml_files import open_toml, read_toml
+from diamondmine.commandline.toml_files import open_toml
 from diamondmine.protocol.errors import BadInput
 
 
@@ -15,6 +15,10 @@ class Sample(msgspec.Struct):
     directory: str = "."
     command: tuple[str, ...] = ()
     entrants: dict[str, Any] = {}
+
+
+def read_toml(path, kind):
+    return open_toml(path).table(kind)
 
 
 def saved(tmp_path, text, encoding="utf-8"):

@@ -31,7 +31,7 @@ def feedback_pages(report: Report, show_mazes: bool) -> Iterator[tuple[str, byte
             heats[kept.fingerprint].add(name)
     standings, taken = {standing.name: standing for standing in report.standings}, set[str]()
     for entrant in report.plan.entrants:
-        if not entrant.is_built_in:
+        if not entrant.bot.is_built_in:
             name = entrant.name
             rivals = {rival for k in report.games[name].values() for rival in heats[k.fingerprint]}
             taken.add(stem := unique(slug(name).lower(), taken))
@@ -142,7 +142,8 @@ class _Feedback:
         yield E.h2("The game most worth a look")
         yield E.p(
             f"In {self._label(key)} you mined {kept.score.mined} and carried out "
-            f"{kept.score.carried_out}, where {self._report.yardstick} carried out {par.haul}. {KEY}"
+            f"{kept.score.carried_out}, where {self._report.yardstick} carried out {par.haul}. ",
+            KEY,
         )
         yield drawn
 

@@ -68,7 +68,7 @@ def report_of(plan: Plan, results: Results, originals: Sequence[Original] = ()) 
     known = defaultdict[tuple[str, str], list[str | None]](list)
     for original in originals:
         known[original.name, original.label].append(results.originals.get(original.key))
-    handed_in = (entrant.name for entrant in plan.entrants if not entrant.is_built_in)
+    handed_in = (entrant.name for entrant in plan.entrants if not entrant.bot.is_built_in)
     actions = {name: [score.notes.actions for score in scores[name][:SAMPLE]] for name in handed_in}
     copies = likenesses(actions, [(label, played) for (_, label), played in known.items()])
     ids, standings, marks = {entrant.name: entrant.id for entrant in plan.entrants}, [], {}

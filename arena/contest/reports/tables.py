@@ -6,14 +6,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import fields
 
-from rich.cells import cell_len
-
 from diamondmine.arena.contest.reports.report import Report
 from diamondmine.arena.contest.reports.standings import Standing
 from diamondmine.arena.contest.scores import Score
 from diamondmine.arena.course.lessons import HUNT_LESSONS, LESSONS
 from diamondmine.arena.intervals import Interval
 from diamondmine.arena.scoreboard import seconds
+from diamondmine.commandline.tables import table
 from diamondmine.protocol.text import counted, printable, spreadsheet_safe
 
 # These are set to the left.
@@ -77,14 +76,8 @@ def remarks(report: Report) -> Iterator[str]:
 def as_table(report: Report) -> str:
     shown = columns(report)
     rows = [[*shown], *([cell(s) for cell in shown.values()] for s in report.standings)]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    lines = [f"{report.plan.title}: {report.subtitle}", ""]
-    for row in rows:
-        gaps = (" " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True))
-        cells = zip(shown, row, gaps, strict=True)
-        lines.append(
-            "  ".join(text + gap if name in WORDS else gap + text for name, text, gap in cells)
-        )
+    words = {index for index, name in enumerate(shown) if name in WORDS}
+    lines = [f"{report.plan.title}: {report.subtitle}", "", *table(rows, words)]
     lines += ["", *legend(report), *remarks(report)]
     for standing in report.standings:
         scores = (kept.score for kept in report.games[standing.name].values())

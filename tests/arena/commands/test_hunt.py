@@ -7,8 +7,9 @@ from math import sqrt
 import pytest
 from click.testing import CliRunner
 
-from diamondmine.arena.commands.hunt import hunt, margin
+from diamondmine.arena.commands.hunt import hunt
 from diamondmine.arena.hunting import Series, built_in_hunts
+from diamondmine.arena.intervals import rate_interval
 from diamondmine.mazes import bundled_caves, load_caves
 from diamondmine.protocol.errors import BadInput
 from tests.support import outside_files, running_server
@@ -71,5 +72,22 @@ def test_mistakes_are_named():
 
 
 def test_the_margin_is_wilsons():
-    assert margin(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
-    assert margin(0, 20) == pytest.approx((0, 0.1611), abs=1e-4)
+    assert rate_interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+    assert rate_interval(0, 20) == pytest.approx((0, 0.1611), abs=1e-4)
+
+
+def test_the_built_in_hunter_has_a_name():
+    options = "--games", "9", "--seed", "2"
+    assert run(*options, "--strategy", "hunter").stdout == run(*options).stdout
+
+
+def test_a_miners_folder_is_refused_before_it_runs(tmp_path):
+    (tmp_path / "bot.toml").write_text('game = "mine"\ncommand = ["false"]')
+    with pytest.raises(BadInput, match="holds a miner, not a hunter; mine-arena run"):
+        run("--bot", str(tmp_path))
+
+
+def test_a_function_that_fails_gets_its_line_and_its_seed(tmp_path):
+    (tmp_path / "h.py").write_text("def hunt(me):\n    1 / 0")
+    played = run("--strategy", f"{tmp_path / 'h.py'}:hunt", "--seed", "4", "--timeout", "60")
+    assert "h.py:2: ZeroDivisionError" in played.stderr and "seed 4" in played.stdout

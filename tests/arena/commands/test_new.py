@@ -3,7 +3,7 @@ import re
 import pytest
 from click.testing import CliRunner
 
-from diamondmine.arena.bots import read_bot
+from diamondmine.arena.bots import folder_bot
 from diamondmine.arena.cli import mine_arena
 from diamondmine.arena.course.starters import LANGUAGES, starter
 from diamondmine.protocol.errors import BadInput
@@ -20,7 +20,7 @@ def test_a_folder_is_whole_and_its_links_stay_inside_it(tmp_path, language, game
     new(language, folder := tmp_path / "my bots" / "first", "--game", game)
     source = starter(language, game)
     assert (folder / source.name).read_text() == source.read_text()
-    assert read_bot(folder).game == game
+    assert folder_bot(folder, None).game == game
     pages = {page.name: page.read_text() for page in folder.glob("*.md")}
     assert pages.keys() == {"README.md", "rules.md", "protocol.md"}
     assert pages["README.md"].count("    mine-arena ") == 3

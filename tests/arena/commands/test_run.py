@@ -8,11 +8,14 @@ from functools import partial
 
 import pytest
 from click.testing import CliRunner
+from wcwidth import wcswidth
 
 from diamondmine.arena.cli import mine_arena
 from diamondmine.client.connection import Connection
 from diamondmine.mazes.generating import maze_of_kind
 from diamondmine.protocol.errors import BadInput, MineError
+from diamondmine.protocol.recording import unpack
+from diamondmine.server.games.audit import audit
 from tests.arena.arena_support import STARTER, arena, bot, is_alive, pids_in, scripted
 from tests.support import command, eventually
 
@@ -55,6 +58,17 @@ class Defiant(Strategy):
             try: __import__("time").sleep(600)
             except: pass
 
+class Fickle(Strategy):
+    def decide(self, player):
+        return Action[next(iter({"MOVE", "LEFT", "RIGHT", "LOOK", "WAIT", "EXIT", "MINE"}))]
+
+class Deaf(Strategy):
+    def decide(self, player):
+        return Action.MOVE
+
+    def hear(self, player, action, percept):
+        assert percept["ms_left"] > 59_000
+
 def glance(miner):
     miner.look()
 """
@@ -67,7 +81,7 @@ def run(*arguments):
 
 @pytest.fixture
 def own(tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "path", sys.path[:])
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
     (tmp_path / "own.py").write_text(OWN)
     return tmp_path / "own.py"
 
@@ -92,10 +106,10 @@ def test_a_recording_replaces_a_file_only_when_forced(tmp_path):
     assert path.read_bytes().startswith(b"\x1f\x8b")
 
 
-def test_a_strategy_from_a_file_plays_and_its_prints_stay_out_of_the_json(own):
+def test_a_strategy_from_a_file_plays_and_its_prints_stay_out_of_the_json(own, capfd):
     played = run("--strategy", f"{own}:Spinner", "--minutes", 0.01, "--json")
     assert [miner["actions"] for miner in json.loads(played.stdout)["miners"]] == [6] * 8
-    assert "spinning" in played.stderr
+    assert "spinning" in capfd.readouterr().err
 
 
 def test_a_function_from_a_file_plays(own):
@@ -114,15 +128,49 @@ def test_a_function_from_a_file_plays(own):
         ("Dauber", "own.py:29: .*'puce' is no colour"),
     ],
 )
-def test_a_strategy_that_fails_gets_one_line(own, name, told):
-    with pytest.raises(MineError, match=told):
-        run("--strategy", f"{own}:{name}", "--timeout", 1)
+def test_a_strategy_that_fails_gets_its_line_its_seed_and_its_recording(own, name, told):
+    timeout, file = 1 if "is here" in told else 60, own.with_name("game.mine")
+    played = run("--strategy", f"{own}:{name}", "--timeout", timeout, "--record", file)
+    assert played.return_value == 1 and re.search(told, played.stderr)
+    assert "seed 1:" in played.stdout
+    assert audit(unpack(file.read_bytes(), name), name).miners[1].state == "removed"
 
 
 def test_a_loop_that_catches_everything_is_ended_too(own):
-    played = arena("run", "--strategy", f"{own}:Defiant", "--timeout", 0.5)
+    played = arena("run", *MINE, "--strategy", f"{own}:Defiant", "--timeout", 3)
     assert played.returncode == 1
     assert "own.py:35: it is here" in played.stderr
+
+
+def test_rivals_play_on_when_a_strategy_fails_as_they_do_over_sockets(own):
+    (own.parent / "bot.toml").write_text('strategy = "own.py:Deaf"')
+    game = "--against", "solo", "--miners", 2, "--minutes", 1, "--timeout", 60, "--json"
+    inside, outside = (
+        json.loads(run(*way, *game).stdout)["teams"]
+        for way in (("--strategy", f"{own}:Deaf"), ("--bot", own.parent))
+    )
+    assert inside[0] == outside[0] and inside[0]["carried_out"] > 0
+
+
+def test_a_strategy_that_goes_through_a_set_plays_one_game_on_every_route(own):
+    (own.parent / "bot.toml").write_text('strategy = "own.py:Fickle"')
+    game = "run", *MINE, "--miners", 1, "--minutes", 0.01, "--timeout", 60, "--force", "--record"
+    file, strategy, games = own.with_name("game.mine"), ("--strategy", f"{own}:Fickle"), set()
+    for way in (strategy, strategy, (*strategy, "--debug"), ("--bot", own.parent)):
+        assert arena(*game, file, *way).returncode == 0
+        records = unpack(file.read_bytes(), "").records
+        games.add(str([step["request"] for r in records for step in r.get("steps", ())]))
+    assert len(games) == 1
+
+
+def test_two_folders_meet_and_wide_names_line_up(tmp_path):
+    for name in ("mine", "鉱夫たち"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "bot.toml").write_text(f"command = {json.dumps(STARTER)}")
+    rivals = "--against", tmp_path / "鉱夫たち", "--minutes", 0.1, "--timeout", 60
+    heading, *rows = run("--bot", tmp_path / "mine", *rivals).stdout.splitlines()[2:5]
+    assert {row.split()[1] for row in rows} == {"bot", "鉱夫たち"}
+    assert {wcswidth(row) for row in rows} == {len(heading)}
 
 
 @pytest.mark.parametrize(
@@ -131,6 +179,7 @@ def test_a_loop_that_catches_everything_is_ended_too(own):
         (["--miners", 500], "do not fit"),
         (["--step-delay", 0], "1 or more"),
         (["--strategy", "wall", "--", "true"], "not both"),
+        (["--against", "nobody"], "file.py:Name or a bot's folder"),
         (["--crew"], "is for a bot's command"),
         (["--", "no-such-bot"], "could not be started .no-such-bot: No such file"),
     ],

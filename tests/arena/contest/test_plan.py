@@ -51,7 +51,7 @@ def test_paths_are_from_the_file_and_a_maze_inside_the_sandbox_is_warned_of(tmp_
         warnings.append,
     )
     assert plan.games["own.txt", 4].maze.width == 5
-    assert plan.entrants[0].directory == (tmp_path / "ada").resolve()
+    assert plan.entrants[0].bot.directory == (tmp_path / "ada").resolve()
     assert [w.partition(": ")[2] for w in warnings if "can read" in w] == [
         "bob can read own.txt, which is inside its directory"
     ]

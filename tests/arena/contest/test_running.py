@@ -52,7 +52,7 @@ else:
     hang()"""
     contest = {"late": {"command": scripted(code)}}, "seeds=[1]\nminers=2\ngame_timeout_ms=1500"
     late = score(hold(tmp_path, *contest)[0], "late")
-    assert (late.fault, late.carried_out, late.out) == ("budget", 0, 0)
+    assert (late.fault, late.carried_out, late.out) == ("hang", 0, 0)
     assert hold(tmp_path, *contest)[1] == []
     assert hold(tmp_path, *contest, retry_faults=True)[1] == ["late"]
 
@@ -132,13 +132,13 @@ def test_nothing_in_a_folder_stops_the_contest(tmp_path):
 def test_a_game_lost_to_the_machine_is_played_again(tmp_path, monkeypatch):
     troubles = [1] * 4
 
-    def host_game(*arguments):
-        if troubles and troubles.pop():
+    def run_mine(teams, *rest):
+        if "ada" in teams and troubles and troubles.pop():
             raise MachineTrouble("this machine slept")
-        return real(*arguments)
+        return real(teams, *rest)
 
-    real = jobs.host_game
-    monkeypatch.setattr(jobs, "host_game", host_game)
+    real = jobs.run_mine
+    monkeypatch.setattr(jobs, "run_mine", run_mine)
     monkeypatch.setattr(jobs, "_PAUSE_SECONDS", 0)
     monkeypatch.setattr(Contest, "originals", lambda _: [])
     faults = [score(hold(tmp_path, {"ada": {"command": STARTER}})[0], "ada").fault for _ in "12"]

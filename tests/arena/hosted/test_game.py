@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from diamondmine.arena.bots import Bot, strategy_command
+from diamondmine.arena.bots import Bot, Command, StrategyFile
 from diamondmine.arena.hosted.game import host_game
+from diamondmine.arena.hosted.hosting import Hosting, Patience
 from diamondmine.arena.hosted.machine import MachineTrouble
-from diamondmine.arena.hosted.runner import Patience
 from diamondmine.arena.terms import Terms
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.mazes import load_maze
@@ -24,7 +24,9 @@ while True: wire.close(); time.sleep(0.3); wire = Wire(); wire.join(resume=seat[
 
 
 def play(command, miners=1, patience=AMPLE, crew=False, minutes=0.05):
-    return host_game([Bot(command, crew)], Terms(MAZE, 1, miners, minutes), patience)
+    return host_game(
+        {"bot": Bot(Command(command, crew))}, Terms(MAZE, 1, miners, minutes), Hosting(patience)
+    )
 
 
 @pytest.mark.parametrize("name", MISBEHAVING)
@@ -44,7 +46,7 @@ def test_a_misbehaving_bot_gets_the_account_in_its_docstring(name):
 
 def test_a_strategy_plays_the_same_game_over_the_network_as_without():
     terms = Terms(MAZE, 5, 3)
-    over_tcp = host_game([Bot(strategy_command("crew"), crew=True)], terms, AMPLE)
+    over_tcp = host_game({"bot": Bot(StrategyFile("crew"))}, terms, Hosting(AMPLE))
     _, headless = play_strategy(BUILT_IN["crew"], "crew", terms, record=True)
     steps = [
         [record.get("steps") for record in unpack(data, "").records]
@@ -153,17 +155,25 @@ def test_a_game_leaves_no_process_and_no_open_file(tmp_path):
     [
         ("crash", "sys.exit(1)"),
         ("crash", 'playing().ask("wait"); sys.exit(1)'),
-        ("budget", "wire = playing(); hang()"),
+        ("hang", "wire = playing(); hang()"),
         ("budget", 'wire = playing()\nwhile True: wire.ask("wait"); time.sleep(0.3)'),
         ("budget", RESUMER),
     ],
 )
 def test_a_rival_that_fails_or_stalls_is_taken_out_alone(kind, code):
-    terms, good = Terms(MAZE, 1, 1, 1, fair_play=True), Bot(STARTER, team="good")
-    (alone,) = host_game([good], terms, AMPLE).result["teams"]
-    hosted = host_game([Bot(scripted(code), team="bad"), good], terms, Patience(60, game=2))
+    terms, good = Terms(MAZE, 1, 1, 1, fair_play=True), {"good": Bot(Command(STARTER))}
+    (alone,) = host_game(good, terms, Hosting(AMPLE)).result["teams"]
+    teams = {"bad": Bot(Command(scripted(code))), **good}
+    hosted = host_game(teams, terms, Hosting(Patience(60, game=2)))
     assert [(fault.team, fault.kind) for fault in hosted.faults] == [("bad", kind)]
     assert hosted.result["teams"][0] == alone and alone["out"] == 1
+
+
+def test_a_hang_is_timed_while_a_crashed_rival_holds_the_game_up():
+    codes = {"crashes": "playing(); sys.exit(1)", "hangs": "wire = playing(); hang()"}
+    teams = {team: Bot(Command(scripted(code))) for team, code in codes.items()}
+    played = host_game(teams, Terms(MAZE, 1), Hosting(Patience(60, game=2)))
+    assert [(f.team, f.kind) for f in played.faults] == [("crashes", "crash"), ("hangs", "hang")]
 
 
 def test_joining_again_and_again_changes_no_start():

@@ -3,10 +3,10 @@ import sys
 
 import pytest
 
-from diamondmine.arena.bots import Bot
+from diamondmine.arena.bots import Bot, Command
 from diamondmine.arena.course.starters import starter
+from diamondmine.arena.hosted.hosting import Hosting, Patience
 from diamondmine.arena.hosted.hunts import host_hunts
-from diamondmine.arena.hosted.runner import Patience
 from diamondmine.arena.hunting import Series
 from diamondmine.mazes import load_caves
 from tests.arena.arena_support import STARTER, arena, scripted
@@ -21,7 +21,7 @@ def hunt():
 
 
 def play(command, **options):
-    return host_hunts(Bot(command), SERIES, Patience(60, 60), **options)
+    return host_hunts("bot", Bot(Command(command)), SERIES, Hosting(Patience(60, 60), **options))
 
 
 def test_a_hunter_that_ends_after_each_hunt_gets_the_same_deals():

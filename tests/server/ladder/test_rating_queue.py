@@ -135,7 +135,7 @@ def test_a_folder_that_cannot_be_used_is_named_with_the_cause(server, tmp_path):
             database.execute(f"PRAGMA {change}")
         assert cause in refusal()
     file.write_text("rank,name\n" * 100)
-    assert "not a database" in refusal() and file.read_text() == "rank,name\n" * 100
+    assert "not a ladder" in refusal() and file.read_text() == "rank,name\n" * 100
 
 
 @pytest.mark.parametrize(
@@ -146,9 +146,16 @@ def test_a_folder_that_cannot_be_used_is_named_with_the_cause(server, tmp_path):
         ('kinds = ["braid", "spiral"]', "no kind of maze 'spiral'"),
         ("width = 9\nheight = 9\ndiamonds = 500", "diamonds"),
         ("miners = ", "toml:1"),
+        ("version = 2", "newer release"),
+        ('version = "1"', "write version = 1"),
     ],
 )
 def test_a_mistake_in_the_settings_is_named(tmp_path, text, cause):
     (path := tmp_path / "ladder.toml").write_text(text)
     with pytest.raises(BadInput, match=cause):
         read_settings(path)
+
+
+def test_the_settings_may_give_their_version(tmp_path):
+    (path := tmp_path / "ladder.toml").write_text("version = 1\nminers = 2")
+    assert read_settings(path).miners == 2

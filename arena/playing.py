@@ -1,0 +1,117 @@
+"""The one way to play a bot. Only this module chooses whether a game has sockets."""
+
+import os
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
+from functools import partial
+from typing import TypeVar
+
+from diamondmine.arena import headless
+from diamondmine.arena.bots import Bot
+from diamondmine.arena.hosted.faults import Fault
+from diamondmine.arena.hosted.hosting import Hosting, PlayedHunts, PlayedMine
+from diamondmine.arena.hunting import HuntLink, PlayedHunt, Series, built_in_hunts, hunter_function
+from diamondmine.arena.terms import Terms
+from diamondmine.client.bots.catalog import BUILT_IN
+from diamondmine.client.hunter import Hunter, hunt_to_the_end
+from diamondmine.client.strategy_files import guarded_strategy
+from diamondmine.client.watchdog import Stuck
+from diamondmine.commandline.command import warn, with_progress
+from diamondmine.commandline.pool import Pool, WorkerLost
+from diamondmine.protocol.errors import BadInput, MineError
+from diamondmine.server.games.transcript import pack
+
+_Played = TypeVar("_Played")
+
+
+def run_mine(teams: Mapping[str, Bot], terms: Terms, how: Hosting) -> PlayedMine:
+    """A team that fails is taken out alone. Raises MachineTrouble."""
+    first, *rivals = teams.values()
+    job = partial(_mine_without_sockets, teams, terms, how)
+    is_simple = not how.watch and all(rival.is_built_in for rival in rivals)
+    if is_simple and (played := _without_sockets(first, how, job)):
+        return played
+    from diamondmine.arena.hosted.game import host_game
+
+    return host_game(teams, terms, how)
+
+
+def run_hunts(team: str, bot: Bot, series: Series, how: Hosting) -> PlayedHunts:
+    """Raises MachineTrouble."""
+    if played := _without_sockets(bot, how, partial(_hunts_without_sockets, bot, series, how)):
+        return played
+    from diamondmine.arena.hosted.hunts import host_hunts
+
+    return host_hunts(team, bot, series, how)
+
+
+def _without_sockets(bot: Bot, how: Hosting, job: Callable[[], _Played]) -> _Played | None:
+    """None if the bot needs a process and a server of its own."""
+    if bot.is_built_in:
+        return job()
+    if not (how.trusted and bot.strategy) or bot.directory:
+        return None
+    # The order of a set, and so the game, hangs on this. A worker and a hosted bot are given it.
+    if "PYTHONHASHSEED" in os.environ:
+        return job()
+    if not how.debug:
+        with Pool(1) as pool:
+            try:
+                return pool.submit(job).result()
+            except WorkerLost:
+                warn("The strategy took its process down. It plays again, to find out where.")
+    return None
+
+
+def _mine_without_sockets(
+    teams: Mapping[str, Bot], terms: Terms, how: Hosting
+) -> PlayedMine | None:
+    """None if the first team's strategy is a function, which blocks until it has a reply."""
+    name, *others = (str(bot.strategy) for bot in teams.values())
+    mine, (own, *rosters) = headless.set_up_teams(teams, terms)
+    recording = partial(pack, *headless.start_recording(mine, name))
+    rivals = [
+        headless.team_of(mine, BUILT_IN[other], players)
+        for other, players in zip(others, rosters, strict=True)
+    ]
+    mind = None
+    try:
+        # A strategy's prints must not mix with the result.
+        with redirect_stdout(sys.stderr), guarded_strategy(name, how.patience.action) as mind:
+            if not isinstance(mind, type):
+                return None
+            result = headless.play_on(mine, [headless.team_of(mine, mind, own), *rivals])
+            return PlayedMine(result, recording, [], mine.rows())
+    except MineError as error:
+        fault = _fault_of(next(iter(teams)), error)
+    if mind is None:
+        return PlayedMine(None, None, [fault])
+    for miner in (mine.miners[player] for player in own):
+        if miner.state == "in" and not mine.reason:
+            mine.remove(miner, fault.reason)
+    return PlayedMine(headless.play_on(mine, rivals), recording, [fault], mine.rows())
+
+
+def _hunts_without_sockets(bot: Bot, series: Series, how: Hosting) -> PlayedHunts:
+    # Only a user's own hunts have the terminal to themselves.
+    shown = partial(with_progress, label="Hunting", total=series.games * how.trusted)
+    if bot.is_built_in:
+        return PlayedHunts([*shown(built_in_hunts(series))], [])
+    name, hunts, link = str(bot.strategy), list[PlayedHunt](), None
+    try:
+        with redirect_stdout(sys.stderr), guarded_strategy(name, how.patience.action) as mind:
+            hunt = hunter_function(mind, name)
+            for seed in shown(series.deals()):
+                link = HuntLink(series.caves, seed, series.show_grenades)
+                hunts.append(PlayedHunt(seed, hunt_to_the_end(hunt, Hunter(link)), link.actions))
+    except MineError as error:
+        hunts += [PlayedHunt(seed, "gave_up", link.actions)] if link else []
+        return PlayedHunts(hunts, [_fault_of("The hunter", error)])
+    return PlayedHunts(hunts, [])
+
+
+def _fault_of(team: str, error: MineError) -> Fault:
+    if isinstance(error, BadInput):
+        raise error
+    return Fault("hang" if isinstance(error, Stuck) else "crash", team, str(error), team=team)
