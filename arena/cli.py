@@ -29,7 +29,8 @@ class _Commands(click.Group):
             return None
         module = import_module(f"diamondmine.arena.{_COMMANDS[cmd_name]}")
         command: click.Command = getattr(module, cmd_name.replace("-", "_"))
-        return command
+        has_version = any(option.name == "version" for option in command.params)
+        return command if has_version else version_option(command)
 
 
 @click.group(cls=_Commands, context_settings=HELP_OPTIONS)

@@ -1,16 +1,18 @@
 """A series of hunts without sockets, by the built-in hunter or by a function of a Hunter."""
 
+import sys
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal
 
 from diamondmine.client.bots.hunter import Adviser
 from diamondmine.client.hunter import Hunter
-from diamondmine.client.strategy_files import Mind
+from diamondmine.client.strategy_files import guarded_strategy
 from diamondmine.client.watchdog import Stuck
 from diamondmine.mazes.caves import CaveSystem
 from diamondmine.protocol.errors import BadInput
-from diamondmine.protocol.replies import HuntPercept, Message, Outcome, Placement
+from diamondmine.protocol.replies import Message, Outcome, Placement
 from diamondmine.protocol.requests import Again, Look, parse
 from diamondmine.protocol.text import printable
 from diamondmine.server.games.chance import next_seed
@@ -76,33 +78,18 @@ def endless(caves: CaveSystem) -> str:
     return f"took {most_actions(caves):,} actions in one hunt. Does it go round in circles?"
 
 
-def built_in_hunts(series: Series) -> Iterator[PlayedHunt]:
-    for dealt in series.deals():
-        game = Hunt(series.caves, dealt, series.show_grenades)
-        yield PlayedHunt(dealt, *play_advised(series.caves, game, game.percept()))
+@contextmanager
+def hunter_of(name: str, caves: CaveSystem, timeout: float) -> Iterator[Callable[[Hunter], object]]:
+    """The built-in hunter, or a user's function under guard. Its prints stay out of the result."""
 
+    def advised(hunter: Hunter) -> None:
+        Adviser(caves).play(hunter.percept, lambda op, tunnel: getattr(hunter, op)(tunnel))
 
-class _Game(Protocol):
-    def move(self, tunnel: int) -> HuntPercept: ...
-    def toss(self, tunnel: int) -> HuntPercept: ...
-
-
-def play_advised(
-    caves: CaveSystem, game: _Game, percept: HuntPercept
-) -> tuple[Outcome, tuple[HuntAction, ...]]:
-    actions: list[HuntAction] = []
-
-    def act(op: str, tunnel: int) -> HuntPercept:
-        actions.append((op, tunnel))
-        return game.move(tunnel) if op == "move" else game.toss(tunnel)
-
-    return Adviser(caves).play(percept, act), tuple(actions)
-
-
-def hunter_function(mind: Mind, name: str) -> Callable[[Hunter], object]:
-    if isinstance(mind, type):
-        raise BadInput(f"{name} steers miners; a hunter is a function of a Hunter")
-    return mind
+    loaded = nullcontext(advised) if name == "hunter" else guarded_strategy(name, timeout)
+    with redirect_stdout(sys.stderr), loaded as mind:
+        if isinstance(mind, type):
+            raise BadInput(f"{name} steers miners; a hunter is a function of a Hunter")
+        yield mind
 
 
 class HuntLink:
@@ -119,7 +106,7 @@ class HuntLink:
         self._seed, self._placement, self._practice = seed, placement, practice
         self._hunt = Hunt(caves, seed, show_grenades, placement=placement)
         self._left = most_actions(caves)
-        self.actions: tuple[HuntAction, ...] = ()
+        self.actions: list[HuntAction] = []
 
     def exchange(self, request: Message) -> Message:
         self._left -= 1
@@ -134,5 +121,5 @@ class HuntLink:
             parsed = Look()
         percept = self._hunt.perform(parsed)
         if "tunnel" in request:
-            self.actions += ((request["op"], request["tunnel"]),)
+            self.actions.append((request["op"], request["tunnel"]))
         return {"ok": True, **percept}

@@ -11,7 +11,7 @@ from diamondmine.arena import headless
 from diamondmine.arena.bots import Bot
 from diamondmine.arena.hosted.faults import Fault
 from diamondmine.arena.hosted.hosting import Hosting, PlayedHunts, PlayedMine
-from diamondmine.arena.hunting import HuntLink, PlayedHunt, Series, built_in_hunts, hunter_function
+from diamondmine.arena.hunting import HuntLink, PlayedHunt, Series, hunter_of
 from diamondmine.arena.terms import Terms
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.client.hunter import Hunter, hunt_to_the_end
@@ -77,7 +77,7 @@ def _mine_without_sockets(
     ]
     mind = None
     try:
-        # A strategy's prints must not mix with the result.
+        # Its prints must not mix with the result.
         with redirect_stdout(sys.stderr), guarded_strategy(name, how.patience.action) as mind:
             if not isinstance(mind, type):
                 return None
@@ -94,19 +94,20 @@ def _mine_without_sockets(
 
 
 def _hunts_without_sockets(bot: Bot, series: Series, how: Hosting) -> PlayedHunts:
-    # Only a user's own hunts have the terminal to themselves.
-    shown = partial(with_progress, label="Hunting", total=series.games * how.trusted)
-    if bot.is_built_in:
-        return PlayedHunts([*shown(built_in_hunts(series))], [])
-    name, hunts, link = str(bot.strategy), list[PlayedHunt](), None
+    hunts, link = list[PlayedHunt](), None
     try:
-        with redirect_stdout(sys.stderr), guarded_strategy(name, how.patience.action) as mind:
-            hunt = hunter_function(mind, name)
-            for seed in shown(series.deals()):
-                link = HuntLink(series.caves, seed, series.show_grenades)
-                hunts.append(PlayedHunt(seed, hunt_to_the_end(hunt, Hunter(link)), link.actions))
+        with hunter_of(str(bot.strategy), series.caves, how.patience.action) as hunt:
+            # Only a user's own hunts have the terminal to themselves.
+            for seed in with_progress(
+                series.deals(), "Hunting", series.games if how.trusted else 0
+            ):
+                # The built-in hunter ends every hunt, so it needs no limit.
+                link = HuntLink(series.caves, seed, series.show_grenades, practice=bot.is_built_in)
+                hunts.append(
+                    PlayedHunt(seed, hunt_to_the_end(hunt, Hunter(link)), (*link.actions,))
+                )
     except MineError as error:
-        hunts += [PlayedHunt(seed, "gave_up", link.actions)] if link else []
+        hunts += [PlayedHunt(seed, "gave_up", (*link.actions,))] if link else []
         return PlayedHunts(hunts, [_fault_of("The hunter", error)])
     return PlayedHunts(hunts, [])
 

@@ -8,8 +8,11 @@ import time
 from collections.abc import Iterable, Iterator
 from random import Random
 
-from diamondmine.arena.hunting import Series, built_in_hunts
+from diamondmine.arena.bots import Bot, BuiltIn
+from diamondmine.arena.hosted.hosting import Hosting
+from diamondmine.arena.hunting import Series
 from diamondmine.arena.intervals import rate_interval
+from diamondmine.arena.playing import run_hunts
 from diamondmine.mazes import CaveSystem, bundled_caves, generate_caves, load_caves
 from diamondmine.server.games.wumpus import Hunt
 
@@ -42,7 +45,8 @@ def main(games: int = GAMES) -> None:
     print(f"{'Caves':<18}{'Games':>7}{'Won':>8}{'95% interval':>16}{'Naive':>8}{'ms a game':>11}")
     for caves, count in trials:
         began = time.process_time()
-        won = wins(hunt.outcome for hunt in built_in_hunts(Series(caves, 1, count)))
+        hunts = run_hunts("", Bot(BuiltIn("hunter")), Series(caves, 1, count), Hosting()).hunts
+        won = wins(hunt.outcome for hunt in hunts)
         ms = (time.process_time() - began) * 1000 / count
         interval = "{:.1%}-{:.1%}".format(*rate_interval(won, count))
         naive = wins(naive_hunts(caves, count)) / count

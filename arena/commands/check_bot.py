@@ -5,6 +5,7 @@ from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
 from textwrap import indent
+from typing import Any
 
 import click
 
@@ -14,14 +15,14 @@ from diamondmine.arena.course.skills import Mark, hunter_marks, miner_marks
 from diamondmine.arena.hosted.faults import check_started
 from diamondmine.arena.hosted.hosting import PlayedMine
 from diamondmine.arena.playing import run_mine
-from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option
+from diamondmine.commandline.command import print_json
 from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.commandline.options import json_option
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import counted, printable
 
 
-@click.command("check-bot", context_settings=HELP_OPTIONS)
+@click.command("check-bot")
 @click.option(
     "--only",
     type=click.Choice([lesson.name for lesson in LESSONS]),
@@ -31,20 +32,16 @@ from diamondmine.protocol.text import counted, printable
 @click.option("--strict", is_flag=True, help="The status is 0 only if every mine is passed.")
 @bot_options
 @json_option
-@version_option
 def check_bot(
     only: str | None,
     strict: bool,
     folder: Path | None,
     crew: bool,
-    watch: bool,
-    web: bool,
-    debug: bool,
-    timeout: float,
     record: Path | None,
     force: bool,
     command: tuple[str, ...],
     as_json: bool,
+    **hosting: Any,
 ) -> int:
     """Try a bot in small mines, and say what it got wrong.
 
@@ -58,13 +55,13 @@ def check_bot(
     """
     if not (bot := chosen_bot(command, None, folder, None, crew)):
         raise BadInput("give the bot's command: mine-arena check-bot -- python3 miner.py")
-    if (watch or web or record) and not only:
+    how, mines = own_hosting(**hosting), list[PlayedMine]()
+    if (how.watch or record) and not only:
         raise BadInput("--watch and --record are for one mine; choose it with --only")
     if only and bot.game == "wumpus":
         raise BadInput(f"--only names a mine, and {folder} holds a hunter")
     if record:
         check_writable(record, overwrite=force)
-    how, mines = own_hosting(timeout, debug, watch, web), list[PlayedMine]()
 
     def play(lesson: Lesson) -> PlayedMine:
         played = run_mine({"bot": bot}, lesson.terms, how)

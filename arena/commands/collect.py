@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option
+from diamondmine.arena.course import collecting
+from diamondmine.commandline.command import print_json
 from diamondmine.commandline.options import json_option
 from diamondmine.commandline.tables import table
 from diamondmine.protocol.text import counted, printable
@@ -12,7 +13,7 @@ from diamondmine.protocol.text import counted, printable
 _PATH = click.Path(path_type=Path, readable=False)
 
 
-@click.command(context_settings=HELP_OPTIONS)
+@click.command()
 @click.argument("source", type=_PATH)
 @click.option("-o", "--output", "out", type=_PATH, metavar="DIR", required=True, help="Where to.")
 @click.option(
@@ -24,7 +25,6 @@ _PATH = click.Path(path_type=Path, readable=False)
     help="Refuse a hand-in that unpacks to more MiB than this.",
 )
 @json_option
-@version_option
 def collect(source: Path, out: Path, max_mb: int, as_json: bool) -> None:
     """Unpack hand-ins into a folder each, and write their contest.toml. Nothing is run.
 
@@ -35,8 +35,6 @@ def collect(source: Path, out: Path, max_mb: int, as_json: bool) -> None:
     Example:
       mine-arena collect submissions.zip -o week-5
     """
-    from diamondmine.arena.course import collecting
-
     found = collecting.collect(source, out, max_mb * 2**20)
     if as_json:
         return print_json({"entrants": found.entrants, "unclear": found.unclear})

@@ -7,14 +7,14 @@ import click
 
 from diamondmine.arena import benchmark
 from diamondmine.arena.commands.options import chosen_bot, folder_option, is_given, timeout_option
-from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option
+from diamondmine.commandline.command import print_json
 from diamondmine.commandline.options import json_option
 from diamondmine.commandline.tables import table
 from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.text import printable
 
 
-@click.command(context_settings=HELP_OPTIONS)
+@click.command()
 @click.option(
     "--strategy",
     default=STRATEGIES[0],
@@ -44,7 +44,6 @@ from diamondmine.protocol.text import printable
 )
 @timeout_option
 @json_option
-@version_option
 def evaluate(
     strategy: str,
     folder: Path | None,

@@ -1,8 +1,6 @@
 """`mine-arena hunt`: many games of Hunt the Wumpus with the built-in hunter or your own."""
 
-import sys
 from collections import Counter
-from contextlib import nullcontext, redirect_stdout
 from pathlib import Path
 from typing import get_args
 
@@ -11,12 +9,11 @@ import click
 from diamondmine.arena.bots import Bot
 from diamondmine.arena.commands import options
 from diamondmine.arena.hosted.faults import accounts, check_started
-from diamondmine.arena.hunting import ENDINGS, Series, hunter_function, play_advised
+from diamondmine.arena.hunting import ENDINGS, Series, hunter_of
 from diamondmine.arena.intervals import rate_interval
 from diamondmine.arena.playing import run_hunts
 from diamondmine.client import play_wumpus
-from diamondmine.client.strategy_files import guarded_strategy
-from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
+from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.options import json_option, seed_option
 from diamondmine.mazes import load_caves, write_caves
 from diamondmine.protocol.errors import BadInput
@@ -25,7 +22,7 @@ from diamondmine.protocol.text import counted, printable
 from diamondmine.server.tokens import fresh_seed
 
 
-@click.command(context_settings=HELP_OPTIONS)
+@click.command()
 @click.option(
     "--games",
     type=click.IntRange(min=1),
@@ -49,7 +46,6 @@ from diamondmine.server.tokens import fresh_seed
 @options.timeout_option
 @seed_option
 @json_option
-@version_option
 @options.command_argument
 def hunt(
     games: int,
@@ -102,14 +98,11 @@ def _play_remotely(address: str, bot: Bot, series: Series, timeout: float) -> Co
     """The same games over TCP, in a match of its own that others can watch."""
     if bot.directory or not bot.strategy:
         raise BadInput("--server is not for a command: set MINE_HOST, and start the bot yourself")
-    loaded = nullcontext() if bot.is_built_in else guarded_strategy(bot.strategy, timeout)
-    with redirect_stdout(sys.stderr), loaded as mind:
+    with hunter_of(bot.strategy, series.caves, timeout) as hunt:
         results = play_wumpus(
-            hunter_function(mind, bot.strategy)
-            if mind
-            else lambda seat: play_advised(series.caves, seat, seat.percept),
+            hunt,
             address,
-            name=None if mind else "built-in hunter",
+            name="built-in hunter" if bot.is_built_in else None,
             games=series.games,
             caves_text=write_caves(series.caves),
             seed=series.seed,

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import click
 
-from diamondmine.commandline.command import HELP_OPTIONS, version_option
+from diamondmine.arena.course.starters import folder_files
 from diamondmine.commandline.files import write_file
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
 from diamondmine.protocol.text import printable
 
 
-@click.command(context_settings=HELP_OPTIONS)
+@click.command()
 @click.argument(
     "language", type=click.Choice(["python", "javascript", "java", "c"], case_sensitive=False)
 )
@@ -24,7 +24,6 @@ from diamondmine.protocol.text import printable
     show_default=True,
     help="A miner, or a hunter for Hunt the Wumpus.",
 )
-@version_option
 def new(language: str, folder: Path, game: Game) -> None:
     """Make a folder with a starter bot, its bot.toml, the rules and the protocol.
 
@@ -33,8 +32,6 @@ def new(language: str, folder: Path, game: Game) -> None:
       mine-arena new python mybot
       mine-arena new java myhunter --game wumpus
     """
-    from diamondmine.arena.course.starters import folder_files
-
     files = folder_files(language, game)
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder} is a file; give the name of a new folder")

@@ -1,6 +1,7 @@
 """`mine-arena run`: one mine, played by a strategy or by a bot's command."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -12,7 +13,7 @@ from diamondmine.arena.playing import run_mine
 from diamondmine.arena.scoreboard import scoreboard
 from diamondmine.arena.terms import Terms, named_maze
 from diamondmine.client.strategy_files import team_name
-from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
+from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.commandline.options import fair_play_option, json_option, mine_options
 from diamondmine.server.games.names import unique
@@ -21,7 +22,7 @@ from diamondmine.server.tokens import fresh_seed
 _MOST_OUTPUTS = 3
 
 
-@click.command(context_settings=HELP_OPTIONS)
+@click.command()
 @mine_options(own_strategies=True)
 @click.option(
     "--against",
@@ -32,7 +33,6 @@ _MOST_OUTPUTS = 3
 @fair_play_option
 @bot_options
 @json_option
-@version_option
 def run(
     maze: str | None,
     miners: int,
@@ -44,14 +44,11 @@ def run(
     fair_play: bool,
     folder: Path | None,
     crew: bool,
-    watch: bool,
-    web: bool,
-    debug: bool,
-    timeout: float,
     record: Path | None,
     force: bool,
     command: tuple[str, ...],
     as_json: bool,
+    **hosting: Any,
 ) -> int:
     """Play one mine on the lockstep clock, as fast as it goes.
 
@@ -82,7 +79,7 @@ def run(
     seed = fresh_seed() if seed is None else seed
     chosen = named_maze(maze, seed, miners, warn)
     terms = Terms(chosen, seed, miners, minutes, step_delay_ms, fair_play)
-    played = run_mine(teams, terms, own_hosting(timeout, debug, watch, web))
+    played = run_mine(teams, terms, own_hosting(**hosting))
     _tell(played)
     if as_json:
         print_json(played.result)

@@ -5,17 +5,21 @@ from pathlib import Path
 
 import click
 
-from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
+from diamondmine.arena.scoreboard import scoreboard, seconds
+from diamondmine.arena.terms import named_maze
+from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.options import json_option
 from diamondmine.protocol.errors import BadInput, MineError
+from diamondmine.protocol.recording import Reader
 from diamondmine.protocol.text import counted
+from diamondmine.server.games.audit import Altered, audit
+from diamondmine.server.games.result import result_of
 
 
-@click.command(context_settings=HELP_OPTIONS)
+@click.command()
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @click.option("--maze", metavar="MAZE", help="Also confirm that this is the maze that was played.")
 @json_option
-@version_option
 def verify(file: Path, maze: str | None, as_json: bool) -> None:
     """Play a recording's actions again, and confirm its result.
 
@@ -27,12 +31,6 @@ def verify(file: Path, maze: str | None, as_json: bool) -> None:
       mine-arena verify game.mine
       mine-arena verify game.mine --maze finals/big.xml --json
     """
-    from diamondmine.arena.scoreboard import scoreboard, seconds
-    from diamondmine.arena.terms import named_maze
-    from diamondmine.protocol.recording import Reader
-    from diamondmine.server.games.audit import Altered, audit
-    from diamondmine.server.games.result import result_of
-
     try:
         with file.open("rb") as stream:
             recording = Reader(stream, str(file))

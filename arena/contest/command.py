@@ -5,7 +5,15 @@ from pathlib import Path
 
 import click
 
-from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
+from diamondmine.arena.contest import workers
+from diamondmine.arena.contest.plan import read_plan
+from diamondmine.arena.contest.reports import tables
+from diamondmine.arena.contest.reports.feedback import feedback_pages
+from diamondmine.arena.contest.reports.page import as_page
+from diamondmine.arena.contest.reports.report import report_of
+from diamondmine.arena.contest.results import open_results
+from diamondmine.arena.contest.running import Contest
+from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.files import check_writable, make_folder, write_file
 from diamondmine.commandline.options import json_option
 from diamondmine.commandline.pool import cores
@@ -15,7 +23,7 @@ from diamondmine.protocol.text import counted
 _PATH = click.Path(path_type=Path, readable=False)
 
 
-@click.command(context_settings=HELP_OPTIONS)
+@click.command()
 @click.argument("file", metavar="FILE.toml", type=_PATH)
 @click.option("--csv", type=_PATH, metavar="OUT", help="Write the standings for a spreadsheet.")
 @click.option("--html", type=_PATH, metavar="OUT", help="Write a report with charts.")
@@ -42,7 +50,6 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.option("--again", multiple=True, metavar="NAME", help="Play this entrant's games afresh.")
 @click.option("--retry-faults", is_flag=True, help="Play again each game that had a fault.")
 @json_option
-@version_option
 def contest(
     file: Path,
     csv: Path | None,
@@ -77,15 +84,6 @@ def contest(
       mine-arena contest contest.toml --html report.html --csv marks.csv --feedback pages
       mine-arena contest contest.toml --scheduler tcp://lab-1:8786
     """
-    from diamondmine.arena.contest import workers
-    from diamondmine.arena.contest.plan import read_plan
-    from diamondmine.arena.contest.reports import tables
-    from diamondmine.arena.contest.reports.feedback import feedback_pages
-    from diamondmine.arena.contest.reports.page import as_page
-    from diamondmine.arena.contest.reports.report import report_of
-    from diamondmine.arena.contest.results import open_results
-    from diamondmine.arena.contest.running import Contest
-
     plan = read_plan(file, warn)
     if strangers := set(again) - {entrant.name for entrant in plan.entrants}:
         raise BadInput(f"{file} has no entrant {min(strangers)!r}")

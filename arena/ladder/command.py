@@ -23,7 +23,7 @@ from diamondmine.arena.ladder.text import board_text, heat_text, standing_text
 from diamondmine.client.connection import Connection, Disconnected
 from diamondmine.client.seat import Server
 from diamondmine.commandline.addresses import format_address, parse_address, saved_token
-from diamondmine.commandline.command import HELP_OPTIONS, print_json, version_option, warn
+from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.files import write_file
 from diamondmine.commandline.options import json_option
 from diamondmine.protocol.errors import BadInput
@@ -31,7 +31,7 @@ from diamondmine.protocol.ladder import Board
 from diamondmine.protocol.text import printable
 
 
-@click.command(context_settings=HELP_OPTIONS)
+@click.command()
 @click.argument("address", metavar="HOST[:PORT]")
 @click.option("--name", help="Your name on the board. Its first use enrols it, and keeps its key.")
 @click.option("--key", envvar="MINE_LADDER_KEY", help="An entrant's key, or MINE_LADDER_KEY.")
@@ -56,7 +56,6 @@ from diamondmine.protocol.text import printable
 @click.option("-f", "--force", is_flag=True, help="Replace that FILE if it exists.")
 @json_option
 @command_argument
-@version_option
 def ladder(
     address: str,
     name: str | None,

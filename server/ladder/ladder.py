@@ -39,13 +39,11 @@ class Ladder:
         quota = rules.recordings_mb * 10**6
         self._lock = lock_folder(folder, BadInput(f"{folder}: another server is using it"))
         try:
-            self.rating_queue = RatingQueue(
-                folder, quota, lobby.clock, disk, lobby.worker, self._changed
-            )
+            rating = RatingQueue(folder, quota, lobby.clock, disk, lobby.worker, self._changed)
         except MineError as error:
             self._lock.close()
-            is_placed = str(folder) in str(error)
-            raise BadInput(str(error) if is_placed else f"{folder}: {error}") from None
+            raise BadInput(f"cannot open the ladder: {error}") from None
+        self.rating_queue, self.store = rating, rating.store
         self._queue = Queue(lobby.clock)
         house = [one.id for one in self.entrants.by_id.values() if one.house]
         self._matchmaker = Matchmaker(rules.heat_size, rules.fill_seconds, house, Random())
@@ -59,15 +57,15 @@ class Ladder:
 
     @property
     def entrants(self) -> Entrants:
-        return self.rating_queue.store.entrants
+        return self.store.entrants
 
     def board(self) -> Board:
         entrants, queue = self.entrants, self._queue
         names = {id: one["name"] for id, one in entrants.standings.items()}
         return {
-            "ladder": self.rating_queue.store.id,
+            "ladder": self.store.id,
             "standings": list(entrants.standings.values()),
-            "rated": self.rating_queue.store.rated,
+            "rated": self.store.rated,
             "queued": [
                 names[id] for id in queue.waiting if id in names and id not in queue.playing
             ],
@@ -136,14 +134,11 @@ class Ladder:
 
     def _pair(self) -> None:
         """One heat at a time, so that other matches have their turns between."""
-        rating_queue, queue, now = self.rating_queue, self._queue, self._lobby.clock.seconds()
+        rating, queue, now = self.rating_queue, self._queue, self._lobby.clock.seconds()
         if self._is_closed or not queue.waiting:
             return
         self._pairing.set(_LOOK_AGAIN_SECONDS)
-        is_behind = (
-            rating_queue.notice
-            or len(rating_queue.unrated) + len(rating_queue.unpacked) >= _MOST_BEHIND
-        )
+        is_behind = rating.notice or len(rating.unrated) + len(rating.unpacked) >= _MOST_BEHIND
         entrants = self.entrants
         free = [ticket for ticket in queue.free() if ticket.entrant in entrants.by_id]
         if is_behind or len(self.running) >= self.rules.heats_at_once or not free:

@@ -51,7 +51,7 @@ def _enrol(ladder: Ladder, connection: Connection, request: requests.Enrol) -> N
     owner = connection.lobby.check_owner(request.token)
     if connection.lobby.locked and not owner:
         raise Refusal("forbidden", "This server is locked. Ask its owner to enrol you, for a key.")
-    work = partial(ladder.rating_queue.store.enrol, request.name, ladder.rules.entrants)
+    work = partial(ladder.store.enrol, request.name, ladder.rules.entrants)
     _from_disk(ladder, connection, work, lambda: log.info("ladder: %r enrolled", request.name))
 
 
@@ -76,11 +76,11 @@ def _entrant(ladder: Ladder, connection: Connection, request: requests.Entrant) 
     if (request.name is None) == (request.key is None):
         raise Refusal("bad_request", "entrant needs either the field name or the field key.")
     name = request.name or ladder.entrants.with_key(request.key or "").name
-    _from_disk(ladder, connection, partial(history.career, ladder.rating_queue.store, name))
+    _from_disk(ladder, connection, partial(history.career, ladder.store, name))
 
 
 def _heats(ladder: Ladder, connection: Connection, request: requests.Heats) -> None:
-    latest = partial(history.latest_heats, ladder.rating_queue.store, request.name, request.before)
+    latest = partial(history.latest_heats, ladder.store, request.name, request.before)
     _from_disk(ladder, connection, lambda: {"heats": latest()})
 
 
@@ -90,7 +90,7 @@ def _heat(ladder: Ladder, connection: Connection, request: requests.Heat) -> Non
     which, rating_queue = request.match or request.heat or 0, ladder.rating_queue
 
     def work() -> Message:
-        return {"heat": history.heat(rating_queue.store, which)}
+        return {"heat": history.heat(ladder.store, which)}
 
     def is_pending() -> bool:
         return which in ladder.running or which in rating_queue.unrated
@@ -104,11 +104,8 @@ def _recording(ladder: Ladder, connection: Connection, request: requests.Recordi
         raise Refusal("forbidden", "This heat is sealed until it ends.")
 
     def work() -> Message:
-        return {
-            "recording": rating_queue.recordings.text(
-                history.heat(rating_queue.store, match)["heat"]
-            )
-        }
+        number = history.heat(ladder.store, match)["heat"]
+        return {"recording": rating_queue.recordings.text(number)}
 
     def is_pending() -> bool:
         rating_queue.hurry(match)
@@ -140,7 +137,7 @@ def _when_settled(
 
 def _rename(ladder: Ladder, connection: Connection, request: requests.Rename) -> None:
     _require_owner(connection, request.token)
-    work = partial(ladder.rating_queue.store.rename, request.name, request.to)
+    work = partial(ladder.store.rename, request.name, request.to)
     note = partial(log.info, "ladder: %r is now %r", request.name, request.to)
     _from_disk(ladder, connection, work, note)
 
@@ -149,7 +146,7 @@ def _take_key(
     ladder: Ladder, connection: Connection, request: requests.Rekey | requests.Unenrol
 ) -> None:
     _require_owner(connection, request.token)
-    entrant, store = ladder.entrants.named(request.name), ladder.rating_queue.store
+    entrant, store = ladder.entrants.named(request.name), ladder.store
     stays = isinstance(request, requests.Rekey)
 
     def then() -> None:
@@ -162,7 +159,7 @@ def _take_key(
 
 def _export(ladder: Ladder, connection: Connection, request: requests.Export) -> Message:
     _require_owner(connection, request.token)
-    return {"ok": True, "csv": history.board_as_csv(ladder.rating_queue.store)}
+    return {"ok": True, "csv": history.board_as_csv(ladder.store)}
 
 
 _HANDLERS: dict[type[Request], Callable[[Ladder, Connection, Any], Message | None]] = {

@@ -1,16 +1,14 @@
 import json
 import subprocess
 import sys
-from collections import Counter
 from math import sqrt
 
 import pytest
 from click.testing import CliRunner
 
 from diamondmine.arena.commands.hunt import hunt
-from diamondmine.arena.hunting import Series, built_in_hunts
 from diamondmine.arena.intervals import rate_interval
-from diamondmine.mazes import bundled_caves, load_caves
+from diamondmine.mazes import bundled_caves
 from diamondmine.protocol.errors import BadInput
 from tests.support import outside_files, running_server
 
@@ -22,7 +20,7 @@ def run(*arguments):
 def test_the_win_rate_is_at_the_target_and_under_the_bound_that_would_mean_a_leak():
     games = 1000
     slack = 4 * sqrt(0.87 * 0.13 / games)
-    won = Counter(h.outcome for h in built_in_hunts(Series(load_caves(), 1, games)))["won"]
+    won = json.loads(run("--games", str(games), "--seed", "1", "--json").stdout)["won"]
     assert 0.868 - slack < won / games < 0.886 + slack
 
 
