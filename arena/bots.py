@@ -1,6 +1,5 @@
 """What a bot is, wherever it plays: a built-in's name, a strategy's file or a command."""
 
-import json
 import os
 import sys
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from typing import Annotated
 import msgspec
 
 from diamondmine.client.strategy_files import check_strategy
-from diamondmine.commandline.toml_files import VERSION, open_toml
+from diamondmine.commandline.toml_files import VERSION, open_toml, toml_value
 from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
@@ -89,9 +88,8 @@ class BotFile(msgspec.Struct, frozen=True, kw_only=True):
         text = f"version = {VERSION}\n"
         for name, note in notes.items():
             if (value := getattr(self, name)) or name in ("build", "crew"):
-                text += f"\n# {note}\n{name} = {json.dumps(value, ensure_ascii=False)}\n"
-        # JSON's strings are TOML's, but for this character.
-        return text.replace("\x7f", r"\u007f")
+                text += f"\n# {note}\n{name} = {toml_value(value)}\n"
+        return text
 
 
 def named_bot(word: str, game: Game) -> Bot:

@@ -12,6 +12,7 @@ _COMMANDS = {
     "run": "commands.run",
     "check-bot": "commands.check_bot",
     "ladder": "ladder.command",
+    "hand-out": "commands.hand_out",
     "collect": "commands.collect",
     "contest": "contest.command",
     "verify": "commands.verify",

@@ -61,7 +61,7 @@ def costs(count: int, folder: Path) -> tuple[float, float]:
 
     def write_reports() -> None:
         with open_results(folder / "results") as results:
-            finished = report_of(read_plan(file, print), results, contest.originals())
+            finished = report_of(read_plan(file, print), results)
         for write in (as_table, as_document, as_csv, as_page):
             write(finished)
         assert len(list(feedback_pages(finished, show_mazes=True))) == count

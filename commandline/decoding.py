@@ -7,6 +7,7 @@ class Decoded(NamedTuple):
     text: str
     # True if the file is not Unicode and names no encoding, and so was read as Windows-1252.
     guessed: bool
+    encoding: str
 
 
 def decoded(data: bytes) -> Decoded | None:
@@ -31,4 +32,5 @@ def decoded(data: bytes) -> Decoded | None:
     ).best()
     if best is None:
         return None
-    return Decoded(str(best), best.encoding in ("cp1252", "latin_1") and best.encoding != declared)
+    guessed = best.encoding in ("cp1252", "latin_1") and best.encoding != declared
+    return Decoded(str(best), guessed, best.encoding)

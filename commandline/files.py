@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,6 +32,17 @@ def write_file(path: Path, data: bytes, *, overwrite: bool) -> None:
         raise _exists(path) from None
     except OSError as error:
         raise MineError(f"{path}: cannot write it: {error.strerror}") from None
+
+
+def write_files(folder: Path, files: Mapping[str, bytes], *, overwrite: bool) -> None:
+    """Makes the folders that they need. If one may not be replaced, none is written."""
+    paths = {folder / name: data for name, data in files.items()}
+    due = {p: data for p, data in paths.items() if not (p.is_file() and p.read_bytes() == data)}
+    for path in due:
+        make_folder(path.parent)
+        check_writable(path, overwrite=overwrite)
+    for path, data in due.items():
+        write_file(path, data, overwrite=overwrite)
 
 
 def _write_through_draft(path: Path, data: bytes, overwrite: bool) -> None:

@@ -17,14 +17,14 @@ from diamondmine.protocol.explaining import plain_words
 from diamondmine.protocol.text import MAX_LABEL, printable
 
 Table = TypeVar("Table", bound=msgspec.Struct)
-# The keys that lead to a value, such as ("entrants", "ada", "command").
-Keys = Sequence[str]
+# The keys that lead to a value, such as ("entrants", "ada", "command") or ("marks", 2).
+Keys = Sequence[str | int]
 
 VERSION = 1
 
 _MAX_BYTES = 4 * 2**20
 _SHOWN = 100
-_PATHS = ("directory", "mazes", "caves", "strategy")
+_PATHS = ("directory", "maze", "mazes", "caves", "strategy", "starter")
 _COMMANDS = ("command", "build", "wrapper", "build_wrapper")
 _BACKSLASH = (
     "a backslash between double quotes is an escape; write / in a path, or use 'single quotes'"
@@ -59,7 +59,7 @@ class TomlFile:
     text: str
     fields: dict[str, Any]
 
-    def table(self, kind: type[Table], *keys: str, what: str = "") -> Table:
+    def table(self, kind: type[Table], *keys: str | int, what: str = "") -> Table:
         """The table at `keys`, or the whole file. `what` names it in a message: `entrant ada`."""
         fields: Any = self.fields
         for key in keys:
@@ -88,9 +88,12 @@ class TomlFile:
         """An error to raise, which shows the line that sets `keys`."""
         # A comment may hold the same words.
         text = re.sub(r"(?m)^[ \t]*#.*", "", self.text)
-        at = 0
+        at, names = 0, list[str]()
         for key in keys:
-            name = rf"""(?<![\w-])["']?{re.escape(key)}["']?[ \t]*(?=[=.]|\]\s*(#|$))"""
+            # The third table of a list stands under the third heading with the list's name.
+            names += [key] if isinstance(key, str) else names[-1:] * key
+        for key in names:
+            name = rf"""(?<![\w-])["']?{re.escape(key)}["']?[ \t]*(?=[=.]|\]+\s*(#|$))"""
             if found := re.compile(name, re.MULTILINE).search(text, at):
                 at = found.end()
         return _refusal(self.path, self.text, text.count("\n", 0, at) + 1 if at else None, cause)
@@ -126,6 +129,11 @@ def parse_toml(data: bytes, path: Path) -> TomlFile:
         raise _refusal(path, text, number, _slip(lines[number - 1], said)) from None
     except ValueError:
         raise BadInput(f"{path}: a number in it has too many digits") from None
+
+
+def toml_value(value: object) -> str:
+    """Text, a number, a truth value or a list of those. They are JSON's, but for one character."""
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")
 
 
 def _text_of(data: bytes, path: Path) -> str:

@@ -1,40 +1,68 @@
-"""`mine-arena check-bot`: tries a bot in small mines, one skill each, and says what went wrong."""
+"""`mine-arena check-bot`: tries a bot's skills, or marks it at home, and says what went wrong."""
 
+import json
 import shlex
-from dataclasses import asdict
-from itertools import chain
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from textwrap import indent
 from typing import Any
 
 import click
 
-from diamondmine.arena.commands.options import bot_options, chosen_bot, own_hosting
-from diamondmine.arena.course.lessons import LESSONS, Lesson
-from diamondmine.arena.course.skills import Mark, hunter_marks, miner_marks
-from diamondmine.arena.hosted.faults import check_started
-from diamondmine.arena.hosted.hosting import PlayedMine
-from diamondmine.arena.playing import run_mine
-from diamondmine.commandline.command import print_json
+from diamondmine.arena.bots import Bot
+from diamondmine.arena.commands.options import bot_options, chosen_bot, is_given, own_hosting
+from diamondmine.arena.commands.skill_check import skill_line, skills_summary, tried_skills
+from diamondmine.arena.contest import at_home
+from diamondmine.arena.contest.entrants import Entrant, entrant_in
+from diamondmine.arena.contest.marks import Earned, mark_of, plain
+from diamondmine.arena.contest.plan import Plan, read_assignment
+from diamondmine.arena.course.lessons import LESSONS
+from diamondmine.arena.course.packing import packed
+from diamondmine.arena.hosted.hosting import Hosting
+from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.commandline.options import json_option
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import counted, printable
 
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@dataclass(frozen=True)
+class _Check:
+    how: Hosting
+    only: str | None
+    strict: bool
+    as_json: bool
+    keep_recording: Callable[[bytes], None]
+    # The words that name the bot and the assignment, for a command that the user can copy.
+    words: list[str]
+
 
 @click.command("check-bot")
+@click.option("--assignment", type=_PATH, metavar="FILE", help="Play its parts, and give the mark.")
 @click.option(
     "--only",
-    type=click.Choice([lesson.name for lesson in LESSONS]),
-    metavar="MINE",
-    help=f"Try one mine: {', '.join(lesson.name for lesson in LESSONS)}.",
+    metavar="NAME",
+    help=f"Try one part, or one mine: {', '.join(lesson.name for lesson in LESSONS)}.",
 )
-@click.option("--strict", is_flag=True, help="The status is 0 only if every mine is passed.")
+@click.option("--seed", type=int, metavar="N", help="Play just this game of that part.")
+@click.option("--strict", is_flag=True, help="The status is 0 only if everything is passed.")
+@click.option(
+    "--pack", type=_PATH, metavar="OUT.zip", help="Try a clean copy, and zip it to hand in."
+)
+@click.option("--gradescope", type=_PATH, metavar="FILE", help="Write Gradescope's results.json.")
 @bot_options
 @json_option
 def check_bot(
+    assignment: Path | None,
     only: str | None,
+    seed: int | None,
     strict: bool,
+    pack: Path | None,
+    gradescope: Path | None,
     folder: Path | None,
     crew: bool,
     record: Path | None,
@@ -43,7 +71,7 @@ def check_bot(
     as_json: bool,
     **hosting: Any,
 ) -> int:
-    """Try a bot in small mines, and say what it got wrong.
+    """Try a bot in small mines or an assignment, and say what it got wrong.
 
     Each mine needs one more skill. The status is 0 if it passes the basic mines; the others
     show what to learn next. A hunter is known by its requests, and plays hunts.
@@ -52,70 +80,103 @@ def check_bot(
     Examples:
       mine-arena check-bot -- python3 miner.py
       mine-arena check-bot --only tools --watch -- java Miner
+      mine-arena check-bot --bot mybot --assignment assignment.toml --pack hand-in.zip
     """
-    if not (bot := chosen_bot(command, None, folder, None, crew)):
-        raise BadInput("give the bot's command: mine-arena check-bot -- python3 miner.py")
-    how, mines = own_hosting(**hosting), list[PlayedMine]()
-    if (how.watch or record) and not only:
-        raise BadInput("--watch and --record are for one mine; choose it with --only")
-    if only and bot.game == "wumpus":
-        raise BadInput(f"--only names a mine, and {folder} holds a hunter")
-    if record:
-        check_writable(record, overwrite=force)
+    how = own_hosting(**hosting)
+    mistakes = {
+        "give the bot's command: mine-arena check-bot -- python3 miner.py": not (folder or command),
+        "--watch and --record are for one mine; choose it with --only": (how.watch or record)
+        and not only,
+        "--seed is for one part of an --assignment; choose it with --only": seed is not None
+        and not (only and assignment),
+        "--gradescope needs an --assignment": gradescope and not assignment,
+        "--pack is for a bot's folder; give it with --bot": pack and not folder,
+    }
+    if mistake := next((cause for cause, is_made in mistakes.items() if is_made), None):
+        raise BadInput(mistake)
+    for out in filter(None, (record, pack, gradescope)):
+        check_writable(out, overwrite=force)
 
-    def play(lesson: Lesson) -> PlayedMine:
-        played = run_mine({"bot": bot}, lesson.terms, how)
-        check_started(played.faults)
-        if record and played.recording:
-            write_file(record, played.recording(), overwrite=force)
-        mines.append(played)
-        return played
+    def keep_recording(data: bytes) -> None:
+        if record:
+            write_file(record, data, overwrite=force)
 
-    game, coming = bot.game, miner_marks(play, only)
-    if game == "mine":
-        coming = chain([next(coming)], coming)
-        # A hunter takes its seat and then acts, with no `ready`.
-        if not only and mines[0].result is None and mines[0].conversations:
-            hunts = list(hunter_marks("bot", bot, how))
-            game, coming = ("wumpus", iter(hunts)) if hunts[0].passed else (game, coming)
+    words = ["--assignment", str(assignment)] if assignment else []
+    words += ["--bot", str(folder)] if folder else [*(["--crew"] if crew else []), "--", *command]
+    check = _Check(how, only, strict, as_json, keep_recording, words)
+    plan = read_assignment(assignment) if assignment else None
+    with packed(folder, pack) if folder and pack else nullcontext((b"", folder)) as (data, folder):
+        if plan and folder and folder.is_dir() and not (command or crew):
+            entrant = entrant_in(folder, "bot", plan.settings.game)
+        else:
+            bot = chosen_bot(command, None, folder, plan.settings.game if plan else None, crew)
+            assert bot
+            entrant = Entrant("bot", bot)
+        if plan:
+            if seed is None and (how.watch or record):
+                seed = next(iter(at_home.chosen_parts(plan, only, None)[0].games))[1]
+            parts = _mark(check, plan, entrant, seed)
+            plays = not all(one.score.fault for one in parts)
+            passed = all(one.is_full if strict else not one.score.fault for one in parts)
+            if gradescope:
+                results = json.dumps(at_home.for_gradescope(parts), indent=2)
+                write_file(gradescope, results.encode(), overwrite=force)
+        else:
+            passed, plays = _try_skills(check, entrant.bot)
+    if pack and plays:
+        write_file(pack, data, overwrite=force)
+        warn(f"Wrote {pack}. Hand that file in.")
+    elif pack:
+        warn(f"A clean copy of the folder does not play, so {pack} was not written.")
+    return 0 if passed else 1
+
+
+def _try_skills(check: _Check, bot: Bot) -> tuple[bool, bool]:
+    """Whether it passed, and whether it got through any game."""
+    game, coming = tried_skills(bot, check.how, check.only, check.keep_recording)
+    skills = []
+    for skill in coming:
+        skills.append(skill)
+        if not check.as_json and skill.passed is not None:
+            click.echo(skill_line(skill))
+    passed = all(skill.passed for skill in skills if skill.basic or check.strict or check.only)
+    if check.as_json:
+        print_json({"passed": passed, "game": game, "mines": [asdict(skill) for skill in skills]})
     else:
-        coming = hunter_marks("bot", bot, how)
-    marks = []
-    for mark in coming:
-        marks.append(mark)
-        if not as_json and mark.passed is not None:
-            click.echo(_line(mark))
-    passed = all(mark.passed for mark in marks if mark.basic or strict or only)
-    if as_json:
-        print_json({"passed": passed, "game": game, "mines": [asdict(mark) for mark in marks]})
-    else:
-        words = ["--bot", str(folder)] if folder else [*["--crew"] * crew, "--", *command]
-        click.echo(_summary(marks, printable(shlex.join(words)), game == "mine"))
-    return int(not passed)
+        click.echo(skills_summary(skills, printable(shlex.join(check.words)), game == "mine"))
+    return passed, any(skill.passed is not None for skill in skills[1:]) or bool(skills[0].passed)
 
 
-def _line(mark: Mark) -> str:
-    verdict = click.style("pass   ", "green")
-    if not mark.passed:
-        verdict = click.style("FAIL   ", "red") if mark.basic else click.style("not yet", "yellow")
-    line = f"{verdict}  {mark.name:<11} {mark.task}"
-    return line if mark.passed else f"{line}\n{'':21}{mark.problem}"
+def _mark(check: _Check, plan: Plan, entrant: Entrant, seed: int | None) -> list[Earned]:
+    def adapt(marking: Hosting) -> Hosting:
+        own = check.how
+        patience = own.patience if own.debug or is_given("timeout") else marking.patience
+        return replace(marking, patience=patience, watch=own.watch, debug=own.debug, trusted=True)
+
+    chosen, parts = at_home.chosen_parts(plan, check.only, seed), []
+    whole = {part.name: part for part in plan.parts}
+    for one in at_home.play_parts(plan, chosen, entrant, adapt, check.keep_recording):
+        parts.append(one)
+        if not check.as_json and one.points is not None:
+            command = replace(one, part=whole[one.part.name]).command(*check.words)
+            click.echo(_part_lines(one, command))
+    if check.as_json:
+        print_json(at_home.as_document(parts))
+        return parts
+    if broken := next((one.score.account for one in parts if one.score.account), None):
+        click.echo(f"\n{broken}")
+    out_of, mark = plain(sum(part.points for part in chosen)), mark_of(parts)
+    told = "No mark: it could not be played." if mark is None else f"Mark: {mark} out of {out_of}."
+    if (hidden := [part.points for part in plan.parts if not part.games]) and not check.only:
+        told += f" At marking, {counted(len(hidden), 'hidden part')} can add {plain(sum(hidden))}."
+    click.echo(f"\n{told}")
+    return parts
 
 
-def _summary(marks: list[Mark], arguments: str, is_miner: bool) -> str:
-    noun = "mine" if is_miner else "hunting skill"
-    basic = [mark for mark in marks if mark.basic]
-    further = [mark for mark in marks if not mark.basic]
-    scores = [
-        f"{sum(bool(mark.passed) for mark in group)} of {counted(len(group), f'{kind} {noun}')}"
-        for kind, group in (("basic", basic), ("further", further))
-        if group
-    ]
-    lines = ["", f"Passed {' and '.join(scores)}."]
-    if untried := sum(mark.passed is None for mark in marks):
-        lines[-1] += f" It broke down, so the last {untried} were not tried."
-    if first := next((mark for mark in marks if mark.account), None):
-        lines += ["", f"Work on this next: {first.name}", indent(first.account or "", "  ")]
-    if first and is_miner:
-        lines += ["", f"To see it: mine-arena check-bot --only {first.name} --watch {arguments}"]
-    return "\n".join(lines)
+def _part_lines(one: Earned, command: str) -> str:
+    points = f"{plain(one.points or 0)} of {plain(one.part.points)}"
+    line = f"{click.style(f'{points:>12}', 'green' if one.is_full else 'yellow')}  {one.part.name}"
+    advice = one.part.advice and f"Advice: {one.part.advice}"
+    notes = (one.reason, one.cause, one.score.notes.line, advice, f"To see it: {command}")
+    told = "\n".join(printable(note) for note in notes if note)
+    return line if one.is_full else f"{line}\n{indent(told, ' ' * 14)}"

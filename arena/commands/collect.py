@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from diamondmine.arena.course import collecting
+from diamondmine.arena.course.archives import USUAL_MB
 from diamondmine.commandline.command import print_json
 from diamondmine.commandline.options import json_option
 from diamondmine.commandline.tables import table
@@ -19,7 +20,7 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.option(
     "--max-mb",
     type=click.IntRange(1, 4096),
-    default=50,
+    default=USUAL_MB,
     show_default=True,
     metavar="N",
     help="Refuse a hand-in that unpacks to more MiB than this.",
@@ -28,8 +29,9 @@ _PATH = click.Path(path_type=Path, readable=False)
 def collect(source: Path, out: Path, max_mb: int, as_json: bool) -> None:
     """Unpack hand-ins into a folder each, and write their contest.toml. Nothing is run.
 
-    SOURCE is a zip or a folder from Moodle, Canvas, Blackboard or GitHub Classroom, or one with a
-    folder or a zip for each student. Run it again on a later download: your edits are kept.
+    SOURCE is a zip or a folder from Moodle, Canvas, Blackboard, Brightspace, Gradescope, GitHub
+    Classroom or Classroom 50, or one with a folder or a zip for each student. If DIR has your own
+    contest.toml, the students are added to it. Run it again on a later download: edits are kept.
 
     \b
     Example:
@@ -40,13 +42,18 @@ def collect(source: Path, out: Path, max_mb: int, as_json: bool) -> None:
         return print_json({"entrants": found.entrants, "unclear": found.unclear})
     changed = set(found.changed)
     rows = [
-        (one["name"], one["language"], "new files" if one["name"] in changed else "as before")
+        (
+            one["name"],
+            one["language"],
+            "new files" if one["name"] in changed else "no change",
+            " ".join(filter(None, (one["handed_in"], *(k for k in ("late", "group") if one[k])))),
+        )
         for one in found.entrants
     ]
     lines = [f"{source} has {counted(len(rows), 'entrant')} for {out / collecting.CONTEST}:"]
-    lines += table(rows, {0, 1, 2}, "  ")
+    lines += table(rows, range(4), "  ")
     if found.unclear:
         lines += ["", f"{len(found.unclear)} to look into:"]
         lines += [f"  {one['name']}: {one['why']}" for one in found.unclear]
-    lines += ["", "Choose the mazes and the sandbox in that file, and then run mine-arena contest."]
+    lines += ["", "Check the game and the sandbox in that file, and then run mine-arena contest."]
     click.echo("\n".join(map(printable, lines)))

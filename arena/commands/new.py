@@ -5,17 +5,15 @@ from pathlib import Path
 
 import click
 
-from diamondmine.arena.course.starters import folder_files
-from diamondmine.commandline.files import write_file
+from diamondmine.arena.course.starters import LANGUAGES, assignment_files, folder_files
+from diamondmine.commandline.files import write_files
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
 from diamondmine.protocol.text import printable
 
 
 @click.command()
-@click.argument(
-    "language", type=click.Choice(["python", "javascript", "java", "c"], case_sensitive=False)
-)
+@click.argument("language", type=click.Choice([*LANGUAGES, "assignment"], case_sensitive=False))
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option(
     "--game",
@@ -27,20 +25,26 @@ from diamondmine.protocol.text import printable
 def new(language: str, folder: Path, game: Game) -> None:
     """Make a folder with a starter bot, its bot.toml, the rules and the protocol.
 
+    For a teacher, `assignment` in place of a language makes a worked assignment to edit.
+
     \b
     Examples:
       mine-arena new python mybot
       mine-arena new java myhunter --game wumpus
+      mine-arena new assignment week-5
     """
-    files = folder_files(language, game)
+    if language == "assignment" and game != "mine":
+        raise BadInput("the worked assignment is for miners")
+    files = assignment_files() if language == "assignment" else folder_files(language, game)
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder} is a file; give the name of a new folder")
     if taken := [name for name in files if os.path.lexists(folder / name)]:
         raise BadInput(f"{folder} already has {', '.join(taken)}; give the name of a new folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, text in files.items():
-        write_file(folder / name, text.encode(), overwrite=False)
+    write_files(folder, {name: text.encode() for name, text in files.items()}, overwrite=False)
     shown = printable(str(folder))
     click.echo(f"Made {shown}, with {', '.join(files)}. Try it:")
-    quote = '"' * (" " in shown)
-    click.echo(f"  mine-arena check-bot --bot {quote}{shown}{quote}")
+    quote = '"' if " " in shown else ""
+    if language == "assignment":
+        click.echo(f"  mine-arena hand-out {quote}{shown}/contest.toml{quote} -o hand-out")
+    else:
+        click.echo(f"  mine-arena check-bot --bot {quote}{shown}{quote}")

@@ -9,7 +9,9 @@ from diamondmine.arena import bots
 from diamondmine.arena.bots import Bot
 from diamondmine.arena.hosted.building import build_bot
 from diamondmine.arena.hosted.hosting import Hosting, Patience
+from diamondmine.arena.terms import Size
 from diamondmine.commandline.command import Command
+from diamondmine.mazes.generating import MIN_SIDE
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
 
@@ -39,6 +41,17 @@ timeout_option = click.option(
 command_argument = click.argument(
     "command", nargs=-1, metavar="[-- COMMAND...]", type=click.UNPROCESSED
 )
+
+
+def size_options(command: Command) -> Command:
+    """Adds `width`, `height` and `diamonds`."""
+    for name in reversed(Size._fields):
+        least, told = (0, "How many") if name == "diamonds" else (MIN_SIDE, f"The {name}")
+        help = f"{told}, for a generated maze."
+        command = click.option(f"--{name}", type=click.IntRange(least), metavar="N", help=help)(
+            command
+        )
+    return command
 
 
 def bot_options(command: Command) -> Command:

@@ -6,12 +6,19 @@ from typing import Any
 import click
 
 from diamondmine.arena.bots import named_bot
-from diamondmine.arena.commands.options import bot_options, built, chosen_bot, is_given, own_hosting
+from diamondmine.arena.commands.options import (
+    bot_options,
+    built,
+    chosen_bot,
+    is_given,
+    own_hosting,
+    size_options,
+)
 from diamondmine.arena.hosted.faults import accounts, check_started
 from diamondmine.arena.hosted.hosting import PlayedMine
 from diamondmine.arena.playing import run_mine
 from diamondmine.arena.scoreboard import scoreboard
-from diamondmine.arena.terms import Terms, named_maze
+from diamondmine.arena.terms import Size, Terms, named_maze
 from diamondmine.client.strategy_files import team_name
 from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.files import check_writable, write_file
@@ -24,6 +31,7 @@ _MOST_OUTPUTS = 3
 
 @click.command()
 @mine_options(own_strategies=True)
+@size_options
 @click.option(
     "--against",
     multiple=True,
@@ -40,6 +48,9 @@ def run(
     minutes: float,
     step_delay_ms: int,
     seed: int | None,
+    width: int | None,
+    height: int | None,
+    diamonds: int | None,
     against: tuple[str, ...],
     fair_play: bool,
     folder: Path | None,
@@ -77,7 +88,7 @@ def run(
         teams[team] = built(rival, team)
     miners = 1 if own and not is_given("miners") else miners
     seed = fresh_seed() if seed is None else seed
-    chosen = named_maze(maze, seed, miners, warn)
+    chosen = named_maze(maze, seed, miners, warn, Size(width, height, diamonds))
     terms = Terms(chosen, seed, miners, minutes, step_delay_ms, fair_play)
     played = run_mine(teams, terms, own_hosting(**hosting))
     _tell(played)

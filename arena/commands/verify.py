@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
+from diamondmine.arena.commands.options import size_options
 from diamondmine.arena.scoreboard import scoreboard, seconds
-from diamondmine.arena.terms import named_maze
+from diamondmine.arena.terms import Size, named_maze
 from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.options import json_option
 from diamondmine.protocol.errors import BadInput, MineError
@@ -19,8 +20,9 @@ from diamondmine.server.games.result import result_of
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @click.option("--maze", metavar="MAZE", help="Also confirm that this is the maze that was played.")
+@size_options
 @json_option
-def verify(file: Path, maze: str | None, as_json: bool) -> None:
+def verify(file: Path, maze: str | None, as_json: bool, **size: int | None) -> None:
     """Play a recording's actions again, and confirm its result.
 
     The status is 0 only for a whole game in which every reply, every change to the view and the
@@ -39,7 +41,7 @@ def verify(file: Path, maze: str | None, as_json: bool) -> None:
         raise BadInput(f"{file}: cannot read it: {error.strerror}") from None
     if maze is not None:
         largest = max(Counter(id(miner.side) for miner in mine.miners.values()).values(), default=1)
-        meant, played = named_maze(maze, mine.seed, largest, warn), mine.maze
+        meant, played = named_maze(maze, mine.seed, largest, warn, Size(**size)), mine.maze
         if any(getattr(meant, p) != getattr(played, p) for p in ("rows", "hammers", "chisels")):
             raise Altered(f"{file}:1: the recording's maze is not {maze}")
     miners = mine.miners.values()

@@ -9,10 +9,12 @@ from diamondmine.arena.contest import workers
 from diamondmine.arena.contest.plan import read_plan
 from diamondmine.arena.contest.reports import tables
 from diamondmine.arena.contest.reports.feedback import feedback_pages
+from diamondmine.arena.contest.reports.gradebook import Gradebook
 from diamondmine.arena.contest.reports.page import as_page
 from diamondmine.arena.contest.reports.report import report_of
-from diamondmine.arena.contest.results import open_results
+from diamondmine.arena.contest.results import Results, open_results
 from diamondmine.arena.contest.running import Contest
+from diamondmine.arena.course.archives import zipped
 from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.files import check_writable, make_folder, write_file
 from diamondmine.commandline.options import json_option
@@ -28,8 +30,18 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.option("--csv", type=_PATH, metavar="OUT", help="Write the standings for a spreadsheet.")
 @click.option("--html", type=_PATH, metavar="OUT", help="Write a report with charts.")
 @click.option(
-    "--feedback", type=_PATH, metavar="DIR", help="Write a private page for each student."
+    "--feedback",
+    type=_PATH,
+    metavar="DIR",
+    help="Write a private page for each student. OUT.zip names them for the course's site.",
 )
+@click.option(
+    "--gradebook",
+    type=_PATH,
+    metavar="SHEET.csv",
+    help="Fill in Moodle's worksheet or Canvas's export, as SHEET-marked.csv.",
+)
+@click.option("--column", metavar="HEADING", help="The gradebook's column for the marks.")
 @click.option("--show-mazes", is_flag=True, help="Let those pages show mazes that are not bundled.")
 @click.option("-f", "--force", is_flag=True, help="Replace an OUT that this command did not write.")
 @click.option(
@@ -55,6 +67,8 @@ def contest(
     csv: Path | None,
     html: Path | None,
     feedback: Path | None,
+    gradebook: Path | None,
+    column: str | None,
     show_mazes: bool,
     force: bool,
     folder: Path | None,
@@ -64,37 +78,47 @@ def contest(
     retry_faults: bool,
     as_json: bool,
 ) -> None:
-    """Rank entrants by playing each through every maze and seed, alone or in heats.
+    """Mark an assignment, or rank entrants through mazes and seeds, alone or in heats.
 
     Each game is saved as it ends. The same command later goes on where it stopped, and plays again
-    only what has changed. Entrants run with your rights: set sandbox = true.
+    only what has changed. Entrants run with your rights: set sandbox = "strict".
 
     \b
     FILE.toml:
       mazes = ["warren", "finals/big.xml"]
       seeds = [1, 2, 3]
       miners = 4
+      [[marks]]
+      name = "Tools"
+      points = 10
+      skill = "tools"
       [entrants]
-      house = { strategy = "crew" }
+      crew = { strategy = "crew" }
       ada = { command = ["java", "Miner"], directory = "ada", build = ["javac", "Miner.java"] }
       bob = { directory = "bob" }    # it has a bot.toml
 
     \b
     Examples:
       mine-arena contest contest.toml --html report.html --csv marks.csv --feedback pages
+      mine-arena contest contest.toml --gradebook grades.csv --feedback feedback.zip
       mine-arena contest contest.toml --scheduler tcp://lab-1:8786
     """
     plan = read_plan(file, warn)
     if strangers := set(again) - {entrant.name for entrant in plan.entrants}:
         raise BadInput(f"{file} has no entrant {min(strangers)!r}")
-    outputs = [(out, write) for out, write in ((csv, tables.as_csv), (html, as_page)) if out]
+    if column and not gradebook:
+        raise BadInput("--column is for --gradebook")
+    if gradebook and not plan.parts:
+        raise BadInput(f"{file} has no [[marks]], so there are none for the gradebook")
+    sheet = Gradebook(gradebook, column, plan.title) if gradebook else None
+    packet = feedback if feedback and feedback.suffix == ".zip" and not feedback.is_dir() else None
     with ExitStack() as stack:
         results = stack.enter_context(
             open_results(folder or file.with_name(f"{file.stem}-results"))
         )
-        for out, _ in outputs:
+        for out in filter(None, (csv, html, packet, sheet.marked if sheet else None)):
             check_writable(out, overwrite=force or results.wrote(out))
-        if feedback:
+        if feedback and not packet:
             make_folder(feedback)
         players = scheduler and stack.enter_context(workers.cluster_workers(scheduler, warn))
         pool = workers.local_workers(jobs or cores())
@@ -104,23 +128,40 @@ def contest(
         except KeyboardInterrupt:
             warn("Stopped. The finished games are kept, and the same command goes on from there.")
             raise
-        finished = report_of(plan, results, under_way.originals())
+        report = report_of(plan, results)
         warn(f"This run played {counted(played, 'game')}.")
-        if any(k.score.fault == "machine" for g in finished.games.values() for k in g.values()):
+        if any(k.score.fault == "machine" for g in report.games.values() for k in g.values()):
             warn("This machine failed in some games, so these are not the marks yet. Run it again.")
         if as_json:
-            print_json(tables.as_document(finished) | {"played": played})
+            print_json(tables.as_document(report) | {"played": played})
         else:
-            click.echo(tables.as_table(finished))
-        files = [(out, write(finished)) for out, write in outputs]
+            click.echo(tables.as_table(report))
+        files = {
+            out: write(report) for out, write in ((csv, tables.as_csv), (html, as_page)) if out
+        }
+        notes = []
         if feedback:
-            files += [
-                (feedback / name, page) for name, page in feedback_pages(finished, show_mazes)
-            ]
-        for out, _ in files:
-            check_writable(out, overwrite=force or results.wrote(out))
-        results.note_written(data for _, data in files)
-        for out, data in files:
-            write_file(out, data, overwrite=True)
-        if feedback:
-            warn(f"Wrote {counted(len(files) - len(outputs), 'page')} in {feedback}.")
+            pages = dict(feedback_pages(report, show_mazes, for_the_site=bool(packet)))
+            files |= (
+                {packet: zipped(pages.items())}
+                if packet
+                else {feedback / n: p for n, p in pages.items()}
+            )
+            notes.append(f"Wrote {counted(len(pages), 'page')} in {feedback}.")
+        if sheet and plan.out_of:
+            marks = {standing.name: standing.mark for standing in report.standings}
+            students = [one for one in plan.entrants if one.id or not one.bot.is_built_in]
+            files[sheet.marked], told = sheet.filled(students, marks, plan.out_of)
+            notes += told
+        _write(files, results, force)
+        for note in notes:
+            warn(note)
+
+
+def _write(files: dict[Path, bytes], results: Results, force: bool) -> None:
+    """All or none. A file that the teacher has edited is replaced only by force."""
+    for out in files:
+        check_writable(out, overwrite=force or results.wrote(out))
+    results.note_written(files.values())
+    for out, data in files.items():
+        write_file(out, data, overwrite=True)

@@ -6,9 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from msgspec import structs
+
 from diamondmine.arena.bots import Bot, Command
 from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.contest.plan import Plan
+from diamondmine.arena.contest.settings import Settings
+from diamondmine.arena.hosted.building import build_bot
 from diamondmine.arena.hosted.faults import Fault
 from diamondmine.arena.hosted.hosting import Hosting, Patience
 from diamondmine.arena.hosted.pythons import with_our_python
@@ -22,55 +26,83 @@ from diamondmine.server.games.mine import duration_ms
 # The name under which the built-in crew or hunter plays every game, to measure the others by.
 YARDSTICK = ""
 HOUSE_STRATEGY = "solo"
+# Every bot's team in a part of an assignment, so that its author's name changes no mark.
+PART_TEAM = "bot"
+
+_LEAST_BUDGET_MS, _BUDGET_MS_AN_ACTION, _BUDGET_MS_A_HUNT = 30_000, 5, 500
+# A hunter that crashes loses that hunt and is started again, so many times in a series.
+_MOST_CRASHES = 10
 
 
 @dataclass(frozen=True)
 class Conditions:
-    game: Game
-    # The contest's own.
-    folder: Path
-    patience: Patience
-    build_seconds: float
-    wrapper: tuple[str, ...]
-    build_wrapper: tuple[str, ...]
+    # Without its entrants and its marks, since this goes with every job.
+    settings: Settings
+    # The contest's own file.
+    file: Path
     sandbox: Sandbox | None
 
-    def bot(self, entrant: Entrant) -> Bot:
-        bot = entrant.bot
+    @property
+    def game(self) -> Game:
+        return self.settings.game
+
+    def runnable(self, bot: Bot) -> Bot:
         if self.sandbox and isinstance(bot.source, Command):
             bot = replace(bot, source=replace(bot.source, words=with_our_python(bot.source.words)))
         return replace(bot, build=with_our_python(bot.build)) if self.sandbox else bot
 
-    def wrapper_of(self, bot: Bot, *, build: bool = False) -> tuple[str, ...]:
-        wrapper = self.build_wrapper if build else self.wrapper
-        if self.sandbox and bot.directory:
-            command = bot.build if build else bot.command.words
-            wrapper += self.sandbox.wrapper(bot.directory, command, build=build)
-        return () if bot.is_built_in else wrapper
+    def build(self, name: str, bot: Bot) -> Fault | None:
+        """Raises MachineTrouble."""
+        if not (bot := self.runnable(bot)).build:
+            return None
+        seconds = self.settings.build_timeout_ms / 1000
+        return build_bot(bot, name, self._wrapper(bot, build=True), seconds)
 
-    def hosting(self, teams: Mapping[str, Bot]) -> Hosting:
-        return Hosting(self.patience, {team: self.wrapper_of(bot) for team, bot in teams.items()})
+    def patience(self, terms: Terms | Series | None) -> Patience:
+        """Unless it is given, a game's budget grows with the actions that it can hold."""
+        usual = _LEAST_BUDGET_MS
+        if isinstance(terms, Series):
+            usual = terms.games * _BUDGET_MS_A_HUNT
+        elif terms:
+            actions = terms.miners * duration_ms(terms.minutes) // terms.step_delay_ms
+            usual = actions * _BUDGET_MS_AN_ACTION
+        budget = self.settings.game_timeout_ms or max(_LEAST_BUDGET_MS, usual)
+        return Patience(self.settings.join_timeout_ms / 1000, game=budget / 1000)
+
+    def hosting(self, teams: Mapping[str, Bot], terms: Terms | Series | None) -> Hosting:
+        wrappers = {team: self._wrapper(bot) for team, bot in teams.items() if not bot.is_built_in}
+        has_doors = bool(self.sandbox and self.sandbox.strict)
+        return Hosting(
+            self.patience(terms), wrappers, most_faults=_MOST_CRASHES, has_doors=has_doors
+        )
 
     def attempt(self, entrant: Entrant, files: str) -> str:
         """It changes with whatever could change how the entrant plays. `files` is their digest."""
-        parts: list[object] = [RELEASE, entrant.bot.source]
-        if not entrant.bot.is_built_in:
-            parts += [entrant.bot.build, files, self.wrapper, self.patience]
-            parts += [self.sandbox and self.sandbox.memory_mb]
+        bot, settings = entrant.bot, self.settings
+        parts: list[object] = [RELEASE, *([] if entrant.is_guessed else [bot.source, bot.build])]
+        if not bot.is_built_in:
+            parts += [files, entrant.problem, settings.wrapper, settings.join_timeout_ms]
+            parts += [
+                settings.game_timeout_ms,
+                settings.sandbox,
+                settings.sandbox and settings.memory_mb,
+            ]
         return digest(parts)
 
+    def _wrapper(self, bot: Bot, *, build: bool = False) -> tuple[str, ...]:
+        wrapper = (self.settings.build_wrapper or ()) if build else self.settings.wrapper
+        if self.sandbox and bot.directory:
+            command = bot.build if build else bot.command.words
+            wrapper += self.sandbox.wrapper(bot.directory, command, build=build)
+        return wrapper
 
-def conditions_of(plan: Plan) -> Conditions:
-    settings = plan.settings
-    return Conditions(
-        settings.game,
-        plan.file.absolute().parent.resolve(),
-        Patience(settings.join_timeout_ms / 1000, game=plan.game_timeout_ms / 1000),
-        settings.build_timeout_ms / 1000,
-        settings.wrapper,
-        plan.build_wrapper,
-        plan.sandbox,
-    )
+
+def conditions_of(plan: Plan, *, wrapped: bool = True) -> Conditions:
+    """Our own bots, and a student's at home, are not `wrapped`."""
+    bare = {} if wrapped else {"wrapper": (), "build_wrapper": ()}
+    settings = structs.replace(plan.settings, entrants={}, marks=[], **bare)
+    file = plan.file.absolute().parent.resolve() / plan.file.name
+    return Conditions(settings, file, plan.sandbox if wrapped else None)
 
 
 @dataclass(frozen=True)
@@ -85,6 +117,7 @@ class ContestGame:
     task: str
     conditions: Conditions
     house: int = 0
+    is_part: bool = False
     # Those that cannot play, by name.
     absent: Mapping[str, Fault] = field(default_factory=dict)
 

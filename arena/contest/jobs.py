@@ -6,30 +6,29 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from socket import gethostname
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from diamondmine.arena.bots import Bot, BuiltIn
 from diamondmine.arena.contest import sources
 from diamondmine.arena.contest.entrants import Entrant
-from diamondmine.arena.contest.games import HOUSE_STRATEGY, Conditions, ContestGame
+from diamondmine.arena.contest.games import HOUSE_STRATEGY, PART_TEAM, Conditions, ContestGame
+from diamondmine.arena.contest.guessing import guess, how_started
 from diamondmine.arena.contest.likeness import hunt_actions, mine_actions
+from diamondmine.arena.contest.own_line import own_line
 from diamondmine.arena.contest.scores import Score, hunt_score, lost_score, mine_score
-from diamondmine.arena.course.skills import Mark, try_skills
-from diamondmine.arena.hosted.building import build_bot
+from diamondmine.arena.course.skills import Skill, skill_hunts, try_skills
 from diamondmine.arena.hosted.faults import Fault
+from diamondmine.arena.hosted.hosting import Hosting
 from diamondmine.arena.hosted.machine import MachineTrouble
 from diamondmine.arena.hunting import Series
 from diamondmine.arena.playing import run_hunts, run_mine
-from diamondmine.arena.terms import Terms
 from diamondmine.protocol.errors import MineError
+from diamondmine.protocol.text import printable
 from diamondmine.server.games.names import unique
 
 _Value = TypeVar("_Value")
 
 _TRIES, _PAUSE_SECONDS = 3, 1
-# A hunter that crashes loses that hunt and is started again, so many times in a series.
-_MOST_CRASHES = 10
-_SKILL_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -46,22 +45,27 @@ class Played:
 class Tried:
     entrant: Entrant
     # None if the machine failed.
-    marks: list[Mark] | None
+    skills: list[Skill] | None
     products: set[str] = field(default_factory=set)
 
 
-def build(conditions: Conditions, entrants: Sequence[Entrant]) -> list[Fault]:
-    """The faults of those that could not be built."""
-    faults = []
-    for entrant in (entrant for entrant in entrants if entrant.bot.build):
-        bot = conditions.bot(entrant)
-        wrapper, seconds = conditions.wrapper_of(bot, build=True), conditions.build_seconds
+def build(conditions: Conditions, entrants: Sequence[Entrant]) -> dict[str, Bot | Fault]:
+    """Each one's bot, ready to play; or why it has none."""
+
+    def built(entrant: Entrant) -> Bot | Fault:
+        if entrant.problem:
+            return Fault("start", entrant.name, printable(entrant.problem))
+        if entrant.is_guessed:
+            return guess(conditions, entrant)
+        return conditions.build(entrant.name, entrant.bot) or entrant.bot
+
+    found: dict[str, Bot | Fault] = {}
+    for entrant in entrants:
         try:
-            fault = _persisting(partial(build_bot, bot, entrant.name, wrapper, seconds))
+            found[entrant.name] = _persisting(partial(built, entrant))
         except MachineTrouble as trouble:
-            fault = machine_fault(entrant, trouble)
-        faults += [fault] if fault else []
-    return faults
+            found[entrant.name] = machine_fault(entrant, trouble)
+    return found
 
 
 def play(game: ContestGame) -> Played:
@@ -72,21 +76,53 @@ def play(game: ContestGame) -> Played:
                 f"{gethostname()} has no folder {directory}; "
                 f"every worker needs the entrants' folders, at the same paths"
             )
-    terms = game.terms
-    with sources.products_of(present, game.conditions.folder) as products:
+    with sources.products_of(present, game.conditions.file) as products:
         try:
-            if isinstance(terms, Series):
-                played = _persisting(lambda: _hunt(game, terms))
-            else:
-                played = _persisting(lambda: _dig(game, terms, present))
+            played = _persisting(partial(play_once, game))
         except MachineTrouble as trouble:
             played = spoilt(game, trouble)
     return replace(played, scores=played.scores | forfeited(game).scores, products=products)
 
 
+def play_once(game: ContestGame, adapt: Callable[[Hosting], Hosting] = lambda how: how) -> Played:
+    """Raises MachineTrouble. At home, `adapt` lets the bot's author watch or debug it."""
+    terms, conditions = game.terms, game.conditions
+    present = [entrant for entrant in game.entrants if entrant.name not in game.absent]
+    entrants = {PART_TEAM if game.is_part else one.name or "crew": one for one in present}
+    teams = {team: conditions.runnable(entrant.bot) for team, entrant in entrants.items()}
+    for _ in range(game.house):
+        teams[unique("house", [*teams, *game.absent])] = Bot(BuiltIn(HOUSE_STRATEGY))
+    how, recording = adapt(conditions.hosting(teams, terms)), None
+    if isinstance(terms, Series):
+        ((team, bot),) = teams.items()
+        hunted = run_hunts(team, bot, terms, how)
+        faults, scores = hunted.faults, {team: hunt_score(terms, hunted.hunts, hunted.faults)}
+        scores[team] = _noted(scores[team], actions=hunt_actions(hunted.hunts))
+    else:
+        played = run_mine(teams, terms, how)
+        faults, recording = played.faults, played.recording() if played.recording else None
+        sides = {team: team if terms.fair_play else None for team in teams}
+        scores = {
+            team: mine_score(terms, played.result, side, [f for f in faults if f.team == team])
+            for team, side in sides.items()
+        }
+        house = tuple(scores[team].merit for team in teams if team not in entrants)
+        for team, side in ((team, sides[team]) for team in entrants):
+            actions = mine_actions(recording, side) if recording else None
+            scores[team] = _noted(scores[team], team=side, house=house, actions=actions)
+    kept = {}
+    for team, entrant in entrants.items():
+        fault = next((fault for fault in faults if fault.team == team), None)
+        kept[entrant.name] = _explained(scores[team], entrant, fault)
+    return Played(game, kept, recording)
+
+
 def forfeited(game: ContestGame) -> Played:
     """The scores of the absent."""
-    return Played(game, {name: lost_score(game.terms, f) for name, f in game.absent.items()})
+    absent = ((one, game.absent[one.name]) for one in game.entrants if one.name in game.absent)
+    return Played(
+        game, {one.name: _explained(lost_score(game.terms, f), one, f) for one, f in absent}
+    )
 
 
 def spoilt(game: ContestGame, trouble: Exception) -> Played:
@@ -100,11 +136,10 @@ def machine_fault(entrant: Entrant, trouble: Exception) -> Fault:
 
 
 def try_entrant(conditions: Conditions, entrant: Entrant) -> Tried:
-    team, bot = entrant.name, conditions.bot(entrant)
-    how = conditions.hosting({team: bot})
-    if bot.game == "mine":
-        how = replace(how, patience=replace(how.patience, game=_SKILL_SECONDS))
-    with sources.products_of([entrant], conditions.folder) as products:
+    team, bot = entrant.name, conditions.runnable(entrant.bot)
+    hunts = skill_hunts() if bot.game == "wumpus" else None
+    how = replace(conditions.hosting({team: bot}, hunts), most_faults=1)
+    with sources.products_of([entrant], conditions.file) as products:
         try:
             return Tried(entrant, _persisting(lambda: try_skills(team, bot, how)), products)
         except MachineTrouble:
@@ -120,28 +155,12 @@ def _persisting(work: Callable[[], _Value]) -> _Value:
     return work()
 
 
-def _dig(game: ContestGame, terms: Terms, present: list[Entrant]) -> Played:
-    teams = {entrant.name or "crew": game.conditions.bot(entrant) for entrant in present}
-    for _ in range(game.house):
-        teams[unique("house", [*teams, *game.absent])] = Bot(BuiltIn(HOUSE_STRATEGY))
-    played = run_mine(teams, terms, game.conditions.hosting(teams))
-    recording = played.recording() if played.recording else None
-    scores = []
-    for name in teams:
-        team, own = name if terms.fair_play else None, [f for f in played.faults if f.team == name]
-        scores.append((team, mine_score(terms, played.result, team, own)))
-    house, kept = tuple(score.merit for _, score in scores[len(present) :]), {}
-    for entrant, (team, score) in zip(present, scores, strict=False):
-        actions = mine_actions(recording, team) if recording else None
-        notes = replace(score.notes, team=team, house=house, actions=actions)
-        kept[entrant.name] = replace(score, notes=notes)
-    return Played(game, kept, recording)
+def _explained(score: Score, entrant: Entrant, fault: Fault | None) -> Score:
+    bot = entrant.bot
+    line = own_line(fault.output, bot.directory) if fault and bot.directory else None
+    started_by = how_started(bot) if entrant.is_guessed and not score.is_unplayed else None
+    return _noted(score, line=line, started_by=started_by)
 
 
-def _hunt(game: ContestGame, series: Series) -> Played:
-    team, bot = game.entrants[0].name, game.conditions.bot(game.entrants[0])
-    how = replace(game.conditions.hosting({team: bot}), most_faults=_MOST_CRASHES)
-    played = run_hunts(team, bot, series, how)
-    score = hunt_score(series, played.hunts, played.faults)
-    notes = replace(score.notes, actions=hunt_actions(played.hunts))
-    return Played(game, {team: replace(score, notes=notes)})
+def _noted(score: Score, **notes: Any) -> Score:
+    return replace(score, notes=replace(score.notes, **notes))

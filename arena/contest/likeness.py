@@ -13,14 +13,16 @@ from diamondmine.arena.hunting import PlayedHunt
 from diamondmine.protocol.actions import Action
 from diamondmine.protocol.recording import Reader
 
-# So many games of a contest are compared.
-SAMPLE = 6
-
 _LETTERS = {str(action.request()): chr(ord("a") + action) for action in Action}
 _OPENING_TICKS = 500
 # Bots that do next to nothing are alike without being copies.
 _LEAST_ACTIONS, _LEAST_KINDS = 12, 3
 _MOST_NAMED = 3
+# So many actions of their openings must agree, over all the games.
+_LEAST_SHARED = 60
+
+# A bot's actions in each game.
+_Manner = tuple[str, ...]
 
 
 def mine_actions(recording: bytes, team: str | None) -> str | None:
@@ -51,30 +53,50 @@ def hunt_actions(hunts: Sequence[PlayedHunt]) -> str | None:
 
 
 def likenesses(
-    entrants: Mapping[str, Sequence[str | None]], known: Sequence[tuple[str, Sequence[str | None]]]
+    entrants: Mapping[str, Sequence[str | None]],
+    known: Sequence[tuple[str, Sequence[str | None]]],
+    are_openings: bool,
 ) -> dict[str, str]:
     """Whom each suspect plays like, in words. All have their actions in the same games."""
-    rows = [*entrants.values(), *(games for _, games in known)]
-    cuts = [min(map(len, filter(None, game)), default=0) for game in zip(*rows, strict=True)]
-
-    def manner(games: Sequence[str | None]) -> tuple[str, ...]:
-        return tuple((actions or "")[:cut] for actions, cut in zip(games, cuts, strict=True))
-
-    originals = {manner(games): name for name, games in reversed(known)}
-    alike = defaultdict[tuple[str, ...], list[str]](list)
+    originals = {_manner(games): name for name, games in reversed(known)}
+    players = defaultdict[_Manner, list[str]](list)
     for name, games in entrants.items():
         if any(games):
-            alike[manner(games)].append(name)
+            players[_manner(games)].append(name)
+    matches = {manner: [manner] for manner in players}
+    if are_openings:
+        manners = [*{**originals, **players}]
+        matches = {one: [other for other in manners if _agree(one, other)] for one in manners}
+        # An opening that fits two bots which differ is too short to tell anything.
+        vague = {one for one, fits in matches.items() if _differ(fits)}
+        matches = {
+            one: [m for m in matches[one] if m == one or not {m, one} & vague] for one in players
+        }
     found = {}
-    for shared, names in alike.items():
-        for name in names:
+    for manner, own in players.items():
+        like = next((originals[match] for match in matches[manner] if match in originals), None)
+        names = [name for match in matches[manner] for name in players.get(match, ())]
+        for name in own if like or len(names) > 1 else ():
             others = [other for other in names[: _MOST_NAMED + 1] if other != name][:_MOST_NAMED]
             more = len(names) - 1 - len(others)
-            if like := originals.get(shared) or ", ".join(others) + f" and {more} more" * bool(
-                more
-            ):
-                found[name] = like
+            found[name] = like or ", ".join(others) + (f" and {more} more" if more else "")
     return found
+
+
+def _manner(games: Sequence[str | None]) -> _Manner:
+    return tuple(actions or "" for actions in games)
+
+
+def _agree(one: _Manner, other: _Manner) -> bool:
+    if _differ([one, other]):
+        return False
+    return sum(map(len, map(min, one, other))) >= _LEAST_SHARED
+
+
+def _differ(manners: Sequence[_Manner]) -> bool:
+    """Whether, in any game, one opening is not the start of the longest."""
+    games = zip(*manners, strict=True)
+    return any(not max(game, key=len).startswith(one) for game in games for one in game)
 
 
 def _letter(request: Mapping[str, object]) -> str:

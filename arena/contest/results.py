@@ -14,9 +14,9 @@ from pathlib import Path, PurePath
 import msgspec
 
 from diamondmine.arena.contest.jobs import Played
-from diamondmine.arena.contest.scores import Notes, Score
+from diamondmine.arena.contest.scores import UNPLAYED, Notes, Score
 from diamondmine.arena.contest.sources import Inventory
-from diamondmine.arena.course.skills import Mark
+from diamondmine.arena.course.skills import Skill
 from diamondmine.commandline.databases import lock_folder, open_database
 from diamondmine.commandline.files import write_file
 from diamondmine.protocol.errors import MineError
@@ -46,8 +46,12 @@ CREATE TABLE skills (
 );
 CREATE TABLE originals (game TEXT PRIMARY KEY, actions TEXT);
 """
+_THIRD = """
+CREATE TABLE replaced AS SELECT * FROM games WHERE 0;
+CREATE INDEX replaced_games ON replaced (entrant, maze, seed);
+"""
 # What makes each version from the one before.
-_MIGRATIONS = _FIRST, _SECOND
+_MIGRATIONS = _FIRST, _SECOND, _THIRD
 _SCORE = "carried_out", "out", "time_ms", "mined", "fault", "reason", "account"
 _ONE_GAME = "entrant = ? AND maze = ? AND seed = ?"
 
@@ -77,11 +81,15 @@ class Results:
         self.originals: dict[str, str | None] = dict(database.execute("SELECT * FROM originals"))
 
     def earlier(self) -> dict[Key, list[Kept]]:
-        """The games that later ones have taken the place of."""
+        """The games of attempts that later ones have taken the place of."""
         games = defaultdict[Key, list[Kept]](list)
         for key, kept in self._read("earlier"):
             games[key].append(kept)
         return games
+
+    def replaced(self) -> list[tuple[Key, Kept]]:
+        """The games that were played again with nothing changed. They never count."""
+        return [*self._read("replaced")]
 
     def keep(self, played: Played) -> None:
         """Its files first, and a heat's rows together: a game that is in the database is whole."""
@@ -90,15 +98,16 @@ class Results:
         for entrant, attempt in zip(game.entrants, game.attempts, strict=True):
             if score := played.scores.get(entrant.name):
                 recording = None if entrant.name in game.absent else played.recording
-                name = self._write_files(
-                    _stem(game.key(entrant), game.fingerprint), score, recording
-                )
-                rows[game.key(entrant)] = Kept(
-                    game.fingerprint, score, name, attempt, game.task, now
-                )
+                key = game.key(entrant)
+                before = len(self._same_game(key, game.fingerprint, "games", "earlier", "replaced"))
+                stem = _stem(key, game.fingerprint) + (f"-{before + 1}" if before else "")
+                name = self._write_files(stem, score, recording)
+                rows[key] = Kept(game.fingerprint, score, name, attempt, game.task, now)
         with self._database as database:
             for key, kept in rows.items():
                 this, score = (*key, kept.fingerprint), kept.score
+                for row in self._same_game(key, kept.fingerprint, "games", "earlier"):
+                    self._replace("replaced", tuple(row))
                 database.execute(f"REPLACE INTO earlier SELECT * FROM games WHERE {_ONE_GAME}", key)
                 database.execute(f"DELETE FROM earlier WHERE {_ONE_GAME} AND fingerprint = ?", this)
                 figures = (getattr(score, name) for name in _SCORE)
@@ -113,12 +122,12 @@ class Results:
             database.execute(query, (attempt, task, *key))
         self.games[key] = replace(self.games[key], attempt=attempt, task=task)
 
-    def skills(self, entrant: str, attempt: str | None) -> list[Mark] | None:
+    def skills(self, entrant: str, attempt: str | None) -> list[Skill] | None:
         query = "SELECT marks FROM skills WHERE entrant = ? AND attempt = ?"
         row = self._database.execute(query, [entrant, attempt]).fetchone()
-        return msgspec.json.decode(row["marks"], type=list[Mark]) if row else None
+        return msgspec.json.decode(row["marks"], type=list[Skill]) if row else None
 
-    def keep_skills(self, entrant: str, attempt: str, marks: list[Mark]) -> None:
+    def keep_skills(self, entrant: str, attempt: str, marks: list[Skill]) -> None:
         self._write("skills", (entrant, attempt, _json(marks)))
 
     def keep_original(self, game: str, actions: str | None) -> None:
@@ -154,6 +163,12 @@ class Results:
             score = Score(**{name: row[name] for name in _SCORE}, notes=notes.decode(row["notes"]))
             rest = row["recording"], row["attempt"], row["task"], row["played_at"]
             yield (row["entrant"], row["maze"], row["seed"]), Kept(row["fingerprint"], score, *rest)
+
+    def _same_game(self, key: Key, fingerprint: str, *tables: str) -> list[sqlite3.Row]:
+        """Each time that it was really played."""
+        query = f"SELECT * FROM {{}} WHERE {_ONE_GAME} AND fingerprint = ?"
+        found = (self._database.execute(query.format(t), (*key, fingerprint)) for t in tables)
+        return [row for rows in found for row in rows if row["fault"] not in UNPLAYED]
 
     def _write_files(self, stem: str, score: Score, recording: bytes | None) -> str | None:
         account = f"{score.account}\n".encode() if score.account else None
@@ -194,7 +209,7 @@ def open_results(folder: Path) -> Iterator[Results]:
 
 def _stem(key: Key, fingerprint: str) -> str:
     entrant, maze, seed = key
-    name = f"{slug(PurePath(maze).stem)}-seed{seed}-{slug(fingerprint[:8])}"
+    name = f"{slug(PurePath(maze).stem.strip('[]'))}-seed{seed}-{slug(fingerprint[:8])}"
     return f"games/{slug(entrant) or 'yardstick'}/{name}"
 
 

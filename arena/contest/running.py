@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from typing import Self
 
 from diamondmine.arena.bots import BUILT_INS, Bot, BuiltIn
@@ -11,17 +10,12 @@ from diamondmine.arena.contest import heats, jobs, sources
 from diamondmine.arena.contest.attempts import identify_first_release
 from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.contest.games import YARDSTICK, ContestGame, conditions_of, task_of
-from diamondmine.arena.contest.likeness import SAMPLE
-from diamondmine.arena.contest.originals import Original, original_names, play_original
+from diamondmine.arena.contest.originals import originals_of, play_original
 from diamondmine.arena.contest.plan import Plan
 from diamondmine.arena.contest.results import Results
 from diamondmine.arena.contest.workers import Workers
 from diamondmine.arena.hosted.faults import Fault
 from diamondmine.commandline.command import with_progress
-from diamondmine.protocol.text import printable
-
-# The cure of these is often outside the entrant: a compiler, say.
-_ALWAYS_RETRIED = ("build", "start", "machine")
 
 
 class Contest:
@@ -55,8 +49,8 @@ class Contest:
 
         def is_retried(game: ContestGame, entrant: Entrant) -> bool:
             kept = results.games.get(game.key(entrant))
-            fault = kept.score.fault if kept else None
-            return entrant.name in again or fault in _ALWAYS_RETRIED or bool(fault and retry_faults)
+            is_owed = kept and (kept.score.is_unplayed or (kept.score.fault and retry_faults))
+            return entrant.name in again or bool(is_owed)
 
         retried = {e.name for game in self._draw for e in game.entrants if is_retried(game, e)}
         playing = {e.name for game in self._games({}) if self._is_new(game) for e in game.entrants}
@@ -76,26 +70,22 @@ class Contest:
         self._play_originals(local)
         return sum(game.entrants[0].name != YARDSTICK for game in games)
 
-    def originals(self) -> list[Original]:
-        """The games by which a hand-in is known to be one of them."""
-        if all(entrant.bot.is_built_in for entrant in self._plan.entrants):
-            return []
-        sample = islice((g for g in self._draw if g.entrants[0].name == YARDSTICK), SAMPLE)
-        names = original_names(self._conditions.game)
-        return [Original(name, game) for game in sample for name in names]
-
     def _fixtures(self) -> Iterator[ContestGame]:
         """Maze by maze rather than entrant by entrant, so that the time left is a fair guess."""
         plan = self._plan
         size = plan.settings.heat_size if plan.has_heats else 1
         names = [entrant.name for entrant in plan.entrants]
         rounds = heats.rounds(names, size)
-        for (maze, _), terms in plan.games.items():
+        for (maze, seed), terms in plan.games.items():
             task = task_of(terms)
-            for group in [[YARDSTICK], *(next(rounds) if size > 1 else ([name] for name in names))]:
+            groups = [[name] for name in names]
+            if is_ranked := (maze, seed) in plan.ranked:
+                groups = [[YARDSTICK], *(next(rounds) if size > 1 else groups)]
+            for group in groups:
                 entrants = tuple(self._entrants[name] for name in group)
+                house = size - len(group) if is_ranked else 0
                 yield ContestGame(
-                    entrants, (), maze, terms, task, self._conditions, size - len(group)
+                    entrants, (), maze, terms, task, self._conditions, house, not is_ranked
                 )
 
     def _games(self, absent: Mapping[str, Fault]) -> Iterator[ContestGame]:
@@ -103,7 +93,9 @@ class Contest:
         for game in self._draw:
             names = [entrant.name for entrant in game.entrants]
             missing = {name: absent[name] for name in names if name in absent}
-            yield replace(game, attempts=tuple(attempts[name] for name in names), absent=missing)
+            entrants = tuple(self._entrants[name] for name in names)
+            own = tuple(attempts[name] for name in names)
+            yield replace(game, entrants=entrants, attempts=own, absent=missing)
 
     def _attempt(self, entrant: Entrant) -> str:
         return self._conditions.attempt(entrant, sources.digest_of(self._inventories[entrant.name]))
@@ -114,30 +106,33 @@ class Contest:
 
     def _build(self, names: Set[str], builders: Workers) -> dict[str, Fault]:
         """Those that cannot play, by name."""
-        absent = {}
+        absent: dict[str, Fault] = {}
         # Entrants that share a directory are built in turn.
         batches: dict[object, list[Entrant]] = {}
         for entrant in self._entrants.values():
-            if reason := entrant.problem:
-                absent[entrant.name] = Fault("start", entrant.name, printable(reason))
-            elif entrant.bot.build and entrant.name in names:
+            is_due = entrant.name in names and (entrant.bot.build or entrant.is_guessed)
+            if is_due or entrant.problem:
                 batches.setdefault(entrant.bot.directory, []).append(entrant)
-        built = builders(
+        built: Iterator[Mapping[str, Bot | Fault]] = builders(
             partial(jobs.build, self._conditions),
             [*batches.values()],
-            lambda batch, trouble: [jobs.machine_fault(entrant, trouble) for entrant in batch],
+            lambda batch, trouble: {one.name: jobs.machine_fault(one, trouble) for one in batch},
         )
         for found in with_progress(built, "Building", len(batches)):
-            absent |= {fault.who: fault for fault in found}
+            for name, bot in found.items():
+                if isinstance(bot, Fault):
+                    absent[name] = bot
+                else:
+                    self._entrants[name] = replace(self._entrants[name], bot=bot)
         for entrant in self._entrants.values():
             if entrant.bot.directory in batches:
                 self._take_stock(entrant, sources.after_a_build, playing=True)
         return absent
 
     def _untried(self, retried: Set[str]) -> Iterator[Entrant]:
-        for entrant in self._plan.entrants if self._plan.settings.skills else ():
-            has_marks = self._results.skills(entrant.name, self._attempt(entrant))
-            if entrant.bot.strategy != "hunter" and (entrant.name in retried or not has_marks):
+        for entrant in [*self._entrants.values()][1:] if self._plan.settings.skills else ():
+            is_known = self._results.skills(entrant.name, self._attempt(entrant))
+            if entrant.bot.strategy != "hunter" and (entrant.name in retried or not is_known):
                 yield entrant
 
     def _try_skills(self, entrants: list[Entrant], players: Workers) -> None:
@@ -145,16 +140,21 @@ class Contest:
         trials = players(work, entrants, lambda entrant, _: jobs.Tried(entrant, None))
         for tried in with_progress(trials, "Trying skills", len(entrants)):
             self._note_products(tried.products)
-            if tried.marks:
+            if tried.skills:
                 self._results.keep_skills(
-                    tried.entrant.name, self._attempt(tried.entrant), tried.marks
+                    tried.entrant.name, self._attempt(tried.entrant), tried.skills
                 )
 
     def _play_originals(self, local: Workers) -> None:
-        due = [one for one in self.originals() if one.key not in self._results.originals]
-        played = local(play_original, due, lambda *_: None)
-        for key, actions in filter(None, with_progress(played, "Comparing", len(due))):
-            self._results.keep_original(key, actions)
+        known, due = self._results.originals, []
+        for one in originals_of(self._plan):
+            if games := tuple(game for game in one.games if one.key(game) not in known):
+                due.append(replace(one, games=games))
+        for played in with_progress(
+            local(play_original, due, lambda *_: {}), "Comparing", len(due)
+        ):
+            for key, actions in played.items():
+                self._results.keep_original(key, actions)
 
     def _note_products(self, paths: Set[str]) -> None:
         """Before the game is kept, so that a kill cannot make them a person's."""
@@ -170,6 +170,6 @@ class Contest:
         playing: bool,
     ) -> None:
         if not entrant.bot.is_built_in:
-            files = sources.scan(entrant.bot, self._conditions.folder)
+            files = sources.scan(entrant.bot, self._conditions.file)
             self._inventories[entrant.name] = since(self._inventories[entrant.name], files)
             self._results.keep_inventory(entrant.name, self._inventories[entrant.name], playing)

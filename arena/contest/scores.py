@@ -11,6 +11,8 @@ from diamondmine.server.games.mine import duration_ms
 
 # Where these cut a game off depends on the machine, so nothing of that game counts.
 _FORFEITS = ("budget", "flood", "hang")
+# The cure of these is often outside the entrant: a compiler, say.
+UNPLAYED = ("build", "start", "machine")
 _TRANSCRIPTS, _LONGEST_TRANSCRIPT = 5, 60
 
 # Carried out, miners out, and minus the time: more is better.
@@ -29,6 +31,10 @@ class Notes:
     house: tuple[Merit, ...] = ()
     # By which copies are known.
     actions: str | None = None
+    # The line of its own source at which it failed, with the file's name and the line's number.
+    line: str | None = None
+    # How a hand-in without a bot.toml was started.
+    started_by: str | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,15 @@ class Score:
     @property
     def won(self) -> int:
         return sum(self.notes.wins)
+
+    @property
+    def finished(self) -> int:
+        return self.won + sum(loss != "gave_up" for loss in self.notes.losses)
+
+    @property
+    def is_unplayed(self) -> bool:
+        """It says nothing of how the bot plays. It earns no mark, and is tried at each run."""
+        return self.fault in UNPLAYED
 
     @property
     def haul(self) -> int:

@@ -6,13 +6,16 @@ its games, or that a build rewrites, is a product, until someone changes it betw
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 
 from diamondmine.arena.bots import Bot
 from diamondmine.arena.contest.entrants import Entrant
+from diamondmine.arena.course.archives import JUNK, SOURCE
 
 _MOST_BYTES = 64 * 2**20
 
@@ -27,26 +30,27 @@ class Seen:
 Inventory = dict[str, Seen]
 
 
-def scan(bot: Bot, contest_folder: Path) -> dict[str, str]:
-    """The digest of each file in its directory, and of each that its commands name."""
+def scan(bot: Bot, contest: Path) -> dict[str, str]:
+    """The digest of each file in its directory, and of each elsewhere that it names."""
     digests = {}
-    for path in _paths(bot, contest_folder):
+    for path in _paths(bot, contest):
         with suppress(OSError):
-            if path.is_file() and path.suffix != ".log":
-                size = path.stat().st_size
+            if path.is_file() and path.suffix not in (".log", ".swp"):
+                stat = path.stat()
                 with path.open("rb") as file:
-                    digest = hashlib.sha256(file.read(min(size, _MOST_BYTES)))
-                digest.update(b"%d" % size if size > _MOST_BYTES else b"")
+                    digest = hashlib.sha256(file.read(min(stat.st_size, _MOST_BYTES)))
+                if stat.st_size > _MOST_BYTES:
+                    digest.update(b"%d %d" % (stat.st_size, stat.st_mtime_ns))
                 digests[_name(bot, path)] = digest.hexdigest()
     return digests
 
 
 @contextmanager
-def products_of(entrants: Sequence[Entrant], contest_folder: Path) -> Iterator[set[str]]:
+def products_of(entrants: Sequence[Entrant], contest: Path) -> Iterator[set[str]]:
     """After the block, the set has the paths of the files that turned up in it."""
 
     def files() -> set[str]:
-        paths = (path for entrant in entrants for path in _paths(entrant.bot, contest_folder))
+        paths = (path for entrant in entrants for path in _paths(entrant.bot, contest))
         return {str(path) for path in paths if os.path.lexists(path)}
 
     before, products = files(), set[str]()
@@ -64,17 +68,56 @@ def _name(bot: Bot, path: Path) -> str:
     return ascii(str(path.relative_to(str(bot.directory)) if is_inside else path))
 
 
-def _paths(bot: Bot, contest_folder: Path) -> Iterator[Path]:
+def _paths(bot: Bot, contest: Path) -> Iterator[Path]:
     if (directory := bot.directory) is None:
         return
     named = [bot.strategy.rpartition(":")[0]] if bot.strategy else bot.command.words
-    yield from (directory / word for word in (*named, *bot.build))
-    # That folder holds the contest itself, and everyone else's files.
-    if not contest_folder.is_relative_to(directory):
-        with suppress(RecursionError):
-            for folder, folders, files in os.walk(directory):
-                folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]
-                yield from (Path(folder, name) for name in files if name[0] != ".")
+    words = *named, *bot.build
+    files = [directory / word for word in words]
+    yield from files
+    shared = {Path(os.path.normpath(file)).parent for file in files if SOURCE.search(file.name)}
+    if contest.is_relative_to(directory):
+        shared.add(directory)
+    else:
+        yield from _below(directory)
+        shared = {folder for folder in shared if not folder.is_relative_to(directory)}
+    for folder in shared:
+        yield from _named_in(folder, " ".join(words), bool(bot.build), contest)
+
+
+def _below(directory: Path) -> Iterator[Path]:
+    with suppress(RecursionError):
+        for folder, folders, files in os.walk(directory):
+            # A contest's results are no part of any bot.
+            folders[:] = [] if "results.sqlite" in files else [n for n in folders if n not in JUNK]
+            if "results.sqlite" not in files:
+                yield from (Path(folder, name) for name in files if name not in JUNK)
+
+
+def _named_in(folder: Path, text: str, is_built: bool, contest: Path) -> Iterator[Path]:
+    """A bot's share of a folder that holds other things too: what it names, and what those name."""
+    with suppress(OSError):
+        left = {path for path in folder.iterdir() if path != contest and path.name not in JUNK}
+        # A build may take every source, and names no Makefile.
+        found = {p for p in left if is_built and (SOURCE.search(p.name) or p.stem == "Makefile")}
+        while True:
+            words = set(re.findall(r"[\w-]+", text))
+            found |= {p for p in left if p.name in text and p.is_file()}
+            found |= {p for p in left if p.stem in words and (p.is_dir() or SOURCE.search(p.name))}
+            if not found:
+                return
+            files = [
+                file for path in found for file in ([path] if path.is_file() else _below(path))
+            ]
+            yield from (file for file in files if file != contest)
+            left, found = left - found, set()
+            text = " ".join(_start_of(file) for file in files if SOURCE.search(file.name))
+
+
+def _start_of(file: Path) -> str:
+    with suppress(OSError), file.open("rb") if file.is_file() else BytesIO() as stream:
+        return stream.read(2**20).decode(errors="replace")
+    return ""
 
 
 def after_a_break(before: Inventory, now: dict[str, str]) -> Inventory:

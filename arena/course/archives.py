@@ -15,19 +15,24 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from diamondmine.arena.bots import BOT_FILE
 from diamondmine.protocol.text import printable
 
 Name = tuple[str, ...]
 Files = dict[Name, bytes]
 
-MOST_FILES = 5000
+MOST_FILES, USUAL_MB = 5000, 50
 EMPTY = ".empty"
 ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
 SOURCE = re.compile(r"\.(py|[cm]?js|java|jar|c|cc|cpp)$|^bot\.toml(\.txt)?$", re.IGNORECASE)
 
 _MOST_NESTING, _MOST_DEPTH, _LONGEST_NAME = 4, 40, 120
-_JUNK = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__"}
-_JUNK |= {".git", ".github", ".idea", ".vscode", ".venv", "venv", "site-packages"}
+JUNK = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__"}
+JUNK |= {".git", ".github", ".idea", ".vscode", ".venv", "venv", "site-packages"}
+JUNK |= {".ipynb_checkpoints", ".history", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
+# Archives, and what is left out of them, may come to so many times the limits.
+_SLACK = 20
+_ODD_ARCHIVE = re.compile(r"\.(7z|rar|zst|xz|bz2)$", re.IGNORECASE)
 _UTF8_FLAG = 0x800
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, ValueError)
 
@@ -56,7 +61,7 @@ def folder_entries(folder: Path, without: Path) -> Iterator[Entry]:
     for parent, folders, files in os.walk(folder, onerror=refuse):
         inside = Path(parent).relative_to(folder).parts
         links = [name for name in folders if Path(parent, name).is_symlink()]
-        folders[:] = [n for n in folders if n not in _JUNK and Path(parent, n) != without]
+        folders[:] = [n for n in folders if n not in JUNK and Path(parent, n) != without]
         if len(inside) > _MOST_DEPTH:
             folders.clear()
         for path in (Path(parent, name) for name in (*files, *links)):
@@ -85,51 +90,68 @@ def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
 
 def unpack(entries: Iterable[Entry], most_bytes: int) -> Files:
     """An archive among them becomes a folder of its name. Raises Unreadable."""
-    left, count = most_bytes, 0
+    left, count = most_bytes * _SLACK, 0
+
+    def check(too_large: bool, too_many: bool) -> None:
+        if too_large:
+            raise TooLarge(f"it unpacks to more than {most_bytes >> 20} MiB; see --max-mb")
+        if too_many:
+            raise TooLarge(f"it has more than {MOST_FILES:,} files")
 
     def charge(size: int) -> None:
         nonlocal left, count
         left, count = left - size, count + 1
-        if left < 0:
-            raise TooLarge(f"it unpacks to more than {most_bytes >> 20} MiB; see --max-mb")
-        if count > MOST_FILES:
-            raise TooLarge(f"it has more than {MOST_FILES:,} files")
+        check(left < 0, count > MOST_FILES * _SLACK)
 
     def take(entries: Iterable[Entry], folder: Name, nesting: int) -> Files:
         files: Files = {}
-        # Archives without sources stay shut beside a bot, whose data they may be.
-        shut: dict[Name, Files] = {}
-        damage = None
         for entry in entries:
             if len(name := (*folder, *entry.name)) > _MOST_DEPTH or nesting > _MOST_NESTING:
                 raise TooLarge("its folders or archives are nested too deeply")
+            most = left if ARCHIVE.search(name[-1]) else min(left, most_bytes)
             with _blaming(name), entry.open() as file:
-                charge(len(data := file.read(left + 1)))
-            inner: Files = {}
-            if (stem := ARCHIVE.sub("", name[-1])) not in ("", name[-1]):
+                charge(len(data := file.read(most + 1)))
+            check(len(data) > most, False)
+            files |= {} if name[-1] == EMPTY else {name: data}
+        # An archive beside a bot.toml, or one without sources beside a bot, may be the bot's data.
+        bots = {name[:-1] for name in files if name[-1] == BOT_FILE}
+        opened, damage = dict[Name, Files](), None
+        for name, data in files.items():
+            is_data = any(name[: len(bot)] == bot for bot in bots)
+            if not is_data and (stem := ARCHIVE.sub("", name[-1])) not in ("", name[-1]):
                 try:
                     with _blaming(name):
-                        inner = take(
-                            _archive_entries(data, charge), (*name[:-1], stem), nesting + 1
-                        )
+                        inner = _archive_entries(data, charge)
+                        opened[name] = take(inner, (*name[:-1], stem), nesting + 1)
                 except TooLarge:
                     raise
                 except Unreadable as error:
                     damage = error
-            if _has_sources(inner):
-                files |= inner
-            elif name[-1] != EMPTY:
-                files[name] = data
-                shut |= {name: inner} if inner else {}
-        if not _has_sources(files):
-            if damage:
-                raise damage
-            for name, inner in shut.items():
+            elif odd := _ODD_ARCHIVE.search(name[-1]):
+                cure = "unpack it in the download, or ask for a zip"
+                damage = Unreadable(f"{name[-1]} is a {odd[1]}, which cannot be unpacked; {cure}")
+        has_sources = any(map(_has_sources, (files, *opened.values())))
+        if damage and not has_sources:
+            raise damage
+        for name, inner_files in opened.items():
+            if _has_sources(inner_files) or not has_sources:
                 del files[name]
-                files.update(inner)
+                files |= inner_files
         return files
 
-    return take(entries, (), 0)
+    files = take(entries, (), 0)
+    check(sum(map(len, files.values())) > most_bytes, len(files) > MOST_FILES)
+    return files
+
+
+def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
+    """The same files give the same bytes."""
+    with zipfile.ZipFile(whole := io.BytesIO(), "w") as archive:
+        for name, data in files:
+            info = zipfile.ZipInfo(name)
+            info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(info, data, zipfile.ZIP_DEFLATED)
+    return whole.getvalue()
 
 
 def _has_sources(files: Files) -> bool:
@@ -180,7 +202,7 @@ def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
 def _name(parts: Iterable[str]) -> Name:
     """Empty for junk. As with unzip, a name cannot lead up or out."""
     kept = [part for part in parts if part.strip(". ")]
-    if any(part in _JUNK or part.startswith("._") for part in kept):
+    if any(part in JUNK or part.startswith("._") for part in kept):
         return ()
     return tuple(unicodedata.normalize("NFC", printable(part)) for part in kept)
 

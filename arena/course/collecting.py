@@ -1,32 +1,30 @@
 """From a course site's download to a folder for each student, and a contest ready to run."""
 
-import json
 import os
 import re
 import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-
-import msgspec
+from typing import Any
 
 from diamondmine.arena.bots import BOT_FILE, read_bot_file
 from diamondmine.arena.course import archives, folders
+from diamondmine.arena.course.downloads import hand_ins
+from diamondmine.arena.course.hand_ins import HandIn
 from diamondmine.arena.course.languages import language_of
-from diamondmine.arena.course.sites import HandIn, hand_ins
+from diamondmine.arena.course.record import Student, read_students, write_students
 from diamondmine.commandline.files import make_folder, write_file
-from diamondmine.commandline.toml_files import open_toml, parse_toml
+from diamondmine.commandline.toml_files import open_toml, parse_toml, toml_value
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import MAX_LABEL, printable
 from diamondmine.server.games.names import folded, unique
 
 CONTEST = "contest.toml"
-RECORD = ".collected.json"
 
-_VERSION = 1
 _NOBODYS = "its name does not say whose it is"
 _SETTINGS = {
     "mine": """\
@@ -46,28 +44,13 @@ _HEAD = """\
 
 {settings}skills = true
 # Without this, students' programs run with your rights. It needs bubblewrap, on Linux.
-# sandbox = true
+# sandbox = "strict"
 """
-
-
-class _Student(msgspec.Struct):
-    name: str
-    directory: str
-    # Whether it was ever put in the contest. One that the teacher has taken out stays out.
-    entered: bool = False
-    files: dict[str, str] = {}
-    # A digest of each hand-in that was taken, in order.
-    versions: list[str] = []
-
-
-class _Record(msgspec.Struct):
-    version: int = _VERSION
-    students: dict[str, _Student] = {}
 
 
 @dataclass
 class Collected:
-    entrants: list[dict[str, str]] = field(default_factory=list)
+    entrants: list[dict[str, Any]] = field(default_factory=list)
     unclear: list[dict[str, str]] = field(default_factory=list)
     # The names of those whose files are new, or have changed.
     changed: list[str] = field(default_factory=list)
@@ -82,7 +65,7 @@ def collect(source: Path, out: Path, most_bytes: int) -> Collected:
             raise BadInput(f"{source} has no hand-ins")
         make_folder(out)
         collector = _Collector(out, found, most_bytes)
-        for hand_in in sorted(found, key=lambda it: (folded(it.name), it.key)):
+        for hand_in in sorted(found, key=lambda it: (folded(it.receipt.name), it.key)):
             collector.take(hand_in)
     return collector.finish()
 
@@ -107,7 +90,7 @@ def _download(source: Path, out: Path) -> Iterator[list[archives.Entry]]:
 class _Collector:
     def __init__(self, out: Path, found: list[HandIn], most_bytes: int) -> None:
         self._out, self._most_bytes, self._collected = out, most_bytes, Collected()
-        self._record = _read_record(out / RECORD)
+        self._students = read_students(out)
         toml = open_toml(out / CONTEST) if (out / CONTEST).exists() else None
         self._text = toml.text if toml else None
         listed = toml.fields.get("entrants") if toml else None
@@ -118,19 +101,18 @@ class _Collector:
             for name, entry in listed.items()
             if isinstance(entry, dict)
         }
-        students = self._record.students.values()
+        students = self._students.values()
         self._names = {*listed, *(student.name for student in students)}
         self._folders = {name.lower() for name in os.listdir(out)} | {s.directory for s in students}
         self._folders |= {"contest-results", "feedback"}
-        self._namesakes = Counter(folded(hand_in.name) for hand_in in found)
+        self._namesakes = Counter(folded(hand_in.receipt.name) for hand_in in found)
         self._games = Counter[str]()
         self._additions: list[str] = []
 
     def take(self, hand_in: HandIn) -> None:
         if hand_in.id is None:
-            return self._tell(hand_in.name, _NOBODYS)
-        is_new = hand_in.key not in self._record.students
-        student = self._record.students.get(hand_in.key) or self._enrol(hand_in)
+            return self._tell(hand_in.receipt.name, _NOBODYS)
+        student = self._students.get(hand_in.key) or self._enrol(hand_in)
         name, entry = self._listed.get(student.directory, (student.name, {}))
         folder, why = self._out / student.directory, self._unpack(hand_in, student, name)
         language = "other"
@@ -138,25 +120,25 @@ class _Collector:
             try:
                 file = read_bot_file(folder)
                 language, why = language_of(file), None
-                self._games[file.game or "mine"] += 1
+                self._games.update([file.game] if file.game else [])
             except BadInput as error:
                 why = str(error)
-        if why and not entry.keys() & {"command", "strategy"}:
-            self._additions += [f"\n# Not entered: {name}, as {printable(why)}\n"] * is_new
-            return self._tell(name, why)
         if not entry and (not student.entered or self._text is None):
-            fields = f"id = {_quoted(hand_in.id)}\ndirectory = {_quoted(student.directory)}"
-            self._additions.append(f"\n[entrants.{_quoted(name)}]\n{fields}\n")
+            fields = f"id = {toml_value(hand_in.id)}\ndirectory = {toml_value(student.directory)}"
+            self._additions.append(f"\n[entrants.{toml_value(name)}]\n{fields}\n")
         elif not entry:
             return self._tell(name, f"it was taken out of {CONTEST}, and is left out")
-        student.entered = True
+        if why and not entry.keys() & {"command", "strategy"}:
+            self._tell(name, why)
+        student.entered, receipt = True, student.receipt
         told = {
             "name": name,
             "id": hand_in.id,
             "language": language,
             "directory": student.directory,
         }
-        self._collected.entrants.append(told)
+        more = {"handed_in": receipt.handed_in, "late": receipt.late, "group": receipt.group}
+        self._collected.entrants.append(told | more)
 
     def finish(self) -> Collected:
         game = max(_SETTINGS, key=self._games.__getitem__)
@@ -165,12 +147,12 @@ class _Collector:
             data = (text.rstrip("\n") + "\n" + "".join(self._additions)).encode()
             parse_toml(data, self._out / CONTEST)
             write_file(self._out / CONTEST, data, overwrite=True)
-        write_file(self._out / RECORD, msgspec.json.encode(self._record), overwrite=True)
+        write_students(self._out, self._students)
         return self._collected
 
-    def _enrol(self, hand_in: HandIn) -> _Student:
-        name = printable(" ".join(hand_in.name.split()) or hand_in.key, MAX_LABEL)
-        if self._namesakes[folded(hand_in.name)] > 1 or name in self._names:
+    def _enrol(self, hand_in: HandIn) -> Student:
+        name = printable(" ".join(hand_in.receipt.name.split()) or hand_in.key, MAX_LABEL)
+        if self._namesakes[folded(hand_in.receipt.name)] > 1 or name in self._names:
             tail = f" ({printable(hand_in.id or '', 16)})"
             name = printable(name, MAX_LABEL - len(tail)) + tail
         self._names.add(name := unique(name, self._names))
@@ -179,12 +161,13 @@ class _Collector:
         self._folders.add(
             folder := unique(archives.file_name("-".join(words)[:MAX_LABEL]), self._folders)
         )
-        student = self._record.students[hand_in.key] = _Student(name, folder)
+        student = self._students[hand_in.key] = Student(name, folder)
         return student
 
-    def _unpack(self, hand_in: HandIn, student: _Student, name: str) -> str | None:
-        """Why its files give no bot.toml, if they do not."""
+    def _unpack(self, hand_in: HandIn, student: Student, name: str) -> str | None:
+        """Why its files will get no mark, if that is known."""
         folder = self._out / student.directory
+        student.problem = None
         try:
             found = folders.arranged(archives.unpack(hand_in.entries, self._most_bytes))
             before, version = (
@@ -202,8 +185,13 @@ class _Collector:
             if not isinstance(error, archives.Unreadable):
                 why = f"its files cannot be written: {getattr(error, 'strerror', None) or error}"
             if os.path.isfile(folder / BOT_FILE):
-                self._tell(name, f"{why}; its folder keeps what it had")
+                self._tell(name, f"{why}; it has no mark until you mend its folder or the download")
+            else:
+                student.receipt = hand_in.receipt
+            student.problem = why
             return why
+        student.receipt = hand_in.receipt
+        self._games.update([found.game] if found.game else [])
         if digests != student.files:
             self._collected.changed.append(name)
             student.files, student.versions = digests, [*student.versions, version]
@@ -213,27 +201,3 @@ class _Collector:
 
     def _tell(self, name: str, why: str) -> None:
         self._collected.unclear.append({"name": name, "why": printable(why)})
-
-
-def never_entered(out: Path) -> dict[str, str]:
-    """The students that could not be entered, by their folders."""
-    with suppress(BadInput):
-        students = _read_record(out / RECORD).students.values()
-        return {student.directory: student.name for student in students if not student.entered}
-    return {}
-
-
-def _read_record(path: Path) -> _Record:
-    if not path.exists():
-        return _Record()
-    try:
-        record = msgspec.json.decode(path.read_bytes(), type=_Record)
-    except (OSError, msgspec.DecodeError):
-        raise BadInput(f"{path} is damaged; collect into a new folder") from None
-    if record.version > _VERSION:
-        raise BadInput(f"{path} is from a newer release of Diamond Mine; upgrade")
-    return record
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)

@@ -3,17 +3,27 @@
 import hashlib
 import os
 import re
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 
 from diamondmine.arena.bots import BOT_FILE
 from diamondmine.arena.course.archives import Files, Name, file_name
-from diamondmine.arena.course.languages import Unclear, is_a_bot, with_java_names, worked_out
+from diamondmine.arena.course.languages import (
+    Unclear,
+    is_a_bot,
+    likely_game,
+    ways_to_start,
+    with_java_names,
+)
+from diamondmine.protocol.replies import Game
 
 _OTHER = "_other"
 _LONG_AGO = 10**9
-_WORKED_OUT = "# mine-arena collect worked this out. Edits to it are kept.\n"
+# It heads a bot.toml that is only our first guess.
+_GUESSED = "# mine-arena collect worked this out."
+_HEADING = f"{_GUESSED} A contest tries other ways if this fails.\n"
 
 
 @dataclass
@@ -23,34 +33,34 @@ class Arranged:
     files: Files
     why: str | None = None
     doubts: list[str] = field(default_factory=list)
+    # What a bot without a bot.toml seems to play.
+    game: Game | None = None
 
 
 def arranged(files: Files) -> Arranged:
-    files = {
-        tuple(map(file_name, name)): _runnable(data)
-        for name, data in with_java_names(files).items()
-    }
+    files = {tuple(map(file_name, name)): data for name, data in files.items()}
     # Notepad adds .txt.
     described = [name for name in files if name[-1].lower() in (BOT_FILE, f"{BOT_FILE}.txt")]
     top = [name for name in described if len(name) == min(map(len, described))]
+    top = [name for name in top if name[-1] == BOT_FILE] or top
     if len(top) == 1:
-        files[(*top[0][:-1], BOT_FILE)] = files.pop(top[0])
+        files[(*top[0][:-1], BOT_FILE)] = files[top[0]]
         return _as_described(_rooted(files, top[0][:-1]))
     levels = zip(*(name[:-1] for name in files), strict=False)
     shared = takewhile(lambda level: len({*level}) == 1, levels)
     files = _rooted(files, tuple(level[0] for level in shared))
-    if top:
-        return Arranged(
-            files, f"it has a bot.toml in each of {', '.join('/'.join(n[:-1]) for n in top[:5])}"
-        )
+    if not top:
+        files = {name: _runnable(data) for name, data in with_java_names(files).items()}
     try:
-        return Arranged(files | {(BOT_FILE,): (_WORKED_OUT + worked_out(files).text()).encode()})
+        first = next((way for way in ways_to_start(files) if not way.is_made), None)
     except Unclear as unclear:
-        return Arranged(files, f"{unclear}; write one in its folder, and collect again")
+        return Arranged(files, f"{unclear}; write one in its folder")
+    guess = {(BOT_FILE,): (_HEADING + first.file.text()).encode()} if first else {}
+    return Arranged(files | guess, game=likely_game(files))
 
 
 def _as_described(files: Files) -> Arranged:
-    """A file gets the name that bot.toml has for it, if only case or a copy's mark differs."""
+    """Nothing is changed or moved. If only case or a copy's mark hides a file, it gets a twin."""
     doubts = [
         f"{'/'.join(name)} lies outside the folder of its bot.toml, and is not what is run"
         for name, data in files.items()
@@ -61,7 +71,7 @@ def _as_described(files: Files) -> Arranged:
         wanted = tuple(word.removeprefix("./").split("/"))
         alike = [name for name in files if _plain(name) == _plain(wanted)]
         if wanted not in files and len(alike) == 1:
-            files[wanted] = files.pop(alike[0])
+            files[wanted] = files[alike[0]]
         elif wanted not in files or len(alike) > 1:
             has = ", ".join("/".join(name) for name in alike[:5]) or "no such file"
             doubts.append(f"its bot.toml names {word}, and it has {has}")
@@ -109,6 +119,22 @@ def update(folder: Path, files: Files, before: dict[str, str]) -> tuple[dict[str
         else:
             path.unlink(missing_ok=True)
     return digests, clashes
+
+
+def is_described(folder: Path) -> bool:
+    """Whether it has a bot.toml that a person wrote."""
+    path = folder / BOT_FILE
+    with suppress(OSError), path.open("rb") if path.is_file() else nullcontext() as file:
+        return not file.read(100).startswith(_GUESSED.encode()) if file else os.path.lexists(path)
+    return True
+
+
+def is_as_collected(folder: Path, digests: dict[str, str]) -> bool:
+    """Whether the teacher has left alone what `update` wrote, or put nothing in an empty folder."""
+    with suppress(OSError):
+        same = (_digest((folder / name).read_bytes()) == digests[name] for name in digests)
+        return all(same) if digests else not any(folder.glob("*"))
+    return False
 
 
 def version_of(files: Files) -> str:

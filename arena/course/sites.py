@@ -1,192 +1,205 @@
-"""Whose each file of a course site's download is, by the way that site names them."""
+"""How each course site names the files of a download. Each reader takes the files that it knows."""
 
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from datetime import datetime
 
-from diamondmine.arena.bots import BOT_FILE
-from diamondmine.arena.course.archives import ARCHIVE, EMPTY, SOURCE, Entry, Unreadable, unpack
-from diamondmine.commandline.decoding import decoded
+import msgspec
+import yaml
+
+from diamondmine.arena.course.archives import Entry
+from diamondmine.arena.course.hand_ins import HandIn, Receipt, last_attempt, text_of
 from diamondmine.protocol.errors import BadInput
 
+# The entries of a download, by the first part of their names.
+Tops = dict[str, list[Entry]]
+
+GRADESCOPE_FILE = "submission_metadata.yml"
+DATE = r"20\d\d[-_][01]\d[-_][0-3]\d(?!\d)"
+
 # Ann Lee_12345_assignsubmission_file_/bot.zip, or with the file's name after the last _.
-_MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+_MOODLE = re.compile(r"(?P<name>.+?)(_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
 # Homework_alee_attempt_2026-03-01-12-00-00_bot.zip, and a .txt that describes the attempt.
 _BLACKBOARD = re.compile(r"(?P<who>.+)_[^\W\d_]+_(?P<at>\d{4}(-\d\d){5})(_(?P<file>.+)|\.txt)")
-# leeann_LATE_12345_678901_bot.zip
-_CANVAS = re.compile(
-    r"(?P<name>.+?)_((?i:late)_)?(?P<id>\d+)_"
-    r"((question_\d+_)?(?P<upload>\d{1,30})_|(?=(text|link)\.html))(?P<file>.+)"
+# 1234-56789 - Ann Lee - Mar 1, 2026 1159 PM, which is a folder or has the file's name after it.
+_BRIGHTSPACE = re.compile(
+    r"(?P<start>(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<day>[^-]+ \d{4}) (?P<time>\d{3,6})"
+    r"(\W(?P<half>[AP]M))?)( ?\(\d+\))?( - (?P<file>.+))?"
 )
-_SITES = _MOODLE, _BLACKBOARD, _CANVAS
+_UPLOAD = r"((?P<upload>\d{1,30})_|(?=(text|link)\.html))(?P<file>.+)"
+_CANVAS = [
+    # From a quiz: lee_ann12345_question_777_9001_bot.zip
+    re.compile(rf"(?P<name>.+?)_?(?P<late>_(?i:late)_)?(?P<id>\d+)_question_\d+_{_UPLOAD}"),
+    # Marked anonymously: LATE_anon_aB3xZ_9001_bot.zip
+    re.compile(rf"(?P<late>LATE_)?(?P<name>anon_(?P<id>[^\W_]{{5}}))_{_UPLOAD}"),
+    # leeann_LATE_12345_678901_bot.zip, but not alee_2026_03_01.zip
+    re.compile(rf"(?P<name>((?!{DATE}).)+?)_(?P<late>(?i:late)_)?(?!{DATE})(?P<id>\d+)_{_UPLOAD}"),
+]
 _SECOND_UPLOAD = re.compile(r"(-\d+)+(?=\.\w+$)")
-_DOWNLOAD = re.compile(
-    r"(?i).*(submissions?|downloads?|hand-?ins?|(-\d+){6})|late|bots|students|repos"
-)
-_PARTS = {"src", "test", "tests", "lib", "docs", "bin", "build", "out", "node_modules"}
+_PAGE = "feedback.html"
 
 _Matched = list[tuple[re.Match[str], Entry]]
 
 
-@dataclass
-class HandIn:
-    """`key` is the same in every download. What is nobody's has no `id`."""
-
-    key: str
-    name: str
-    id: str | None
-    entries: list[Entry] = field(default_factory=list)
-    # What the teacher should know of it.
-    doubts: list[str] = field(default_factory=list)
+def is_a_sites_name(top: str) -> bool:
+    return any(site.fullmatch(top) for site in (_MOODLE, _BLACKBOARD, _BRIGHTSPACE, *_CANVAS))
 
 
-def hand_ins(entries: list[Entry], source: str) -> list[HandIn]:
-    if any(entry.name == (BOT_FILE,) for entry in entries):
-        raise BadInput(f"{source} is one bot; give the folder or the zip that holds them all")
-    entries, wrapper = _unwrapped(entries, source)
-    matched = defaultdict[re.Pattern[str], _Matched](list)
-    others = defaultdict[str, list[Entry]](list)
-    for entry in entries:
-        if found := _recognised(entry):
-            matched[found.re].append((found, entry))
-        else:
-            others[entry.name[0]].append(entry)
-    if not matched:
-        return list(_by_folder(others, wrapper))
-    students = [
-        *_moodle(matched[_MOODLE]),
-        *_blackboard(matched[_BLACKBOARD]),
-        *_canvas(matched[_CANVAS]),
-    ]
-    return students + [HandIn(name, name, None) for name in others]
-
-
-def _recognised(entry: Entry) -> re.Match[str] | None:
-    return next(filter(None, (site.fullmatch(entry.name[0]) for site in _SITES)), None)
-
-
-def _unwrapped(entries: list[Entry], wrapper: str) -> tuple[list[Entry], str]:
-    """Without the folders that hold everything, and with the name of the innermost.
-
-    A lone folder may be one late student's, so it takes a sign that it holds a class.
-    """
-    found = entries = [entry for entry in entries if entry.name != (EMPTY,)]
-    named = os.path.basename(wrapper)
-    while entries and not _recognised(entries[0]):
-        top = entries[0].name[0]
-        is_lone = all(e.name[0] == top and e.name[1:] not in ((), (BOT_FILE,)) for e in entries)
-        if not is_lone or (top.startswith(_assignment(wrapper) or "/") and top != named):
-            break
-        entries = [replace(e, name=e.name[1:]) for e in entries if e.name[1:] != (EMPTY,)]
-        is_loose = any(len(e.name) == 1 and SOURCE.search(e.name[0]) for e in entries)
-        bots = {
-            e.name[0] for e in entries if SOURCE.search(e.name[-1]) or ARCHIVE.search(e.name[-1])
-        }
-        is_class = not is_loose and (len(bots - _PARTS) > 1 or top == named)
-        if is_class or _DOWNLOAD.fullmatch(top) or any(map(_recognised, entries)):
-            found, wrapper = entries, top
-    return found, wrapper
-
-
-def _assignment(wrapper: str) -> str:
-    """GitHub Classroom clones ASSIGNMENT-USER into ASSIGNMENT-submissions."""
-    stem = os.path.basename(wrapper)
-    return stem.removesuffix("submissions") if stem.endswith("-submissions") else ""
-
-
-def _moodle(matched: _Matched) -> Iterator[HandIn]:
-    students: dict[str, HandIn] = {}
-    for found, entry in matched:
-        student = students.setdefault(found["id"], HandIn(found["id"], found["name"], found["id"]))
-        if name := tuple(filter(None, (found["file"], *entry.name[1:]))):
-            student.entries.append(replace(entry, name=name))
-    return iter(students.values())
-
-
-def _canvas(matched: _Matched) -> Iterator[HandIn]:
-    uploads = defaultdict[str, _Matched](list)
-    for found, entry in sorted(matched, key=lambda it: -int(it[0]["upload"] or 0)):
-        uploads[found["id"]].append((found, entry))
-    for id, own in uploads.items():
-        described = "".join(_text(e) for found, e in own if found["file"].endswith(".toml"))
-        named: dict[tuple[str, ...], Entry] = {}
-        for found, entry in own:
-            # Canvas numbers a name that the student has used before.
-            file = (
-                found["file"]
-                if found["file"] in described
-                else _SECOND_UPLOAD.sub("", found["file"])
-            )
-            name = (file, *entry.name[1:])
-            if name in named:
-                name = (*name[:-1], f"{name[-1]}.{found['upload']}.earlier")
-            named[name] = replace(entry, name=name)
-        yield HandIn(id, own[0][0]["name"], id, list(named.values()))
-
-
-def _blackboard(matched: _Matched) -> Iterator[HandIn]:
-    """Of several attempts, the last that has a program is taken."""
-    attempts = defaultdict[str, _Matched](list)
-    for found, entry in matched:
-        attempts[found["who"]].append((found, entry))
-    assignment = _shared_start(list(attempts), "_")
-    for who, own in attempts.items():
-        programs = (
-            f for f, _ in own if any(it.search(f["file"] or "") for it in (SOURCE, ARCHIVE))
-        )
-        latest = max(found["at"] for found, _ in own)
-        last = max((found["at"] for found in programs), default=latest)
-        doubts = [f"its last attempt has no program, so that of {last} was taken"] * (
-            last != latest
-        )
-        own = [(found, entry) for found, entry in own if found["at"] == last]
-        notes = "".join(_text(entry) for found, entry in own if not found["file"])
-        user = who.removeprefix(assignment) if assignment else who.rpartition("_")[2]
-        told = re.match(r"\w+: (.+) \(([^()]+)\)\s*$", notes, re.MULTILINE)
-        name, user = (told[1], told[2]) if told else (user, user)
-        # It shortens long names and spells out accents.
-        pairs = re.findall(r"Original filename: ([^\r\n/]+)\s+Filename: ([^\r\n]+)", notes)
-        originals = {given.strip(): first.strip() for first, given in pairs if first.strip(". ")}
-        files = (
-            replace(entry, name=(originals.get(entry.name[0]) or found["file"], *entry.name[1:]))
-            for found, entry in own
-            if found["file"]
-        )
-        yield HandIn(user, name, user, list(files), doubts)
-
-
-def _by_folder(tops: dict[str, list[Entry]], wrapper: str) -> Iterator[HandIn]:
-    """A folder, an archive or a lone source file for each student."""
-    students = defaultdict[str, list[Entry]](list)
-    for top, entries in tops.items():
-        if len(entries[0].name) > 1:
-            students[top] += [replace(e, name=e.name[1:] or e.name) for e in entries]
-        elif (stem := re.sub(r"\.(py|js|java|c|cpp|jar)$", "", ARCHIVE.sub("", top))) != top:
-            students[stem] += entries
-        else:
-            yield HandIn(top, top, None)
-    shared = _shared_start(list(students), "-")
-    # Two students may be van-dyke and van-houten.
-    is_assignment = (
-        len(students) > 2 or re.search(r"\d|-.", shared) or shared[:-1] in os.path.basename(wrapper)
-    )
-    assignment = _assignment(wrapper) or (shared if is_assignment else "")
-    for top, entries in students.items():
-        user = top.removeprefix(assignment)
-        user = user if user and not user.isdigit() else top
-        yield HandIn(top, user, user, entries)
-
-
-def _shared_start(names: list[str], separator: str) -> str:
+def shared_start(names: list[str], separator: str) -> str:
     start = os.path.commonprefix(names) if len(names) > 1 else ""  # noqa: RUF071
     return start[: start.rfind(separator) + 1]
 
 
-def _text(entry: Entry) -> str:
-    with suppress(Unreadable):
-        for data in unpack([entry], 2**20).values():
-            return found.text if (found := decoded(data)) else ""
-    return ""
+def _taken(tops: Tops, *patterns: re.Pattern[str]) -> _Matched:
+    """Each entry is given the name that the student's file had."""
+    matched: _Matched = []
+    for top in list(tops):
+        if found := next(filter(None, (pattern.fullmatch(top) for pattern in patterns)), None):
+            for entry in tops.pop(top):
+                name = tuple(filter(None, (found["file"], *entry.name[1:])))
+                matched.append((found, replace(entry, name=name or entry.name)))
+    return matched
+
+
+def _moodle(tops: Tops) -> Iterator[HandIn]:
+    matched, hand_ins = _taken(tops, _MOODLE), dict[str, HandIn]()
+    # Only a group has no number. The others' numbers are then those of groups too.
+    are_groups = any(not found["id"] for found, _ in matched)
+    for found, entry in matched:
+        name, key = found["name"], found["id"] or found["name"]
+        start = "_".join(filter(None, (name.replace("_", " "), found["id"])))
+        page = f"{start}_assignsubmission_file/{_PAGE}"
+        receipt = Receipt(name=name, group=are_groups, feedback=page)
+        id = f"group {key}" if are_groups and found["id"] else key
+        hand_ins.setdefault(key, HandIn(key, id, receipt)).entries.append(entry)
+    return iter(hand_ins.values())
+
+
+def _blackboard(tops: Tops) -> Iterator[HandIn]:
+    originals, matched = dict(tops), _taken(tops, _BLACKBOARD)
+    attempts = defaultdict[str, dict[str, list[Entry]]](lambda: defaultdict(list))
+    assignment, told = shared_start([*{found["who"] for found, _ in matched}], "_"), {}
+    for found, entry in sorted(matched, key=lambda pair: not pair[0]["file"]):
+        who, at = found["who"], re.sub(r"-(..)-(..)-(..)$", r" \1:\2:\3", found["at"])
+        files = attempts[who][at]
+        if found["file"]:
+            files.append(entry)
+            continue
+        notes = text_of(entry)
+        if student := re.match(r"[^:\n]+: (.+) \(([^()]+)\)\s*$", notes, re.MULTILINE):
+            told[who] = student[1], student[2]
+        # It shortens or replaces some names. In every language the original is on the line before.
+        values = [line.partition(": ")[2].strip() for line in notes.splitlines()]
+        for first, given in zip(values, values[1:], strict=False):  # noqa: RUF007
+            named = _BLACKBOARD.fullmatch(given)
+            is_its_own = given in tops or (named and named["who"] == who and given in originals)
+            if is_its_own and first not in originals.keys() - {given} and first.strip(". "):
+                tops.pop(given, None)
+                files[:] = [e for e in files if not named or e.name[0] != named["file"]]
+                name = re.sub(r"[/\\]", "_", first)
+                files += [replace(e, name=(name, *e.name[1:])) for e in originals[given]]
+    for who, own in attempts.items():
+        user = who.removeprefix(assignment) if assignment else who.rpartition("_")[2]
+        name, user = told.get(who, (user, user))
+        yield last_attempt(user, user, name, own)
+
+
+def _brightspace(tops: Tops) -> Iterator[HandIn]:
+    students = defaultdict[str, _Matched](list)
+    for found, entry in _taken(tops, _BRIGHTSPACE):
+        students[found["id"]].append((found, entry))
+    for id, own in students.items():
+        attempts, starts = defaultdict[str, list[Entry]](list), {}
+        for found, entry in own:
+            attempts[at := _time_of(found)].append(entry)
+            starts[at] = found["start"]
+        hand_in = last_attempt(id, id, own[0][0]["name"], attempts)
+        hand_in.receipt.feedback = f"{starts[max(starts)]}/{_PAGE}"
+        if len(attempts) > 1 and not all(re.match(DATE, at) for at in attempts):
+            hand_in.doubts.append(
+                f"its dates cannot be read; {hand_in.receipt.handed_in} was taken"
+            )
+        yield hand_in
+
+
+def _time_of(found: re.Match[str]) -> str:
+    time = found["time"].zfill(4 if len(found["time"]) < 5 else 6)
+    written = f"{re.sub('[,.]', '', found['day'])} {time[:4]}{found['half'] or ''}"
+    for day in ("%b %d", "%B %d", "%d %b", "%d %B"):
+        with suppress(ValueError):
+            return str(
+                datetime.strptime(written, f"{day} %Y {'%I%M%p' if found['half'] else '%H%M'}")
+            )
+    return written
+
+
+def _canvas(tops: Tops) -> Iterator[HandIn]:
+    rest, uploads = dict(tops), defaultdict[str, _Matched](list)
+    for found, entry in sorted(_taken(rest, *_CANVAS), key=lambda it: -int(it[0]["upload"] or 0)):
+        uploads[found["id"]].append((found, entry))
+    # Anybody may put two numbers in a name. In Canvas's, most do, and an id is one student's.
+    if any(len({found["name"] for found, _ in own}) > 1 for own in uploads.values()):
+        return
+    if sum(not is_a_note(top, entries) for top, entries in rest.items()) > len(uploads):
+        return
+    for id, own in uploads.items():
+        described = "".join(text_of(e) for found, e in own if found["file"].endswith(".toml"))
+        named: dict[tuple[str, ...], Entry] = {}
+        for found, entry in own:
+            tops.pop(found.string, None)
+            # Canvas numbers a name that the student has used before.
+            file = found["file"]
+            name = (file if file in described else _SECOND_UPLOAD.sub("", file), *entry.name[1:])
+            if name in named:
+                name = (*name[:-1], f"{name[-1]}.{found['upload']}.earlier")
+            named[name] = replace(entry, name=name)
+        last = own[0][0]
+        # It finds the student by the numbers in the name, so they all stay.
+        page = last.string[: last.start("file")] + _PAGE
+        receipt = Receipt(name=last["name"], late=bool(last["late"]), feedback=page)
+        yield HandIn(id, id, receipt, list(named.values()))
+
+
+class _Submitter(msgspec.Struct, rename=lambda name: f":{name}"):
+    name: str = ""
+    sid: str = ""
+    email: str = ""
+
+
+class _Submission(msgspec.Struct, rename=lambda name: f":{name}"):
+    submitters: list[_Submitter]
+    created_at: str = ""
+
+
+def _gradescope(tops: Tops) -> Iterator[HandIn]:
+    if GRADESCOPE_FILE not in tops:
+        return
+    try:
+        # This loader makes nothing but text, lists and tables.
+        fields = yaml.load(text_of(tops.pop(GRADESCOPE_FILE)[0], 2**28), yaml.CBaseLoader)
+        submissions = msgspec.convert(fields, dict[str, _Submission])
+    except (yaml.YAMLError, msgspec.ValidationError):
+        raise BadInput(f"{GRADESCOPE_FILE} is damaged; export the submissions again") from None
+    for top, submission in submissions.items():
+        people = submission.submitters
+        ids = sorted(person.sid or person.email or person.name for person in people)
+        receipt = Receipt(name=" & ".join(person.name for person in people) or top)
+        receipt.handed_in = submission.created_at[:19] or None
+        receipt.group, receipt.members = len(ids) > 1, ids if len(ids) > 1 else []
+        entries = [replace(entry, name=entry.name[1:] or entry.name) for entry in tops.pop(top, ())]
+        yield HandIn(id := "+".join(ids) or top, id, receipt, entries)
+
+
+def is_a_note(top: str, entries: list[Entry]) -> bool:
+    """What a site or a teacher puts beside the hand-ins."""
+    is_a_file = len(entries[0].name) == 1
+    return is_a_file and bool(re.search(r"(?i)^\.|\.(txt|csv|html|md|json|ya?ml|xlsx|log)$", top))
+
+
+# Those whose names are the least likely to be an accident come first.
+SITES: tuple[Callable[[Tops], Iterator[HandIn]], ...]
+SITES = _gradescope, _moodle, _brightspace, _blackboard, _canvas

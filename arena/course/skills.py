@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from diamondmine.arena.bots import Bot
 from diamondmine.arena.course.lessons import ARROWS, HUNT_LESSONS, LESSONS, Lesson
 from diamondmine.arena.hosted.conversations import Conversation
-from diamondmine.arena.hosted.faults import accounts, quoted
+from diamondmine.arena.hosted.faults import OUTPUT, REQUESTS, accounts, quoted
 from diamondmine.arena.hosted.hosting import Hosting, PlayedMine
 from diamondmine.arena.hunting import Series
 from diamondmine.arena.playing import run_hunts, run_mine
@@ -19,7 +19,7 @@ _HABIT = 10
 
 
 @dataclass(frozen=True)
-class Mark:
+class Skill:
     """`passed` is None for a skill that was not tried."""
 
     name: str
@@ -30,54 +30,57 @@ class Mark:
     account: str | None = None
 
 
-def try_skills(team: str, bot: Bot, how: Hosting) -> list[Mark]:
+def try_skills(team: str, bot: Bot, how: Hosting) -> list[Skill]:
     if bot.game == "wumpus":
-        return list(hunter_marks(team, bot, how))
-    return list(miner_marks(lambda lesson: run_mine({team: bot}, lesson.terms, how)))
+        return list(hunter_skills(team, bot, how))
+    return list(miner_skills(lambda lesson: run_mine({team: bot}, lesson.terms, how)))
 
 
-def miner_marks(play: Callable[[Lesson], PlayedMine], only: str | None = None) -> Iterator[Mark]:
+def miner_skills(play: Callable[[Lesson], PlayedMine], only: str | None = None) -> Iterator[Skill]:
     hopeless = False
     for lesson in (lesson for lesson in LESSONS if only in (None, lesson.name)):
         if hopeless:
-            yield Mark(lesson.name, lesson.task, lesson.basic, None)
+            yield Skill(lesson.name, lesson.task, lesson.basic, None)
             continue
         played = play(lesson)
         # It would break down in every mine, and make its author wait each time.
         hopeless = bool(played.faults) and lesson.basic
-        yield _mark(lesson, played)
+        yield _skill(lesson, played)
 
 
-def hunter_marks(team: str, bot: Bot, how: Hosting) -> Iterator[Mark]:
-    series = Series(load_caves(), 1, max(lesson.hunts for lesson in HUNT_LESSONS))
-    played = run_hunts(team, bot, series, how)
+def skill_hunts() -> Series:
+    return Series(load_caves(), 1, max(lesson.hunts for lesson in HUNT_LESSONS))
+
+
+def hunter_skills(team: str, bot: Bot, how: Hosting) -> Iterator[Skill]:
+    played = run_hunts(team, bot, series := skill_hunts(), how)
     finished = [hunt for hunt in played.hunts if hunt.outcome != "gave_up"]
     broken = False
     for lesson in HUNT_LESSONS:
         label, hunts = (lesson.name, lesson.task, lesson.basic), finished[: lesson.hunts]
         won = sum(hunt.outcome == "won" for hunt in hunts)
         if broken:
-            yield Mark(*label, None)
+            yield Skill(*label, None)
         elif len(hunts) < lesson.hunts and played.faults:
             broken = True
-            yield Mark(*label, False, played.faults[0].reason, accounts(played.faults))
+            yield Skill(*label, False, played.faults[0].reason, accounts(played.faults))
         elif hunts and won >= lesson.wins:
-            yield Mark(*label, True)
+            yield Skill(*label, True)
         else:
             problem = f"It won {won} of {counted(lesson.hunts, 'hunt')}, and needs {lesson.wins}."
             lost = [hunt for hunt in played.hunts if hunt.outcome != "won"]
             shortest = min(lost, key=lambda hunt: (not hunt.actions, len(hunt.actions)))
             shown = quoted("Its shortest lost hunt:", shortest.transcript(series.caves)[-21:])
             account = "\n".join([problem, f"Advice: {lesson.advice}", *shown])
-            yield Mark(*label, False, problem, account)
+            yield Skill(*label, False, problem, account)
 
 
-def _mark(lesson: Lesson, played: PlayedMine) -> Mark:
+def _skill(lesson: Lesson, played: PlayedMine) -> Skill:
     label, result = (lesson.name, lesson.task, lesson.basic), played.result
     if played.faults or result is None:
-        return Mark(*label, False, played.faults[0].reason, accounts(played.faults))
+        return Skill(*label, False, played.faults[0].reason, accounts(played.faults))
     if lesson.is_passed_by(result):
-        return Mark(*label, True)
+        return Skill(*label, True)
     miner = min(result["miners"], key=lambda miner: miner["state"] == "out")
     problem = miner.get("why") or (
         f"It carried out {counted(result['carried_out'], 'diamond')}, and needs {lesson.diamonds}."
@@ -93,10 +96,10 @@ def _mark(lesson: Lesson, played: PlayedMine) -> Mark:
     lines += quoted(
         "The mine at the end (arrow: a miner, S: store, E: exit):", _drawn(played, result)
     )
-    lines += quoted("Its last requests (>) and the replies (<):", tuple(conversation.lines()))
+    lines += quoted(REQUESTS, tuple(conversation.lines()))
     output = played.outputs.get(miner["name"]) or next(iter(played.outputs.values()), ())
-    lines += quoted("The end of its standard error and output:", output)
-    return Mark(*label, False, problem, "\n".join(lines))
+    lines += quoted(OUTPUT, output)
+    return Skill(*label, False, problem, "\n".join(lines))
 
 
 def _drawn(played: PlayedMine, result: MineResult) -> tuple[str, ...]:

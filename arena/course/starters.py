@@ -10,6 +10,7 @@ LANGUAGES = {"python": "{}.py", "javascript": "{}.js", "java": "{}.java", "c": "
 
 # setup.cfg installs examples/ and docs/ beside arena/, as they lie in a checkout.
 _ROOT = Path(__file__).resolve().parents[2]
+EXAMPLES = _ROOT / "examples"
 _PAGES = ("rules.md", "protocol.md")
 _TRIALS = {
     "mine": """\
@@ -43,7 +44,7 @@ prints, or to stop at a breakpoint.
 
 def starter(language: str, game: Game = "mine") -> Path:
     name = _role(game).title() if language == "java" else _role(game)
-    return _ROOT / "examples" / LANGUAGES[language].format(name)
+    return EXAMPLES / LANGUAGES[language].format(name)
 
 
 def folder_files(language: str, game: Game) -> dict[str, str]:
@@ -53,8 +54,19 @@ def folder_files(language: str, game: Game) -> dict[str, str]:
         source.name: source.read_text("utf-8"),
         BOT_FILE: starter_file(language, game).text(),
         "README.md": _README.format(role=_role(game), source=source.name, trials=_TRIALS[game]),
-        **{page: _page(page) for page in _PAGES},
+        **manual(),
     }
+
+
+def assignment_files() -> dict[str, str]:
+    folder = EXAMPLES / "assignment"
+    paths = [folder / "contest.toml", *sorted(folder.glob("mazes/*"))]
+    return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in paths}
+
+
+def manual() -> dict[str, str]:
+    """The pages that a bot's author needs."""
+    return {page: _page(page) for page in _PAGES}
 
 
 def _role(game: Game) -> str:

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from socket import socket
 
 from diamondmine.arena.hosted.pythons import with_python
 from diamondmine.commandline.children import Child
@@ -31,8 +32,12 @@ class BotProcess:
         variables: Mapping[str, str],
         attended: bool = False,
         wrapper: Sequence[str] = (),
+        door: socket | None = None,
     ) -> None:
-        """An attended bot has our standard input and error, so that a debugger can stop it."""
+        """An attended bot has our standard input and error, so that a debugger can stop it.
+
+        A `door` is the standard input of one that has no network: see door.py.
+        """
         command, path = with_python(command, directory, bool(wrapper))
         self._program, self._wrapper, self._directory = command[0], wrapper, directory or Path()
         command = *wrapper, *command
@@ -43,11 +48,12 @@ class BotProcess:
             str(directory or "."),
             *map(_for_the_system, command),
             env={**_DEFAULTS, **inherited, **path, **variables},
-            stdin=None if attended else subprocess.DEVNULL,
+            stdin=door or (None if attended else subprocess.DEVNULL),
             stdout=subprocess.PIPE,
             stderr=None if attended else subprocess.PIPE,
             start_new_session=True,
         )
+        self.pid = self._reaper.pid
         self.printed = 0
         self._tail = b""
         self._report: str | None = None

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from diamondmine.arena.bots import Bot
 from diamondmine.arena.hosted.bot_process import BotProcess
+from diamondmine.arena.hosted.fair_clock import FairClock
 from diamondmine.arena.hosted.faults import Fault, last_lines
 from diamondmine.arena.hosted.interrupts import held_interrupts
 from diamondmine.arena.hosted.machine import SleepWatch, blaming_the_machine, check_machine
@@ -19,12 +20,13 @@ def build_bot(
     """Why it could not be built, if so. Raises MachineTrouble."""
     if not bot.build:
         return None
-    deadline = time.monotonic() + seconds
-    sleep_watch = SleepWatch()
+    clock, sleep_watch = FairClock(), SleepWatch()
+    deadline = clock.now() + seconds
     with blaming_the_machine(), held_interrupts() as check_interrupts:
         process = BotProcess(_for_this_system(bot.build), bot.directory, {}, wrapper=wrapper)
+        clock.processes.append(process.pid)
         try:
-            while not (process.has_ended or process.floods) and time.monotonic() < deadline:
+            while not (process.has_ended or process.floods) and clock.now() < deadline:
                 check_interrupts()
                 with sleep_watch.kept():
                     time.sleep(0.02)

@@ -22,6 +22,7 @@ class Conversation:
         self.first_bytes = b""
         self.encoding: Encoding | None = None
         self.inbox: Inbox | None = None
+        self.greeted = False
         self.closed_at = inf
         self.exchanges: deque[tuple[bytes | None, Message]] = deque(maxlen=_EXCHANGES)
         # The request that awaits its reply.
@@ -39,6 +40,7 @@ class Conversation:
     def hear(self, reply: Message) -> None:
         self.exchanges.append((self.held and self.held[:_KEPT_BYTES], reply))
         self.held = None
+        self.greeted |= reply["ok"]
         if is_percept(reply):
             self.complaints = 0
             if not reply["ok"] and reply["error"] != "blocked":

@@ -16,6 +16,9 @@ Kind = Literal[
 # How far a process has come.
 Stage = Literal["unconnected", "connected", "seated", "playing", "hunting", "finished"]
 
+REQUESTS = "Its last requests (>) and the replies (<):"
+OUTPUT = "The end of its standard error and output:"
+
 _OUTPUT_LINES = 20
 _WHEN = {
     "unconnected": "before it connected",
@@ -37,13 +40,15 @@ class Fault:
     requests: tuple[str, ...] = ()
     output: tuple[str, ...] = ()
     team: str = ""
+    # Whether it got as far as `hello`.
+    greeted: bool = False
 
     def account(self) -> str:
         return "\n".join(
             [
                 printable(f"{self.who}: {self.reason}"),
-                *quoted("Its last requests (>) and the replies (<):", self.requests),
-                *quoted("The end of its standard error and output:", self.output),
+                *quoted(REQUESTS, self.requests),
+                *quoted(OUTPUT, self.output),
             ]
         )
 
@@ -127,10 +132,8 @@ def clue(conversation: Conversation | None) -> str:
         return ""
     if conversation.encoding is None:
         if not conversation.first_bytes:
-            return (
-                ' It sent nothing. A bot speaks first, with {"op":"hello","protocol":1}: flush it.'
-            )
-        return ' What it sent is not the protocol, which starts with {"op":"hello","protocol":1}.'
+            return " It sent nothing. A bot speaks first, with hello: send that, and flush it."
+        return " What it sent is not the protocol, which is JSON and starts with hello."
     if conversation.complaints:
         return f" The server's last complaint was {printable(conversation.complaint, 300)}"
     if conversation.held is None and conversation.inbox:

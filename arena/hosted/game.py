@@ -7,13 +7,14 @@ from functools import partial
 from math import inf
 
 from diamondmine.arena.bots import Bot
+from diamondmine.arena.hosted.fair_clock import FairClock
 from diamondmine.arena.hosted.faults import Fault, last_lines
 from diamondmine.arena.hosted.hosting import Hosting, Patience, PlayedMine
 from diamondmine.arena.hosted.loopback import FAREWELL_SECONDS, MATCH, Loopback, loopback
 from diamondmine.arena.hosted.machine import MachineTrouble, check_machine
 from diamondmine.arena.hosted.mine_port import MinePort
 from diamondmine.arena.hosted.referee import MineRunner, Referee
-from diamondmine.arena.hosted.runner import Runner, end_all, seat_variables, start
+from diamondmine.arena.hosted.runner import Runner, end_all
 from diamondmine.arena.hosted.spectator import Spectator
 from diamondmine.arena.terms import Terms
 from diamondmine.protocol.errors import MineError
@@ -24,6 +25,8 @@ from diamondmine.server.tokens import new_secret
 
 # A built-in strategy is never too slow, but its process can hang like any other.
 _FOR_BUILT_IN = Patience(120, 120)
+# What is recorded of other people's drawings in one game: about 25 MB of memory.
+_PLACES_DRAWN = 200_000
 
 
 def host_game(teams: Mapping[str, Bot], terms: Terms, how: Hosting) -> PlayedMine:
@@ -40,13 +43,17 @@ def host_game(teams: Mapping[str, Bot], terms: Terms, how: Hosting) -> PlayedMin
         stack.callback(end_all, runners)
         own = replace(how, debug=False) if spectator and spectator.has_terminal else how
         for bot, party in zip(teams.values(), lineup, strict=True):
+            clock = FairClock()
             # One after another: the first process is always the first player, and a slow start
             # is not made slower by the others.
             for _ in range(1 if bot.command.crew else terms.miners):
                 if party.team not in referee.absent:
-                    runners.append(_start(server, match, bot, party, own))
+                    runners.append(_start(server, match, bot, party, own, clock))
                     server.serve_while(referee.awaits_newcomer)
                     _name(runners[-1], len(teams) > 1)
+
+        if match.mine.journal is not None and not how.trusted:
+            match.mine.journal.room_to_draw = _PLACES_DRAWN // len(match.mine.miners)
 
         def plays() -> bool:
             if spectator:
@@ -89,13 +96,14 @@ def _settings(terms: Terms, lineup: tuple[Party, ...]) -> MineSettings:
     )
 
 
-def _start(server: Loopback, match: MineMatch, bot: Bot, party: Party, how: Hosting) -> MineRunner:
+def _start(
+    server: Loopback, match: MineMatch, bot: Bot, party: Party, how: Hosting, clock: FairClock
+) -> MineRunner:
     port, team = MinePort(server.lobby, match, bot.command.crew), party.team
     name, seats = ("The team", party.miners) if port.crew else ("The bot", 1)
-    number = server.open(port.listener)
-    variables = seat_variables(number, MATCH, party.key or "", team=team, miners=seats)
+    process = server.start(team, bot, port, how, party.key or "", team=team, miners=seats)
     patience = _FOR_BUILT_IN if bot.is_built_in else how.patience
-    return Runner(start(team, bot, variables, how), port, patience, team, name, seats)
+    return Runner(process, port, patience, team, name, seats, clock)
 
 
 def _name(runner: MineRunner, has_rivals: bool) -> None:

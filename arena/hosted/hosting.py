@@ -35,6 +35,8 @@ class Hosting:
     trusted: bool = False
     # A hunter is started again until it has failed so often.
     most_faults: int = 1
+    # The wrappers cut their commands off from the network, and end in door.py.
+    has_doors: bool = False
 
 
 @dataclass(frozen=True)

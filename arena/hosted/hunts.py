@@ -1,15 +1,14 @@
 """A series of hunts played by a bot that is a command. Only its first go at each deal counts."""
 
-import time
-
 from diamondmine.arena.bots import Bot
 from diamondmine.arena.hosted import faults
+from diamondmine.arena.hosted.fair_clock import FairClock
 from diamondmine.arena.hosted.faults import Fault
 from diamondmine.arena.hosted.hosting import Hosting, PlayedHunts
 from diamondmine.arena.hosted.loopback import FAREWELL_SECONDS, MATCH, Loopback, loopback
 from diamondmine.arena.hosted.machine import check_machine
 from diamondmine.arena.hosted.ports import BotPort
-from diamondmine.arena.hosted.runner import Runner, end_all, seat_variables, start
+from diamondmine.arena.hosted.runner import Runner, end_all
 from diamondmine.arena.hunting import HuntAction, PlayedHunt, Series, endless, most_actions
 from diamondmine.protocol.replies import Message, Outcome
 from diamondmine.server.matches.hunt import HuntMatch, HuntSettings
@@ -21,14 +20,15 @@ _A_MINER = "It sent ready, as a miner does; this is a hunt, which starts with lo
 
 
 class _Tally:
-    def __init__(self, series: Series) -> None:
+    def __init__(self, series: Series, clock: FairClock) -> None:
+        self._clock = clock
         self.hunts: list[PlayedHunt] = []
         self._deals = series.deals()
         # The deal under way. None between deals, and in a second go at one.
         self.seed: int | None = None
         self._actions: list[HuntAction] = []
         self.actions_since_deal = 0
-        self.moved_at = time.monotonic()
+        self.moved_at = self._clock.now()
 
     def hear(self, request: Message, reply: Message) -> None:
         op = request["op"]
@@ -43,7 +43,7 @@ class _Tally:
         else:
             return
         self.actions_since_deal += 1
-        self.moved_at = time.monotonic()
+        self.moved_at = self._clock.now()
 
     def close(self, outcome: Outcome | None = None) -> None:
         if self.seed is not None:
@@ -71,18 +71,17 @@ class _HuntPort(BotPort):
 def host_hunts(team: str, bot: Bot, series: Series, how: Hosting) -> PlayedHunts:
     """A bot that ends is started again for the deals that are left."""
     settings = HuntSettings(series.caves, True, 0, series.show_grenades, series.seed, _DAY_MS)
-    tally, found, key = _Tally(series), list[Fault](), new_secret()
+    clock = FairClock()
+    tally, found, key = _Tally(series, clock), list[Fault](), new_secret()
     with loopback() as server:
         match = HuntMatch(server.lobby.facilities, MATCH, "Arena", key, settings)
         server.host(match)
-        deadline = time.monotonic() + how.patience.game
+        deadline = clock.now() + how.patience.game
         while len(tally.hunts) < series.games and len(found) < how.most_faults:
             port = _HuntPort(server, match, tally, most_actions(series.caves))
             left = series.games - len(tally.hunts)
-            variables = seat_variables(server.open(port.listener), MATCH, key, rounds=left)
-            runner = Runner(
-                start(team, bot, variables, how), port, how.patience, team, "The hunter"
-            )
+            process = server.start(team, bot, port, how, key, rounds=left)
+            runner = Runner(process, port, how.patience, team, "The hunter", clock=clock)
             try:
                 _play(server, runner, tally, series, deadline)
             finally:
@@ -103,7 +102,7 @@ def _play(
     port, patience, before = runner.port, runner.patience, len(tally.hunts)
 
     def hunts() -> bool:
-        now, has_gone = time.monotonic(), runner.process.has_ended and not port.is_open
+        now, has_gone = runner.clock.now(), runner.process.has_ended and not port.is_open
         is_between = tally.seed is None and len(tally.hunts) > before
         if len(tally.hunts) == series.games or (has_gone and is_between):
             return False

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import socket
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from math import inf
 from typing import Any
 
+from diamondmine.arena.bots import Bot
+from diamondmine.arena.hosted.bot_process import BotProcess
 from diamondmine.arena.hosted.hosting import HOST as HOST
+from diamondmine.arena.hosted.hosting import Hosting
 from diamondmine.arena.hosted.interrupts import held_interrupts
 from diamondmine.arena.hosted.machine import SleepWatch, blaming_the_machine
+from diamondmine.arena.hosted.ports import BotPort
+from diamondmine.arena.hosted.runner import seat_variables
 from diamondmine.commandline.files import allow_many_files
 from diamondmine.protocol.errors import BadInput
 from diamondmine.server.matches.limits import Limits
@@ -53,7 +59,8 @@ class Loopback:
         self._reactor, self._check_interrupts = _reactor(), check_interrupts
         self.lobby = Lobby(self._reactor, locked=True, limits=within_reach(_LIMITS))
         self.sleep_watch = SleepWatch()
-        self._ports: dict[Listener, Any] = {}
+        self._ports: list[tuple[Listener, Any]] = []
+        self._doors: dict[socket.socket, Listener] = {}
 
     def host(self, match: Match) -> None:
         match.permanent = True
@@ -61,15 +68,31 @@ class Loopback:
 
     def open(self, listener: Listener) -> int:
         # Each takes two sockets: the port, and the connection to it.
-        if len(self._ports) >= (most := self.lobby.limits.connections // 2):
+        if len(dict(self._ports)) >= (most := self.lobby.limits.connections // 2):
             raise BadInput(f"this system can host {most} bots in one game; use fewer")
-        self._ports[listener] = listen(self._reactor, listener, HOST, 0)
-        return int(self._ports[listener].getHost().port)
+        self._ports.append((listener, port := listen(self._reactor, listener, HOST, 0)))
+        return int(port.getHost().port)
+
+    def start(
+        self, team: str, bot: Bot, port: BotPort, how: Hosting, key: str, /, **more: object
+    ) -> BotProcess:
+        """Opens the port, and starts a process that knows the way to it."""
+        variables = seat_variables(self.open(port.listener), MATCH, key, **more)
+        wrapper = how.wrappers.get(team, ())
+        with ExitStack() as stack:
+            door = None
+            if wrapper and how.has_doors:
+                ours, door = socket.socketpair()
+                stack.enter_context(door)
+                ours.setblocking(False)
+                self._doors[ours] = port.listener
+            return BotProcess(bot.command.words, bot.directory, variables, how.debug, wrapper, door)
 
     def serve_while(self, going: Callable[[], bool], seconds: float = inf) -> None:
         reactor, deadline = self._reactor, time.monotonic() + seconds
         while going() and time.monotonic() < deadline:
             self._check_interrupts()
+            self._answer_doors()
             with self.sleep_watch.kept():
                 end = time.monotonic() + _TURN_SECONDS
                 while (left := end - time.monotonic()) > 0:
@@ -79,10 +102,24 @@ class Loopback:
 
     def close(self) -> None:
         self.lobby.shut_down()
-        for listener, port in self._ports.items():
+        for door in self._doors:
+            door.close()
+        for listener, port in self._ports:
             port.stopListening()
             for accepted in list(listener.sockets):
                 accepted.transport.abortConnection()
         self._reactor.runUntilCurrent()
         for call in self._reactor.getDelayedCalls():
             call.cancel()
+
+    def _answer_doors(self) -> None:
+        """Through each comes one socket, which listens inside a bot's sandbox."""
+        for door, listener in [*self._doors.items()]:
+            with suppress(BlockingIOError):
+                for number in socket.recv_fds(door, 1, 1)[1]:
+                    with socket.socket(fileno=number) as inside:
+                        inside.setblocking(False)
+                        port = self._reactor.adoptStreamPort(number, inside.family, listener)
+                    self._ports.append((listener, port))
+                del self._doors[door]
+                door.close()

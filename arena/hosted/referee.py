@@ -20,8 +20,8 @@ class Referee:
         # The teams that failed before the start, and so do not play.
         self.absent: set[str] = set()
         self._match = match
-        self._looked_at = self._moved_at = time.monotonic()
-        self._game_time = 0
+        self._looked_at = time.monotonic()
+        self._game_time: int | None = None
         # How long each team has kept the game paused, by a dropped connection.
         self._paused = Counter[str]()
         # The miners to be taken out, and why.
@@ -29,7 +29,7 @@ class Referee:
 
     def awaits_newcomer(self) -> bool:
         """Whether a process has yet to get its miners ready."""
-        self._looked_at = self._moved_at = time.monotonic()
+        self._looked_at = time.monotonic()
         for runner in self.runners:
             if self._match.state == "waiting" and runner.team not in self.absent:
                 self._check_waiting(runner)
@@ -41,7 +41,9 @@ class Referee:
         if match.state in ("waiting", "over") or match.closed:
             return False
         if match.mine.now != self._game_time:
-            self._game_time, self._moved_at = match.mine.now, now
+            self._game_time = match.mine.now
+            for runner in self.runners:
+                runner.moved_at = runner.clock.now()
         # In a pause the server's own count stands still, even for a miner that has yet to act.
         is_held = any(runner.port.has_paused for runner in self.runners)
         seats = ((runner.team, seat) for runner in self.runners for seat in self._of(runner))
@@ -71,10 +73,10 @@ class Referee:
         process, port, patience = runner.process, runner.port, runner.patience
         if process.floods:
             self._expel(runner, "flood", faults.flooded(), port.latest)
-        inside = self._of(runner)
+        inside, silence = self._of(runner), runner.clock.now() - runner.moved_at
         used_ms = self._match.thinking_ms(runner.team) + self._paused[runner.team]
-        if inside and used_ms > patience.game * 1000:
-            return self._expel_team(self._team_of(runner), now - self._moved_at)
+        if inside and used_ms / 1000 - runner.clock.lost > patience.game:
+            return self._expel_team(self._team_of(runner), silence)
         for seat in inside:
             conversation = port.conversations[seat.player]
             if conversation.is_nonsense:
@@ -86,7 +88,7 @@ class Referee:
                 # The rest of its miners may play on.
                 self._lost[seat] = faults.dropped(conversation, patience.join)
                 runner.blame("drop", self._lost[seat], conversation)
-            elif seat.connection and seat.action is None and now - self._moved_at > patience.action:
+            elif seat.connection and seat.action is None and silence > patience.action:
                 others_wait = any(other.action is not None for other in inside)
                 reason = faults.silent(conversation, others_wait, patience.action)
                 self._expel(runner, "hang", reason, conversation)

@@ -1,16 +1,15 @@
 """One process of a bot in a game: the one judge of what went wrong with it."""
 
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Generic, Protocol, TypeVar
 
-from diamondmine.arena.bots import Bot
 from diamondmine.arena.hosted import faults
 from diamondmine.arena.hosted.bot_process import BotProcess
 from diamondmine.arena.hosted.conversations import Conversation
+from diamondmine.arena.hosted.fair_clock import FairClock
 from diamondmine.arena.hosted.faults import Fault, Kind, Stage
-from diamondmine.arena.hosted.hosting import HOST, Hosting, Patience
+from diamondmine.arena.hosted.hosting import HOST, Patience
 
 
 class Port(Protocol):
@@ -40,11 +39,6 @@ def seat_variables(port: int, match: str, key: str, **more: object) -> dict[str,
     return {f"MINE_{name.upper()}": str(value) for name, value in told.items() if value is not None}
 
 
-def start(team: str, bot: Bot, variables: Mapping[str, str], how: Hosting) -> BotProcess:
-    wrapper = how.wrappers.get(team, ())
-    return BotProcess(bot.command.words, bot.directory, variables, how.debug, wrapper)
-
-
 @dataclass(eq=False)
 class Runner(Generic[AnyPort]):
     process: BotProcess
@@ -54,8 +48,14 @@ class Runner(Generic[AnyPort]):
     # What it is called in an account.
     name: str
     seats: int = 1
-    started_at: float = field(default_factory=time.monotonic)
+    # A team's processes share one.
+    clock: FairClock = field(default_factory=FairClock)
     fault: Fault | None = None
+
+    def __post_init__(self) -> None:
+        self.clock.processes.append(self.process.pid)
+        # When the game last went on, by its clock.
+        self.moved_at = self._started_at = self.clock.now()
 
     @property
     def is_ready(self) -> bool:
@@ -66,7 +66,8 @@ class Runner(Generic[AnyPort]):
         if self.fault is None:
             conversation = conversation or self.port.suspect
             requests = tuple(conversation.lines() if conversation else ())
-            self.fault = Fault(kind, self.name, reason, requests, team=self.team)
+            greeted = bool(self.port.joined or (conversation and conversation.greeted))
+            self.fault = Fault(kind, self.name, reason, requests, (), self.team, greeted)
 
     def check_output(self) -> None:
         """Blames it if it floods or talks nonsense."""
@@ -86,7 +87,7 @@ class Runner(Generic[AnyPort]):
         self.check_output()
         self.check_end()
         port, seconds = self.port, self.patience.join
-        is_late = time.monotonic() - self.started_at > seconds if is_late is None else is_late
+        is_late = self.clock.now() - self._started_at > seconds if is_late is None else is_late
         if is_late and not self.is_ready:
             self.blame(
                 "join", faults.not_ready(port.suspect, len(port.joined), self.seats, seconds)

@@ -1,6 +1,7 @@
 """A wrapper that shows a bot the system's programs and its own folder, and caps its memory."""
 
 import os
+import re
 import shutil
 import site
 import subprocess
@@ -9,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import printable
@@ -18,6 +20,16 @@ _ROOT = Path(__file__).resolve().parents[2]
 _PACKAGES = ("arena", "client", "commandline", "mazes", "protocol", "server")
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--cap-drop", "ALL")
 _SCRATCH_BYTES = 256 * 2**20
+# A Makefile or a script may call these, whatever the command's first word is.
+_TOOLS = ("java", "javac", "node", "cc", "c++")
+_RUNTIME_PARTS = ("bin", "lib", "lib64", "libexec", "conf", "include", "jre")
+_HARMLESS = re.compile(
+    r"PATH|LANG|LC_\w+|JAVA_HOME|LD_LIBRARY_PATH|PYTHON(HASHSEED|UNBUFFERED)|MINE_\w+"
+)
+_UBUNTU = (
+    "; on Ubuntu, install apparmor-profiles, copy bwrap-userns-restrict from "
+    "/usr/share/apparmor/extra-profiles to /etc/apparmor.d, and run systemctl reload apparmor"
+)
 
 
 @dataclass(frozen=True)
@@ -26,43 +38,63 @@ class Sandbox:
 
     memory_mb: int
     secrets: tuple[Path, ...] = ()
+    # No network but the arena, and none of our variables.
+    strict: bool = False
 
     def wrapper(self, directory: Path, command: Sequence[str], *, build: bool) -> tuple[str, ...]:
         """A build has no network. A game cannot write, so it carries no map to the next seed."""
-        check_sandbox()
+        words = []
+        if self.strict:
+            # Before bubblewrap, whose own variables can be read from inside.
+            words = ["env", *(f"-u{name}" for name in os.environ if not _HARMLESS.fullmatch(name))]
         # Address space would be no measure: Java and Node reserve gigabytes that they never use.
-        words = ["prlimit", f"--data={self.memory_mb * 2**20}", "bwrap", *_ISOLATION]
-        words += ["--share-net"] * (not build)
+        words += ["prlimit", f"--data={self.memory_mb * 2**20}", "bwrap", *_ISOLATION]
+        words += [] if build or self.strict else ["--share-net"]
         words += ["--proc", "/proc", "--dev", "/dev"]
         for scratch in ("/tmp", "/dev/shm"):
             words += [*_scratch_size(), "--tmpfs", scratch]
-        # A folder comes before what lies inside it, which it would otherwise cover.
-        mounts = {path: ["--ro-bind-try", str(path)] for path in _programs(command[0])}
+        words += self._mounts(directory, command[0], build)
+        # Java would size its heap and its collector by the machine.
+        java = f"-Xmx{self.memory_mb // 2}m -XX:ActiveProcessorCount=1"
+        words += ["--setenv", "JAVA_TOOL_OPTIONS", java, "--setenv", "HOME", "/tmp"]
+        words += ["--setenv", "TMPDIR", "/tmp", "--chdir", str(directory), "--"]
+        door = sys.executable, "-I", "-S", str(Path(__file__).resolve().with_name("door.py"))
+        return *words, *(door if self.strict and not build else ())
+
+    def _mounts(self, directory: Path, program: str, build: bool) -> Iterator[str]:
+        shown, links = _programs(program)
+        mounts = {path: ["--ro-bind-try", str(path)] for path in shown}
         mounts |= {path: ["--tmpfs"] for path in self.secrets if path != Path(path.root)}
         mounts[directory] = ["--bind" if build else "--ro-bind", str(directory)]
+        # A folder comes before what lies inside it, which it would otherwise cover.
         for path in sorted(mounts):
-            words += [*mounts[path], str(path)]
+            yield from (*mounts[path], str(path))
+        for link in links:
+            holder = next((mounts[at] for at in (link, *link.parents) if at in mounts), None)
+            if holder in (None, ["--tmpfs"]):
+                yield from ("--symlink", os.readlink(link), str(link))
         for empty in ("/", "/dev", *(str(p) for p in mounts if mounts[p] == ["--tmpfs"])):
-            words += ["--remount-ro", empty] * (empty != "/tmp")
-        # Java would size its heap by the machine.
-        java = f"-Xmx{self.memory_mb // 2}m -XX:+UseSerialGC"
-        words += ["--setenv", "JAVA_TOOL_OPTIONS", java, "--setenv", "HOME", "/tmp"]
-        return *words, "--setenv", "TMPDIR", "/tmp", "--chdir", str(directory), "--"
+            yield from () if empty == "/tmp" else ("--remount-ro", empty)
 
 
 @cache
 def check_sandbox() -> None:
-    """Raises BadInput unless one can be made here."""
+    """Raises BadInput unless one can be made here, in which a bot can import the library."""
     if sys.platform != "linux":
         raise BadInput("sandbox needs bubblewrap, which is for Linux only; use a wrapper instead")
     for program, package in (("bwrap", "bubblewrap"), ("prlimit", "util-linux")):
         if not shutil.which(program):
             raise BadInput(f"sandbox needs {package}, and there is no {program}; install {package}")
-    trial = ["bwrap", *_ISOLATION, "--ro-bind", "/", "/", "--proc", "/proc", sys.executable, "-V"]
-    tried = subprocess.run(trial, capture_output=True, text=True, errors="replace")
+    python = sys.executable, "-c", "import diamondmine.protocol"
+    with TemporaryDirectory() as folder:
+        wrapper = Sandbox(1024, strict=True).wrapper(Path(folder).resolve(), python, build=True)
+        tried = subprocess.run(
+            [*wrapper, *python], capture_output=True, text=True, errors="replace"
+        )
     if tried.returncode:
-        said = printable(tried.stderr.strip(), 200)
-        raise BadInput(f"sandbox needs bubblewrap, which may not make namespaces here: {said}")
+        said = printable(tried.stderr.strip().rpartition("\n")[2], 200)
+        cure = _UBUNTU if re.search("RTM_NEWADDR|uid map", said) else ""
+        raise BadInput(f"sandbox needs bubblewrap, which cannot run Python here: {said}{cure}")
 
 
 @cache
@@ -72,14 +104,33 @@ def _scratch_size() -> tuple[str, ...]:
     return ("--size", str(_SCRATCH_BYTES)) if known else ()
 
 
-def _programs(program: str) -> Iterator[Path]:
-    """The system, our Python with the library, and a runtime that was installed elsewhere."""
-    yield from map(Path, (*_SYSTEM, sys.prefix, sys.base_prefix, site.getusersitepackages()))
-    yield from (Path(path) for path in sys.path if path.endswith("-packages"))
-    yield from (_ROOT / package for package in _PACKAGES)
-    if found := os.sep not in program and shutil.which(program):
-        for path in (Path(found).absolute(), Path(found).resolve()):
-            home = path.parent.parent
-            is_private = Path.home().is_relative_to(home) or home.parent == Path.home()
-            if not any(path.is_relative_to(folder) for folder in _SYSTEM):
-                yield path if is_private or path.parent.name != "bin" else home
+@cache
+def _programs(program: str) -> tuple[list[Path], list[Path]]:
+    """The system, our Python with the library, and other runtimes; then the links to them."""
+    named = [sys.executable, sys.prefix, sys.base_prefix, site.getusersitepackages()]
+    named += [path for path in sys.path if path.endswith("-packages")]
+    named += [str(_ROOT / package) for package in _PACKAGES]
+    tools = [shutil.which(name) for name in (program, *_TOOLS) if os.sep not in name]
+    found = [os.path.abspath(tool) for tool in tools if tool]
+    shown = [*map(Path, _SYSTEM), *(Path(path).resolve() for path in named)]
+    for path in (Path(tool).resolve() for tool in found):
+        home = path.parent.parent
+        if any(path.is_relative_to(folder) for folder in _SYSTEM):
+            continue
+        is_personal = home.parent == Path.home() and home.name.startswith(".")
+        if path.parent.name != "bin" or Path.home().is_relative_to(home) or is_personal:
+            shown.append(path)
+        elif home.parent == Path.home():
+            # It may be a JDK, or a folder of the teacher's with a script in it.
+            shown += [home / part for part in _RUNTIME_PARTS]
+        else:
+            shown.append(home)
+    return shown, [*{link: None for path in (*named, *found) for link in _links(Path(path))}]
+
+
+def _links(path: Path) -> Iterator[Path]:
+    """Each link that is followed on the way to it."""
+    for step in (*path.parents, path):
+        if step.is_symlink() and step.exists():
+            yield (link := step.parent.resolve() / step.name)
+            yield from _links(link.parent / os.readlink(link))

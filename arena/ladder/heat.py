@@ -5,11 +5,12 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 
 from diamondmine.arena.bots import Bot
+from diamondmine.arena.hosted.bot_process import BotProcess
 from diamondmine.arena.hosted.faults import Fault, clue
-from diamondmine.arena.hosted.hosting import Hosting, Patience
+from diamondmine.arena.hosted.hosting import Patience
 from diamondmine.arena.hosted.interrupts import held_interrupts
 from diamondmine.arena.hosted.relay import Relay
-from diamondmine.arena.hosted.runner import Runner, end_all, seat_variables, start
+from diamondmine.arena.hosted.runner import Runner, end_all, seat_variables
 from diamondmine.client.connection import Disconnected
 from diamondmine.client.seat import Server
 from diamondmine.protocol.ladder import Call
@@ -40,7 +41,7 @@ def play_heat(
             more = {"team": team, "miners": seats, "password": server.password or None}
             variables = seat_variables(relay.port, call["match"], call["key"], **more)
             name = "The team" if bot.command.crew else f"Miner {number + 1}"
-            process = start(team, bot, variables, Hosting())
+            process = BotProcess(bot.command.words, bot.directory, variables)
             stack.callback(process.end)
             runners.append(Runner(process, relay, patience, team, name, seats))
         while reply is None:

@@ -2,7 +2,9 @@
 
 import sys
 from array import array
+from collections import Counter
 from collections.abc import Iterator
+from math import inf
 from typing import Any, Self
 
 import msgspec
@@ -17,6 +19,7 @@ _KIND_BITS, _PLAYER_BITS = 6, 28
 _TIME_SHIFT = _KIND_BITS + _PLAYER_BITS
 assert _KINDS[-1] < 1 << _KIND_BITS and MAX_MINUTES * 60_000 < 1 << 64 - _TIME_SHIFT
 _NOTE_BYTES, _PLACE_BYTES = 200, 120
+_NO_MORE_DRAWING = Annotation("(no more drawing is recorded)", {"clear": True})
 
 # What an entry has no room for: an annotation, why a miner was removed, or the new times.
 Note = Annotation | str | tuple[int, int]
@@ -30,6 +33,9 @@ class Journal:
         self._notes: dict[int, Note] = {}
         self._places_drawn = 0
         self.has_drawings = False
+        # How many cells and points of one miner's drawings are kept, and how many each has drawn.
+        self.room_to_draw: float = inf
+        self._drawn = Counter[int]()
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -40,11 +46,17 @@ class Journal:
         return 8 * len(self._entries) + notes
 
     def add(self, now: int, player: int, kind: int, note: Note | None = None) -> None:
+        if isinstance(note, Annotation) and (draw := note.draw):
+            places = 3 + len(draw.get("cells", ())) + len(draw.get("path", ()))
+            had_room = self._drawn[player] <= self.room_to_draw
+            self._drawn[player] += places
+            if self._drawn[player] <= self.room_to_draw:
+                self._places_drawn += places
+            else:
+                note = _NO_MORE_DRAWING if had_room else Annotation(note.say)
+            self.has_drawings = True
         if note is not None:
             self._notes[len(self._entries)] = note
-            if isinstance(note, Annotation) and (draw := note.draw):
-                self.has_drawings = True
-                self._places_drawn += 3 + len(draw.get("cells", ())) + len(draw.get("path", ()))
         self._entries.append(now << _TIME_SHIFT | player << _KIND_BITS | kind)
 
     def to_bytes(self) -> bytes:

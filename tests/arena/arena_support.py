@@ -4,10 +4,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 from diamondmine.arena.cli import mine_arena
 from diamondmine.arena.headless import play, set_up_teams, start_recording
+from diamondmine.arena.hosted.sandbox import check_sandbox
+from diamondmine.protocol.errors import BadInput
 from diamondmine.server.games.transcript import pack
 from tests.support import ROOT, command
 
@@ -61,3 +64,10 @@ def play_teams(teams, terms, *, record, strategy="crew"):
 
 def play_strategy(make, name, terms, *, record):
     return play_teams({name: make}, terms, record=record, strategy=name)
+
+
+def need_a_sandbox():
+    try:
+        check_sandbox()
+    except BadInput as error:
+        pytest.skip(str(error))

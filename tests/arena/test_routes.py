@@ -5,7 +5,6 @@ import json
 import pytest
 
 from diamondmine.arena.commands import run as run_command
-from diamondmine.arena.contest.running import Contest
 from diamondmine.arena.ladder import command as ladder_command
 from tests.arena.arena_support import BOTS, bot, invoke
 from tests.arena.contest.holding import hold, score
@@ -66,7 +65,6 @@ def test_the_fault(name, kind, route, tmp_path, monkeypatch):
     for module in (run_command, ladder_command):
         monkeypatch.setattr(module, "accounts", found.extend)
     if route == "contest":
-        monkeypatch.setattr(Contest, "originals", lambda _: [])
         join = SHORT if kind == "drop" else join
         times = f"join_timeout_ms = {join * 1000}\ngame_timeout_ms = {think * 1000}"
         report, _ = hold(tmp_path, {"a": {"directory": "bot"}}, f"seeds=[1]\n{miners=}\n{times}")

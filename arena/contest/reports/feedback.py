@@ -1,19 +1,26 @@
 """A page for each student, which names no other."""
 
+import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
+from textwrap import dedent
 
 from lxml.html.builder import CLASS, E
 
+from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.contest.games import YARDSTICK
-from diamondmine.arena.contest.plan import Fixture
-from diamondmine.arena.contest.reports.markup import Element, bar_scale, document, share_bar, table
+from diamondmine.arena.contest.handing_out import HAND_OUT
+from diamondmine.arena.contest.marks import Earned, plain
+from diamondmine.arena.contest.parts import Fixture
+from diamondmine.arena.contest.reports.markup import Element, bar, document, table
 from diamondmine.arena.contest.reports.picture import KEY, picture
 from diamondmine.arena.contest.reports.report import Report
 from diamondmine.arena.contest.reports.standings import Standing
-from diamondmine.arena.contest.reports.tables import rating_words, span
 from diamondmine.arena.contest.results import slug
+from diamondmine.arena.contest.scores import Score
+from diamondmine.arena.hosted.faults import OUTPUT, REQUESTS
 from diamondmine.arena.hunting import ENDINGS
 from diamondmine.arena.scoreboard import seconds
 from diamondmine.protocol.errors import MineError
@@ -21,10 +28,17 @@ from diamondmine.protocol.text import counted, printable
 from diamondmine.server.games.names import unique
 
 _MOST_FAULTS, _MOST_TRANSCRIPTS = 5, 8
+_BOT = "--bot", "mybot"
+# Accounts are stored as text. These find the lines under each of their headings.
+_REQUESTS, _PRINTED = (
+    re.compile(rf"  {re.escape(h)}\n((?:    .*\n?)*)") for h in (REQUESTS, OUTPUT)
+)
 
 
-def feedback_pages(report: Report, show_mazes: bool) -> Iterator[tuple[str, bytes]]:
-    """Each file's name, and the page."""
+def feedback_pages(
+    report: Report, show_mazes: bool, for_the_site: bool = False
+) -> Iterator[tuple[str, bytes]]:
+    """Each file's name, and the page. A course's site knows a student's page by its name."""
     heats = defaultdict[str, set[str]](set)
     for name, games in report.games.items():
         for kept in games.values():
@@ -35,16 +49,23 @@ def feedback_pages(report: Report, show_mazes: bool) -> Iterator[tuple[str, byte
             name = entrant.name
             rivals = {rival for k in report.games[name].values() for rival in heats[k.fingerprint]}
             taken.add(stem := unique(slug(name).lower(), taken))
-            page = _Feedback(report, standings[name], rivals - {name}, show_mazes)
-            yield f"{stem}.html", page.document()
+            page = _Feedback(report, entrant, standings[name], rivals - {name}, show_mazes)
+            yield (for_the_site and entrant.receipt.feedback) or f"{stem}.html", page.document()
 
 
 class _Feedback:
     def __init__(
-        self, report: Report, standing: Standing, rivals: set[str], show_mazes: bool
+        self,
+        report: Report,
+        entrant: Entrant,
+        standing: Standing,
+        rivals: set[str],
+        show_mazes: bool,
     ) -> None:
         self._report, self._standing, self._plan = report, standing, report.plan
-        self._games, self._par = report.games[standing.name], report.games[YARDSTICK]
+        self._folder, self._shows_mazes = str(entrant.bot.directory), show_mazes
+        self._all, self._par = report.games[standing.name], report.games[YARDSTICK]
+        self._games = {key: self._all[key] for key in self._plan.ranked}
         self._open = [key for key in self._games if show_mazes or self._plan.is_public(key[0])]
         self._tells_seeds = show_mazes or not self._plan.has_hunts
         # A bot may have printed the result of its heat.
@@ -52,18 +73,81 @@ class _Feedback:
         self._names = re.compile(rf"(?<!\w)(?:{names})(?!\w)")
 
     def document(self) -> bytes:
-        standing, hunts = self._standing, self._plan.has_hunts
+        standing = self._standing
         known_as = f" ({standing.id})" if standing.id else ""
         return document(
             f"{self._plan.title}: {standing.name}",
+            *self._mark(),
             E.p(f"Feedback for {standing.name}{known_as}. {self._report.terms}."),
-            *self._score(),
-            *self._faults(),
-            *self._skills(),
-            *self._losses(),
-            *(self._transcripts() if hunts else self._picture()),
-            *self._every_game(),
+            *self._notes(),
+            *(self._problem() if standing.problem else self._results()),
         )
+
+    def _mark(self) -> Iterator[Element]:
+        mark, out_of = self._standing.mark, self._plan.out_of
+        if self._standing.problem:
+            yield E.p(CLASS("mark"), "No mark yet")
+        elif mark is not None and out_of:
+            yield from (E.p(CLASS("mark"), f"{mark} out of {out_of}"), bar(mark / out_of))
+
+    def _notes(self) -> Iterator[Element]:
+        standing, first = self._standing, next(iter(self._all.values())).score
+        if standing.adjust and standing.mark is not None:
+            yield E.p(CLASS("lead"), f"Your teacher has adjusted the mark by {standing.adjust:+}.")
+        if standing.comment:
+            yield E.p(CLASS("lead"), f"Your teacher says: {standing.comment}")
+        if standing.earlier:
+            yield E.p("This is an earlier hand-in of yours, which did better than the latest.")
+        if first.notes.started_by:
+            yield E.p("It had no bot.toml, so it was started with:", E.code(first.notes.started_by))
+
+    def _problem(self) -> Iterator[Element]:
+        yield E.p("Your bot could not be played, which is not a mark of 0. Talk to your teacher.")
+        yield from self._account(next(k.score for k in self._all.values() if k.score.is_unplayed))
+
+    def _results(self) -> Iterator[Element]:
+        yield from map(self._part, self._report.earned[self._standing.name])
+        if self._games and self._plan.parts:
+            yield E.h2("The contest, which is no part of your mark")
+        if self._games:
+            yield from (*self._score(), *self._faults())
+        yield from self._skills()
+        if self._games:
+            yield from self._losses()
+            yield from self._transcripts() if self._plan.has_hunts else self._picture()
+            yield from self._every_game()
+
+    def _part(self, one: Earned) -> Element:
+        part, score = one.part, one.score
+        points = f"{'✓ ' if one.is_full else ''}{plain(one.points or 0)} of {plain(part.points)}"
+        heading = E.h3(E.span(part.name), E.span(CLASS("good" if one.is_full else ""), points))
+        lines = [heading, E.p(one.reason)]
+        if not one.is_full:
+            lines += self._account(score) if score.reason else [E.p(printable(one.cause))]
+            lines += [E.p(E.b("Advice: "), part.advice)] if part.advice else []
+        if part.hidden and not self._shows_mazes:
+            lines.append(E.p("This part is hidden, so you cannot play it again."))
+        else:
+            command = (
+                one.own_command() if part.hidden else one.command("--assignment", HAND_OUT, *_BOT)
+            )
+            lines.append(E.code(command))
+            shown = [] if one.is_full else [*self._drawn(one.worst)]
+            shown += (
+                [] if one.is_full else [E.pre("\n".join(t)) for t in score.notes.transcripts[:1]]
+            )
+            lines += [E.details(E.summary("What happened in that game"), *shown)] if shown else []
+        section: Element = E.div(CLASS("part"), *lines)
+        return section
+
+    def _account(self, score: Score) -> Iterator[Element]:
+        """The reason, the student's own line, and what the bot printed."""
+        yield E.p(CLASS("fault"), self._private(printable(score.reason or "")))
+        if score.notes.line:
+            yield E.code(score.notes.line)
+        if printed := _PRINTED.search(score.account or ""):
+            output = E.pre(self._private(dedent(printed[1])))
+            yield E.details(E.summary("The last that it printed"), output, open="")
 
     def _score(self) -> Iterator[Element]:
         standing, report = self._standing, self._report
@@ -76,14 +160,10 @@ class _Feedback:
         )
         yield E.p(CLASS("lead"), did)
         if standing.share is not None:
-            yield share_bar(standing, bar_scale([standing]))
+            yield bar(standing.share, max(1, standing.share))
             yield E.p(f"That is {standing.share:.0%} of {report.par_words} (the dashed line).")
-        if (interval := standing.share_interval) and interval[0] < interval[1]:
-            yield E.p(f"Over many more such games it would lie within {span(interval, '.0%')}.")
         if standing.rating is not None:
-            yield E.p(f"Your rating is {rating_words(standing)}, where 1000 is the middle.")
-        if standing.earlier:
-            yield E.p("This is an earlier hand-in of yours, which did better than the latest.")
+            yield E.p(f"Your rating is {standing.rating:.0f}, where 1000 is the middle.")
 
     def _faults(self) -> Iterator[Element]:
         alike = defaultdict[str, list[Fixture]](list)
@@ -95,22 +175,22 @@ class _Feedback:
         for first, *others in list(alike.values())[:_MOST_FAULTS]:
             more = f", and {counted(len(others), 'more game')}" if others else ""
             yield E.p(f"In {self._label(first)}{more}:")
-            yield E.pre(CLASS("fault"), self._private(self._games[first].score.account or ""))
+            yield from self._account(self._games[first].score)
 
     def _skills(self) -> Iterator[Element]:
-        if marks := self._report.marks[self._standing.name]:
+        if skills := self._report.skills[self._standing.name]:
             yield E.h2("Skills")
             passed = len(self._standing.skills or ())
-            yield E.p(f"You passed {passed} of {len(marks)}. Try them with mine-arena check-bot.")
-        for mark in marks:
-            verdict = {True: "✓ passed", False: "✗ not yet", None: "– not tried"}[mark.passed]
-            line = E.span(CLASS("good" if mark.passed else "fault"), verdict), " ", E.b(mark.name)
-            if mark.account:
-                words, _, rest = mark.account.partition("\n  ")
-                summary = E.summary(*line, f": {mark.task}", E.p(words.replace("\n", " ")))
+            yield E.p(f"You passed {passed} of {len(skills)}. Try them with mine-arena check-bot.")
+        for skill in skills:
+            verdict = {True: "✓ passed", False: "✗ not yet", None: "– not tried"}[skill.passed]
+            line = E.span(CLASS("good" if skill.passed else "fault"), verdict), " ", E.b(skill.name)
+            if skill.account:
+                words, _, rest = _REQUESTS.sub("", skill.account).partition("\n  ")
+                summary = E.summary(*line, f": {skill.task}", E.p(words.replace("\n", " ")))
                 yield E.details(summary, E.pre(f"  {rest}"))
             else:
-                yield E.div(CLASS("skill"), *line, f": {mark.task}")
+                yield E.div(CLASS("skill"), *line, f": {skill.task}")
 
     def _losses(self) -> Iterator[Element]:
         hunts, each = self._plan.has_hunts, (kept.score for kept in self._games.values())
@@ -135,17 +215,19 @@ class _Feedback:
             return
         key = max(recorded, key=lambda key: self._par[key].score.haul - self._games[key].score.haul)
         kept, par = self._games[key], self._par[key].score
-        try:
-            drawn = picture(self._report.folder / str(kept.recording), kept.score.notes.team)
-        except (OSError, MineError):
-            return
-        yield E.h2("The game most worth a look")
-        yield E.p(
-            f"In {self._label(key)} you mined {kept.score.mined} and carried out "
-            f"{kept.score.carried_out}, where {self._report.yardstick} carried out {par.haul}. ",
-            KEY,
-        )
-        yield drawn
+        if drawn := [*self._drawn(key)]:
+            yield E.h2("The game most worth a look")
+            yield E.p(
+                f"In {self._label(key)} you mined {kept.score.mined} and carried out "
+                f"{kept.score.carried_out}, where {self._report.yardstick} carried out {par.haul}."
+            )
+            yield from drawn
+
+    def _drawn(self, key: Fixture) -> Iterator[Element]:
+        with suppress(OSError, MineError):
+            if recording := self._all[key].recording:
+                yield picture(self._report.folder / recording, self._all[key].score.notes.team)
+                yield E.p(KEY)
 
     def _transcripts(self) -> Iterator[Element]:
         lost = [(key, t) for key in self._open for t in self._games[key].score.notes.transcripts]
@@ -166,7 +248,9 @@ class _Feedback:
             rows.append(
                 E.tr(E.td(CLASS("words"), self._label(key)), *(E.td(str(f)) for f in figures))
             )
-        headings = ["Won", "House"] if hunts else ["Carried out", "House", "Mined", "Out", "Time"]
+        headings = (
+            ["Won", "Built-in"] if hunts else ["Carried out", "The crew", "Mined", "Out", "Time"]
+        )
         yield E.h2("Every game")
         yield table("", E.tr(E.th(CLASS("words"), "Game"), *map(E.th, [*headings, "Fault"])), rows)
 
@@ -180,6 +264,7 @@ class _Feedback:
         )
 
     def _private(self, text: str) -> str:
+        text = text.replace(self._folder + os.sep, "")
         return self._names.sub(
             lambda it: it[0] if it[0] == self._standing.name else "a rival", text
         )

@@ -7,6 +7,7 @@ from lxml import html
 from lxml.html.builder import CLASS, E
 
 from diamondmine.arena.contest.reports.standings import Standing
+from diamondmine.arena.intervals import Interval
 
 Element: TypeAlias = html.HtmlElement
 
@@ -34,7 +35,7 @@ thead th { color: var(--soft); font-weight: 500; }
 .par { inset-block: -.4rem; border-left: 1px dashed var(--soft); }
 .mazes td { min-width: 4.5rem; text-align: center; border: 2px solid var(--paper);
   background: color-mix(in srgb, var(--gem) var(--share), var(--paper)); }
-.mazes thead th + th { text-align: center; } .fault { color: var(--bad); }
+.mazes thead th + th { text-align: center; white-space: normal; } .fault { color: var(--bad); }
 details { border-bottom: 1px solid var(--line); padding: .3rem 0; } summary { cursor: pointer; }
 details td:first-child, details td:last-child, details th:first-child, details th:last-child {
   text-align: left; }
@@ -43,6 +44,12 @@ details td[colspan], td.words { white-space: normal; }
 .standings td.words { white-space: nowrap; } .good { color: var(--good); } li { margin: .2rem 0; }
 .skill { padding: .3rem 0 .3rem 1.05em; border-bottom: 1px solid var(--line); }
 summary p { margin: .1rem 0 0 1.05em; }
+.mark { font-size: 2.4rem; font-weight: 700; color: var(--ink); margin: .6rem 0 .3rem; }
+.part { padding: .7rem 0; border-bottom: 1px solid var(--line); } .part p { margin: .2rem 0; }
+h3 { display: flex; justify-content: space-between; gap: 1rem; margin: 0; font-size: 1.05rem; }
+.part details { border: 0; } h3 span:last-child { white-space: nowrap; }
+code { display: block; padding: .3rem .6rem; margin: .3rem 0; overflow-wrap: anywhere;
+  font-size: 13px; color: var(--ink); background: var(--line); }
 .lead { font-size: 1.25rem; color: var(--ink); } svg { max-width: 100%; max-height: 80vh; }
 """
 
@@ -71,12 +78,14 @@ def bar_scale(standings: Iterable[Standing]) -> float:
     return max(1.0, *((s.share_interval or (0, s.share or 0))[1] for s in standings))
 
 
-def share_bar(standing: Standing, scale: float) -> Element:
+def bar(share: float | None, scale: float = 1, interval: Interval | None = None) -> Element:
+    """A dashed line stands at the whole."""
+
     def span(kind: str, start: float, end: float) -> Element:
         return E.div(CLASS(kind), style=f"left:{start / scale:.2%};right:{1 - end / scale:.2%}")
 
     track: Element = E.div(CLASS("track"), {"aria-hidden": "true"})
-    track.extend([span("bar", 0, standing.share or 0), span("par", 1, 1)])
-    if (interval := standing.share_interval) and interval[0] < interval[1]:
+    track.extend([span("bar", 0, share or 0), span("par", 1, 1)])
+    if interval and interval[0] < interval[1]:
         track.append(span("whisker", *interval))
     return track

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from lxml.html.builder import CLASS, E
 
 from diamondmine.arena.contest.games import YARDSTICK
-from diamondmine.arena.contest.reports.markup import Element, bar_scale, document, share_bar, table
+from diamondmine.arena.contest.marks import Earned, plain
+from diamondmine.arena.contest.reports.markup import Element, bar, bar_scale, document, table
 from diamondmine.arena.contest.reports.report import Report
 from diamondmine.arena.contest.reports.standings import Standing
 from diamondmine.arena.contest.reports.tables import WORDS, columns, legend, remarks
@@ -20,7 +21,8 @@ def as_page(report: Report) -> bytes:
         report.plan.title,
         E.p(f"{report.subtitle}. Diamond Mine {RELEASE}."),
         *_standings(report),
-        *_mazes(report),
+        *(_parts(report) if report.plan.parts else ()),
+        *(_mazes(report) if report.plan.ranked else ()),
         E.h2("Every game"),
         E.p("" if report.plan.has_hunts else replays),
         *(_games(report, standing) for standing in report.standings),
@@ -31,18 +33,35 @@ def _standings(report: Report) -> Iterator[Element]:
     if notes := [E.li(printable(remark)) for remark in remarks(report)]:
         yield from (E.h2("To look into"), E.ul(*notes))
     yield E.h2("Standings")
-    yield E.p(" ".join(legend(report)), " The bar is the share, with its 95% interval.")
-    shown, scale = columns(report), bar_scale(report.standings)
+    has_marks, scale = bool(report.plan.parts), bar_scale(report.standings)
+    bars = "" if has_marks else " The bar is the share, with its 95% interval."
+    yield E.p(" ".join(legend(report)), bars)
+    shown, out_of = columns(report), report.plan.out_of or 1
     kinds = {name: CLASS("words" if name in WORDS else "figure") for name in shown}
     rows = (
         E.tr(
-            *(E.td(kinds[name], cell(standing)) for name, cell in shown.items()),
-            E.td(CLASS("chart"), share_bar(standing, scale)),
+            *(E.td(kinds[name], cell(s)) for name, cell in shown.items()),
+            E.td(
+                CLASS("chart"),
+                bar((s.mark or 0) / out_of) if has_marks else bar(s.share, scale, s.share_interval),
+            ),
         )
-        for standing in report.standings
+        for s in report.standings
     )
-    chart = E.th(CLASS("chart"), f"Against {report.yardstick}")
+    chart = E.th(CLASS("chart"), f"Out of {out_of}" if has_marks else f"Against {report.yardstick}")
     yield table("standings", E.tr(*(E.th(kinds[name], name) for name in shown), chart), rows)
+
+
+def _parts(report: Report) -> Iterator[Element]:
+    def cell(one: Earned) -> Element:
+        shown = "-" if one.points is None else str(plain(one.points))
+        return E.td(shown, style=f"--share:{(one.points or 0) / one.part.points:.0%}")
+
+    names = (standing.name for standing in report.standings)
+    rows = (E.tr(E.th(name, scope="row"), *map(cell, report.earned[name])) for name in names)
+    headings = (E.th(f"{part.name} ({plain(part.points)})") for part in report.plan.parts)
+    yield E.h2("Part by part")
+    yield table("mazes", E.tr(E.th("Entrant"), *headings), rows)
 
 
 def _mazes(report: Report) -> Iterator[Element]:

@@ -1,20 +1,21 @@
 """A finished contest: what counts, and how it is ranked."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from diamondmine.arena.contest.attempts import counting_games
+from diamondmine.arena.contest.attempts import counting_games, parts_earned
 from diamondmine.arena.contest.games import YARDSTICK
-from diamondmine.arena.contest.likeness import SAMPLE, likenesses
-from diamondmine.arena.contest.originals import Original
-from diamondmine.arena.contest.plan import Fixture, Plan
+from diamondmine.arena.contest.likeness import likenesses
+from diamondmine.arena.contest.marks import Earned, mark_of, plain
+from diamondmine.arena.contest.originals import originals_of, sample_of
+from diamondmine.arena.contest.parts import Fixture
+from diamondmine.arena.contest.plan import Plan
 from diamondmine.arena.contest.reports.ratings import Heat, ratings
 from diamondmine.arena.contest.reports.standings import Standing, rank
-from diamondmine.arena.contest.results import Kept, Results
+from diamondmine.arena.contest.results import Kept, Key, Results
 from diamondmine.arena.contest.scores import Merit
-from diamondmine.arena.course.skills import Mark
+from diamondmine.arena.course.skills import Skill
 from diamondmine.protocol.text import counted
 
 
@@ -25,14 +26,22 @@ class Report:
     standings: list[Standing]
     # By entrant, the yardstick too.
     games: dict[str, dict[Fixture, Kept]]
-    marks: dict[str, list[Mark]]
+    skills: dict[str, list[Skill]]
+    earned: dict[str, list[Earned]]
+    replaced: list[tuple[Key, Kept]]
 
     @property
     def terms(self) -> str:
+        plan = self.plan
+        marks = [f"{counted(len(plan.parts), 'part')} out of {plan.out_of}"] if plan.parts else []
+        return ", and ".join([*marks, *([self._ranked_terms] if plan.ranked else [])])
+
+    @property
+    def _ranked_terms(self) -> str:
         settings = self.plan.settings
         seeds = counted(len(settings.seeds), "seed")
         if self.plan.has_hunts:
-            caves = counted(len(settings.caves), "cave system")
+            caves = counted(len(settings.places), "cave system")
             return f"{caves}, {seeds}; {counted(settings.hunts, 'hunt')} for each"
         game = f"heat of {settings.heat_size} teams" if self.plan.has_heats else "game"
         return (
@@ -60,40 +69,57 @@ class Report:
         return f"the {counted(self.par, 'diamond')} that {self.yardstick} carried out{company}"
 
 
-def report_of(plan: Plan, results: Results, originals: Sequence[Original] = ()) -> Report:
-    games = counting_games(plan, results)
-    scores = {name: [kept.score for kept in rows.values()] for name, rows in games.items()}
-    yardstick = scores.pop(YARDSTICK)
+def report_of(plan: Plan, results: Results) -> Report:
+    games, entrants = counting_games(plan, results), {one.name: one for one in plan.entrants}
+    earned = {name: parts_earned(plan, games[name]) for name in entrants}
+    marks = {name: mark_of(earned[name], one.adjust) for name, one in entrants.items()}
+    scores = {
+        name: [games[name][key].score for key in plan.ranked or plan.games] for name in entrants
+    }
+    yardstick = [kept.score for kept in games[YARDSTICK].values()]
     rated = ratings(_heats(plan, games)) if plan.has_heats else None
-    known = defaultdict[tuple[str, str], list[str | None]](list)
-    for original in originals:
-        known[original.name, original.label].append(results.originals.get(original.key))
-    handed_in = (entrant.name for entrant in plan.entrants if not entrant.bot.is_built_in)
-    actions = {name: [score.notes.actions for score in scores[name][:SAMPLE]] for name in handed_in}
-    copies = likenesses(actions, [(label, played) for (_, label), played in known.items()])
-    ids, standings, marks = {entrant.name: entrant.id for entrant in plan.entrants}, [], {}
-    for standing in rank(scores, yardstick, rated):
-        name = standing.name
+    copies, standings, skills = _copies(plan, results, games), [], {}
+    for standing in rank(scores, yardstick, rated, None if plan.ranked else marks):
+        entrant = entrants[name := standing.name]
         key, kept = next(iter(games[name].items()))
-        marks[name] = (plan.settings.skills and results.skills(name, kept.attempt)) or []
-        passed = [mark.name for mark in marks[name] if mark.passed]
+        skills[name] = (plan.settings.skills and results.skills(name, kept.attempt)) or []
+        passed = [skill.name for skill in skills[name] if skill.passed]
         standings.append(
             replace(
                 standing,
-                id=ids[name],
+                id=entrant.id,
                 skills=passed if plan.settings.skills else None,
                 plays_like=copies.get(name),
                 earlier=kept.attempt != results.games[name, *key].attempt,
+                mark=marks[name],
+                parts=[part.document() for part in earned[name]],
+                adjust=plain(entrant.adjust),
+                comment=entrant.comment,
+                problem=next(
+                    (k.score.reason for k in games[name].values() if k.score.is_unplayed), None
+                ),
+                handed_in=entrant.receipt.handed_in,
+                late=entrant.receipt.late,
             )
         )
-    return Report(plan, results.folder, standings, games, marks)
+    return Report(plan, results.folder, standings, games, skills, earned, results.replaced())
+
+
+def _copies(plan: Plan, results: Results, games: dict[str, dict[Fixture, Kept]]) -> dict[str, str]:
+    known = [
+        (one.label, [results.originals.get(one.key(game)) for game in one.games])
+        for one in originals_of(plan)
+    ]
+    sample, names = sample_of(plan), (one.name for one in plan.entrants if not one.bot.is_built_in)
+    actions = {name: [games[name][key].score.notes.actions for key in sample] for name in names}
+    return likenesses(actions, known, plan.has_heats)
 
 
 def _heats(plan: Plan, games: dict[str, dict[Fixture, Kept]]) -> list[Heat]:
     entrants = defaultdict[str, list[tuple[str | None, Merit]]](list)
     house: dict[str, tuple[Merit, ...]] = {}
     for entrant in plan.entrants:
-        for kept in games[entrant.name].values():
+        for kept in (games[entrant.name][key] for key in plan.ranked):
             entrants[kept.fingerprint].append((entrant.name, kept.score.merit))
             house[kept.fingerprint] = house.get(kept.fingerprint) or kept.score.notes.house
     return [[*teams, *((None, merit) for merit in house[key])] for key, teams in entrants.items()]

@@ -39,18 +39,32 @@ class Standing:
     plays_like: str | None = None
     # Whether an earlier attempt counts.
     earlier: bool = False
+    # With the teacher's adjustment. None if there are no marks, or it has a `problem`.
+    mark: float | None = None
+    parts: Sequence[dict[str, object]] = ()
+    adjust: float = 0
+    comment: str = ""
+    # Why some of its games could not be played.
+    problem: str | None = None
+    handed_in: str | None = None
+    late: bool = False
 
 
 def rank(
     scores: Mapping[str, Sequence[Score]],
     yardstick: Sequence[Score],
     rated: Mapping[str, Rating] | None = None,
+    marks: Mapping[str, float | None] | None = None,
 ) -> list[Standing]:
-    """Everyone's scores are in the same order of games. Ratings come before the totals."""
+    """Everyone's scores are in the same order of games. Ratings come before the totals.
+
+    With `marks`, those alone decide.
+    """
     rated = rated or {}
     merits = {name: _merits(games) for name, games in scores.items()}
     totals = {name: [sum(column) for column in columns] for name, columns in merits.items()}
     order = {name: (rated[name].value if rated else 0, totals[name]) for name in scores}
+    order |= {name: (-1 if mark is None else mark, []) for name, mark in (marks or {}).items()}
     faults = {name: sum(bool(game.fault) for game in games) for name, games in scores.items()}
     names = sorted(
         sorted(scores, key=lambda n: (faults[n], n)), key=order.__getitem__, reverse=True
@@ -59,6 +73,8 @@ def rank(
     idle = {n for n, games in scores.items() if all(g.fault in ("build", "start") for g in games)}
 
     def is_clear(above: str, below: str) -> bool:
+        if marks:
+            return order[above] != order[below]
         if below in idle and any(totals[above][:2]):
             return True
         if rated:
@@ -70,7 +86,7 @@ def rank(
         if is_clear(above, below):
             ahead[below] += 1
             behind[above] += 1
-    par, standings = _merits(yardstick)[0], list[Standing]()
+    par, standings = _merits(yardstick)[0] if yardstick else (), list[Standing]()
     for name, following in zip(names, [*names[1:], None], strict=True):
         games, rating = scores[name], rated.get(name)
         is_tied = standings and order[standings[-1].name] == order[name]

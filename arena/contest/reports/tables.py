@@ -5,9 +5,11 @@ import io
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import fields
+from functools import partial
 
 from diamondmine.arena.contest.reports.report import Report
 from diamondmine.arena.contest.reports.standings import Standing
+from diamondmine.arena.contest.results import Kept
 from diamondmine.arena.contest.scores import Score
 from diamondmine.arena.course.lessons import HUNT_LESSONS, LESSONS
 from diamondmine.arena.intervals import Interval
@@ -31,25 +33,38 @@ def columns(report: Report) -> dict[str, _Cell]:
     shown: dict[str, _Cell] = {"Rank": lambda s: str(s.rank), "Entrant": lambda s: s.name}
     if any(standing.id for standing in report.standings):
         shown["Id"] = lambda s: s.id or "-"
+    if plan.parts:
+        shown["Mark"] = lambda s: "none" if s.mark is None else str(s.mark)
     if plan.has_heats:
-        shown["Rating"] = rating_words
-    shown |= {"Won": lambda s: f"{s.won:,} of {s.games:,}"} if plan.has_hunts else _MINE
-    shown["Share"] = lambda s: "-" if s.share is None else f"{s.share:.1%}"
-    shown["95% interval"] = lambda s: span(s.share_interval, ".0%")
-    shown["Could rank"] = lambda s: span(s.could_rank, "d")
+        shown["Rating"] = (lambda s: f"{s.rating:.0f}") if plan.parts else _rating_words
+    if plan.ranked:
+        totals = {"Won": lambda s: f"{s.won:,} of {s.games:,}"} if plan.has_hunts else _MINE
+        totals = totals | {"Share": lambda s: "-" if s.share is None else f"{s.share:.1%}"}
+        shown |= {name: partial(_if_played, cell) for name, cell in totals.items()}
+    if not plan.parts:
+        shown["95% interval"] = partial(_if_played, lambda s: _span(s.share_interval, ".0%"))
+        shown["Could rank"] = lambda s: _span(s.could_rank, "d")
     if plan.settings.skills:
         total = len(HUNT_LESSONS if plan.has_hunts else LESSONS)
         shown["Skills"] = lambda s: (
-            f"{len(s.skills or ())} of {total}" if report.marks[s.name] else "-"
+            f"{len(s.skills or ())} of {total}" if report.skills[s.name] else "-"
         )
     return shown | {"Faults": lambda s: str(s.faults or "-")}
 
 
-def span(interval: Interval | None, form: str) -> str:
+def _if_played(cell: _Cell, standing: Standing) -> str:
+    return (
+        "-"
+        if standing.problem and not standing.mined + standing.out + standing.won
+        else cell(standing)
+    )
+
+
+def _span(interval: Interval | None, form: str) -> str:
     return " to ".join(dict.fromkeys(format(end, form) for end in interval)) if interval else "-"
 
 
-def rating_words(standing: Standing) -> str:
+def _rating_words(standing: Standing) -> str:
     interval = standing.rating_interval
     reach = f" +/- {(interval[1] - interval[0]) / 2:.0f}" if interval else ""
     return f"{standing.rating:.0f}{reach}"
@@ -58,8 +73,10 @@ def rating_words(standing: Standing) -> str:
 def legend(report: Report) -> Iterator[str]:
     if report.plan.has_heats:
         yield "Rating: it decides the rank. 120 points more are twice a rival's diamonds."
-    yield f"Share: of {report.par_words}."
-    yield "Could rank: the ranks that these games leave open. More seeds narrow it."
+    if report.plan.ranked:
+        yield f"Share: of {report.par_words}."
+    if not report.plan.parts:
+        yield "Could rank: the ranks that these games leave open. More seeds narrow it."
 
 
 def remarks(report: Report) -> Iterator[str]:
@@ -67,10 +84,16 @@ def remarks(report: Report) -> Iterator[str]:
     yield from report.plan.warnings
     compared = "opens" if report.plan.has_heats else "plays"
     for standing in report.standings:
+        if standing.problem:
+            yield f"{standing.name} has no mark. {standing.problem}"
         if like := standing.plays_like:
             yield f"{standing.name}: it {compared} move for move like {like}."
         if standing.earlier:
             yield f"{standing.name}: an earlier attempt counts, as it did better."
+        if standing.adjust and standing.mark is not None:
+            yield f"{standing.name}: its mark is adjusted by {standing.adjust:+}."
+        elif standing.late:
+            yield f"{standing.name}: it was handed in late."
 
 
 def as_table(report: Report) -> str:
@@ -81,7 +104,9 @@ def as_table(report: Report) -> str:
     lines += ["", *legend(report), *remarks(report)]
     for standing in report.standings:
         scores = (kept.score for kept in report.games[standing.name].values())
-        for reason, count in Counter(s.reason for s in scores if s.reason).most_common(3):
+        for reason, count in Counter(
+            s.reason for s in scores if s.reason and not s.is_unplayed
+        ).most_common(3):
             lines.append(f"{standing.name}, in {counted(count, 'game')}: {reason}")
     kept = "An" if report.plan.has_hunts else "Recordings, and an"
     lines.append(f"{kept} account of each fault: {report.folder / 'games'}")
@@ -89,24 +114,32 @@ def as_table(report: Report) -> str:
 
 
 def as_document(report: Report) -> dict[str, object]:
-    figures = [field.name for field in fields(Score) if field.name != "notes"]
+    plan, figures = report.plan, [field.name for field in fields(Score) if field.name != "notes"]
+    parts = {key: part.name for part in plan.parts for key in part.games}
+
+    def game(name: str, maze: str, seed: int, kept: Kept) -> dict[str, object]:
+        return {
+            "name": name,
+            "maze": maze,
+            "seed": seed,
+            "part": parts.get((maze, seed)),
+            **{figure: getattr(kept.score, figure) for figure in (*figures, "won")},
+            "heat": kept.fingerprint[:8]
+            if plan.has_heats and (maze, seed) in plan.ranked
+            else None,
+            "recording": kept.recording and str(report.folder / kept.recording),
+            "played_at": kept.played_at,
+        }
+
+    names = [standing.name for standing in report.standings]
     return {
-        "title": report.plan.title,
-        "hunter_won" if report.plan.has_hunts else "crew_carried_out": report.par,
-        "warnings": report.plan.warnings,
+        "title": plan.title,
+        "out_of": plan.out_of,
+        "hunter_won" if plan.has_hunts else "crew_carried_out": report.par,
+        "warnings": plan.warnings,
         "standings": [vars(standing) for standing in report.standings],
-        "games": [
-            {
-                "name": standing.name,
-                "maze": maze,
-                "seed": seed,
-                **{name: getattr(kept.score, name) for name in (*figures, "won")},
-                "heat": kept.fingerprint[:8] if report.plan.has_heats else None,
-                "recording": kept.recording and str(report.folder / kept.recording),
-            }
-            for standing in report.standings
-            for (maze, seed), kept in report.games[standing.name].items()
-        ],
+        "games": [game(n, *key, kept) for n in names for key, kept in report.games[n].items()],
+        "replaced": [game(*key, kept) for key, kept in report.replaced],
     }
 
 
@@ -138,4 +171,12 @@ def _csv_row(standing: Standing, report: Report) -> dict[str, object]:
         row |= estimate("rating", standing.rating, standing.rating_interval)
     if standing.skills is not None:
         row |= {"skills_passed": len(standing.skills), "skills": " ".join(standing.skills)}
+    if report.plan.parts:
+        row |= {"mark": standing.mark, "out_of": report.plan.out_of}
+    row |= {"adjust": standing.adjust or None, "late": "yes" if standing.late else None}
+    for name in ("comment", "handed_in", "problem"):
+        row[name] = spreadsheet_safe(getattr(standing, name) or "")
+    for part in standing.parts:
+        name = spreadsheet_safe(str(part["name"]))
+        row[f"part: {name}" if name in row else name] = part["points"]
     return row

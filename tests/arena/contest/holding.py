@@ -2,16 +2,20 @@
 
 import json
 
+from diamondmine.arena.contest.originals import play_original
 from diamondmine.arena.contest.plan import read_plan
 from diamondmine.arena.contest.reports.report import report_of
 from diamondmine.arena.contest.results import open_results
 from diamondmine.arena.contest.running import Contest
-from tests.arena.arena_support import in_turn
 
 
-def hold(folder, entrants, settings="seeds = [1]", again=(), retry_faults=False):
-    """The report, and who played."""
-    usual = [] if "wumpus" in settings else ['mazes = ["first-shift"]', "minutes = 1"]
+def hold(folder, entrants, settings="seeds = [1]", again=(), retry_faults=False, compare=False):
+    """The report, and who played. Only to `compare` are the bots that anyone has played too."""
+    usual = (
+        []
+        if "wumpus" in settings or "[[marks]]" in settings
+        else ['mazes = ["first-shift"]', "minutes = 1"]
+    )
     lines = [*usual[("mazes" in settings) :], settings, "[entrants]"]
     for name, fields in entrants.items():
         lines += [f"{json.dumps(name)}.{key} = {json.dumps(v)}" for key, v in fields.items()]
@@ -22,9 +26,12 @@ def hold(folder, entrants, settings="seeds = [1]", again=(), retry_faults=False)
         players.extend(e.name for job in jobs for e in getattr(job, "entrants", ()) if e.name)
         return map(work, jobs)
 
+    def local(work, jobs, lost):
+        return map(work, jobs if compare or work is not play_original else [])
+
     with open_results(folder / "results") as results, Contest(plan, results) as contest:
-        contest.bring_up_to_date(in_turn, noting, set(again), retry_faults)
-        return report_of(plan, results, contest.originals()), players
+        contest.bring_up_to_date(local, noting, set(again), retry_faults)
+        return report_of(plan, results), players
 
 
 def score(report, name):

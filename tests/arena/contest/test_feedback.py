@@ -3,9 +3,10 @@ import sys
 import pytest
 from lxml import html
 
+from diamondmine.arena.contest.likeness import likenesses
 from diamondmine.arena.contest.reports.feedback import feedback_pages
 from diamondmine.arena.contest.reports.tables import as_csv, as_document, as_table
-from diamondmine.arena.course.starters import starter
+from diamondmine.arena.course.starters import EXAMPLES, starter
 from diamondmine.mazes import load_maze, write_maze
 from tests.arena.arena_support import STARTER, scripted
 from tests.arena.contest.holding import hold
@@ -29,13 +30,16 @@ def report(tmp_path_factory):
         "Zoë": {"command": STARTER, "id": "=42"},
         "Borrower": {"command": [command("mine-client"), "bot"]},
         "<b>Crasher": {"command": scripted('playing(); print("<img src=x>"); 1 / 0')},
+        "Mapper": {"command": [sys.executable, str(EXAMPLES / "mapping_miner.py")]},
         "Idler": {"command": scripted(IDLER)},
         "Loafer": {"command": scripted(IDLER)},
         "Twin": {"command": scripted(WALKER)},
         "twin": {"command": scripted(WALKER)},
         "house": {"strategy": "crew"},
     }
-    return hold(folder, entrants, 'mazes = ["hidden.xml"]\nseeds = [4711]\nminers = 2')[0]
+    return hold(
+        folder, entrants, 'mazes = ["hidden.xml"]\nseeds = [4711]\nminers = 2', compare=True
+    )[0]
 
 
 def test_copies_are_flagged_for_the_teacher_alone(report):
@@ -43,6 +47,7 @@ def test_copies_are_flagged_for_the_teacher_alone(report):
     assert flagged == {
         "Zoë": "the starter",
         "Borrower": "the built-in solo",
+        "Mapper": "the example mapping_miner.py",
         "Twin": "twin",
         "twin": "Twin",
     }
@@ -89,10 +94,20 @@ def test_hunters_are_ranked_by_wins_and_shown_their_losses(tmp_path):
         "miner": {"command": STARTER},
         "house": {"strategy": "hunter"},
     }
-    report, _ = hold(tmp_path, entrants, 'game = "wumpus"\nseeds = [1]\nhunts = 40')
+    report, _ = hold(tmp_path, entrants, 'game = "wumpus"\nseeds = [1]\nhunts = 40', compare=True)
     house, ada, miner = report.standings
     assert (house.won, house.share, ada.name, miner.won) == (report.par, 1, "ada", 0)
     assert ada.could_rank == (2, 2) and ada.plays_like == "the starter"
     assert f"{ada.won} of 40" in as_table(report)
     told = pages(report)["ada.html"].text_content()
     assert "As dealt: wumpi in" in told and "seed 1" not in told
+
+
+def test_one_short_opening_does_not_make_the_others_alike():
+    start = "abc" * 30
+    openings = {"short": [start], "ann": [start + "a" * 90], "bo": [start + "b" * 90]}
+    assert likenesses(openings, [], are_openings=True) == {}
+    openings["copy"] = [start + "a" * 40]
+    assert likenesses(openings, [], are_openings=True) == {"ann": "copy", "copy": "ann"}
+    known = [("the starter", [start + "b" * 200])]
+    assert likenesses(openings, known, are_openings=True)["bo"] == "the starter"

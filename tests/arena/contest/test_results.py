@@ -56,7 +56,7 @@ def test_a_game_of_the_first_release_is_kept_and_can_count_as_the_best(golden):
     assert kept > {row[:4] for row in before}
 
 
-def test_version_2_is_read_and_is_what_is_written(tmp_path):
+def test_version_2_opens_whole(tmp_path):
     shutil.copy(GOLDEN / "results-2.sqlite", tmp_path / DATABASE)
     with open_results(tmp_path) as results, open_results(tmp_path / "new"):
         kept = results.games["wall", "first-shift", 1]
@@ -66,10 +66,19 @@ def test_version_2_is_read_and_is_what_is_written(tmp_path):
     assert schema(tmp_path) == schema(tmp_path / "new")
 
 
+def test_version_3_is_read_and_is_what_is_written(tmp_path):
+    shutil.copy(GOLDEN / "results-3.sqlite", tmp_path / DATABASE)
+    with open_results(tmp_path) as results, open_results(tmp_path / "new"):
+        ((key, replaced),) = results.replaced()
+        assert key == ("ada", "[Out]", 1) and replaced.score.notes.line == "a.py, line 1: 1 / 0"
+        assert results.games[key].fingerprint == replaced.fingerprint
+    assert schema(tmp_path) == schema(tmp_path / "new")
+
+
 def test_a_newer_version_is_refused_by_name(golden):
     with closing(sqlite3.connect(golden / DATABASE)) as database:
-        database.execute("PRAGMA user_version = 3")
-    with pytest.raises(BadInput, match="version 3 is newer"), open_results(golden):
+        database.execute("PRAGMA user_version = 4")
+    with pytest.raises(BadInput, match="version 4 is newer"), open_results(golden):
         pass
 
 

@@ -1,23 +1,21 @@
 """What a contest plays, and what a failure costs."""
 
 import csv
+import gzip
 import json
 import os
 import shutil
 import sys
 
-import pytest
 from lxml import html
 
 from diamondmine.arena.contest import jobs
 from diamondmine.arena.contest.reports.page import as_page
 from diamondmine.arena.contest.reports.tables import as_csv, as_table
-from diamondmine.arena.contest.running import Contest
+from diamondmine.arena.hosted import game
 from diamondmine.arena.hosted.machine import MachineTrouble
-from diamondmine.arena.hosted.sandbox import check_sandbox
 from diamondmine.mazes import write_maze
-from diamondmine.protocol.errors import BadInput
-from tests.arena.arena_support import STARTER, arena, bot, scripted
+from tests.arena.arena_support import STARTER, arena, bot, need_a_sandbox, scripted
 from tests.arena.contest.holding import hold, score
 from tests.support import ROOT, drawn
 
@@ -140,7 +138,6 @@ def test_a_game_lost_to_the_machine_is_played_again(tmp_path, monkeypatch):
     real = jobs.run_mine
     monkeypatch.setattr(jobs, "run_mine", run_mine)
     monkeypatch.setattr(jobs, "_PAUSE_SECONDS", 0)
-    monkeypatch.setattr(Contest, "originals", lambda _: [])
     faults = [score(hold(tmp_path, {"ada": {"command": STARTER}})[0], "ada").fault for _ in "12"]
     assert faults == ["machine", None]
 
@@ -172,10 +169,7 @@ def test_a_mazes_warnings_are_in_every_report(tmp_path):
 
 
 def test_the_sandbox_hides_the_contest_caps_memory_and_lets_a_library_bot_play(tmp_path):
-    try:
-        check_sandbox()
-    except BadInput as error:
-        pytest.skip(str(error))
+    need_a_sandbox()
     (tmp_path / "ada").mkdir()
     shutil.copy(ROOT / "examples" / "library_miner.py", tmp_path / "ada" / "source.py")
     reader = f"cat {tmp_path}/contest.toml {ROOT}/setup.cfg; touch note ../note"
@@ -196,3 +190,36 @@ def test_without_bubblewrap_a_sandbox_is_refused(tmp_path):
     (tmp_path / "c.toml").write_text('mazes=["warren"]\nsandbox=true\nentrants.a.command=["a"]')
     told = arena("contest", tmp_path / "c.toml", env=os.environ | {"PATH": str(tmp_path)})
     assert told.returncode == 2 and "needs bubblewrap" in told.stderr
+
+
+def test_an_edit_to_any_file_of_a_bot_beside_the_contest_has_it_played_again(tmp_path):
+    files = {
+        "a.py": "import helper",
+        "helper.py": "'data/x', 'w.json'",
+        "data/deep": "",
+        "w.json": "",
+    }
+    files |= {"b.py": "", "marks.csv": "", "own/.weights": "", "own/c.py": ""}
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    entrants = {name: {"command": ["true", f"{name}.py"]} for name in "abc"}
+    entrants["c"]["directory"] = "own"
+    hold(tmp_path, entrants)
+    replayed = {}
+    for name in files:
+        (tmp_path / name).write_text(f"{files[name]} # edited")
+        replayed[name] = "".join(hold(tmp_path, entrants)[1])
+    assert [*replayed.values()] == ["a", "a", "a", "a", "b", "", "c", "c"]
+
+
+def test_an_entrants_drawings_are_recorded_only_up_to_a_bound(tmp_path, monkeypatch):
+    monkeypatch.setattr(game, "_PLACES_DRAWN", 2000)
+    code = """
+wire = playing(); time.sleep(0.1)
+while wire.ask("wait", draw={"path": [[1, 1]] * 100})["ok"]: pass"""
+    report, _ = hold(tmp_path, {"ann": {"command": scripted(code)}})
+    file = tmp_path / "results" / report.games["ann"]["first-shift", 1].recording
+    text = gzip.decompress(file.read_bytes()).decode()
+    assert "no more drawing is recorded" in text and text.count("[1,1]") < 10_000
+    assert arena("verify", file).returncode == 0

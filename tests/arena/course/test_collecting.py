@@ -1,12 +1,15 @@
 import io
+import random
 import shutil
 import tarfile
 import zipfile
 
 import pytest
 
+from diamondmine.arena.bots import read_bot_file
 from diamondmine.arena.contest.plan import read_plan
-from diamondmine.arena.course.collecting import RECORD, collect
+from diamondmine.arena.course.collecting import collect
+from diamondmine.arena.course.record import RECORD, read_students
 from diamondmine.arena.course.starters import LANGUAGES, folder_files, starter
 from diamondmine.protocol.errors import BadInput
 from tests.arena.course.downloads import SITES, moodle, zipped
@@ -46,8 +49,10 @@ def test_each_site_and_language(take, tmp_path, site, described, as_folder):
     assert {e["id"]: e["language"] for e in found.entrants} == wanted and not found.unclear
     for entrant in entrants(tmp_path).values():
         source = starter(wanted[entrant.id])
-        assert (entrant.directory / source.name).read_text() == source.read_text()
-        assert source.name in entrant.command + entrant.build and not entrant.obstacle
+        assert (entrant.bot.directory / source.name).read_text() == source.read_text()
+        file = read_bot_file(entrant.bot.directory)
+        assert source.name in file.command + file.build and not entrant.problem
+        assert entrant.is_guessed is not described
         assert site not in ("moodle", "blackboard") or entrant.name == f"Zoë {wanted[entrant.id]}"
 
 
@@ -59,7 +64,7 @@ def test_namesakes_long_names_and_names_that_are_not_text_for_toml(take, tmp_pat
     assert not take(download).unclear
     found = entrants(tmp_path)
     assert {"Ann Lee (0)", "ann lee (1)", "李雷", 'a"]b #', "Zoë"} < found.keys()
-    assert all((e.directory / "miner.py").read_text() == f"# {e.id}" for e in found.values())
+    assert all((e.bot.directory / "miner.py").read_text() == f"# {e.id}" for e in found.values())
     assert len(found) == len(names)
 
 
@@ -84,7 +89,7 @@ STRATEGY = "from diamondmine.client import Strategy\nclass Mine(Strategy): pass"
 )
 def test_the_entry_file_is_worked_out(take, tmp_path, files, starts):
     take(moodle("Ann", 1, files))
-    ann = entrants(tmp_path)["Ann"]
+    ann = read_bot_file(tmp_path / "out" / "ann")
     assert starts in (*ann.command, ann.strategy)
 
 
@@ -92,10 +97,11 @@ def test_the_entry_file_is_worked_out(take, tmp_path, files, starts):
     ("files", "why"),
     [
         ({"report.pdf": "%PDF"}, "it has report.pdf: no Python"),
-        ({"one.py": MINER, "two.py": MINER}, "could start from one.py or two.py"),
-        ({"one.py": MINER, "two.js": "MINE_PORT"}, "bots in javascript and python"),
+        ({"Program.cs": "", "plot.py": ""}, "it has Program.cs"),
+        ({"src.jar": zipped({"A.java": ""})}, "a jar needs a Main-Class"),
+        ({"bot.7z": "7z"}, "bot.7z is a 7z, which cannot be unpacked"),
         ({"bot.toml": "command = python3"}, "text needs quotes"),
-        ({"a/bot.toml": "", "b/bot.toml": ""}, "a bot.toml in each of"),
+        ({"a/bot.toml": "", "b/bot.toml": ""}, "it has a/bot.toml and b/bot.toml"),
         ({"big.zip": zipped({"zeros": bytes(2**21)})}, "more than 1 MiB"),
         ({"many.zip": zipped(dict.fromkeys(map(str, range(5001)), ""))}, "5,000 files"),
         ({"cut.zip": zipped({"a.py": MINER})[:200]}, "cut.zip cannot be read"),
@@ -105,8 +111,7 @@ def test_the_entry_file_is_worked_out(take, tmp_path, files, starts):
 def test_what_is_unclear_is_told_and_costs_nobody_else(take, tmp_path, files, why):
     found = take(moodle("Ann", 1, files) | moodle("Bob", 2, {"a.py": ""}) | {"notes.txt": ""})
     assert [one["name"] for one in found.unclear] == ["Ann", "notes.txt"]
-    assert why in found.unclear[0]["why"] and [*entrants(tmp_path)] == ["Bob"]
-    assert read_plan(tmp_path / "out" / "contest.toml", print).warnings[0].endswith(": Ann")
+    assert why in found.unclear[0]["why"] and [*entrants(tmp_path)] == ["Ann", "Bob"]
 
 
 def test_nothing_is_written_outside_and_no_link_is_followed(take, tmp_path):
@@ -162,7 +167,7 @@ def test_the_record_of_version_1_is_read(take, tmp_path):
 def test_hunters_make_a_contest_of_hunts(take, tmp_path):
     take(moodle("Ann", 1, {"hunter.py": starter("python", "wumpus").read_text()}))
     assert read_plan(tmp_path / "out" / "contest.toml", print).has_hunts
-    assert not entrants(tmp_path)["Ann"].obstacle
+    assert not entrants(tmp_path)["Ann"].problem
 
 
 def test_a_name_in_utf_8_that_the_zip_does_not_declare(tmp_path):
@@ -203,13 +208,16 @@ def test_a_bot_that_worked_at_home_works_here(take, tmp_path, source):
     }
     assert not take(moodle("Ann", 1, files | {"w.zip": zipped({"w": ""}), "a.o": "\0"})).unclear
     ann = tmp_path / "out" / "ann"
-    assert (ann / "go").read_bytes() == b"#!/bin/sh\nx\n" and zipfile.is_zipfile(ann / "w.zip")
+    assert (ann / "miner.py").exists() and zipfile.is_zipfile(ann / "w.zip")
     assert (ann / "a.o").stat().st_mtime < (ann / "miner.py").stat().st_mtime
 
 
 def test_an_included_source_is_not_compiled_twice(take, tmp_path):
     take(moodle("Ann", 1, {"m.c": '#include "u.c"\nint main() {}', "u.c": "", "v.c": ""}))
-    assert [word for word in entrants(tmp_path)["Ann"].build if ".c" in word] == ["m.c", "v.c"]
+    assert [word for word in read_bot_file(tmp_path / "out/ann").build if ".c" in word] == [
+        "m.c",
+        "v.c",
+    ]
 
 
 def test_a_doubt_about_which_version_is_meant_is_told(take, tmp_path):
@@ -224,3 +232,141 @@ def test_a_doubt_about_which_version_is_meant_is_told(take, tmp_path):
     for text in "121":
         found = take(moodle("Cy", 3, {"a.py": text}))
     assert "earlier" in found.unclear[0]["why"] and (tmp_path / "out/cy/a.py").read_text() == "2"
+
+
+def test_a_hand_in_with_a_bot_toml_is_not_altered(take, tmp_path):
+    files = {
+        "bot.toml": b'command = ["java", "Miner"]',
+        "Miner.java": b"/*\npublic class Walker {}\n*/\npublic class Miner {}",
+        "Other.java": b"public class Misnamed {}",
+        "go": b"#!/bin/sh\r\n",
+        "lib.zip": zipped({"a.py": ""}),
+    }
+    take(moodle("Ann", 1, files))
+    assert {path.name: path.read_bytes() for path in (tmp_path / "out/ann").iterdir()} == files
+
+
+def test_a_comment_does_not_choose_the_game(take, tmp_path):
+    take(moodle("Ann", 1, {"miner.py": f'# "toss" a coin at tunnels\n{MINER}'}))
+    assert not read_plan(tmp_path / "out" / "contest.toml", print).has_hunts
+
+
+def test_what_is_left_out_and_the_archive_itself_do_not_count_against_the_limits(take):
+    weights = {"a.py": "", "w.bin": random.Random(1).randbytes(700_000)}
+    folders = {f"d{n}/{end}": "" for n in range(2600) for end in ("", "x")} | {"a.py": ""}
+    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w:gz") as archive:
+        for name in ("a.py", *(f".venv/{n}.py" for n in range(5100))):
+            archive.addfile(tarfile.TarInfo(name))
+    found = take({"a.zip": zipped(weights), "b.zip": zipped(folders), "c.tgz": data.getvalue()})
+    assert len(found.entrants) == 3 and not found.unclear
+
+
+SPACE = "10{}-7 - {} - Sep {}, 2026 {}/a.py"
+BOARD = "W5_{}_attempt_2026-03-0{}-12-00-00"
+NOTES = "Nom: {}\nFichiers:\n\tNom initial: bøt.py\n\tNom du fichier: {}\n"
+ROOM = "cs-maze_submissions_2026_03_01_T_12_00_00/{}"
+SCOPE = """
+submission_9:
+  :submitters: [{":name": Ann Lee, ":sid": 7}, {":name": Bo Ek, ":sid": '08'}]
+  :created_at: 2026-03-01 12:00:00.5 Z
+"""
+
+
+@pytest.mark.parametrize(
+    ("download", "students"),
+    [
+        (
+            {"lee_ann12_question_7_901_a.py": "1", "ek_bo13_question_7_902_a.py": "2"},
+            [("ek_bo", "13", None, {"a.py": "2"}), ("lee_ann", "12", None, {"a.py": "1"})],
+        ),
+        (
+            {"LATE_anon_aB3xZ_901_a.py": "1", "LATE_anon_aB3xZ_902_b.py": "2"},
+            [("anon_aB3xZ", "aB3xZ", "late", {"a.py": "1", "b.py": "2"})],
+        ),
+        (
+            {"al_2026_11_12.py": "1", "al_2026_11_13.py": "2", "bo_2026_11_12.py": "3"},
+            [
+                ("al", "al", "2026-11-13", {"al_2026_11_13.py": "2"}),
+                ("bo", "bo", "2026-11-12", {"bo_2026_11_12.py": "3"}),
+            ],
+        ),
+        (
+            {"al_5_1_x/a.py": "1", "bo_5_1_x/a.py": "2"},
+            [
+                ("al_5_1_x", "al_5_1_x", None, {"a.py": "1"}),
+                ("bo_5_1_x", "bo_5_1_x", None, {"a.py": "2"}),
+            ],
+        ),
+        (
+            {
+                SPACE.format(1, "Ann Lee", 9, "1159 AM"): "1",
+                SPACE.format(1, "Ann Lee", 9, "101 PM"): "2",
+            },
+            [("Ann Lee", "101", "2026-09-09 13:01:00", {"a.py": "2"})],
+        ),
+        (
+            {ROOM.format("cs-maze-al/a.py"): "1", ROOM.format("scores.csv"): ""},
+            [("al", "al", None, {"a.py": "1"})],
+        ),
+        (
+            {"export/submission_9/a.py": "1", "export/submission_metadata.yml": SCOPE},
+            [("Ann Lee & Bo Ek", "08+7", "2026-03-01 12:00:00 group", {"a.py": "1"})],
+        ),
+        (
+            {f"{BOARD.format('al', 1)}_{name}": "1" for name in ("a.py", "b.py")}
+            | {f"{BOARD.format('al', 2)}_b.py": "2"},
+            [("al", "al", "2026-03-02 12:00:00", {"a.py": "1", "b.py": "2"})],
+        ),
+        (
+            {f"{BOARD.format('al', 1)}_old.py": "1", "3f1c.py": "2"}
+            | {f"{BOARD.format('al', 2)}.txt": NOTES.format("Ann Lee (al)", "3f1c.py")},
+            [("Ann Lee", "al", "2026-03-02 12:00:00", {"bøt.py": "2"})],
+        ),
+        (
+            {"Red_7_assignsubmission_file/a.py": "1", "Rest_assignsubmission_file/a.py": "2"},
+            [("Red", "group 7", "group", {"a.py": "1"}), ("Rest", "Rest", "group", {"a.py": "2"})],
+        ),
+    ],
+    ids=[
+        "quiz",
+        "anonymous",
+        "dated",
+        "numbered",
+        "brightspace",
+        "classroom-50",
+        "gradescope",
+        "part",
+        "renamed",
+        "groups",
+    ],
+)
+def test_no_student_is_merged_or_split(take, tmp_path, download, students):
+    def told(one):
+        marks = [one["handed_in"], *(mark for mark in ("late", "group") if one[mark])]
+        files = {p.name: p.read_text() for p in (tmp_path / "out" / one["directory"]).glob("*.py")}
+        return one["name"], one["id"], " ".join(filter(None, marks)) or None, files
+
+    assert [*map(told, take(download).entrants)] == students
+
+
+def test_the_record_of_version_2_is_read(tmp_path):
+    shutil.copy(GOLDEN / "collected-2.json", tmp_path / RECORD)
+    ann, bo = read_students(tmp_path).values()
+    assert (ann.receipt.late, ann.receipt.feedback) == (True, "ann_LATE_12_901_feedback.html")
+    assert "7z" in bo.problem
+
+
+def test_a_hand_in_that_cannot_be_unpacked_is_not_marked_by_the_one_before(take, tmp_path):
+    take({"ann.py": MINER})
+    take({"ann.7z": "7z"})
+    assert "cannot be unpacked" in entrants(tmp_path)["ann"].problem
+    (tmp_path / "out" / "ann" / "ann.py").write_text("# as the teacher unpacked it")
+    assert entrants(tmp_path)["ann"].problem is None
+
+
+def test_one_whom_the_second_release_did_not_enter_has_a_row(tmp_path):
+    (tmp_path / "out").mkdir()
+    student = '"7": {"name": "Ann", "directory": "ann", "entered": false}'
+    (tmp_path / "out" / RECORD).write_text(f'{{"version": 1, "students": {{{student}}}}}')
+    (tmp_path / "out" / "contest.toml").write_text('mazes = ["warren"]')
+    assert entrants(tmp_path)["Ann"].id == "7"

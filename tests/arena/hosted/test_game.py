@@ -1,6 +1,8 @@
 import ast
 import os
+import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
 
@@ -189,3 +191,21 @@ wire = Wire(); wire.join(); me = wire.ask("ready"); print(me["x"], me["y"]); wir
 def test_a_fault_while_the_machine_was_suspended_is_the_machines():
     with pytest.raises(MachineTrouble, match="suspended"):
         play(scripted(f"import signal; os.kill({os.getpid()}, signal.SIGCONT); sys.exit(1)"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells of waits for a core")
+def test_a_steady_bot_that_is_crowded_out_keeps_its_game():
+    """It needs 0.6 s of its 2 s, and gets a seventh of a core or less."""
+    core = min(os.sched_getaffinity(0))
+    pinned = f"import os, time; os.sched_setaffinity(0, [{core}])\n"
+    spin = f"{pinned}end = time.time() + 120\nwhile time.time() < end: pass"
+    code = f"""{pinned}wire = playing()
+while wire.ask("wait")["ok"]:
+    end = time.process_time() + 0.02
+    while time.process_time() < end: pass"""
+    with ExitStack() as stack:
+        for _ in range(6):
+            # A session is a group to the scheduler, and the bot has one of its own.
+            busy = subprocess.Popen([sys.executable, "-c", spin], start_new_session=True)
+            stack.callback(stack.enter_context(busy).kill)
+        assert not play(scripted(code), patience=Patience(60, game=2)).faults

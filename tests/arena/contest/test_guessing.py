@@ -1,0 +1,129 @@
+"""Hand-ins with no bot.toml, as students arrange them. Each is the starter, and must score as it."""
+
+import json
+import subprocess
+
+import pytest
+
+from diamondmine.arena.contest.games import conditions_of
+from diamondmine.arena.contest.guessing import guess
+from diamondmine.arena.course.collecting import collect
+from diamondmine.arena.course.starters import starter
+from tests.arena.arena_support import arena
+from tests.arena.contest.holding import hold, score
+from tests.arena.course.downloads import zipped
+from tests.support import outside_files
+from tests.test_examples import need
+
+PYTHON, JAVA, C = (starter(language).read_text() for language in ("python", "java", "c"))
+OWN = f"{PYTHON}# mine\n"
+GUARDED = "def main():\n" + f"    exec({PYTHON!r}, {{}})\nif __name__ == '__main__': main()\n"
+TOOL = "public class Tool { static int one() { return 1; } public static void main(String[] a) {} }"
+USES_TOOL = JAVA.replace("public class Miner {", "public class Miner { int one = Tool.one();")
+USES_GRID = f'#include "grid.h"\n{C}\nint twice(void) {{ return 2 * size(); }}'
+GRID = "int size(void) { return 1; }"
+CREW = f"""
+import os, threading
+for _ in range(int(os.environ["MINE_MINERS"])):
+    threading.Thread(target=exec, args=({PYTHON!r}, {{}})).start()
+"""
+TERMS = "seeds = [1]\nminers = 2"
+
+
+def marked(tmp_path, files, terms=TERMS):
+    (tmp_path / "download.zip").write_bytes(zipped({"ann.zip": zipped(files)}))
+    collect(tmp_path / "download.zip", tmp_path, 2**20)
+    return hold(tmp_path, {"ann": {"directory": "ann"}}, terms)
+
+
+@pytest.mark.parametrize(
+    ("tool", "files"),
+    [
+        ("make", {"m.py": f"# toss a coin at tunnels, for MINE_MINERS\n{PYTHON}"}),
+        ("make", {"main.py": GUARDED, "tests.py": "import main"}),
+        ("make", {"main.py": "import miner; print(miner.main)", "miner.py": GUARDED}),
+        (
+            "make",
+            {
+                "p/__init__.py": "",
+                "p/m.py": GUARDED,
+                "p/__main__.py": "from .m import main; main()",
+                "x": "",
+            },
+        ),
+        ("make", {"m.py": OWN, "m - Copy.py": "MINE_PORT", "twin.py": OWN}),
+        (
+            "javac",
+            {"src/Miner.java": USES_TOOL, "src/Tool.java": TOOL, "src/Draft.java": "class {"},
+        ),
+        ("javac", {"Miner (1).java": f"// Größe\n{JAVA}".encode("cp1252")}),
+        ("cc", {"src/m.c": USES_GRID, "src/g.c": GRID, "include/grid.h": "int size(void);"}),
+        ("make", {"m.c": f"{C}\nint n = N;", "Makefile": "go: m.c\n\tcc -DN=1 -o $@ m.c -lm"}),
+    ],
+    ids=[
+        "comment",
+        "tests",
+        "imported",
+        "package",
+        "copies",
+        "helper",
+        "encoding",
+        "include",
+        "makefile",
+    ],
+)
+def test_it_is_found_by_trying(tmp_path, tool, files):
+    need(tool)
+    report, _ = marked(tmp_path, files, f"{TERMS}\njoin_timeout_ms = 3000")
+    assert (score(report, "ann").carried_out, score(report, "ann").fault) == (4, None)
+
+
+def test_a_library_in_a_jar_is_on_the_class_path(tmp_path):
+    need("javac")
+    (tmp_path / "Tool.java").write_text(TOOL)
+    subprocess.run(["javac", "Tool.java"], cwd=tmp_path, check=True)
+    jar = zipped({"Tool.class": (tmp_path / "Tool.class").read_bytes()})
+    report, _ = marked(tmp_path, {"src/Miner.java": USES_TOOL, "lib/tool.jar": jar})
+    assert score(report, "ann").carried_out == 4
+
+
+def test_a_crew_is_known_by_the_seats_that_it_takes(tmp_path):
+    code = f"{CREW}print('all seated by one')\nraise SystemExit"
+    report, players = marked(tmp_path, {"crew.py": code})
+    recording = tmp_path / "results" / report.games["ann"]["first-shift", 1].recording
+    assert json.loads(arena("verify", recording, "--json").stdout)["out"] == 2
+    assert players == ["ann"] and hold(tmp_path, {"ann": {"directory": "ann"}}, TERMS)[1] == []
+    plan = report.plan
+    assert guess(conditions_of(plan), plan.entrants[0]).source.crew
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        (
+            {"m.py": "import os\nos.environ['MINE_PORT']\nimport numpie"},
+            "With python3 m.py: It crashed",
+        ),
+        ({"one.py": OWN, "two.py": f"{OWN}# other"}, "one.py and two.py are different programs"),
+        ({"Program.cs": ""}, "it has Program.cs"),
+    ],
+)
+def test_if_no_way_is_sure_it_has_no_mark_and_a_cause(tmp_path, files, cause):
+    report, _ = marked(tmp_path, files, '[[marks]]\nname = "A"\npoints = 1\nskill = "corridor"')
+    (ann,) = report.standings
+    assert (ann.mark, ann.parts[0]["points"]) == (None, None) and cause in ann.problem
+
+
+def test_the_teachers_edit_of_a_guess_is_tried_first(tmp_path):
+    marked(tmp_path, {"one.py": OWN, "two.py": f"{OWN}# other"})
+    file = tmp_path / "ann" / "bot.toml"
+    file.write_text(file.read_text().replace("one.py", "two.py"))
+    report, _ = hold(tmp_path, {"ann": {"directory": "ann"}}, TERMS)
+    assert score(report, "ann").notes.started_by == "python3 two.py"
+
+
+@pytest.mark.parametrize("folder", outside_files("cases/hand-ins", "mixed-c"))
+def test_c_beside_cpp(tmp_path, folder):
+    need("c++")
+    report, _ = marked(tmp_path, {path.name: path.read_bytes() for path in folder.iterdir()})
+    assert score(report, "ann").carried_out == 4
