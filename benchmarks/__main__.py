@@ -11,6 +11,7 @@ NAMES = (
     "verify",
     "heats",
     "course",
+    "marking",
     "strategies",
     "real_clock",
     "headless",

@@ -9,7 +9,7 @@ from diamondmine.protocol.replies import Briefing, Percept
 
 
 class Strategy(ABC):
-    """One object steers all the miners of a crew for one round. Its calls never overlap.
+    """One object steers all the miners of a team for one round. Its calls never overlap.
 
     For each miner, `decide` and `hear` alternate until `part`. On the lockstep clock it hears the
     whole tick and then decides, both in player order. On the real clock each miner goes at its own

@@ -30,6 +30,12 @@ from diamondmine.protocol.text import counted, printable
 _PATH = click.Path(path_type=Path, readable=False)
 
 
+class _MineOrPart(click.Choice[str]):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        is_a_part = ctx and ctx.params.get("assignment")
+        return value if is_a_part else super().convert(value, param, ctx)
+
+
 @dataclass(frozen=True)
 class _Check:
     how: Hosting
@@ -42,9 +48,16 @@ class _Check:
 
 
 @click.command("check-bot")
-@click.option("--assignment", type=_PATH, metavar="FILE", help="Play its parts, and give the mark.")
+@click.option(
+    "--assignment",
+    type=_PATH,
+    metavar="FILE",
+    is_eager=True,
+    help="Play its parts, and give the mark.",
+)
 @click.option(
     "--only",
+    type=_MineOrPart([lesson.name for lesson in LESSONS]),
     metavar="NAME",
     help=f"Try one part, or one mine: {', '.join(lesson.name for lesson in LESSONS)}.",
 )

@@ -7,7 +7,7 @@ from textwrap import indent
 import click
 
 from diamondmine.arena.bots import Bot
-from diamondmine.arena.course.lessons import LESSONS, Lesson
+from diamondmine.arena.course.lessons import Lesson
 from diamondmine.arena.course.skills import Skill, hunter_skills, miner_skills
 from diamondmine.arena.hosted.faults import check_started
 from diamondmine.arena.hosted.hosting import Hosting, PlayedMine
@@ -21,8 +21,6 @@ def tried_skills(
     bot: Bot, how: Hosting, only: str | None, keep_recording: Callable[[bytes], None]
 ) -> tuple[Game, Iterator[Skill]]:
     """The game that the bot turns out to play, and its skills as they are tried."""
-    if only not in (None, *(names := [lesson.name for lesson in LESSONS])):
-        raise BadInput(f"--only takes {', '.join(names)}, not {only!r}")
     if only and bot.game == "wumpus":
         raise BadInput(f"--only names a mine, and {bot.directory} holds a hunter")
     mines = list[PlayedMine]()

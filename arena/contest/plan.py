@@ -82,7 +82,9 @@ def read_plan(file: Path, warn: Callable[[str], None]) -> Plan:
         if isinstance(source, Path) and (settings.wrapper or settings.sandbox):
             secrets.add((path := source.resolve()).parent)
             for entrant in (one for one in entrants if one.bot.directory in path.parents):
-                warn(f"{file}: {entrant.name} can read {source}, which is inside its directory")
+                warn(
+                    f"{file}: {entrant.name} can read {source.name}, which is inside its directory"
+                )
     for warning in plan.warnings:
         warn(warning)
     sandbox = Sandbox(settings.memory_mb, (*sorted(secrets),), settings.sandbox == "strict")

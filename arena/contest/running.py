@@ -1,6 +1,6 @@
 """Brings a contest's results up to date: builds and plays what is missing or has changed."""
 
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import replace
 from functools import partial
 from typing import Self
@@ -64,7 +64,7 @@ class Contest:
             elif is_due or any(is_retried(game, entrant) for entrant in game.entrants):
                 results.keep(jobs.forfeited(game))
         for played in with_progress(players(jobs.play, games, jobs.spoilt), "Playing", len(games)):
-            self._note_products(played.products)
+            self._note_products(played.game.entrants, played.products)
             results.keep(played)
         self._try_skills([e for e in self._untried(retried) if e.name not in absent], players)
         self._play_originals(local)
@@ -139,7 +139,7 @@ class Contest:
         work = partial(jobs.try_entrant, self._conditions)
         trials = players(work, entrants, lambda entrant, _: jobs.Tried(entrant, None))
         for tried in with_progress(trials, "Trying skills", len(entrants)):
-            self._note_products(tried.products)
+            self._note_products([tried.entrant], tried.products)
             if tried.skills:
                 self._results.keep_skills(
                     tried.entrant.name, self._attempt(tried.entrant), tried.skills
@@ -156,10 +156,12 @@ class Contest:
             for key, actions in played.items():
                 self._results.keep_original(key, actions)
 
-    def _note_products(self, paths: Set[str]) -> None:
+    def _note_products(self, players: Iterable[Entrant], paths: Set[str]) -> None:
         """Before the game is kept, so that a kill cannot make them a person's."""
+        folders = {entrant.bot.directory for entrant in players}
         for name, entrant in self._entrants.items() if paths else ():
-            if products := sources.names_of(entrant.bot, paths):
+            products = sources.names_of(entrant.bot, paths)
+            if products and entrant.bot.directory in folders:
                 self._inventories[name] = sources.with_products(self._inventories[name], products)
                 self._results.keep_inventory(name, self._inventories[name], playing=True)
 

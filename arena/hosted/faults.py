@@ -97,7 +97,7 @@ def not_ready(conversation: Conversation | None, taken: int, seats: int, seconds
         return f"It connected, but did not join the match {within}.{clue(conversation) or cure}"
     if taken < seats:
         return (
-            f"It seated {taken} of {counted(seats, 'miner')} {within}. A crew joins on "
+            f"It seated {taken} of {counted(seats, 'miner')} {within}. It must join on "
             f"MINE_MINERS connections, and ready is answered only when all have sent it."
         )
     return f"It joined, but did not send ready {within}.{clue(conversation)}"
@@ -106,7 +106,7 @@ def not_ready(conversation: Conversation | None, taken: int, seats: int, seconds
 def silent(conversation: Conversation | None, others_wait: bool, seconds: float) -> str:
     guess = " Is it in an endless loop, or waiting for a reply that it has already had?"
     if others_wait:
-        guess = " A crew gets its replies only when every one of its miners has sent an action."
+        guess = " It gets its replies only when every one of its miners has sent an action."
     return f"It sent no action for {seconds:g} s.{clue(conversation) or guess}"
 
 

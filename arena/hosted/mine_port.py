@@ -12,7 +12,8 @@ from diamondmine.server.matches.mine.seat import MineSeat
 from diamondmine.server.requests.connection import Connection
 
 _ONE_SEAT = Refusal(
-    "limit", "This process has its seat. To seat every miner from one process, run it as a crew."
+    "limit",
+    "This process has its seat. To seat every miner from one process, set crew = true, or --crew.",
 )
 
 

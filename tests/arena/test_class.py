@@ -5,14 +5,59 @@ import re
 import shlex
 import subprocess
 import sys
+import zipfile
 from contextlib import ExitStack
+from pathlib import Path
+
+from lxml import html
 
 from diamondmine.client.connection import Connection
-from tests.arena.arena_support import arena
+from tests.arena.arena_support import arena, need_a_sandbox
+from tests.arena.course.downloads import zipped
 from tests.support import ROOT, command, eventually, running_server
 
-PAGE = ROOT / "docs" / "class.md"
+COURSE, _, FINAL = (ROOT / "docs" / "class.md").read_text().partition("## A live final")
+PAGE = ROOT / "docs" / "contest.md"
 TEXT = PAGE.read_text()
+SHEET = """\
+Identifier,"Full name",Status,Grade,"Maximum Grade"
+"Participant 11","Ann Lee",Submitted,{},100.00
+"Participant 12","Bo Ek",Submitted,{},100.00
+"Participant 13","Cy Oh",Submitted,{},100.00
+"Participant 14","Di Fu",Submitted,,100.00
+"""
+
+
+def test_the_worked_assignment_from_hand_out_to_gradebook(tmp_path):
+    need_a_sandbox()
+    setting, working, collecting, marking = re.findall(r"```sh\n(.*?)```", COURSE, re.DOTALL)
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+
+    def follow(lines):
+        options = {"cwd": tmp_path, "env": env, "text": True, "stderr": subprocess.STDOUT}
+        return subprocess.check_output(["sh", "-ec", lines], **options)
+
+    at_home = follow(setting + working)
+    hand_ins = {
+        "Ann Lee_11": ("hand-in.zip", (tmp_path / "hand-in.zip").read_bytes()),
+        "Bo Ek_12": ("bot.py", (ROOT / "examples" / "mapping_miner.py").read_bytes()),
+        "Cy Oh_13": ("bot.toml", 'strategy = "crew"'),
+        "Di Fu_14": ("essay.pdf", "%PDF"),
+    }
+    download = {f"{who}_assignsubmission_file/{file}": it for who, (file, it) in hand_ins.items()}
+    (tmp_path / "submissions.zip").write_bytes(zipped(download))
+    (tmp_path / "grades.csv").write_text(SHEET.format("", "", ""))
+    told = follow(collecting + marking)
+
+    sheet = (tmp_path / "grades-marked.csv").read_text()
+    starter, mapper, crew = marks = [row.split(",")[3] for row in sheet.splitlines()[1:4]]
+    assert sheet == SHEET.format(*marks) and "Di Fu has no mark" in told
+    assert float(starter) < 25 < float(mapper) < 70 and float(crew) > 90
+    pages = zipfile.ZipFile(tmp_path / "feedback.zip")
+    assert pages.namelist() == [f"{who}_assignsubmission_file/feedback.html" for who in hand_ins]
+    page = html.fromstring(pages.read(pages.namelist()[0]))
+    points = [heading[1].text.strip("✓ ") for heading in page.xpath("//h3")]
+    assert points[:5] == re.findall(r"(?m)^ +([\d.]+ of \d+)  ", at_home)
 
 
 def test_the_sample_table_is_what_the_example_prints(tmp_path):
@@ -32,7 +77,7 @@ def test_the_sample_table_is_what_the_example_prints(tmp_path):
 
 
 def test_the_final_has_three_rounds_of_six_teams(tmp_path):
-    serving, bots = re.findall(r"```sh\n(.*?)```", TEXT, re.DOTALL)
+    serving, bots = re.findall(r"```sh\n(.*?)```", FINAL, re.DOTALL)
     starter, house = (line.strip() for line in bots.strip().splitlines())
     teams = ["Ash", "Birch", "Cedar", "Damson", "Elm"]
     with ExitStack() as stack:
@@ -54,7 +99,7 @@ def test_the_final_has_three_rounds_of_six_teams(tmp_path):
         # The room's pace would take six minutes.
         owner("configure", pace_ms=0, minutes=0.5, turn_timeout_ms=0)
         eventually(lambda: sum(m["ready"] for m in owner("snapshot")["view"]["miners"]) == 12, 120)
-        mined = dict.fromkeys([*teams, "house"], 0)
+        mined = dict.fromkeys([*teams, "crew"], 0)
         for _ in range(3):
             owner("start")
             for team in eventually(lambda: owner("snapshot")["view"]["result"], 120)["teams"]:

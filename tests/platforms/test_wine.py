@@ -127,7 +127,7 @@ def test_the_example_contest(folder):
     words = "contest", file, "--html", "report.html", "--json"
     standings = json.loads(run("mine-arena", *words))["standings"]
     faults = {standing["name"]: standing["faults"] for standing in standings}
-    assert faults == {"house": 0, "loners": 0, "starter": 0, "lefty": 0, "hasty": 1}
+    assert faults == {"crew": 0, "loners": 0, "starter": 0, "lefty": 0, "hasty": 1}
     # That one is the example of a bot that crashes in mid-game.
     assert "still in the maze" in (folder / "report.html").read_text("utf-8")
 

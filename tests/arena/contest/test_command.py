@@ -32,10 +32,16 @@ exec {shlex.join(STARTER)}
 """
 CONTEST = """
 mazes = ["first-shift"]
-seeds = [1, 2, 3, 4]
+seeds = [1, 2, 3]
 minutes = 1
 join_timeout_ms = 200000
 game_timeout_ms = 200000
+[[marks]]
+name = "Haul"
+points = 10
+maze = "braid"
+seeds = [4]
+mined = [0, 7]
 [entrants]
 wall = { strategy = "wall" }
 ada = { command = ["sh", "gated.sh"], directory = "ada" }
@@ -55,9 +61,7 @@ def undisturbed(tmp_path_factory):
     plan = read_plan(folder / "contest.toml", print)
     with open_results(folder / "results") as results, Contest(plan, results) as contest:
         contest.bring_up_to_date(in_turn, in_turn, set(), False)
-        return json.loads(
-            json.dumps(as_document(report_of(plan, results, contest.originals()))["standings"])
-        )
+        return json.loads(json.dumps(as_document(report_of(plan, results))["standings"]))
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Hand-ins with no bot.toml, as students arrange them. Each is the starter, and must score as it."""
+"""Hand-ins with no bot.toml, as students arrange them. Each must score as the starter does."""
 
 import json
 import subprocess

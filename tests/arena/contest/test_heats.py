@@ -51,7 +51,7 @@ def test_a_contest_of_heats_and_who_plays_again(tmp_path):
         "broken": {"command": ["true"], "build": ["false"]},
         "wall": {"strategy": "wall"},
     }
-    report, players = hold(tmp_path, entrants, HEATS)
+    report, players = hold(tmp_path, entrants, HEATS, compare=True)
     assert Counter(players) == dict.fromkeys(entrants, 3)
     assert {s.name: s.faults for s in report.standings if s.faults} == {"Ada": 3, "broken": 3}
     assert {s.name for s in report.standings[:2]} == {"house", "ada"}

@@ -17,7 +17,7 @@ def read(tmp_path, text, warn=print):
     [
         ("mazes = [", "contest.toml:1: a comma or a closing bracket is missing"),
         (HOUSE, "the setting mazes is missing"),
-        (MAZES + "[entrants]", "entrants is wrong"),
+        (MAZES + "[entrants]", "has no entrants"),
         (MAZES + "seed = [1]\n" + HOUSE, "no setting 'seed'; did you mean seeds"),
         (MAZES + "seeds = [1, 1]\n" + HOUSE, "seeds has one twice"),
         (MAZES + "seeds = [-1]\n" + HOUSE, r"seeds\[0\] is wrong"),

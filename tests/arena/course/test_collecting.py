@@ -1,5 +1,6 @@
 import io
 import random
+import re
 import shutil
 import tarfile
 import zipfile
@@ -140,7 +141,7 @@ def test_a_later_download_adds_what_is_new_and_keeps_the_teachers_edits(take, tm
     out = tmp_path / "out"
     text = (out / "contest.toml").read_text().replace("miners = 1", "miners = 2 # mine")
     (out / "contest.toml").write_text(
-        text.partition('[entrants."Bob"]')[0].replace('"Ann"', "Annie")
+        re.sub(r'.entrants."Bob".\n.*\n.*', "", text).replace('"Ann"', "Annie")
     )
     for name in ("a.py", "b.py"):
         (out / "ann" / name).write_text("the teacher's")
