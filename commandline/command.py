@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -67,6 +69,13 @@ def print_json(document: object) -> None:
 
 def warn(text: str) -> None:
     click.echo(printable(text), err=True)
+
+
+def typed(words: Iterable[str]) -> str:
+    """A command to copy. Windows knows only double quotes, so they are used where safe."""
+    plain = re.compile(r"(?:[\w ./:,()'-]|\\\w)+")
+    quoted = ((word, shlex.quote(word)) for word in words)
+    return printable(" ".join(f'"{w}"' if q != w and plain.fullmatch(w) else q for w, q in quoted))
 
 
 def with_progress(items: Iterable[Item], label: str, total: int) -> Iterator[Item]:

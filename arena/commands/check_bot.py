@@ -1,7 +1,6 @@
 """`mine-arena check-bot`: tries a bot's skills, or marks it at home, and says what went wrong."""
 
 import json
-import shlex
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
@@ -21,7 +20,7 @@ from diamondmine.arena.contest.plan import Plan, read_assignment
 from diamondmine.arena.course.lessons import LESSONS
 from diamondmine.arena.course.packing import packed
 from diamondmine.arena.hosted.hosting import Hosting
-from diamondmine.commandline.command import print_json, warn
+from diamondmine.commandline.command import print_json, typed, warn
 from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.commandline.options import json_option
 from diamondmine.protocol.errors import BadInput
@@ -156,7 +155,7 @@ def _try_skills(check: _Check, bot: Bot) -> tuple[bool, bool]:
     if check.as_json:
         print_json({"passed": passed, "game": game, "mines": [asdict(skill) for skill in skills]})
     else:
-        click.echo(skills_summary(skills, printable(shlex.join(check.words)), game == "mine"))
+        click.echo(skills_summary(skills, typed(check.words), game == "mine"))
     return passed, any(skill.passed is not None for skill in skills[1:]) or bool(skills[0].passed)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from diamondmine.arena.course.starters import LANGUAGES, assignment_files, folder_files
+from diamondmine.commandline.command import typed
 from diamondmine.commandline.files import write_files
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
@@ -41,10 +42,8 @@ def new(language: str, folder: Path, game: Game) -> None:
     if taken := [name for name in files if os.path.lexists(folder / name)]:
         raise BadInput(f"{folder} already has {', '.join(taken)}; give the name of a new folder")
     write_files(folder, {name: text.encode() for name, text in files.items()}, overwrite=False)
-    shown = printable(str(folder))
-    click.echo(f"Made {shown}, with {', '.join(files)}. Try it:")
-    quote = '"' if " " in shown else ""
+    click.echo(printable(f"Made {folder}, with {', '.join(files)}. Try it:"))
+    words = ["check-bot", "--bot", str(folder)]
     if language == "assignment":
-        click.echo(f"  mine-arena hand-out {quote}{shown}/contest.toml{quote} -o hand-out")
-    else:
-        click.echo(f"  mine-arena check-bot --bot {quote}{shown}{quote}")
+        words = ["hand-out", f"{folder}/contest.toml", "-o", "hand-out"]
+    click.echo(f"  mine-arena {typed(words)}")

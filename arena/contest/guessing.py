@@ -45,7 +45,7 @@ def guess(conditions: Conditions, entrant: Entrant) -> Bot | Fault:
     try:
         return _Trials(conditions, entrant.name, entrant.bot.directory).best()
     except Unclear as unclear:
-        cause = f"It is not known how to start it: {unclear}. Write a bot.toml in its folder."
+        cause = f"Its folder needs a bot.toml that says how to start it, as {unclear}."
         return Fault("start", entrant.name, cause)
 
 

@@ -1,6 +1,5 @@
 """The points that a bot's games earn, and why. They are the same at home and at marking."""
 
-import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from statistics import fmean
@@ -8,6 +7,7 @@ from statistics import fmean
 from diamondmine.arena.contest.parts import Fixture, Goal, Part
 from diamondmine.arena.contest.scores import Score
 from diamondmine.arena.terms import Size
+from diamondmine.commandline.command import typed
 
 _WORDS = {
     "mined": ("diamond", "mined"),
@@ -52,18 +52,18 @@ class Earned:
         words = ["mine-arena", "check-bot", "--only", self.part.name]
         words += ["--seed", str(self.worst[1])] if len(self.part.games) > 1 else []
         words += [] if {"won", "finished"} & self.part.goals.keys() else ["--watch"]
-        return shlex.join([*words, *arguments])
+        return typed([*words, *arguments])
 
     def own_command(self) -> str:
         """The same for a hidden part, which no hand-out has."""
         fields, hunts = self.part.fields, bool(self.score.notes.wins)
         if "skill" in fields:
             only = [] if hunts else ["--only", fields["skill"], "--watch"]
-            return shlex.join(["mine-arena", "check-bot", *only, "--bot", "mybot"])
+            return typed(["mine-arena", "check-bot", *only, "--bot", "mybot"])
         words = ["mine-arena", *(["hunt"] if hunts else ["run", "--watch"]), "--bot", "mybot"]
         for name, value in (fields | {"seed": self.worst[1]}).items():
             words += [_OPTIONS[name], str(value)] if name in _OPTIONS else []
-        return shlex.join(words)
+        return typed(words)
 
 
 def earned(part: Part, scores: Mapping[Fixture, Score]) -> Earned:
@@ -112,7 +112,9 @@ def _feat(part: Part, scores: Iterable[Score]) -> str:
     feats = []
     for measure in part.goals:
         *others, last = figures = [getattr(score, measure) for score in scores]
-        if len(figures) > 6:
+        if others and set(others) == {last}:
+            feats.append(f"{_amount(measure, last)} in each")
+        elif len(figures) > 6:
             feats.append(f"{min(figures)} to {_amount(measure, max(figures))}")
         else:
             before = f"{', '.join(map(str, others))} and " if others else ""

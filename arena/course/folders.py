@@ -54,7 +54,7 @@ def arranged(files: Files) -> Arranged:
     try:
         first = next((way for way in ways_to_start(files) if not way.is_made), None)
     except Unclear as unclear:
-        return Arranged(files, f"{unclear}; write one in its folder")
+        return Arranged(files, f"{unclear}; write a {BOT_FILE} in its folder")
     guess = {(BOT_FILE,): (_HEADING + first.file.text()).encode()} if first else {}
     return Arranged(files | guess, game=likely_game(files))
 

@@ -122,9 +122,7 @@ def ways_to_start(files: Files) -> list[Way]:
     if not ways or (foreign and min(way.likelihood for way in ways) is Likelihood.SILENT):
         has = ", ".join(map(basename, (foreign or [*data])[:5])) or "no files"
         jar = " (a jar needs a Main-Class)" if ".jar" in has else ""
-        raise Unclear(
-            f"it has {has}: no Python, JavaScript, Java, C or C++ program{jar}, and no {BOT_FILE}"
-        )
+        raise Unclear(f"it has {has}, but no Python, JavaScript, Java, C or C++ program{jar}")
     return sorted(ways, key=lambda way: way.likelihood)
 
 

@@ -67,6 +67,7 @@ class _Feedback:
         self._all, self._par = report.games[standing.name], report.games[YARDSTICK]
         self._games = {key: self._all[key] for key in self._plan.ranked}
         self._open = [key for key in self._games if show_mazes or self._plan.is_public(key[0])]
+        self._told: set[tuple[str | None, str | None]] = set()
         self._tells_seeds = show_mazes or not self._plan.has_hunts
         # A bot may have printed the result of its heat.
         names = "|".join(map(re.escape, sorted([standing.name, *rivals], key=len, reverse=True)))
@@ -74,7 +75,7 @@ class _Feedback:
 
     def document(self) -> bytes:
         standing = self._standing
-        known_as = f" ({standing.id})" if standing.id else ""
+        known_as = f" ({standing.id})" if standing.id not in (None, standing.name) else ""
         return document(
             f"{self._plan.title}: {standing.name}",
             *self._mark(),
@@ -147,7 +148,10 @@ class _Feedback:
             yield E.code(score.notes.line)
         if printed := _PRINTED.search(score.account or ""):
             output = E.pre(self._private(dedent(printed[1])))
-            yield E.details(E.summary("The last that it printed"), output, open="")
+            # One bug often shows in every game.
+            is_new = {} if (score.reason, score.notes.line) in self._told else {"open": ""}
+            self._told.add((score.reason, score.notes.line))
+            yield E.details(E.summary("The last that it printed"), output, is_new)
 
     def _score(self) -> Iterator[Element]:
         standing, report = self._standing, self._report

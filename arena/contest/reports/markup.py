@@ -45,6 +45,7 @@ details td[colspan], td.words { white-space: normal; }
 .skill { padding: .3rem 0 .3rem 1.05em; border-bottom: 1px solid var(--line); }
 summary p { margin: .1rem 0 0 1.05em; }
 .mark { font-size: 2.4rem; font-weight: 700; color: var(--ink); margin: .6rem 0 .3rem; }
+.mark + .track { background: var(--line); margin-bottom: .6rem; } .mark + .track .par { border: 0; }
 .part { padding: .7rem 0; border-bottom: 1px solid var(--line); } .part p { margin: .2rem 0; }
 h3 { display: flex; justify-content: space-between; gap: 1rem; margin: 0; font-size: 1.05rem; }
 .part details { border: 0; } h3 span:last-child { white-space: nowrap; }

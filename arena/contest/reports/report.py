@@ -33,7 +33,7 @@ class Report:
     @property
     def terms(self) -> str:
         plan = self.plan
-        marks = [f"{counted(len(plan.parts), 'part')} out of {plan.out_of}"] if plan.parts else []
+        marks = [f"{counted(len(plan.parts), 'part')}, out of {plan.out_of}"] if plan.parts else []
         return ", and ".join([*marks, *([self._ranked_terms] if plan.ranked else [])])
 
     @property

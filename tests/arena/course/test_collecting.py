@@ -97,7 +97,7 @@ def test_the_entry_file_is_worked_out(take, tmp_path, files, starts):
 @pytest.mark.parametrize(
     ("files", "why"),
     [
-        ({"report.pdf": "%PDF"}, "it has report.pdf: no Python"),
+        ({"report.pdf": "%PDF"}, "it has report.pdf, but no Python"),
         ({"Program.cs": "", "plot.py": ""}, "it has Program.cs"),
         ({"src.jar": zipped({"A.java": ""})}, "a jar needs a Main-Class"),
         ({"bot.7z": "7z"}, "bot.7z is a 7z, which cannot be unpacked"),
