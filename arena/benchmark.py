@@ -137,7 +137,7 @@ def _play(
     sys.path[:] = path
     strategy = cloudpickle.loads(pickled)
     if isinstance(strategy, Bot):
-        return [_hosted_score(strategy, timeout, track, game) for game in games]
+        return [_folders_score(strategy, timeout, track, game) for game in games]
     # A file is loaded once for all these games, as it may hold a large model.
     is_named = isinstance(strategy, str)
     with guarded_strategy(strategy, timeout) if is_named else nullcontext(strategy) as mind:
@@ -150,8 +150,9 @@ def _score(make: MakeStrategy, track: Track, game: int) -> float:
     return play(mine, [(make, players)])["carried_out"] / track.diamonds
 
 
-def _hosted_score(bot: Bot, timeout: float, track: Track, game: int) -> float:
-    played = run_mine({"bot": bot}, _terms(track, game), Hosting(Patience(timeout, timeout)))
+def _folders_score(bot: Bot, timeout: float, track: Track, game: int) -> float:
+    how = Hosting(Patience(timeout, timeout), trusted=True, scores_only=True)
+    played = run_mine({"bot": bot}, _terms(track, game), how)
     if played.faults or not played.result:
         raise MineError(f"in game {game}: {played.faults[0].reason} Try it with mine-arena run.")
     return played.result["carried_out"] / track.diamonds

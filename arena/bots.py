@@ -2,12 +2,13 @@
 
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
+from diamondmine.client.strategy import MakeStrategy
 from diamondmine.client.strategy_files import check_strategy
 from diamondmine.commandline.toml_files import VERSION, open_toml, toml_value
 from diamondmine.protocol import STRATEGIES
@@ -29,6 +30,8 @@ _OTHER_GAME = {
 @dataclass(frozen=True)
 class BuiltIn:
     name: str
+    # In place of the strategy of that name: a team that repeats a recording.
+    make: MakeStrategy | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)

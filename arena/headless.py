@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 
+from diamondmine.arena.bots import Bot, BuiltIn
 from diamondmine.arena.terms import Terms
 from diamondmine.client.asking import Asker
+from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.client.strategy import MakeStrategy, Strategy
 from diamondmine.client.strategy_files import Mind
 from diamondmine.mazes.maze import Maze
@@ -26,6 +28,15 @@ from diamondmine.server.games.view import heading_of, view_of
 
 # A strategy, and those of its players who are still in the maze.
 Team = tuple[Asker, list[int]]
+
+
+class Withdrawal(Exception):
+    """Raised by `decide`, for a miner that a recording shows to have been removed. It has why."""
+
+
+def mind_of(bot: Bot) -> MakeStrategy:
+    assert isinstance(bot.source, BuiltIn)
+    return bot.source.make or BUILT_IN[bot.source.name]
 
 
 def set_up(
@@ -94,11 +105,16 @@ def play_on(mine: Mine, teams: Sequence[Team]) -> MineResult:
         actions: dict[int, Action] = {}
         annotations: dict[int, Annotation] = {}
         for mind, players in teams:
-            for player in players:
-                actions[player], annotation = mind.ask(player)
+            for player in players[:]:
+                try:
+                    actions[player], annotation = mind.ask(player)
+                except Withdrawal as why:
+                    players.remove(player)
+                    mine.remove(mine.miners[player], str(why))
+                    continue
                 if annotation is not None:
                     annotations[player] = annotation
-        percepts = mine.tick(actions, annotations)
+        percepts = mine.tick(actions, annotations) if actions else {}
         for mind, players in reversed(teams):
             for player in players[:]:
                 mind.hear(player, actions[player], percepts[player])

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Mapping
-from contextlib import redirect_stdout
+from contextlib import AbstractContextManager, chdir, nullcontext, redirect_stdout
 from functools import partial
 from typing import TypeVar
 
@@ -13,7 +13,6 @@ from diamondmine.arena.hosted.faults import Fault
 from diamondmine.arena.hosted.hosting import Hosting, PlayedHunts, PlayedMine
 from diamondmine.arena.hunting import HuntLink, PlayedHunt, Series, hunter_of
 from diamondmine.arena.terms import Terms
-from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.client.hunter import Hunter, hunt_to_the_end
 from diamondmine.client.strategy_files import guarded_strategy
 from diamondmine.client.watchdog import Stuck
@@ -27,10 +26,9 @@ _Played = TypeVar("_Played")
 
 def run_mine(teams: Mapping[str, Bot], terms: Terms, how: Hosting) -> PlayedMine:
     """A team that fails is taken out alone. Raises MachineTrouble."""
-    first, *rivals = teams.values()
-    job = partial(_mine_without_sockets, teams, terms, how)
-    is_simple = not how.watch and all(rival.is_built_in for rival in rivals)
-    if is_simple and (played := _without_sockets(first, how, job)):
+    own, *others = [team for team, bot in teams.items() if not bot.is_built_in] or [*teams][:1]
+    job = partial(_mine_without_sockets, own, teams, terms, how)
+    if not (others or how.watch) and (played := _without_sockets(teams[own], how, job)):
         return played
     from diamondmine.arena.hosted.game import host_game
 
@@ -50,7 +48,7 @@ def _without_sockets(bot: Bot, how: Hosting, job: Callable[[], _Played]) -> _Pla
     """None if the bot needs a process and a server of its own."""
     if bot.is_built_in:
         return job()
-    if not (how.trusted and bot.strategy) or bot.directory:
+    if not (how.trusted and bot.strategy) or (bot.directory and not how.scores_only):
         return None
     # The order of a set, and so the game, hangs on this. A worker and a hosted bot are given it.
     if "PYTHONHASHSEED" in os.environ:
@@ -65,26 +63,29 @@ def _without_sockets(bot: Bot, how: Hosting, job: Callable[[], _Played]) -> _Pla
 
 
 def _mine_without_sockets(
-    teams: Mapping[str, Bot], terms: Terms, how: Hosting
+    team: str, teams: Mapping[str, Bot], terms: Terms, how: Hosting
 ) -> PlayedMine | None:
-    """None if the first team's strategy is a function, which blocks until it has a reply."""
-    name, *others = (str(bot.strategy) for bot in teams.values())
-    mine, (own, *rosters) = headless.set_up_teams(teams, terms)
-    recording = partial(pack, *headless.start_recording(mine, name))
+    """Only `team` may be somebody's own. None if that is a function, which needs a thread."""
+    bot, (mine, rosters) = teams[team], headless.set_up_teams(teams, terms)
+    players, name = dict(zip(teams, rosters, strict=True)), str(bot.strategy)
+    recording = None if how.scores_only else partial(pack, *headless.start_recording(mine, name))
+    own, mind = players.pop(team), None
     rivals = [
-        headless.team_of(mine, BUILT_IN[other], players)
-        for other, players in zip(others, rosters, strict=True)
+        headless.team_of(mine, headless.mind_of(teams[t]), them) for t, them in players.items()
     ]
-    mind = None
     try:
         # Its prints must not mix with the result.
-        with redirect_stdout(sys.stderr), guarded_strategy(name, how.patience.action) as mind:
+        with (
+            _inside(bot),
+            redirect_stdout(sys.stderr),
+            guarded_strategy(name, how.patience.action) as mind,
+        ):
             if not isinstance(mind, type):
                 return None
             result = headless.play_on(mine, [headless.team_of(mine, mind, own), *rivals])
             return PlayedMine(result, recording, [], mine.rows())
     except MineError as error:
-        fault = _fault_of(next(iter(teams)), error)
+        fault = _fault_of(team, error)
     if mind is None:
         return PlayedMine(None, None, [fault])
     for miner in (mine.miners[player] for player in own):
@@ -95,12 +96,11 @@ def _mine_without_sockets(
 
 def _hunts_without_sockets(bot: Bot, series: Series, how: Hosting) -> PlayedHunts:
     hunts, link = list[PlayedHunt](), None
+    # Only a user's own hunts have the terminal to themselves.
+    is_shown = how.trusted and not how.scores_only
     try:
-        with hunter_of(str(bot.strategy), series.caves, how.patience.action) as hunt:
-            # Only a user's own hunts have the terminal to themselves.
-            for seed in with_progress(
-                series.deals(), "Hunting", series.games if how.trusted else 0
-            ):
+        with _inside(bot), hunter_of(str(bot.strategy), series.caves, how.patience.action) as hunt:
+            for seed in with_progress(series.deals(), "Hunting", series.games if is_shown else 0):
                 # The built-in hunter ends every hunt, so it needs no limit.
                 link = HuntLink(series.caves, seed, series.show_grenades, practice=bot.is_built_in)
                 hunts.append(
@@ -110,6 +110,10 @@ def _hunts_without_sockets(bot: Bot, series: Series, how: Hosting) -> PlayedHunt
         hunts += [PlayedHunt(seed, "gave_up", (*link.actions,))] if link else []
         return PlayedHunts(hunts, [_fault_of("The hunter", error)])
     return PlayedHunts(hunts, [])
+
+
+def _inside(bot: Bot) -> AbstractContextManager[None]:
+    return chdir(bot.directory) if bot.directory else nullcontext()
 
 
 def _fault_of(team: str, error: MineError) -> Fault:

@@ -31,10 +31,26 @@ def guarded_strategy(name: str, timeout: float = inf) -> Iterator[Mind]:
         yield load_strategy(name)
         return
     watchdog = Watchdog(timeout, lambda frame: _place(name, traceback.walk_stack(frame)))
-    with watchdog.watching():
+    with _forgetting(name), watchdog.watching():
         mind = watchdog.timed(load_strategy, name)
         with blaming(name):
             yield _timed(mind, watchdog)
+
+
+@contextmanager
+def _forgetting(name: str) -> Iterator[None]:
+    """Afterwards, another version of the strategy gets its own neighbours, and not this one's."""
+    folder, path, known = check_strategy(name)[0].resolve().parent, sys.path[:], {*sys.modules}
+    try:
+        yield
+    finally:
+        sys.path[:] = path
+        for module in sys.modules.keys() - known:
+            top = module.partition(".")[0]
+            if top != "diamondmine" and any(
+                (folder / f"{top}{end}").exists() for end in ("", ".py")
+            ):
+                del sys.modules[module]
 
 
 def load_strategy(name: str) -> Mind:

@@ -119,6 +119,35 @@ class TeamTotal(TeamScore):
     wins: int
 
 
+class Steps(TypedDict):
+    """A team's actions, by what each was for."""
+
+    exploring: int
+    walking: int
+    turning: int
+    store: int
+    mining: int
+    waiting: int
+    blocked: int
+
+
+class TeamExplanation(TypedDict):
+    team: str | None
+    mined: int
+    carried_out: int
+    steps: Steps
+    first_tools_ms: int | None
+    exit_found_ms: int | None
+    seen_and_lost: int
+    left_inside: int
+    # What cost it most comes first.
+    advice: list[str]
+
+
+class Explanation(TypedDict):
+    teams: list[TeamExplanation]
+
+
 class MineResult(TypedDict):
     reason: Literal["time", "empty"]
     elapsed_ms: int

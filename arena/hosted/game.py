@@ -7,11 +7,13 @@ from functools import partial
 from math import inf
 
 from diamondmine.arena.bots import Bot
+from diamondmine.arena.headless import mind_of
 from diamondmine.arena.hosted.fair_clock import FairClock
 from diamondmine.arena.hosted.faults import Fault, last_lines
-from diamondmine.arena.hosted.hosting import Hosting, Patience, PlayedMine
+from diamondmine.arena.hosted.hosting import Hosting, PlayedMine
+from diamondmine.arena.hosted.local_team import LocalTeam
 from diamondmine.arena.hosted.loopback import FAREWELL_SECONDS, MATCH, Loopback, loopback
-from diamondmine.arena.hosted.machine import MachineTrouble, check_machine
+from diamondmine.arena.hosted.machine import check_machine
 from diamondmine.arena.hosted.mine_port import MinePort
 from diamondmine.arena.hosted.referee import MineRunner, Referee
 from diamondmine.arena.hosted.runner import Runner, end_all
@@ -23,8 +25,6 @@ from diamondmine.server.matches.mine.match import MineMatch
 from diamondmine.server.matches.mine.settings import MineSettings, Party
 from diamondmine.server.tokens import new_secret
 
-# A built-in strategy is never too slow, but its process can hang like any other.
-_FOR_BUILT_IN = Patience(120, 120)
 # What is recorded of other people's drawings in one game: about 25 MB of memory.
 _PLACES_DRAWN = 200_000
 
@@ -43,6 +43,9 @@ def host_game(teams: Mapping[str, Bot], terms: Terms, how: Hosting) -> PlayedMin
         stack.callback(end_all, runners)
         own = replace(how, debug=False) if spectator and spectator.has_terminal else how
         for bot, party in zip(teams.values(), lineup, strict=True):
+            if bot.is_built_in:
+                server.actors.append(LocalTeam(match, party, mind_of(bot)).act)
+                continue
             clock = FairClock()
             # One after another: the first process is always the first player, and a slow start
             # is not made slower by the others.
@@ -52,6 +55,7 @@ def host_game(teams: Mapping[str, Bot], terms: Terms, how: Hosting) -> PlayedMin
                     server.serve_while(referee.awaits_newcomer)
                     _name(runners[-1], len(teams) > 1)
 
+        server.serve_while(lambda: bool(server.actors) and match.state == "waiting")
         if match.mine.journal is not None and not how.trusted:
             match.mine.journal.room_to_draw = _PLACES_DRAWN // len(match.mine.miners)
 
@@ -71,10 +75,7 @@ def host_game(teams: Mapping[str, Bot], terms: Terms, how: Hosting) -> PlayedMin
         found = [runner.fault for runner in runners if runner.fault]
         folders = [bot.directory for bot in teams.values()]
         check_machine([] if how.debug else found, server.sleep_watch, folders)
-        for fault in found:
-            if teams[fault.team].is_built_in:
-                raise MachineTrouble(f"a built-in team failed. {fault.reason}")
-        played = _played(match, [r for r in runners if not teams[r.team].is_built_in], found)
+        played = _played(match, runners, found)
         if spectator and match.state == "over":
             stay = inf if spectator.has_screen else FAREWELL_SECONDS
             server.serve_while(lambda: not spectator.has_left, stay)
@@ -102,8 +103,7 @@ def _start(
     port, team = MinePort(server.lobby, match, bot.command.crew), party.team
     name, seats = ("The team", party.miners) if port.crew else ("The bot", 1)
     process = server.start(team, bot, port, how, party.key or "", team=team, miners=seats)
-    patience = _FOR_BUILT_IN if bot.is_built_in else how.patience
-    return Runner(process, port, patience, team, name, seats, clock)
+    return Runner(process, port, how.patience, team, name, seats, clock)
 
 
 def _name(runner: MineRunner, has_rivals: bool) -> None:

@@ -33,6 +33,8 @@ class Hosting:
     debug: bool = False
     # A strategy's file is the user's own, and may share a process with the rules.
     trusted: bool = False
+    # It is one of many games. Nothing is recorded, and a folder's Strategy needs no sockets either.
+    scores_only: bool = False
     # A hunter is started again until it has failed so often.
     most_faults: int = 1
     # The wrappers cut their commands off from the network, and end in door.py.

@@ -60,6 +60,8 @@ class Loopback:
         self.lobby = Lobby(self._reactor, locked=True, limits=within_reach(_LIMITS))
         self.sleep_watch = SleepWatch()
         self._ports: list[tuple[Listener, Any]] = []
+        # Players in this process. Each does what it can, and says whether it did anything.
+        self.actors: list[Callable[[], bool]] = []
         self._doors: dict[socket.socket, Listener] = {}
 
     def host(self, match: Match) -> None:
@@ -97,7 +99,8 @@ class Loopback:
                 end = time.monotonic() + _TURN_SECONDS
                 while (left := end - time.monotonic()) > 0:
                     reactor.runUntilCurrent()
-                    timer = reactor.timeout()
+                    # Each must be asked, and one that has acted may have work again at once.
+                    timer = 0 if sum(act() for act in self.actors) else reactor.timeout()
                     reactor.doIteration(left if timer is None else min(timer, left))
 
     def close(self) -> None:
