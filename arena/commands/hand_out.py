@@ -32,7 +32,12 @@ def hand_out(file: Path, out: Path, force: bool) -> None:
     secrets = [file, *(part.source for part in plan.parts if part.hidden)]
     if any(isinstance(it, Path) and it.resolve().is_relative_to(out.resolve()) for it in secrets):
         raise BadInput(f"{out} holds what students must not get; give -o a folder of its own")
-    write_files(out, hand_out_files(plan), overwrite=force)
+    files = hand_out_files(plan)
+    hidden_mazes = {it.read_bytes() for it in secrets if isinstance(it, Path)} - {*files.values()}
+    for old in out.glob("mazes/*"):
+        if old.is_file() and old.read_bytes() in hidden_mazes:
+            raise BadInput(f"{old} is the maze of a part that is now hidden; delete it first")
+    write_files(out, files, overwrite=force)
     for warning in (*plan.warnings, *leaks(plan)):
         warn(warning)
     hidden = sum(part.hidden for part in plan.parts)

@@ -41,7 +41,7 @@ def play_parts(
     conditions, name = conditions_of(plan, wrapped=False), entrant.name
     built = jobs.build(conditions, [entrant])[name]
     absent = {name: built} if isinstance(built, Fault) else {}
-    entrants = (entrant if isinstance(built, Fault) else replace(entrant, bot=built),)
+    entrants = (entrant if isinstance(built, Fault) else built,)
     for part in parts:
         scores = {}
         for key, terms in part.games.items():

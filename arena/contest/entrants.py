@@ -1,6 +1,7 @@
 """Who plays in a contest."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated
@@ -43,9 +44,13 @@ class Entrant:
     problem: str | None = None
     # Nobody has said how it starts, so the ways must be tried.
     is_guessed: bool = False
+    # What the teacher should know of the way that was taken.
+    doubt: str | None = None
     # What the course's site knows it by, and says of it.
     id: str | None = None
     receipt: Receipt = field(default_factory=Receipt)
+    # What `collect` was not sure of.
+    doubts: Sequence[str] = ()
     # The teacher's.
     adjust: float = 0
     comment: str = ""
@@ -66,7 +71,7 @@ def read_entrants(toml: TomlFile, settings: Settings) -> tuple[Entrant, ...]:
         raise toml.mistake("it has no entrants; mine-arena collect adds them from a download")
     for index, entrant in enumerate(entrants):
         if (own := entrant.bot.directory) and (one := students.get(own)):
-            entrants[index] = entrant = replace(entrant, receipt=one.receipt)
+            entrants[index] = entrant = replace(entrant, receipt=one.receipt, doubts=one.doubts)
             # Marking what it had before would be marking the wrong hand-in.
             if one.problem and is_as_collected(own, one.files):
                 problem = f"Its hand-in could not be unpacked: {one.problem}."

@@ -11,6 +11,7 @@ from diamondmine.arena.course.archives import EMPTY, folder_entries
 from diamondmine.arena.course.starters import folder_files, manual
 from diamondmine.arena.terms import Terms
 from diamondmine.commandline.toml_files import VERSION, toml_value
+from diamondmine.mazes import KINDS
 from diamondmine.protocol.errors import BadInput
 from diamondmine.server.games.names import unique
 
@@ -35,7 +36,8 @@ is in [protocol.md](protocol.md).
 
        mine-arena check-bot --bot mybot --assignment assignment.toml
 
-   For each part that lost points, it gives a command that shows you the game.
+   For each part that lost points, it gives a command that shows you the game. At marking your bot
+   may have no network, and the files that one of its processes writes may be seen by no other.
 3. Make the file to hand in. This builds and plays a clean copy first, so nothing can be missing.
 
        mine-arena check-bot --bot mybot --assignment assignment.toml --pack hand-in.zip
@@ -68,6 +70,8 @@ def leaks(plan: Plan) -> Iterator[str]:
     for one, other in product(hidden, public):
         if any(game in _boards(other) for game in _boards(one)):
             yield f"{one.name} is hidden, but {other.name} is public and has one of its games."
+        elif one.source in KINDS and {s for _, s in one.games} & {s for _, s in other.games}:
+            yield f"{one.name} is hidden, but {other.name} is public and has one of its seeds."
 
 
 def _boards(part: Part) -> list[object]:

@@ -1,6 +1,7 @@
 """The work of a contest, one build, game or trial at a time, in whichever process is given it."""
 
 import os
+import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -29,6 +30,11 @@ from diamondmine.server.games.names import unique
 _Value = TypeVar("_Value")
 
 _TRIES, _PAUSE_SECONDS = 3, 1
+# How Python, Node and Java tell of a missing package or file, or of being too old.
+_LACKING = re.compile(
+    r".*(ModuleNotFoundError|ImportError|No such file|Cannot find (module|package)|ENOENT"
+    r"|ClassNotFound|NoClassDefFound|NoSuchFile|UnsupportedClassVersion|Read-only file).*"
+)
 
 
 @dataclass(frozen=True)
@@ -49,17 +55,17 @@ class Tried:
     products: set[str] = field(default_factory=set)
 
 
-def build(conditions: Conditions, entrants: Sequence[Entrant]) -> dict[str, Bot | Fault]:
-    """Each one's bot, ready to play; or why it has none."""
+def build(conditions: Conditions, entrants: Sequence[Entrant]) -> dict[str, Entrant | Fault]:
+    """Each one, ready to play; or why it cannot."""
 
-    def built(entrant: Entrant) -> Bot | Fault:
+    def built(entrant: Entrant) -> Entrant | Fault:
         if entrant.problem:
             return Fault("start", entrant.name, printable(entrant.problem))
         if entrant.is_guessed:
             return guess(conditions, entrant)
-        return conditions.build(entrant.name, entrant.bot) or entrant.bot
+        return conditions.build(entrant.name, entrant.bot) or entrant
 
-    found: dict[str, Bot | Fault] = {}
+    found: dict[str, Entrant | Fault] = {}
     for entrant in entrants:
         try:
             found[entrant.name] = _persisting(partial(built, entrant))
@@ -113,7 +119,7 @@ def play_once(game: ContestGame, adapt: Callable[[Hosting], Hosting] = lambda ho
     kept = {}
     for team, entrant in entrants.items():
         fault = next((fault for fault in faults if fault.team == team), None)
-        kept[entrant.name] = _explained(scores[team], entrant, fault)
+        kept[entrant.name] = _explained(scores[team], game, entrant, fault)
     return Played(game, kept, recording)
 
 
@@ -121,7 +127,7 @@ def forfeited(game: ContestGame) -> Played:
     """The scores of the absent."""
     absent = ((one, game.absent[one.name]) for one in game.entrants if one.name in game.absent)
     return Played(
-        game, {one.name: _explained(lost_score(game.terms, f), one, f) for one, f in absent}
+        game, {one.name: _explained(lost_score(game.terms, f), game, one, f) for one, f in absent}
     )
 
 
@@ -155,11 +161,18 @@ def _persisting(work: Callable[[], _Value]) -> _Value:
     return work()
 
 
-def _explained(score: Score, entrant: Entrant, fault: Fault | None) -> Score:
+def _explained(score: Score, game: ContestGame, entrant: Entrant, fault: Fault | None) -> Score:
     bot = entrant.bot
-    line = own_line(fault.output, bot.directory) if fault and bot.directory else None
-    started_by = how_started(bot) if entrant.is_guessed and not score.is_unplayed else None
-    return _noted(score, line=line, started_by=started_by)
+    if entrant.is_guessed and not score.is_unplayed:
+        score = _noted(score, started_by=how_started(bot), doubt=entrant.doubt)
+    if not (fault and bot.directory):
+        return score
+    # A bot that plays and then misses a file of its own has a bug, unless we chose how it starts.
+    lacks = (entrant.is_guessed or not fault.greeted) and _LACKING.search("\n".join(fault.output))
+    if game.is_part and fault.kind == "crash" and lacks:
+        reason = f"It lacks something that it may have had at home: {lacks[0].strip()}"
+        score = _noted(replace(score, reason=reason), lacks=True)
+    return _noted(score, line=own_line(fault.output, bot.directory))
 
 
 def _noted(score: Score, **notes: Any) -> Score:

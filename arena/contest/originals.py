@@ -88,9 +88,9 @@ def play_original(original: Original) -> dict[str, str | None]:
             copy(source, folder)
             entrant = entrant_in(Path(folder), entrant.name, conditions.game, original.file)
         # A language that this machine lacks is no entrant's either.
-        if isinstance(bot := jobs.build(conditions, [entrant])[entrant.name], Fault):
+        if isinstance(built := jobs.build(conditions, [entrant])[entrant.name], Fault):
             return dict.fromkeys(map(original.key, original.games))
-        entrants = (replace(entrant, bot=bot),)
+        entrants = (built,)
         played = (jobs.play(replace(game, entrants=entrants)) for game in original.games)
         scores = {original.key(one.game): one.scores[entrant.name] for one in played}
     return {key: score.notes.actions for key, score in scores.items() if score.fault != "machine"}

@@ -14,7 +14,7 @@ from pathlib import Path, PurePath
 import msgspec
 
 from diamondmine.arena.contest.jobs import Played
-from diamondmine.arena.contest.scores import UNPLAYED, Notes, Score
+from diamondmine.arena.contest.scores import Notes, Score
 from diamondmine.arena.contest.sources import Inventory
 from diamondmine.arena.course.skills import Skill
 from diamondmine.commandline.databases import lock_folder, open_database
@@ -158,9 +158,8 @@ class Results:
                 self._replace("reports", (sha256(report).hexdigest(),))
 
     def _read(self, table: str) -> Iterator[tuple[Key, Kept]]:
-        notes = msgspec.json.Decoder(Notes)
         for row in self._database.execute(f"SELECT * FROM {table}"):
-            score = Score(**{name: row[name] for name in _SCORE}, notes=notes.decode(row["notes"]))
+            score = _score_of(row)
             rest = row["recording"], row["attempt"], row["task"], row["played_at"]
             yield (row["entrant"], row["maze"], row["seed"]), Kept(row["fingerprint"], score, *rest)
 
@@ -168,7 +167,7 @@ class Results:
         """Each time that it was really played."""
         query = f"SELECT * FROM {{}} WHERE {_ONE_GAME} AND fingerprint = ?"
         found = (self._database.execute(query.format(t), (*key, fingerprint)) for t in tables)
-        return [row for rows in found for row in rows if row["fault"] not in UNPLAYED]
+        return [row for rows in found for row in rows if not _score_of(row).is_unplayed]
 
     def _write_files(self, stem: str, score: Score, recording: bytes | None) -> str | None:
         account = f"{score.account}\n".encode() if score.account else None
@@ -186,6 +185,11 @@ class Results:
 
     def _replace(self, table: str, row: tuple[object, ...]) -> None:
         self._database.execute(f"REPLACE INTO {table} VALUES ({','.join('?' * len(row))})", row)
+
+
+def _score_of(row: sqlite3.Row) -> Score:
+    notes = msgspec.json.decode(row["notes"], type=Notes)
+    return Score(**{name: row[name] for name in _SCORE}, notes=notes)
 
 
 def _json(value: object) -> str:

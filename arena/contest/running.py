@@ -113,17 +113,17 @@ class Contest:
             is_due = entrant.name in names and (entrant.bot.build or entrant.is_guessed)
             if is_due or entrant.problem:
                 batches.setdefault(entrant.bot.directory, []).append(entrant)
-        built: Iterator[Mapping[str, Bot | Fault]] = builders(
+        built: Iterator[Mapping[str, Entrant | Fault]] = builders(
             partial(jobs.build, self._conditions),
             [*batches.values()],
             lambda batch, trouble: {one.name: jobs.machine_fault(one, trouble) for one in batch},
         )
         for found in with_progress(built, "Building", len(batches)):
-            for name, bot in found.items():
-                if isinstance(bot, Fault):
-                    absent[name] = bot
+            for name, one in found.items():
+                if isinstance(one, Fault):
+                    absent[name] = one
                 else:
-                    self._entrants[name] = replace(self._entrants[name], bot=bot)
+                    self._entrants[name] = one
         for entrant in self._entrants.values():
             if entrant.bot.directory in batches:
                 self._take_stock(entrant, sources.after_a_build, playing=True)

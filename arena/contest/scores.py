@@ -12,7 +12,7 @@ from diamondmine.server.games.mine import duration_ms
 # Where these cut a game off depends on the machine, so nothing of that game counts.
 _FORFEITS = ("budget", "flood", "hang")
 # The cure of these is often outside the entrant: a compiler, say.
-UNPLAYED = ("build", "start", "machine")
+_UNPLAYED = ("build", "start", "machine")
 _TRANSCRIPTS, _LONGEST_TRANSCRIPT = 5, 60
 
 # Carried out, miners out, and minus the time: more is better.
@@ -33,8 +33,11 @@ class Notes:
     actions: str | None = None
     # The line of its own source at which it failed, with the file's name and the line's number.
     line: str | None = None
-    # How a hand-in without a bot.toml was started.
+    # How a hand-in without a bot.toml was started, and what else might have been meant.
     started_by: str | None = None
+    doubt: str | None = None
+    # It crashed for want of a package or a file.
+    lacks: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ class Score:
     @property
     def is_unplayed(self) -> bool:
         """It says nothing of how the bot plays. It earns no mark, and is tried at each run."""
-        return self.fault in UNPLAYED
+        return self.fault in _UNPLAYED or self.notes.lacks
 
     @property
     def haul(self) -> int:

@@ -167,17 +167,22 @@ class _Collector:
     def _unpack(self, hand_in: HandIn, student: Student, name: str) -> str | None:
         """Why its files will get no mark, if that is known."""
         folder = self._out / student.directory
+        before = student.files if folder.exists() else {}
+        then, now = student.receipt.handed_in, hand_in.receipt.handed_in
+        if before and then and now and now < then:
+            self._tell(name, f"this hand-in is older than that of {then}, which stays")
+            return None
         student.problem = None
         try:
             found = folders.arranged(archives.unpack(hand_in.entries, self._most_bytes))
-            before, version = (
-                student.files if folder.exists() else {},
-                folders.version_of(found.files),
-            )
-            if before and version in student.versions[:-1]:
-                self._tell(
-                    name, "this is an earlier hand-in than the one in its folder, which stays"
+            version = folders.version_of(found.files)
+            is_newer = bool(then and now and now > then) or version in student.versions[-1:]
+            if before and version in student.versions and not is_newer:
+                cure = (
+                    f"if the student went back to it, delete {student.directory} and collect again"
                 )
+                student.doubts = [f"the download has an earlier hand-in than its folder; {cure}"]
+                self._tell(name, student.doubts[0])
                 return found.why
             digests, clashes = folders.update(folder, found.files, before)
         except (archives.Unreadable, OSError, UnicodeError) as error:
@@ -192,10 +197,15 @@ class _Collector:
             return why
         student.receipt = hand_in.receipt
         self._games.update([found.game] if found.game else [])
-        if digests != student.files:
+        student.doubts = [*hand_in.doubts, *found.doubts]
+        ids = {hand_in.key, *hand_in.receipt.members}
+        for key, other in self._students.items() if hand_in.receipt.members else ():
+            if other is not student and ids & {key, *other.receipt.members}:
+                student.doubts.append(f"one of this group is also in the entrant {other.name}")
+        if digests != student.files or not before:
             self._collected.changed.append(name)
             student.files, student.versions = digests, [*student.versions, version]
-            for doubt in (*hand_in.doubts, *found.doubts, *clashes):
+            for doubt in (*student.doubts, *clashes):
                 self._tell(name, doubt)
         return found.why
 

@@ -17,6 +17,7 @@ _DOWNLOAD = re.compile(
 )
 # GitHub Classroom and Classroom 50 clone ASSIGNMENT-USER into a folder of this name.
 _CLASSROOM = re.compile(r"(.+)(-submissions|_submissions_\d{4}[\dT_]+)")
+_SECTION = re.compile(r"(?i)(section|class|tutorial|seminar)[-_ ]?\w{1,3}")
 _DATED = re.compile(rf"(?P<who>.+?)[-_ ]+(?P<at>{sites.DATE})")
 _PARTS = {"src", "test", "tests", "lib", "docs", "bin", "build", "out", "node_modules"}
 
@@ -26,8 +27,15 @@ def hand_ins(entries: list[Entry], source: str) -> list[HandIn]:
         raise BadInput(f"{source} is one bot; give the folder or the zip that holds them all")
     entries, wrapper = _unwrapped(entries, source)
     tops: sites.Tops = {}
+    bots = {
+        entry.name[0] for entry in entries if entry.name[1:] == (BOT_FILE,)
+    }
     for entry in entries:
-        tops.setdefault(entry.name[0], []).append(entry)
+        if _SECTION.fullmatch(top := entry.name[0]) and top not in bots and entry.name[1:]:
+            # Two sections may each have an ann.
+            entry = replace(entry, name=(f"{top} {entry.name[1]}", *entry.name[2:]))
+        if not entry.name[0].endswith(EMPTY):
+            tops.setdefault(entry.name[0], []).append(entry)
     found = [hand_in for site in sites.SITES for hand_in in site(tops)]
     rest = {top: entries for top, entries in tops.items() if not sites.is_a_note(top, entries)}
     # A few strays in a site's download may be anybody's. Many are a class of their own.

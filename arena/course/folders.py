@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
@@ -21,9 +21,12 @@ from diamondmine.protocol.replies import Game
 
 _OTHER = "_other"
 _LONG_AGO = 10**9
-# It heads a bot.toml that is only our first guess.
-_GUESSED = "# mine-arena collect worked this out."
-_HEADING = f"{_GUESSED} A contest tries other ways if this fails.\n"
+# This heads a bot.toml that is only our first guess, with a digest by which an edit shows.
+_HEADING = (
+    "# mine-arena collect worked this out ({}). Until it is edited, other ways are tried too."
+)
+_OLD_HEADING = "# mine-arena collect worked this out. Edits to it are kept."
+_DOCUMENT = re.compile(r"(?i)\.(pdf|docx?|odt|md|png|jpe?g|mp4|pptx)$|^readme")
 
 
 @dataclass
@@ -46,16 +49,18 @@ def arranged(files: Files) -> Arranged:
     if len(top) == 1:
         files[(*top[0][:-1], BOT_FILE)] = files[top[0]]
         return _as_described(_rooted(files, top[0][:-1]))
-    levels = zip(*(name[:-1] for name in files), strict=False)
+    # A report beside a folder of code is no reason to start the bot from outside that folder.
+    code = [name for name in files if not _DOCUMENT.search(name[-1])]
+    levels = zip(*(name[:-1] for name in code or files), strict=False)
     shared = takewhile(lambda level: len({*level}) == 1, levels)
     files = _rooted(files, tuple(level[0] for level in shared))
     if not top:
         files = {name: _runnable(data) for name, data in with_java_names(files).items()}
     try:
-        first = next((way for way in ways_to_start(files) if not way.is_made), None)
+        first = next((way for way in ways_to_start(files) if way.entry != "make"), None)
     except Unclear as unclear:
         return Arranged(files, f"{unclear}; write a {BOT_FILE} in its folder")
-    guess = {(BOT_FILE,): (_HEADING + first.file.text()).encode()} if first else {}
+    guess = {(BOT_FILE,): _headed(first.file.text()).encode()} if first else {}
     return Arranged(files | guess, game=likely_game(files))
 
 
@@ -122,11 +127,29 @@ def update(folder: Path, files: Files, before: dict[str, str]) -> tuple[dict[str
 
 
 def is_described(folder: Path) -> bool:
-    """Whether it has a bot.toml that a person wrote."""
-    path = folder / BOT_FILE
-    with suppress(OSError), path.open("rb") if path.is_file() else nullcontext() as file:
-        return not file.read(100).startswith(_GUESSED.encode()) if file else os.path.lexists(path)
-    return True
+    """Whether it has a bot.toml that a person wrote or edited.
+
+    In one that release 0.2.0 guessed, an edit does not show. So it is only the first to be tried.
+    """
+    text = _bot_file(folder)
+    is_ours = text == _headed(text.partition("\n")[2]) or has_old_guess(folder)
+    return os.path.lexists(folder / BOT_FILE) and not is_ours
+
+
+def has_old_guess(folder: Path) -> bool:
+    return _bot_file(folder).startswith(_OLD_HEADING)
+
+
+def _bot_file(folder: Path) -> str:
+    with suppress(OSError):
+        if (path := folder / BOT_FILE).is_file():
+            with path.open(encoding="utf-8", errors="replace") as file:
+                return file.read(2**20)
+    return ""
+
+
+def _headed(guess: str) -> str:
+    return f"{_HEADING.format(_digest(guess.encode())[:6])}\n{guess}"
 
 
 def is_as_collected(folder: Path, digests: dict[str, str]) -> bool:

@@ -6,7 +6,16 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from diamondmine.arena.course.archives import ARCHIVE, SOURCE, Entry, Unreadable, unpack
+from diamondmine.arena.bots import BOT_FILE
+from diamondmine.arena.course.archives import (
+    ARCHIVE,
+    EMPTY,
+    SOURCE,
+    USUAL_MB,
+    Entry,
+    Unreadable,
+    unpack,
+)
 from diamondmine.commandline.decoding import decoded
 
 
@@ -41,10 +50,15 @@ def last_attempt(key: str, id: str, name: str, attempts: Mapping[str, list[Entry
     """The attempts are by their times. The last that has a program is taken."""
     *_, latest = times = sorted(attempts)
     taken, entries, doubts = latest, attempts[latest], list[str]()
-    for number, at in enumerate(at for at in times if any(map(is_program, attempts[at]))):
+    programs = [at for at in times if len(times) == 1 or any(map(_holds_a_program, attempts[at]))]
+    for number, at in enumerate(programs):
         names = {entry.name for entry in attempts[at]}
-        is_a_part = number and names < {entry.name for entry in entries}
+        sources = {name for name in names if SOURCE.search(name[-1])} - {(BOT_FILE,)}
+        is_loose = not any(ARCHIVE.search(name[-1]) for name in names)
+        # It sends some of the same files again, or only the bot.toml that it had forgotten.
+        is_a_part = number and is_loose and sources <= {entry.name for entry in entries}
         kept = [entry for entry in entries if is_a_part and entry.name not in names]
+        kept = [entry for entry in kept if entry.name[-1] != EMPTY]
         taken, entries = at, [*kept, *attempts[at]]
         lacking = ", ".join(entry.name[-1] for entry in kept[:3])
         doubts = (
@@ -57,6 +71,13 @@ def last_attempt(key: str, id: str, name: str, attempts: Mapping[str, list[Entry
 
 def is_program(entry: Entry) -> bool:
     return bool(SOURCE.search(entry.name[-1]) or ARCHIVE.search(entry.name[-1]))
+
+
+def _holds_a_program(entry: Entry) -> bool:
+    with suppress(Unreadable):
+        return any(SOURCE.search(name[-1]) for name in unpack([entry], USUAL_MB * 2**20))
+    # What cannot be read must be told of, and not passed over.
+    return True
 
 
 def text_of(entry: Entry, most_bytes: int = 2**20) -> str:

@@ -44,13 +44,14 @@ _Start = tuple[str, BotFile]
 class Likelihood(IntEnum):
     """The likeliest first. It decides what is tried first, and never what works."""
 
-    # In a bot.toml that `collect` began.
+    # In a bot.toml that an earlier release guessed, and the teacher may have edited.
     WRITTEN = auto()
     MAKEFILE = auto()
     NAMED_MAIN = auto()
     PROGRAM = auto()
     IMPORTED = auto()
     TEST_OR_COPY = auto()
+    STARTER = auto()
     SILENT = auto()
 
 
@@ -115,9 +116,9 @@ def ways_to_start(files: Files) -> list[Way]:
     if makefile := data.get("Makefile") or data.get("makefile"):
         # -B, since a program that was handed in may be stale.
         make, run = ("make", "-B"), ("make", "-s", "run")
-        ways.append(Way(Likelihood.MAKEFILE, "make", BotFile(build=make)))
         if re.search(rb"(?m)^run\s*:", makefile):
             ways.append(Way(Likelihood.MAKEFILE, "make", BotFile(build=make, command=run)))
+        ways.append(Way(Likelihood.MAKEFILE, "make", BotFile(build=make)))
     foreign = [path for path in data if _IS_FOREIGN.search(path)]
     if not ways or (foreign and min(way.likelihood for way in ways) is Likelihood.SILENT):
         has = ", ".join(map(basename, (foreign or [*data])[:5])) or "no files"
@@ -143,7 +144,9 @@ def _likelihoods(sources: _Sources) -> dict[str, Likelihood]:
     def likelihood(path: str) -> Likelihood:
         if path not in speakers:
             return Likelihood.SILENT
-        if _IS_ASIDE.search(path) or path.endswith(".jar") or sources[path] in _starters():
+        if sources[path] in _starters():
+            return Likelihood.STARTER
+        if _IS_ASIDE.search(path) or path.endswith(".jar"):
             return Likelihood.TEST_OR_COPY
         if stems[path].strip("_").lower() == "main":
             return Likelihood.NAMED_MAIN

@@ -10,7 +10,7 @@ from diamondmine.protocol.errors import BadInput
 
 RECORD = ".collected.json"
 
-# Version 1 lacks a student's last two fields.
+# Version 1 lacks a student's last three fields.
 _VERSION = 2
 
 
@@ -25,6 +25,7 @@ class Student(msgspec.Struct):
     receipt: Receipt = msgspec.field(default_factory=Receipt)
     # Why its last hand-in could not be unpacked.
     problem: str | None = None
+    doubts: list[str] = []
 
 
 class _Record(msgspec.Struct):

@@ -128,12 +128,12 @@ def _brightspace(tops: Tops) -> Iterator[HandIn]:
 
 def _time_of(found: re.Match[str]) -> str:
     time = found["time"].zfill(4 if len(found["time"]) < 5 else 6)
-    written = f"{re.sub('[,.]', '', found['day'])} {time[:4]}{found['half'] or ''}"
-    for day in ("%b %d", "%B %d", "%d %b", "%d %B"):
+    # Months are shortened in several ways, as Sep, Sept. and September are.
+    day = re.sub(r"(?<=[^\W\d]{3})[^\W\d]+|[,.]", "", found["day"])
+    written, clock = f"{day} {time[:4]}{found['half'] or ''}", "%I%M%p" if found["half"] else "%H%M"
+    for order in ("%b %d", "%d %b"):
         with suppress(ValueError):
-            return str(
-                datetime.strptime(written, f"{day} %Y {'%I%M%p' if found['half'] else '%H%M'}")
-            )
+            return str(datetime.strptime(written, f"{order} %Y {clock}"))
     return written
 
 

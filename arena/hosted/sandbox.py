@@ -20,6 +20,7 @@ _ROOT = Path(__file__).resolve().parents[2]
 _PACKAGES = ("arena", "client", "commandline", "mazes", "protocol", "server")
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--cap-drop", "ALL")
 _SCRATCH_BYTES = 256 * 2**20
+_ORIGINAL = Path("/run/bot")
 # A Makefile or a script may call these, whatever the command's first word is.
 _TOOLS = ("java", "javac", "node", "cc", "c++")
 _RUNTIME_PARTS = ("bin", "lib", "lib64", "libexec", "conf", "include", "jre")
@@ -42,7 +43,7 @@ class Sandbox:
     strict: bool = False
 
     def wrapper(self, directory: Path, command: Sequence[str], *, build: bool) -> tuple[str, ...]:
-        """A build has no network. A game cannot write, so it carries no map to the next seed."""
+        """A build has no network. What a game writes is lost, so it takes no map to the next."""
         words = []
         if self.strict:
             # Before bubblewrap, whose own variables can be read from inside.
@@ -53,19 +54,25 @@ class Sandbox:
         words += ["--proc", "/proc", "--dev", "/dev"]
         for scratch in ("/tmp", "/dev/shm"):
             words += [*_scratch_size(), "--tmpfs", scratch]
-        words += self._mounts(directory, command[0], build)
+        is_copied = not build and _size(directory) < _SCRATCH_BYTES // 2
+        words += self._mounts(directory, command[0], build, is_copied)
         # Java would size its heap and its collector by the machine.
         java = f"-Xmx{self.memory_mb // 2}m -XX:ActiveProcessorCount=1"
         words += ["--setenv", "JAVA_TOOL_OPTIONS", java, "--setenv", "HOME", "/tmp"]
         words += ["--setenv", "TMPDIR", "/tmp", "--chdir", str(directory), "--"]
+        # A bot that keeps a log beside itself works at home, and so must work here.
+        words += ["sh", "-c", f'cp -a {_ORIGINAL}/. . ; exec "$@"', "sh"] if is_copied else []
         door = sys.executable, "-I", "-S", str(Path(__file__).resolve().with_name("door.py"))
         return *words, *(door if self.strict and not build else ())
 
-    def _mounts(self, directory: Path, program: str, build: bool) -> Iterator[str]:
+    def _mounts(self, directory: Path, program: str, build: bool, is_copied: bool) -> Iterator[str]:
         shown, links = _programs(program)
         mounts = {path: ["--ro-bind-try", str(path)] for path in shown}
         mounts |= {path: ["--tmpfs"] for path in self.secrets if path != Path(path.root)}
         mounts[directory] = ["--bind" if build else "--ro-bind", str(directory)]
+        if is_copied:
+            mounts[_ORIGINAL] = ["--ro-bind", str(directory)]
+            mounts[directory] = [*_scratch_size(), "--perms", "0755", "--tmpfs"]
         # A folder comes before what lies inside it, which it would otherwise cover.
         for path in sorted(mounts):
             yield from (*mounts[path], str(path))
@@ -126,6 +133,11 @@ def _programs(program: str) -> tuple[list[Path], list[Path]]:
         else:
             shown.append(home)
     return shown, [*{link: None for path in (*named, *found) for link in _links(Path(path))}]
+
+
+def _size(directory: Path) -> int:
+    paths = (Path(folder, name) for folder, _, files in os.walk(directory) for name in files)
+    return sum(path.lstat().st_size + 4096 for path in paths if os.path.lexists(path))
 
 
 def _links(path: Path) -> Iterator[Path]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +17,8 @@ _CANVAS_IDS = ("ID", "SIS User ID", "SIS Login ID")
 # Participant 12345, in the teacher's language.
 _PARTICIPANT = re.compile(r"\D+?(\d+)")
 _ASSIGNMENT = re.compile(r"(.*) \(\d+\)", re.DOTALL)
-_NUMBER = re.compile(r"\d+([.,]\d+)?")
+# 100, 87,5 or 1,000.00
+_NUMBER = re.compile(r"(\d{1,3}(?:[., ]\d{3})+(?=[.,]\d\d?$)|\d+)(?:[.,](\d+))?")
 _MOST_NAMED = 20
 
 
@@ -53,13 +55,14 @@ class Gradebook:
         if not (self._is_canvas or _mostly(self._body, 0, _PARTICIPANT)):
             raise BadInput(f"{path} is neither Moodle's grading worksheet nor Canvas's gradebook")
         self._column = self._find_column(column, title)
+        self._most = self._full_marks()
 
     def filled(
         self, entrants: Sequence[Entrant], marks: Mapping[str, float | None], out_of: float
     ) -> tuple[bytes, list[str]]:
         """The new sheet, and what the teacher should know of it."""
-        most, owners = self._most(), dict[int, list[Entrant]]()
-        scale = float(most.replace(",", ".") or 0) / out_of or 1
+        most, owners = self._most, dict[int, list[Entrant]]()
+        scale = _number(most) / out_of or 1
         for entrant in entrants:
             for index in self._rows_of(entrant):
                 owners.setdefault(index, []).append(entrant)
@@ -67,7 +70,7 @@ class Gradebook:
         for index, (entrant, *rivals) in sorted(owners.items(), reverse=True):
             if (mark := marks[entrant.name]) is not None and not rivals:
                 row, new = self._body[index], str(plain(mark * scale))
-                new = new.replace(".", ",") if "," in most else new
+                new = new.replace(".", ",") if re.search(r",\d\d?$", most) else new
                 replaced += [entrant.name] if _at(row, self._column) else []
                 text, filled = self._with(text, row, new), filled + 1
         found = {entrant.name for own in owners.values() for entrant in own}
@@ -84,6 +87,7 @@ class Gradebook:
         heading = self._headings[self._column]
         notes = [f"Wrote {self.marked}, with {counted(filled, 'mark')} under {heading}."]
         notes += [f"They are scaled from {out_of} to the sheet's {most}."] if scale != 1 else []
+        notes += [] if _number(most) else [f"It gives no full marks, so they are out of {out_of}."]
         notes += [f"{what}: {'; '.join(names)}" for what, names in lists.items() if names]
         start = b"\xef\xbb\xbf" if self._data.startswith(b"\xef\xbb\xbf") else b""
         return start + text.encode(self._encoding), notes
@@ -132,16 +136,22 @@ class Gradebook:
         doubt = f"no single column is named {wanted!r}" if wanted else doubt
         raise BadInput(f"{self.path}: {doubt}; give --column one of: {choices}")
 
-    def _most(self) -> str:
-        """The sheet's own full marks, if it gives them."""
-        if not self._is_canvas:
-            return self._maximum(self._column + 1)
-        values = (_at(row, self._column) for row in self._body[:3] if not self._ids(row))
-        return next((value for value in values if _NUMBER.fullmatch(value)), "")
+    def _full_marks(self) -> str:
+        """As the sheet writes them. Empty if it does not."""
+        most = self._maximum(self._column + 1)
+        if self._is_canvas:
+            # Above the students there may be "Manual Posting", and then "Points Possible".
+            values = (_at(row, self._column) for row in self._body[:3] if not self._ids(row))
+            most = next((value for value in values if re.search(r"\d", value)), "")
+        if most and not _NUMBER.fullmatch(most):
+            raise BadInput(f"{self.path}: its full marks are {most!r}, which is not a plain number")
+        return most
 
     def _maximum(self, column: int) -> str:
-        values = {_at(row, column) for row in self._body if self._ids(row)}
-        return value if len(values) == 1 and _NUMBER.fullmatch(value := values.pop()) else ""
+        """What nearly every student has in this column, if it starts with a digit."""
+        values = [_at(row, column) for row in self._body if self._ids(row) and _at(row, column)]
+        usual, count = Counter(values or [""]).most_common(1)[0]
+        return usual if usual[:1].isdigit() and count > len(values) / 2 else ""
 
     def _ids(self, row: _Row) -> list[str]:
         if self._is_canvas:
@@ -167,14 +177,22 @@ class Gradebook:
                 }
                 found += [i for i, place in places.items() if place == min(places.values())]
             return found
+        own = [
+            i for i, row in rows.items() if self._ids(row) == [entrant.id] and _may_be(name, row)
+        ]
         # A download does not always show that its numbers are those of groups. The names do.
-        members = [i for i, row in rows.items() if name and name in (c.value for c in row[2:])]
-        own = [i for i, row in rows.items() if self._ids(row) == [entrant.id]]
-        return [i for i in own if not members and _may_be(name, rows[i])] or members
+        # The group stands between the student and the grade; what a student wrote comes later.
+        groups = {i: [cell.value for cell in row[2 : self._column]] for i, row in rows.items()}
+        return own or [i for i in rows if name and name in groups[i]]
 
 
 def _at(row: _Row, column: int) -> str:
     return row[column].value if column < len(row) else ""
+
+
+def _number(text: str) -> float:
+    found = _NUMBER.fullmatch(text)
+    return float(f"{re.sub('[., ]', '', found[1])}.{found[2] or 0}") if found else 0
 
 
 def _is_full(row: _Row, width: int) -> bool:

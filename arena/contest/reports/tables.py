@@ -82,10 +82,14 @@ def legend(report: Report) -> Iterator[str]:
 def remarks(report: Report) -> Iterator[str]:
     """What the teacher should look into."""
     yield from report.plan.warnings
+    doubts = {entrant.name: entrant.doubts for entrant in report.plan.entrants}
     compared = "opens" if report.plan.has_heats else "plays"
     for standing in report.standings:
         if standing.problem:
             yield f"{standing.name} has no mark. {standing.problem}"
+        guessed = next(iter(report.games[standing.name].values())).score.notes.doubt
+        for doubt in filter(None, (*doubts[standing.name], guessed)):
+            yield f"{standing.name}: {doubt}"
         if like := standing.plays_like:
             yield f"{standing.name}: it {compared} move for move like {like}."
         if standing.earlier:
@@ -137,6 +141,7 @@ def as_document(report: Report) -> dict[str, object]:
         "out_of": plan.out_of,
         "hunter_won" if plan.has_hunts else "crew_carried_out": report.par,
         "warnings": plan.warnings,
+        "remarks": [*remarks(report)],
         "standings": [vars(standing) for standing in report.standings],
         "games": [game(n, *key, kept) for n in names for key, kept in report.games[n].items()],
         "replaced": [game(*key, kept) for key, kept in report.replaced],
@@ -172,7 +177,9 @@ def _csv_row(standing: Standing, report: Report) -> dict[str, object]:
     if standing.skills is not None:
         row |= {"skills_passed": len(standing.skills), "skills": " ".join(standing.skills)}
     if report.plan.parts:
-        row |= {"mark": standing.mark, "out_of": report.plan.out_of}
+        first = {name: row[name] for name in ("rank", "name", "id")}
+        rest = dict.fromkeys(row) if standing.problem else row
+        row = first | {"mark": standing.mark, "out_of": report.plan.out_of} | rest | first
     row |= {"adjust": standing.adjust or None, "late": "yes" if standing.late else None}
     for name in ("comment", "handed_in", "problem"):
         row[name] = spreadsheet_safe(getattr(standing, name) or "")

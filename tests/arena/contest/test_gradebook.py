@@ -82,3 +82,19 @@ def test_canvas_finds_the_column_by_the_title_or_asks(tmp_path):
 def test_another_file_is_refused(tmp_path, text, cause):
     with pytest.raises(BadInput, match=cause):
         filled(tmp_path, text, [])
+
+
+def test_a_partners_name_in_what_a_student_wrote_moves_no_mark(tmp_path):
+    sheet = "Identifier,Full name,Grade,Maximum Grade,Online text\n"
+    sheet += "Participant 7,Ann,{},100,Bo Ek\nParticipant 8,Bo Ek,{},,Ann\n"
+    data, _ = filled(tmp_path, sheet.format("", ""), [(student("Ann", "7"), 1), (BO, 2)])
+    assert data.decode() == sheet.format(1, 2)
+
+
+def test_full_marks_are_read_as_people_write_them_or_refused(tmp_path):
+    large = CANVAS.replace("100.00", '"1,000.00"')
+    assert filled(tmp_path, large.format("", ""), [(ZOE, 87.55)])[0].decode() == large.format(
+        875.5, ""
+    )
+    with pytest.raises(BadInput, match="'1E3', which is not a plain number"):
+        filled(tmp_path, CANVAS.replace("100.00", "1E3").format("", ""), [])

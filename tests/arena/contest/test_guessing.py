@@ -7,6 +7,7 @@ import pytest
 
 from diamondmine.arena.contest.games import conditions_of
 from diamondmine.arena.contest.guessing import guess
+from diamondmine.arena.contest.reports.tables import remarks
 from diamondmine.arena.course.collecting import collect
 from diamondmine.arena.course.starters import starter
 from tests.arena.arena_support import arena
@@ -27,6 +28,7 @@ import os, threading
 for _ in range(int(os.environ["MINE_MINERS"])):
     threading.Thread(target=exec, args=({PYTHON!r}, {{}})).start()
 """
+MAKEFILE = "all: a b\na b: m.c\n\tcc -DN=1 -o $@ m.c -lm\nrun: a\n\t./a"
 TERMS = "seeds = [1]\nminers = 2"
 
 
@@ -94,7 +96,7 @@ def test_a_crew_is_known_by_the_seats_that_it_takes(tmp_path):
     assert json.loads(arena("verify", recording, "--json").stdout)["out"] == 2
     assert players == ["ann"] and hold(tmp_path, {"ann": {"directory": "ann"}}, TERMS)[1] == []
     plan = report.plan
-    assert guess(conditions_of(plan), plan.entrants[0]).source.crew
+    assert guess(conditions_of(plan), plan.entrants[0]).bot.source.crew
 
 
 @pytest.mark.parametrize(
@@ -105,6 +107,12 @@ def test_a_crew_is_known_by_the_seats_that_it_takes(tmp_path):
             "With python3 m.py: It crashed",
         ),
         ({"one.py": OWN, "two.py": f"{OWN}# other"}, "one.py and two.py are different programs"),
+        ({"main.py": OWN, "two.py": f"{OWN}# other"}, "main.py and two.py are different programs"),
+        (
+            {"new.py": "import numpie  # MINE_PORT", "old/m.py": OWN},
+            "With python3 new.py: It crashed",
+        ),
+        ({"m.py": "import numpie", "bot.toml": 'command = ["python3", "m.py"]'}, "named 'numpie'"),
         ({"Program.cs": ""}, "it has Program.cs"),
     ],
 )
@@ -114,12 +122,26 @@ def test_if_no_way_is_sure_it_has_no_mark_and_a_cause(tmp_path, files, cause):
     assert (ann.mark, ann.parts[0]["points"]) == (None, None) and cause in ann.problem
 
 
-def test_the_teachers_edit_of_a_guess_is_tried_first(tmp_path):
-    marked(tmp_path, {"one.py": OWN, "two.py": f"{OWN}# other"})
+def test_a_backup_that_plays_too_is_told_of(tmp_path):
+    report, _ = marked(tmp_path, {"m.py": OWN, "m - Copy.py": f"{OWN}# other"})
+    assert "ann: It was started from m.py; m - Copy.py plays too." in remarks(report)
+
+
+def test_once_the_teacher_has_edited_a_guess_nothing_else_is_tried(tmp_path):
+    marked(tmp_path, {"one.py": OWN})
     file = tmp_path / "ann" / "bot.toml"
-    file.write_text(file.read_text().replace("one.py", "two.py"))
-    report, _ = hold(tmp_path, {"ann": {"directory": "ann"}}, TERMS)
-    assert score(report, "ann").notes.started_by == "python3 two.py"
+    file.write_text(file.read_text().replace("one.py", "typo.py"))
+    assert (
+        "typo.py" in score(hold(tmp_path, {"ann": {"directory": "ann"}}, TERMS)[0], "ann").account
+    )
+
+
+def test_a_wrong_guess_of_the_second_release_is_mended(tmp_path):
+    (tmp_path / "ann").mkdir()
+    (tmp_path / "ann" / "m.py").write_text(OWN)
+    guessed = '# mine-arena collect worked this out. Edits to it are kept.\ngame = "wumpus"\n'
+    (tmp_path / "ann" / "bot.toml").write_text(f'{guessed}command = ["python3", "tests.py"]')
+    assert score(hold(tmp_path, {"ann": {"directory": "ann"}}, TERMS)[0], "ann").carried_out == 4
 
 
 @pytest.mark.parametrize("folder", outside_files("cases/hand-ins", "mixed-c"))

@@ -215,7 +215,10 @@ def home(tmp_path, monkeypatch):
     (tmp_path / "week").mkdir()
     invoke("hand-out", assignment(tmp_path / "week"), "-o", "out")
     invoke("new", "python", "mybot")
-    fickle = 'patience = 2 * me["width"] * me["height"]', "patience = 9 * len(team)"
+    fickle = (
+        'patience = 2 * me["width"] * me["height"]',
+        "patience = 9 * len(team); open('log', 'w')",
+    )
     assert fickle[0] in starter("python").read_text()
     (tmp_path / "mybot/miner.py").write_text(starter("python").read_text().replace(*fickle))
     return "check-bot", "--bot", "mybot", "--assignment", "out/assignment.toml"
@@ -278,3 +281,10 @@ def test_a_pack_is_clean_and_is_refused_if_the_clean_copy_does_not_play(home, tm
     assert (
         invoke(*home, "--pack", "in.zip").return_value == 1 and not (tmp_path / "in.zip").exists()
     )
+
+
+def test_a_maze_that_is_hidden_later_must_leave_the_hand_out(tmp_path):
+    invoke("hand-out", assignment(tmp_path), "-o", tmp_path / "out")
+    file = assignment(tmp_path, PARTS.replace("out = 1", "out = 1\nhidden = true"))
+    with pytest.raises(BadInput, match="is now hidden"):
+        invoke("hand-out", file, "-o", tmp_path / "out", "--force")

@@ -371,3 +371,32 @@ def test_one_whom_the_second_release_did_not_enter_has_a_row(tmp_path):
     (tmp_path / "out" / RECORD).write_text(f'{{"version": 1, "students": {{{student}}}}}')
     (tmp_path / "out" / "contest.toml").write_text('mazes = ["warren"]')
     assert entrants(tmp_path)["Ann"].id == "7"
+
+
+def test_the_time_of_a_hand_in_decides_which_stays(take, tmp_path):
+    kept = []
+    for day, text in ((5, "A"), (1, "old"), (6, "B"), (7, "A")):
+        take({SPACE.format(1, "Ann", day, "900 AM"): text})
+        kept.append((tmp_path / "out" / "ann" / "a.py").read_text())
+    assert kept == ["A", "A", "B", "A"]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        {"a.py": "", "essay.pdf": ""},
+        {"essay.zip": zipped({"a.pdf": ""})},
+        {"bot.toml": 'command = ["x"]'},
+    ],
+)
+def test_a_later_attempt_that_is_not_the_whole_bot_loses_none_of_it(take, tmp_path, later):
+    start = "1-7 - Ann - {}, 2026 900 AM/{}"
+    download = {start.format("Sept 30", name): "" for name in ("a.py", "b.py")}
+    take(download | {start.format("Oct 1", name): data for name, data in later.items()})
+    assert {"a.py", "b.py"} <= {path.name for path in (tmp_path / "out" / "ann").iterdir()}
+    assert entrants(tmp_path)["Ann"].doubts
+
+
+def test_sections_hold_students(take):
+    found = take(dict.fromkeys(("section-a/ann/a.py", "section-a/bo.py", "section-b/ann/a.py"), ""))
+    assert [one["name"] for one in found.entrants] == ["a ann", "a bo", "b ann"]
