@@ -22,7 +22,7 @@ from diamondmine.server.net.addresses import lan_addresses
 from diamondmine.server.net.listener import Listener, listen
 from diamondmine.server.net.reactors import new_reactor, within_reach
 from diamondmine.server.net.web import Site
-from diamondmine.server.processes.crews import Crews
+from diamondmine.server.processes.built_ins import Processes
 from diamondmine.server.processes.worker import WorkerProcess, WorkerThread
 from diamondmine.server.requests.ops import Ops
 
@@ -42,7 +42,7 @@ class Service:
         self.lobby = Lobby(
             reactor,
             worker=self._worker,
-            launcher=lambda *orders: self._crews(*orders),
+            launcher=lambda *orders: self._built_ins(*orders),
             on_shutdown=self.stop,
             address=self._lan_address,
             limits=within_reach(limits),
@@ -69,7 +69,7 @@ class Service:
         self.local_host = {"0.0.0.0": "127.0.0.1", "::": "::1" if host else "127.0.0.1"}.get(
             self.host, self.host
         )
-        self._crews = Crews(self._reactor, self.local_host, self.port, self.lobby.password)
+        self._built_ins = Processes(self._reactor, self.local_host, self.port, self.lobby.password)
 
     def lan_hosts(self) -> list[str]:
         """By which other machines reach it. A laptop's change as it moves between networks."""
@@ -119,4 +119,4 @@ class Service:
             await deferLater(self._reactor, 0.01)
 
     def _has_loose_ends(self) -> bool:
-        return bool(self._crews.running) or any(s.has_unsent for s in self._listener.sockets)
+        return bool(self._built_ins.running) or any(s.has_unsent for s in self._listener.sockets)

@@ -10,13 +10,13 @@ from diamondmine.server.matches.shares import Shares
 from diamondmine.server.timing import Clock
 
 
-class CrewProcess(Protocol):
+class BuiltInProcess(Protocol):
     def end(self) -> None: ...
 
 
 # Starts built-in miners, given the match's name, the strategy, the secrets of their seats, what to
 # call with the cause if they die, and whether they draw their routes.
-Launcher = Callable[[str, str, list[str], Callable[[str], None], bool], CrewProcess]
+Launcher = Callable[[str, str, list[str], Callable[[str], None], bool], BuiltInProcess]
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ class Limits:
     all_miners: int = 4096
     # The inputs of one round that are kept for the `recording` request.
     journal_bytes: int = 16 * 2**20
-    # The memory of all guests' matches, with their crews; and of the files that they uploaded.
+    # The memory of all guests' matches, with built-in miners; and of the files that they uploaded.
     guest_bytes: int = 2**30
     guest_upload_bytes: int = 96 * 2**20
 

@@ -22,7 +22,7 @@ YARD = """
 """
 
 
-class FakeCrew:
+class FakeProcess:
     def __init__(self, match, strategy, secrets, died, draw):
         self.match, self.strategy, self.secrets, self.died = match, strategy, secrets, died
         self.draw, self.ended = draw, False
@@ -121,7 +121,7 @@ class Table:
         client.ok("watch", match=self.name, **fields)
         return client
 
-    def seat_crew(self):
+    def seat_built_ins(self):
         """Take the built-in miners' seats, as their process would."""
         clients = [self.join(resume=secret) for secret in self.server.crews[-1].secrets]
         for client in clients:
@@ -138,7 +138,7 @@ class Server:
         self.lobby = Lobby(self.clock, OWNER, limits=limits, launcher=self._launch, **options)
 
     def _launch(self, *orders):
-        self.crews.append(FakeCrew(*orders))
+        self.crews.append(FakeProcess(*orders))
         return self.crews[-1]
 
     def connect(self, hello=True, address="127.0.0.1"):

@@ -82,7 +82,7 @@ def test_a_bare_server_plays_at_once_and_leaves_nothing_behind(tmp_path, ending)
 
 
 @linux
-def test_after_its_crew_is_killed_the_match_says_so_and_starts_again():
+def test_after_its_built_ins_are_killed_the_match_says_so_and_starts_again():
     with running_server("--start") as server, Connection("127.0.0.1", server.port) as owner:
         eventually(lambda: view(owner)["state"] == "running")
         os.kill(children(server)[0], signal.SIGKILL)

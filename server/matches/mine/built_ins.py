@@ -1,8 +1,8 @@
-"""The processes of a match's built-in miners: one for each party, or one for the house."""
+"""The processes of a match's built-in miners: one for each party, or else one for all."""
 
 from collections.abc import Callable, Iterable
 
-from diamondmine.server.matches.facilities import CrewProcess, Launcher
+from diamondmine.server.matches.facilities import BuiltInProcess, Launcher
 from diamondmine.server.matches.mine.seat import MineSeat
 from diamondmine.server.matches.mine.settings import MineSettings, Party
 
@@ -10,7 +10,7 @@ from diamondmine.server.matches.mine.settings import MineSettings, Party
 _PROCESS_BYTES, _MINER_BYTES, _CELL_BYTES = 12 * 2**20, 100_000, 300
 
 
-def crew_bytes(settings: MineSettings) -> int:
+def built_in_bytes(settings: MineSettings) -> int:
     cells = settings.maze.width * settings.maze.height
     return _PROCESS_BYTES + _MINER_BYTES * settings.miners + _CELL_BYTES * cells
 
@@ -18,7 +18,7 @@ def crew_bytes(settings: MineSettings) -> int:
 class BuiltIns:
     def __init__(self, match: str, launcher: Launcher | None, died: Callable[[str], None]) -> None:
         self._match, self._launcher, self._died = match, launcher, died
-        self._processes: list[CrewProcess] = []
+        self._processes: list[BuiltInProcess] = []
         self.draw = False
 
     @property

@@ -17,7 +17,7 @@ from diamondmine.server.games.view import Patcher, heading_of, view_of
 from diamondmine.server.matches.facilities import Facilities
 from diamondmine.server.matches.match import Match
 from diamondmine.server.matches.mine import timeouts
-from diamondmine.server.matches.mine.built_ins import BuiltIns, crew_bytes
+from diamondmine.server.matches.mine.built_ins import BuiltIns, built_in_bytes
 from diamondmine.server.matches.mine.recorder import FinishedRound, Recorder
 from diamondmine.server.matches.mine.roster import Roster
 from diamondmine.server.matches.mine.round import OVER, STOPPED, Round, removed
@@ -58,8 +58,10 @@ class MineMatch(Match):
         self.notice: str | None = None
         self.roster = Roster(self, facilities.clock, facilities.limits.players)
         self.recorder = Recorder(facilities.archive, guest, self._announce)
-        self._crew = BuiltIns(name, facilities.launcher, lambda c: self.guarded(self.lose_crew, c))
-        self.starter = Starter(self, self.roster, self._crew, self.alarm)
+        self._built_ins = BuiltIns(
+            name, facilities.launcher, lambda c: self.guarded(self.lose_built_ins, c)
+        )
+        self.starter = Starter(self, self.roster, self._built_ins, self.alarm)
         self._clock_alarm = self.alarm(lambda: self._round.clock.ring())
         self._timeouts = self.alarm(self._enforce_timeouts)
         self._weighing = self.alarm(self._weigh)
@@ -104,11 +106,11 @@ class MineMatch(Match):
     def listing(self) -> Listing:
         return super().listing() | {"fair_play": self.settings.fair_play}
 
-    def demand(self, with_crew: bool = False) -> Demand:
+    def demand(self, with_built_ins: bool = False) -> Demand:
         demand = dict(self.settings.demand())
         demand["guest_bytes"] += self.mine.bytes_used + self.recorder.bytes_used
-        if with_crew or self._crew.are_launched:
-            demand["guest_bytes"] += crew_bytes(self.settings)
+        if with_built_ins or self._built_ins.are_launched:
+            demand["guest_bytes"] += built_in_bytes(self.settings)
         return demand
 
     def view(self) -> Message:
@@ -177,7 +179,7 @@ class MineMatch(Match):
         self._free(seat, refusal, keep=not seat.built_in)
         if seat.built_in and not seat.party:
             self.settings = replace(self.settings, miners=self.settings.miners - 1)
-        self._count_crew()
+        self._count_built_ins()
         self.remove_miner(seat, why)
         self._replan()
 
@@ -185,7 +187,7 @@ class MineMatch(Match):
         """To a line-up that has yet to start."""
         self.settings = replace(self.settings, lineup=(*self.settings.lineup, party))
         self.roster.line_up((party,))
-        self._dismiss_crew()
+        self._dismiss_built_ins()
         self._replan()
 
     def expel(self, team: str, why: str) -> None:
@@ -206,18 +208,20 @@ class MineMatch(Match):
             seat.end_hold(removed(why))
         self._after_rules()
 
-    def launch_crew(self) -> None:
+    def launch_built_ins(self) -> None:
         try:
-            self.facilities.shares.make_room(self.guest, self.demand(with_crew=True), spare=self)
-            self._crew.launch(self.settings, self.roster.built_in)
+            self.facilities.shares.make_room(
+                self.guest, self.demand(with_built_ins=True), spare=self
+            )
+            self._built_ins.launch(self.settings, self.roster.built_in)
         except OSError as error:
-            self.lose_crew(f"could not start: {error.strerror}")
+            self.lose_built_ins(f"could not start: {error.strerror}")
         except Refusal as refusal:
             self.starter.try_later(refusal)
             self._announce(refusal.message)
         self.note_demand()
 
-    def lose_crew(self, cause: str, renew: bool = False) -> None:
+    def lose_built_ins(self, cause: str, renew: bool = False) -> None:
         cure = "A new one has taken over" if renew else "Start the match to try again"
         if self.settings.repeat and not renew:
             cure = "The next round has a new one"
@@ -227,7 +231,7 @@ class MineMatch(Match):
             self.starter.try_later(Refusal("internal", notice))
         self.catch_up()
         self.notice, self._renewed, self._spoilt = notice, renew, self.state != "waiting"
-        self._dismiss_crew()
+        self._dismiss_built_ins()
         for seat in self.roster.built_in:
             self.remove_miner(seat, "The built-in miners' process died or hung.")
         self._replan()
@@ -285,7 +289,7 @@ class MineMatch(Match):
             self._reset(moves_on=settings.final and self.state == "over")
         self.settings = settings
         if stops:
-            self._dismiss_crew()
+            self._dismiss_built_ins()
             # The bots of a final stay for a round in another maze.
             everyone = "maze" in given and not settings.final
             for seat in list(self.seats) if everyone else self.roster.built_in:
@@ -300,7 +304,7 @@ class MineMatch(Match):
             self.roster.add_built_in(settings.miners)
         if self.state == "over":
             self._plan_repeat()
-        self._count_crew()
+        self._count_built_ins()
         self._replan()
 
     # The rounds
@@ -356,7 +360,7 @@ class MineMatch(Match):
                 seat.end_hold(OVER)
         self._plan_repeat()
         if self.settings.lineup and not self.settings.repeat:
-            self._dismiss_crew()
+            self._dismiss_built_ins()
         self._answer_result({"ok": True, "result": result})
         tally = result["mined"], result["diamonds"], result["out"], len(result["miners"])
         log.info(
@@ -395,7 +399,7 @@ class MineMatch(Match):
         # Without a given seed even the same round has a new one, since the result told the old.
         seed = next_seed(self.mine.seed) if moves_on else self.mine.seed
         self._lay_out(None if self.settings.seed is None else seed, place_anew=moves_on)
-        self._count_crew()
+        self._count_built_ins()
 
     def _lay_out(self, seed: int | None, place_anew: bool) -> None:
         seed = fresh_seed() if seed is None else seed
@@ -439,8 +443,8 @@ class MineMatch(Match):
                 continue
             if timeout.seconds > 1e-6:
                 waits.append(timeout.seconds)
-            elif timeout.what == "crew":
-                self.lose_crew(timeout.why)
+            elif timeout.what == "built_ins":
+                self.lose_built_ins(timeout.why)
             elif timeout.what == "seat":
                 self.unseat(seat, timeout.why, removed(timeout.why))
             else:
@@ -472,14 +476,14 @@ class MineMatch(Match):
         if self.state == "waiting":
             self.mine.withdraw(seat.miner)
 
-    def _count_crew(self) -> None:
-        is_outdated = self.state == "waiting" and self._crew.draw != self.settings.draw_routes
+    def _count_built_ins(self) -> None:
+        is_outdated = self.state == "waiting" and self._built_ins.draw != self.settings.draw_routes
         if is_outdated or not self.roster.built_in:
-            self._dismiss_crew()
+            self._dismiss_built_ins()
         self.note_demand()
 
-    def _dismiss_crew(self) -> None:
-        self._crew.dismiss()
+    def _dismiss_built_ins(self) -> None:
+        self._built_ins.dismiss()
         for seat in self.roster.built_in:
             seat.end_hold(_REARRANGED)
             seat.detach()
@@ -519,5 +523,5 @@ class MineMatch(Match):
             seat.end_hold(refusal)
             seat.detach(Refusal("not_seated", refusal.message))
         self.starter.cancel(refusal)
-        self._crew.dismiss()
+        self._built_ins.dismiss()
         self.recorder.end()

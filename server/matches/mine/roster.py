@@ -156,7 +156,7 @@ class Roster:
 
 
 def _team_key(seat: MineSeat, fair_play: bool) -> Hashable:
-    """Equal for mates alone, so that nobody joins the house or a lone miner by typing its name."""
+    """Equal for mates alone, so that nobody joins built-in or lone miners by typing a name."""
     if seat.party or seat.team:
         return seat.party or folded(seat.team or "")
     return (0 if seat.built_in else seat.player) if fair_play else None

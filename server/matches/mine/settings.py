@@ -87,12 +87,12 @@ class MineSettings:
         return max(sizes) if self.fair_play else sum(sizes)
 
     def demand(self) -> Demand:
-        crews = [party.miners for party in self.lineup if party.strategy]
+        teams = [party.miners for party in self.lineup if party.strategy]
         cells = self.maze.width * self.maze.height
         return {
             "matches": 1,
-            "crews": len(crews) + bool(self.miners),
-            "all_miners": sum(crews) + self.miners,
+            "crews": len(teams) + bool(self.miners),
+            "all_miners": sum(teams) + self.miners,
             "guest_bytes": _MATCH_BYTES + _CELL_BYTES * cells + self.upload_bytes,
             "guest_upload_bytes": self.upload_bytes,
         }

@@ -23,16 +23,16 @@ class Startable(Protocol):
     state: State
     closed: bool
 
-    def launch_crew(self) -> None: ...
+    def launch_built_ins(self) -> None: ...
 
-    def lose_crew(self, cause: str, renew: bool = False) -> None: ...
+    def lose_built_ins(self, cause: str, renew: bool = False) -> None: ...
 
     def begin(self) -> None: ...
 
 
 class Starter:
-    def __init__(self, match: Startable, roster: Roster, crew: BuiltIns, alarm: MakeAlarm) -> None:
-        self._match, self._roster, self._crew = match, roster, crew
+    def __init__(self, match: Startable, roster: Roster, own: BuiltIns, alarm: MakeAlarm) -> None:
+        self._match, self._roster, self._built_ins = match, roster, own
         # Start as soon as there is a miner, once.
         self._eager = False
         # Set from the decision to start until the built-in miners are ready.
@@ -42,8 +42,8 @@ class Starter:
         self._owners: dict[Client, None] = {}
         self._reconsider = alarm(self.consider)
         self._newcomers = alarm(self._close_doors)
-        self._launch = alarm(lambda: self._check_crew(LAUNCH_SECONDS, renew=False))
-        self._return = alarm(lambda: self._check_crew(RETURN_SECONDS, renew=True))
+        self._launch = alarm(lambda: self._check_built_ins(LAUNCH_SECONDS, renew=False))
+        self._return = alarm(lambda: self._check_built_ins(RETURN_SECONDS, renew=True))
 
     def start(self, owner: Client) -> None:
         """Holds the owner's request until the round runs."""
@@ -71,20 +71,20 @@ class Starter:
             return
         if self._between_rounds:
             self._newcomers.set_unless_set(NEWCOMERS_SECONDS)
-        crew = self._roster.built_in
+        own = self._roster.built_in
         if self._eager:
-            # A crew joins one miner after another, and only then says that it is ready.
-            self._starting |= bool(crew) or any(seat.miner.ready for seat in seats)
+            # A team joins one miner after another, and only then says that it is ready.
+            self._starting |= bool(own) or any(seat.miner.ready for seat in seats)
             self._newcomers.set_unless_set(_EAGER_SECONDS)
         is_time = self._starting or self._remote_are_ready()
-        if crew and not self._crew.are_launched:
+        if own and not self._built_ins.are_launched:
             # A line-up's built-in miners get ready while its bots do.
             is_wanted = is_time or bool(match.settings.lineup)
             if self._starting or (is_wanted and not self._reconsider.is_set):
                 self._return.cancel()
                 self._launch.set(LAUNCH_SECONDS)
-                match.launch_crew()
-        elif is_time and all(seat.miner.ready for seat in crew):
+                match.launch_built_ins()
+        elif is_time and all(seat.miner.ready for seat in own):
             self.cancel(None)
             match.begin()
         elif is_time and not self._launch.is_set:
@@ -119,9 +119,9 @@ class Starter:
         self._starting |= self._between_rounds or self._eager
         self.consider()
 
-    def _check_crew(self, seconds: int, renew: bool) -> None:
-        if self._crew.are_launched and not all(s.miner.ready for s in self._roster.built_in):
-            self._match.lose_crew(f"was not ready in {seconds} s", renew)
+    def _check_built_ins(self, seconds: int, renew: bool) -> None:
+        if self._built_ins.are_launched and not all(s.miner.ready for s in self._roster.built_in):
+            self._match.lose_built_ins(f"was not ready in {seconds} s", renew)
 
     def _answer(self, refusal: Refusal | None) -> None:
         owners, self._owners = self._owners, {}

@@ -14,7 +14,7 @@ class Timeout(NamedTuple):
     """`what` goes, unless it does something within `seconds`."""
 
     seconds: float
-    what: Literal["seat", "miner", "crew"]
+    what: Literal["seat", "miner", "built_ins"]
     why: str
 
 
@@ -32,7 +32,7 @@ def while_running(seat: MineSeat, settings: MineSettings, round: Round) -> Timeo
     stopwatch, timeouts = round.stopwatch, []
     now = stopwatch.ms()
 
-    def at(ms: int, what: Literal["miner", "crew"], why: str) -> None:
+    def at(ms: int, what: Literal["miner", "built_ins"], why: str) -> None:
         timeouts.append((ms, what, why))
 
     if seat.connection is None:
@@ -46,7 +46,7 @@ def while_running(seat: MineSeat, settings: MineSettings, round: Round) -> Timeo
     else:
         quiet_since = seat.active_at if seat.action is None else now
         if seat.built_in:
-            at(quiet_since + HUNG_MS, "crew", f"hung for {HUNG_MS // 1000} s")
+            at(quiet_since + HUNG_MS, "built_ins", f"hung for {HUNG_MS // 1000} s")
         if settings.idle_ms:
             quiet = "no action for" if seat.miner.ready else "no ready in the first"
             why = f"It sent {quiet} {settings.idle_ms / 1000:g} s. Is the bot stuck?"

@@ -132,7 +132,7 @@ def test_a_new_maze_stops_the_game_and_unseats_everyone(server):
     table = server.mine(miners=1)
     miner = table.join()
     table.ask("start")
-    table.seat_crew()
+    table.seat_built_ins()
     table.owner.take()
     table.do("configure", maze_text=write_maze(drawn(OPEN)))
     view = table.view
@@ -186,20 +186,20 @@ def test_repeat_takes_newcomers_between_rounds(server):
 def test_start_waits_for_the_built_in_miners(server):
     table = server.mine(miners=2, strategy="wall")
     assert table.ask("start") is None
-    crew = table.seat_crew()
+    crew = table.seat_built_ins()
     assert table.owner.take()["ok"]
     assert [client.take()["y"] for client in crew] == [1, 2]
     assert server.crews[0].strategy == "wall"
 
 
-def test_a_match_says_that_its_crew_died_and_can_be_started_again(server, faults):
+def test_a_match_says_that_its_built_ins_died_and_can_be_started_again(server, faults):
     table = server.mine(miners=2)
     table.ask("start")
     server.crews[-1].died("died (signal 9)")
     assert "signal 9" in table.owner.take()["message"]
     for _ in range(2):
         table.ask("start")
-        table.seat_crew()
+        table.seat_built_ins()
         assert table.owner.take()["ok"]
         assert (table.view["state"], table.view["notice"]) == ("running", None)
         server.crews[-1].died("died (signal 9)")
@@ -208,19 +208,19 @@ def test_a_match_says_that_its_crew_died_and_can_be_started_again(server, faults
     assert len(faults()) == 3
 
 
-def test_a_start_outlasts_the_wait_after_a_crew_died(server, faults):
+def test_a_start_outlasts_the_wait_after_the_built_ins_died(server, faults):
     table = server.mine(miners=1)
     table.ask("start")
     server.crews[-1].died("died")
     table.owner.take()
     table.ask("start")
     server.wait(6000)
-    table.seat_crew()
+    table.seat_built_ins()
     assert table.owner.take()["ok"]
 
 
 @pytest.mark.parametrize("ready", [False, True])
-def test_an_eager_match_lets_a_whole_crew_join_first(server, ready):
+def test_an_eager_match_lets_a_whole_team_join_first(server, ready):
     table = server.mine()
     server.lobby.find(table.name).starter.start_eagerly()
     miners = [table.join(), table.join()]
@@ -292,7 +292,7 @@ def test_a_locked_server_creates_for_its_owner_alone():
 def test_an_unattended_mine_goes_on_and_then_waits_an_hour_for_its_owner(server):
     plain, table = server.mine(), server.mine(miners=1, step_delay_ms=60_000, unattended=True)
     table.ask("start")
-    (miner,) = table.seat_crew()
+    (miner,) = table.seat_built_ins()
     table.owner.take()
     for _ in range(3):
         miner.send("wait")

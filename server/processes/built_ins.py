@@ -13,7 +13,7 @@ from diamondmine.commandline.children import Child, cause_of_death
 _LAST_WORDS_BYTES = 2000
 
 
-class CrewProcess:
+class BuiltInProcess:
     def __init__(self, died: Callable[[str], None]) -> None:
         self._died: Callable[[str], None] | None = died
         environment = {key: value for key, value in os.environ.items() if key[:5] != "MINE_"}
@@ -41,13 +41,13 @@ class CrewProcess:
         self._child.kill()
 
 
-class Crews:
+class Processes:
     """The lobby's launcher."""
 
     def __init__(self, reactor: Any, host: str, port: int, password: str | None) -> None:
         self._reactor = reactor
         self._server = {"host": host, "port": port, "password": password}
-        self.running: set[CrewProcess] = set()
+        self.running: set[BuiltInProcess] = set()
 
     def __call__(
         self,
@@ -56,17 +56,19 @@ class Crews:
         secrets: list[str],
         died: Callable[[str], None],
         draw: bool = False,
-    ) -> CrewProcess:
+    ) -> BuiltInProcess:
         orders = {"match": match, "strategy": strategy, "secrets": secrets, "draw": draw}
         encoded = json.dumps(self._server | orders).encode()
-        crew = CrewProcess(died)
-        self.running.add(crew)
+        process = BuiltInProcess(died)
+        self.running.add(process)
         threading.Thread(
-            target=lambda: self._reactor.callFromThread(self._ended, crew, crew.attend(encoded)),
+            target=lambda: self._reactor.callFromThread(
+                self._ended, process, process.attend(encoded)
+            ),
             daemon=True,
         ).start()
-        return crew
+        return process
 
-    def _ended(self, crew: CrewProcess, cause: str) -> None:
-        self.running.discard(crew)
-        crew.report(cause)
+    def _ended(self, process: BuiltInProcess, cause: str) -> None:
+        self.running.discard(process)
+        process.report(cause)
