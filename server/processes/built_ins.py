@@ -15,7 +15,7 @@ _LAST_WORDS_BYTES = 2000
 
 class BuiltInProcess:
     def __init__(self, died: Callable[[str], None]) -> None:
-        self._died: Callable[[str], None] | None = died
+        self.died: Callable[[str], None] | None = died
         environment = {key: value for key, value in os.environ.items() if key[:5] != "MINE_"}
         self._child = Child(
             "diamondmine.client.built_in", env=environment, stdin=PIPE, stdout=DEVNULL, stderr=PIPE
@@ -32,12 +32,8 @@ class BuiltInProcess:
                 last_words = (last_words + words)[-_LAST_WORDS_BYTES:]
             return cause_of_death(child.wait(), last_words)
 
-    def report(self, cause: str) -> None:
-        if self._died:
-            self._died(f"died ({cause})")
-
     def end(self) -> None:
-        self._died = None
+        self.died = None
         self._child.kill()
 
 
@@ -61,14 +57,13 @@ class Processes:
         encoded = json.dumps(self._server | orders).encode()
         process = BuiltInProcess(died)
         self.running.add(process)
+
+        def ended(cause: str) -> None:
+            self.running.discard(process)
+            if process.died:
+                process.died(f"died ({cause})")
+
         threading.Thread(
-            target=lambda: self._reactor.callFromThread(
-                self._ended, process, process.attend(encoded)
-            ),
-            daemon=True,
+            target=lambda: self._reactor.callFromThread(ended, process.attend(encoded)), daemon=True
         ).start()
         return process
-
-    def _ended(self, process: BuiltInProcess, cause: str) -> None:
-        self.running.discard(process)
-        process.report(cause)

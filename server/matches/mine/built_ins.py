@@ -1,43 +1,70 @@
 """The processes of a match's built-in miners: one for each party, or else one for all."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import partial
 
-from diamondmine.server.matches.facilities import BuiltInProcess, Launcher
-from diamondmine.server.matches.mine.seat import MineSeat
+from diamondmine.protocol.errors import Refusal
+from diamondmine.server.matches.facilities import BuiltInProcess
+from diamondmine.server.matches.match import Match
+from diamondmine.server.matches.mine.roster import Roster
 from diamondmine.server.matches.mine.settings import MineSettings, Party
 
 # A process that has imported the strategies, a miner's thread, and a cell of the crew's chart.
 _PROCESS_BYTES, _MINER_BYTES, _CELL_BYTES = 12 * 2**20, 100_000, 300
-
-
-def built_in_bytes(settings: MineSettings) -> int:
-    cells = settings.maze.width * settings.maze.height
-    return _PROCESS_BYTES + _MINER_BYTES * settings.miners + _CELL_BYTES * cells
+REARRANGED = Refusal("not_seated", "The owner changed the maze or the miners. Join again.")
 
 
 class BuiltIns:
-    def __init__(self, match: str, launcher: Launcher | None, died: Callable[[str], None]) -> None:
-        self._match, self._launcher, self._died = match, launcher, died
+    def __init__(self, match: Match, roster: Roster, lost: Callable[[str], None]) -> None:
+        self._match, self._roster, self._lost = match, roster, lost
         self._processes: list[BuiltInProcess] = []
-        self.draw = False
+        self.bytes_used, self._draw = 0, False
+        # Whether they have failed in this round, or were renewed for it.
+        self.spoilt = self.renewed = False
 
     @property
     def are_launched(self) -> bool:
         return bool(self._processes)
 
-    def launch(self, settings: MineSettings, seats: Iterable[MineSeat]) -> None:
-        """Raises OSError."""
-        assert self._launcher is not None, "this lobby cannot run built-in miners"
+    def launch(self, settings: MineSettings) -> None:
+        """Raises Refusal if the server has no room for them."""
+        match, launcher = self._match, self._match.facilities.launcher
+        assert launcher is not None, "this lobby cannot run built-in miners"
+        cells, demand = settings.maze.width * settings.maze.height, dict(match.demand())
+        needed = _PROCESS_BYTES + _MINER_BYTES * settings.miners + _CELL_BYTES * cells
+        demand["guest_bytes"] += needed
+        match.facilities.shares.make_room(match.guest, demand, spare=match)
         secrets: dict[Party | None, list[str]] = {}
-        for seat in seats:
+        for seat in self._roster.built_in:
             secrets.setdefault(seat.party, []).append(seat.secret)
-        self.draw = settings.draw_routes
-        for party, theirs in secrets.items():
-            strategy = (party.strategy if party else None) or settings.strategy
-            self._processes.append(
-                self._launcher(self._match, strategy, theirs, self._died, self.draw)
-            )
+        self.bytes_used, self._draw = needed, settings.draw_routes
+        died = partial(match.guarded, self.lose)
+        try:
+            for party, theirs in secrets.items():
+                strategy = (party.strategy if party else None) or settings.strategy
+                self._processes.append(launcher(match.name, strategy, theirs, died, self._draw))
+        except OSError as error:
+            self.lose(f"could not start: {error.strerror}")
+        match.note_demand()
+
+    def lose(self, cause: str, renew: bool = False) -> None:
+        self._match.catch_up()
+        self.renewed, self.spoilt = renew, self._match.state != "waiting"
+        self.dismiss()
+        self._lost(f"The built-in miners' process {cause}.")
+
+    def dismiss_if_stale(self, settings: MineSettings) -> None:
+        is_outdated = self._match.state == "waiting" and self._draw != settings.draw_routes
+        if is_outdated or not self._roster.built_in:
+            self.dismiss()
+        self._match.note_demand()
 
     def dismiss(self) -> None:
+        self.bytes_used = 0
         while self._processes:
             self._processes.pop().end()
+        for seat in self._roster.built_in:
+            seat.end_hold(REARRANGED)
+            seat.detach()
+            if self._match.state == "waiting":
+                seat.miner.ready = False

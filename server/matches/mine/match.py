@@ -17,7 +17,7 @@ from diamondmine.server.games.view import Patcher, heading_of, view_of
 from diamondmine.server.matches.facilities import Facilities
 from diamondmine.server.matches.match import Match
 from diamondmine.server.matches.mine import timeouts
-from diamondmine.server.matches.mine.built_ins import BuiltIns, built_in_bytes
+from diamondmine.server.matches.mine.built_ins import REARRANGED, BuiltIns
 from diamondmine.server.matches.mine.recorder import FinishedRound, Recorder
 from diamondmine.server.matches.mine.roster import Roster
 from diamondmine.server.matches.mine.round import OVER, STOPPED, Round, removed
@@ -38,7 +38,6 @@ RESULT_SECONDS = 5
 # Its owner may come back to a paused game, or for the result.
 UNATTENDED_SECONDS = 3600
 _WEIGH_SECONDS = 2
-_REARRANGED = Refusal("not_seated", "The owner changed the maze or the miners. Join again.")
 
 
 class MineMatch(Match):
@@ -57,10 +56,8 @@ class MineMatch(Match):
         self.settings = settings
         self.notice: str | None = None
         self.roster = Roster(self, facilities.clock, facilities.limits.players)
-        self.recorder = Recorder(facilities.archive, guest, self._announce)
-        self._built_ins = BuiltIns(
-            name, facilities.launcher, lambda c: self.guarded(self.lose_built_ins, c)
-        )
+        self.recorder = Recorder(facilities.archive, guest, self.announce)
+        self._built_ins = BuiltIns(self, self.roster, self._do_without_built_ins)
         self.starter = Starter(self, self.roster, self._built_ins, self.alarm)
         self._clock_alarm = self.alarm(lambda: self._round.clock.ring())
         self._timeouts = self.alarm(self._enforce_timeouts)
@@ -69,8 +66,6 @@ class MineMatch(Match):
         self._on_round_end: list[Callable[[FinishedRound], object]] = []
         self._totals = Totals()
         self._patcher: Patcher | None = None
-        # Whether built-in miners have failed in this round, or were renewed for it.
-        self._spoilt = self._renewed = False
         self._lay_out(settings.seed, place_anew=True)
         self.roster.line_up(settings.lineup)
         self.roster.add_built_in(settings.miners)
@@ -106,11 +101,10 @@ class MineMatch(Match):
     def listing(self) -> Listing:
         return super().listing() | {"fair_play": self.settings.fair_play}
 
-    def demand(self, with_built_ins: bool = False) -> Demand:
+    def demand(self) -> Demand:
         demand = dict(self.settings.demand())
-        demand["guest_bytes"] += self.mine.bytes_used + self.recorder.bytes_used
-        if with_built_ins or self._built_ins.are_launched:
-            demand["guest_bytes"] += built_in_bytes(self.settings)
+        parts = self.mine, self.recorder, self._built_ins
+        demand["guest_bytes"] += sum(part.bytes_used for part in parts)
         return demand
 
     def view(self) -> Message:
@@ -179,7 +173,7 @@ class MineMatch(Match):
         self._free(seat, refusal, keep=not seat.built_in)
         if seat.built_in and not seat.party:
             self.settings = replace(self.settings, miners=self.settings.miners - 1)
-        self._count_built_ins()
+        self._built_ins.dismiss_if_stale(self.settings)
         self.remove_miner(seat, why)
         self._replan()
 
@@ -187,7 +181,7 @@ class MineMatch(Match):
         """To a line-up that has yet to start."""
         self.settings = replace(self.settings, lineup=(*self.settings.lineup, party))
         self.roster.line_up((party,))
-        self._dismiss_built_ins()
+        self._built_ins.dismiss()
         self._replan()
 
     def expel(self, team: str, why: str) -> None:
@@ -208,30 +202,19 @@ class MineMatch(Match):
             seat.end_hold(removed(why))
         self._after_rules()
 
-    def launch_built_ins(self) -> None:
-        try:
-            self.facilities.shares.make_room(
-                self.guest, self.demand(with_built_ins=True), spare=self
-            )
-            self._built_ins.launch(self.settings, self.roster.built_in)
-        except OSError as error:
-            self.lose_built_ins(f"could not start: {error.strerror}")
-        except Refusal as refusal:
-            self.starter.try_later(refusal)
-            self._announce(refusal.message)
-        self.note_demand()
+    def announce(self, notice: str, level: int = logging.WARNING) -> None:
+        log.log(level, "%s: %s", self.name, notice)
+        self.notice = notice
+        self.changed()
 
-    def lose_built_ins(self, cause: str, renew: bool = False) -> None:
-        cure = "A new one has taken over" if renew else "Start the match to try again"
-        if self.settings.repeat and not renew:
-            cure = "The next round has a new one"
-        notice = f"The built-in miners' process {cause}. {cure}."
-        log.error("%s: %s", self.name, notice)
-        if not renew:
+    def _do_without_built_ins(self, notice: str) -> None:
+        if self._built_ins.renewed:
+            notice += " A new one has taken over."
+        else:
+            again = "Start the match to try again."
+            notice += f" {'The next round has a new one.' if self.settings.repeat else again}"
             self.starter.try_later(Refusal("internal", notice))
-        self.catch_up()
-        self.notice, self._renewed, self._spoilt = notice, renew, self.state != "waiting"
-        self._dismiss_built_ins()
+        self.announce(notice, logging.ERROR)
         for seat in self.roster.built_in:
             self.remove_miner(seat, "The built-in miners' process died or hung.")
         self._replan()
@@ -289,11 +272,11 @@ class MineMatch(Match):
             self._reset(moves_on=settings.final and self.state == "over")
         self.settings = settings
         if stops:
-            self._dismiss_built_ins()
+            self._built_ins.dismiss()
             # The bots of a final stay for a round in another maze.
             everyone = "maze" in given and not settings.final
             for seat in list(self.seats) if everyone else self.roster.built_in:
-                self._free(seat, _REARRANGED)
+                self._free(seat, REARRANGED)
         if self.state == "waiting":
             kept = None if stops and settings.seed is None else self.mine.seed
             self._lay_out(settings.seed if "seed" in given else kept, place_anew)
@@ -304,7 +287,7 @@ class MineMatch(Match):
             self.roster.add_built_in(settings.miners)
         if self.state == "over":
             self._plan_repeat()
-        self._count_built_ins()
+        self._built_ins.dismiss_if_stale(self.settings)
         self._replan()
 
     # The rounds
@@ -313,8 +296,8 @@ class MineMatch(Match):
         if self.mine.fair_play:
             # Closes the gaps that those who left have made in their teams' starts.
             self._lay_out(self.mine.seed, place_anew=False)
-        self.notice = self.notice if self._renewed else None
-        self._spoilt = self._renewed = False
+        self.notice = self.notice if self._built_ins.renewed else None
+        self._built_ins.spoilt = self._built_ins.renewed = False
         header = header_of(cast(MineView, self.view()), self.mine.seed)
         self.recorder.begin(self.mine, header, [seat.secret for seat in self.seats])
         self._weighing.set(_WEIGH_SECONDS)
@@ -349,7 +332,7 @@ class MineMatch(Match):
         if self.settings.final:
             self._totals.add(result, self.mine.duration_ms)
             log.info("%s: the totals are %s", self.name, self._totals)
-        played = self.recorder.keep(result, self.sealed, self._spoilt)
+        played = self.recorder.keep(result, self.sealed, self._built_ins.spoilt)
         self._enter("over")
         for listener in self._on_round_end:
             listener(played)
@@ -360,7 +343,7 @@ class MineMatch(Match):
                 seat.end_hold(OVER)
         self._plan_repeat()
         if self.settings.lineup and not self.settings.repeat:
-            self._dismiss_built_ins()
+            self._built_ins.dismiss()
         self._answer_result({"ok": True, "result": result})
         tally = result["mined"], result["diamonds"], result["out"], len(result["miners"])
         log.info(
@@ -399,7 +382,7 @@ class MineMatch(Match):
         # Without a given seed even the same round has a new one, since the result told the old.
         seed = next_seed(self.mine.seed) if moves_on else self.mine.seed
         self._lay_out(None if self.settings.seed is None else seed, place_anew=moves_on)
-        self._count_built_ins()
+        self._built_ins.dismiss_if_stale(self.settings)
 
     def _lay_out(self, seed: int | None, place_anew: bool) -> None:
         seed = fresh_seed() if seed is None else seed
@@ -444,7 +427,7 @@ class MineMatch(Match):
             if timeout.seconds > 1e-6:
                 waits.append(timeout.seconds)
             elif timeout.what == "built_ins":
-                self.lose_built_ins(timeout.why)
+                self._built_ins.lose(timeout.why)
             elif timeout.what == "seat":
                 self.unseat(seat, timeout.why, removed(timeout.why))
             else:
@@ -475,25 +458,6 @@ class MineMatch(Match):
         self.roster.remove(seat)
         if self.state == "waiting":
             self.mine.withdraw(seat.miner)
-
-    def _count_built_ins(self) -> None:
-        is_outdated = self.state == "waiting" and self._built_ins.draw != self.settings.draw_routes
-        if is_outdated or not self.roster.built_in:
-            self._dismiss_built_ins()
-        self.note_demand()
-
-    def _dismiss_built_ins(self) -> None:
-        self._built_ins.dismiss()
-        for seat in self.roster.built_in:
-            seat.end_hold(_REARRANGED)
-            seat.detach()
-            if self.state == "waiting":
-                seat.miner.ready = False
-
-    def _announce(self, notice: str) -> None:
-        log.warning("%s: %s", self.name, notice)
-        self.notice = notice
-        self.changed()
 
     def _heading(self) -> Message:
         settings = self.settings.view(keyed=bool(self.key))

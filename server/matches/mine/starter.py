@@ -23,9 +23,7 @@ class Startable(Protocol):
     state: State
     closed: bool
 
-    def launch_built_ins(self) -> None: ...
-
-    def lose_built_ins(self, cause: str, renew: bool = False) -> None: ...
+    def announce(self, notice: str) -> None: ...
 
     def begin(self) -> None: ...
 
@@ -83,7 +81,11 @@ class Starter:
             if self._starting or (is_wanted and not self._reconsider.is_set):
                 self._return.cancel()
                 self._launch.set(LAUNCH_SECONDS)
-                match.launch_built_ins()
+                try:
+                    self._built_ins.launch(match.settings)
+                except Refusal as refusal:
+                    self.try_later(refusal)
+                    match.announce(refusal.message)
         elif is_time and all(seat.miner.ready for seat in own):
             self.cancel(None)
             match.begin()
@@ -121,7 +123,7 @@ class Starter:
 
     def _check_built_ins(self, seconds: int, renew: bool) -> None:
         if self._built_ins.are_launched and not all(s.miner.ready for s in self._roster.built_in):
-            self._match.lose_built_ins(f"was not ready in {seconds} s", renew)
+            self._built_ins.lose(f"was not ready in {seconds} s", renew)
 
     def _answer(self, refusal: Refusal | None) -> None:
         owners, self._owners = self._owners, {}
