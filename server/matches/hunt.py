@@ -69,11 +69,9 @@ class HuntMatch(Match):
     def demand(self) -> Demand:
         return self.settings.demand()
 
-    def check_change(self) -> None:
+    def configure(self, settings: HuntSettings, reseed: bool, owner: bool) -> None:
         require(self.state, "arrange", "A hunt's settings change only while it has no hunter.")
-
-    def configure(self, settings: HuntSettings, reseed: bool) -> None:
-        """After `check_change`."""
+        self.facilities.shares.make_room(self.guest, settings.demand(), owner, spare=self)
         self.settings = settings
         self.note_demand()
         if reseed:

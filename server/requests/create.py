@@ -52,7 +52,6 @@ def create(connection: Connection, request: Create) -> Message | None:
 def configure(connection: Connection, match: Match, request: Configure) -> Message | None:
     lobby = connection.lobby
     owner = lobby.is_owner(request.token)
-    make_room = partial(lobby.facilities.shares.make_room, match.guest, owner=owner, spare=match)
 
     def change(given: Message) -> Message:
         # The match may have gone while its maze was being read.
@@ -62,14 +61,9 @@ def configure(connection: Connection, match: Match, request: Configure) -> Messa
                 given.setdefault("miners", 0)
             mine = replace(match.settings, **given)
             check_limits(lobby.limits, given, owner)
-            match.check_change(mine, given.keys())
-            make_room(mine.demand())
-            match.configure(mine, given.keys())
+            match.configure(mine, given.keys(), owner)
         elif isinstance(match, HuntMatch):
-            hunt = replace(match.settings, **given)
-            match.check_change()
-            make_room(hunt.demand())
-            match.configure(hunt, reseed="seed" in given)
+            match.configure(replace(match.settings, **given), "seed" in given, owner)
         return {}
 
     return _with_settings(connection, request, match.game, owner, change)

@@ -17,14 +17,10 @@ REARRANGED = Refusal("not_seated", "The owner changed the maze or the miners. Jo
 class BuiltIns:
     def __init__(self, match: Match, roster: Roster, lost: Callable[[str], None]) -> None:
         self._match, self._roster, self._lost = match, roster, lost
-        self._processes: list[BuiltInProcess] = []
+        self.processes: list[BuiltInProcess] = []
         self.bytes_used, self._draw = 0, False
         # Whether they have failed in this round, or were renewed for it.
         self.spoilt = self.renewed = False
-
-    @property
-    def are_launched(self) -> bool:
-        return bool(self._processes)
 
     def launch(self, settings: MineSettings) -> None:
         """Raises Refusal if the server has no room for them."""
@@ -42,7 +38,7 @@ class BuiltIns:
         try:
             for party, theirs in secrets.items():
                 strategy = (party.strategy if party else None) or settings.strategy
-                self._processes.append(launcher(match.name, strategy, theirs, died, self._draw))
+                self.processes.append(launcher(match.name, strategy, theirs, died, self._draw))
         except OSError as error:
             self.lose(f"could not start: {error.strerror}")
         match.note_demand()
@@ -61,8 +57,8 @@ class BuiltIns:
 
     def dismiss(self) -> None:
         self.bytes_used = 0
-        while self._processes:
-            self._processes.pop().end()
+        while self.processes:
+            self.processes.pop().end()
         for seat in self._roster.built_in:
             seat.end_hold(REARRANGED)
             seat.detach()

@@ -18,6 +18,7 @@ from diamondmine.server.matches.facilities import Facilities
 from diamondmine.server.matches.match import Match
 from diamondmine.server.matches.mine import timeouts
 from diamondmine.server.matches.mine.built_ins import REARRANGED, BuiltIns
+from diamondmine.server.matches.mine.changes import plan_change
 from diamondmine.server.matches.mine.recorder import FinishedRound, Recorder
 from diamondmine.server.matches.mine.roster import Roster
 from diamondmine.server.matches.mine.round import OVER, STOPPED, Round, removed
@@ -247,43 +248,27 @@ class MineMatch(Match):
         self._reset(moves_on=self.settings.final and self.state == "over")
         self._replan()
 
-    def check_change(self, settings: MineSettings, given: Set[str]) -> None:
-        """`given` names the settings that the request had."""
-        if self.settings.lineup and given - {"pace_ms", "minutes", "step_delay_ms"}:
-            raise Refusal("bad_state", "This match has a line-up, so only its times can change.")
-        if not self._is_stopped_by(settings, given):
-            for name in sorted(given & {"seed", "clock", "seats"}):
-                if name == "seed" or getattr(settings, name) != getattr(self.settings, name):
-                    when = f"{name} changes only while the match is waiting."
-                    require(self.state, "arrange", when)
-        stay = "maze" not in given or settings.final
-        remote = self.roster.largest_side(settings.fair_play) if stay else 0
+    def configure(self, settings: MineSettings, given: Set[str], owner: bool = False) -> None:
+        """`owner` is the server's. Raises Refusal before it changes anything."""
+        change = plan_change(self.settings, settings, given, self.state)
+        remote = 0 if change.unseats_remote else self.roster.largest_side(settings.fair_play)
         settings.check_room(settings.room_for(remote))
-        if stay and 0 < settings.seats < (taken := len(self.roster.remote)):
+        if remote and 0 < settings.seats < (taken := len(self.roster.remote)):
             raise Refusal("limit", f"seats cannot be below the {taken} that are taken.")
-
-    def configure(self, settings: MineSettings, given: Set[str]) -> None:
-        """After `check_change`."""
-        stops = self._is_stopped_by(settings, given)
-        place_anew = bool(given & {"maze", "seed"}) or settings.fair_play != self.settings.fair_play
-        if stops and settings.demo:
-            settings = replace(settings, demo=False, repeat=settings.repeat and "repeat" in given)
-        if stops and self.state != "waiting":
+        self.facilities.shares.make_room(self.guest, settings.demand(), owner, spare=self)
+        if change.stops and self.state != "waiting":
             self._reset(moves_on=settings.final and self.state == "over")
-        self.settings = settings
-        if stops:
+        self.settings = change.settings
+        if change.stops:
             self._built_ins.dismiss()
-            # The bots of a final stay for a round in another maze.
-            everyone = "maze" in given and not settings.final
-            for seat in list(self.seats) if everyone else self.roster.built_in:
+            for seat in list(self.seats) if change.unseats_remote else self.roster.built_in:
                 self._free(seat, REARRANGED)
         if self.state == "waiting":
-            kept = None if stops and settings.seed is None else self.mine.seed
-            self._lay_out(settings.seed if "seed" in given else kept, place_anew)
+            self._lay_out(self.mine.seed if change.keeps_seed else settings.seed, change.place_anew)
         elif self.state != "over" and given & {"minutes", "step_delay_ms"}:
             self.mine.retime(duration_ms(settings.minutes), settings.step_delay_ms)
             self._after_rules()
-        if stops:
+        if change.stops:
             self.roster.add_built_in(settings.miners)
         if self.state == "over":
             self._plan_repeat()
@@ -441,11 +426,6 @@ class MineMatch(Match):
             self._weighing.set(_WEIGH_SECONDS)
         self.note_demand()
         self.facilities.shares.settle()
-
-    def _is_stopped_by(self, settings: MineSettings, given: Set[str]) -> bool:
-        old = self.settings
-        is_other_game = (settings.strategy, settings.fair_play) != (old.strategy, old.fair_play)
-        return is_other_game or bool(given & {"maze", "miners"})
 
     def _free(self, seat: MineSeat, refusal: Refusal | None, keep: bool = False) -> None:
         """With `keep`, a seat in a line-up that has yet to start is there to be taken again."""

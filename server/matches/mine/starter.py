@@ -75,7 +75,7 @@ class Starter:
             self._starting |= bool(own) or any(seat.miner.ready for seat in seats)
             self._newcomers.set_unless_set(_EAGER_SECONDS)
         is_time = self._starting or self._remote_are_ready()
-        if own and not self._built_ins.are_launched:
+        if own and not self._built_ins.processes:
             # A line-up's built-in miners get ready while its bots do.
             is_wanted = is_time or bool(match.settings.lineup)
             if self._starting or (is_wanted and not self._reconsider.is_set):
@@ -122,7 +122,7 @@ class Starter:
         self.consider()
 
     def _check_built_ins(self, seconds: int, renew: bool) -> None:
-        if self._built_ins.are_launched and not all(s.miner.ready for s in self._roster.built_in):
+        if self._built_ins.processes and not all(s.miner.ready for s in self._roster.built_in):
             self._built_ins.lose(f"was not ready in {seconds} s", renew)
 
     def _answer(self, refusal: Refusal | None) -> None:
