@@ -13,7 +13,7 @@ class Flaw(Exception):
 
     def __init__(self, line: int | None, cause: str, cure: str) -> None:
         super().__init__(f"{cause}; {cure}")
-        self.line = line
+        self.line, self.cause, self.cure = line, cause, cure
 
     def found_in(self, source: str) -> MazeError:
         return MazeError(located(source, self.line, str(self)))

@@ -18,6 +18,7 @@ _WORD = re.compile(r"\S+")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}")
 _NUMBERS = re.compile(r"[-+0-9 ]+")
 _FIRST_COLUMN = re.compile(r'[\s,;]*+"?[0-9]++"?(?:\s*+([,;])|\s)\s*+"?[0-9]')
+_NUMBERED_COLUMNS = re.compile(r" 1[,;] 2[,;] 3\b")
 _LINES_LOOKED_AT = 200
 _COUNTED = "number, how many tunnels, the tunnels, name"
 _FIXED = "number, three tunnels, name"
@@ -41,7 +42,7 @@ class _Entry(NamedTuple):
 
 
 def read_cave_lines(lines: Sequence[Line], warnings: list[str]) -> CaveSystem:
-    lines = _from_spreadsheet(lines)
+    lines, joined = _from_spreadsheet(lines)
     count, entries = _split(lines)
     is_counted = _tell_layout(entries)
     caves = [_cave(entry, is_counted) for entry in entries]
@@ -60,22 +61,36 @@ def read_cave_lines(lines: Sequence[Line], warnings: list[str]) -> CaveSystem:
             f"the name on line {doubtful[0].line} starts with a cave's number; "
             "check that it was not meant as a tunnel"
         )
+    for cave, entry in zip(caves, entries, strict=True):
+        if entry.line in joined or "\t" in entry.after(len(entry.numbers)):
+            warnings.append(
+                f"line {entry.line} has several columns after its numbers, and all of them became "
+                f"the name {quoted(cave.name)}; remove any column that is not the name"
+            )
+            break
     names = (text.strip() for _, text in lines if text.lstrip().startswith(NAME_COMMENT))
     name = tidy_name(next(names, "").removeprefix(NAME_COMMENT))
     return CaveSystem(tuple(sorted(caves, key=lambda cave: cave.number)), name)
 
 
-def _from_spreadsheet(lines: Sequence[Line]) -> Sequence[Line]:
-    """With spaces in place of the commas or semicolons, if that is what most caves have."""
+def _from_spreadsheet(lines: Sequence[Line]) -> tuple[Sequence[Line], set[int]]:
+    """With spaces in place of the commas or semicolons, if that is what most caves have.
+
+    Also gives the lines on which several columns were joined into a name.
+    """
     starts = (_FIRST_COLUMN.match(text) for _, text in lines[:_LINES_LOOKED_AT])
     [(delimiter, _)] = Counter(found[1] for found in starts if found).most_common(1) or [("", 0)]
-    return [Line(n, _spaced(text, delimiter)) for n, text in lines] if delimiter else lines
-
-
-def _spaced(text: str, delimiter: str) -> str:
-    fields = [field for field in fields_of(text, delimiter) if field]
-    numbers = list(takewhile(_NUMBERS.fullmatch, fields))
-    return " ".join([*numbers, f"{delimiter} ".join(fields[len(numbers) :])])
+    if not delimiter:
+        return lines, set()
+    spaced, joined = [], set()
+    for line, text in lines:
+        fields = [field for field in fields_of(text, delimiter) if field]
+        numbers = list(takewhile(_NUMBERS.fullmatch, fields))
+        words = fields[len(numbers) :]
+        spaced.append(Line(line, " ".join([*numbers, f"{delimiter} ".join(words)])))
+        if len(words) > 1:
+            joined.add(line)
+    return spaced, joined
 
 
 def _split(lines: Sequence[Line]) -> tuple[_Entry | None, list[_Entry]]:
@@ -110,6 +125,9 @@ def _entry(line: Line) -> _Entry:
 def _is_title(entry: _Entry) -> bool:
     """Not if it could be a cave with a slip in it, which would be lost without a word."""
     words = entry.text.split(maxsplit=4)[:4]
+    # A spreadsheet's header may number the columns of the tunnels.
+    if not _NUMBERED_COLUMNS.search(entry.text):
+        words = [word.rstrip(",;") for word in words]
     numbers = sum(bool(_NUMBER.fullmatch(word)) for word in words)
     if numbers > 2 or len(entry.numbers) > 1 or entry.numbers in ([0], [1]):
         return False

@@ -11,7 +11,7 @@ from diamondmine.mazes.formats.decoding import Line, decode, lines_of
 from diamondmine.mazes.formats.moving_ai import HEADING, read_moving_ai
 from diamondmine.mazes.formats.plain_text import read_plain_text
 from diamondmine.mazes.formats.posts import TOP_WALL, read_posts
-from diamondmine.mazes.formats.symbols import read_symbols
+from diamondmine.mazes.formats.symbols import read_symbols, with_rock_cure
 from diamondmine.mazes.formats.tables import find_grid
 from diamondmine.mazes.furnishing import FloorPlan, furnish, restock
 from diamondmine.mazes.maze import Maze
@@ -19,6 +19,7 @@ from diamondmine.mazes.surveying import cave_warnings, survey
 
 _JSON = re.compile(r'\{\s*["}]|\[\s*(?:["{\[\]]|[0-9]+\s*,)')
 _CAVE = re.compile(r'[\s,;]*+"?[+-]?[0-9]++"?(?:[\s,;:]|$)')
+_NAME_FIRST = re.compile(r'[\s"]*+[^\W\d][^,;\t]{0,100}?(?:[\s,;"]++[0-9]++){3}')
 _ROW = re.compile(r"[#.*SEse\s]*+")
 _SIGNATURE = re.compile(r"^(?:type octile$|map$|[o+]-+[o+]|<maze|<\?xml)", re.MULTILINE)
 _FORMATS = (
@@ -109,6 +110,17 @@ def _parse(text: str, rock: str, warnings: list[str]) -> Maze | FloorPlan | Cave
         return read_symbols(grid, rock, warnings)
     sample = [line for line in lines if line.text.strip()][:_LINES_LOOKED_AT]
     try:
+        return _parse_lines(lines, sample, warnings)
+    except Flaw as flaw:
+        if _is_unmistakable(sample) or _are_caves(sample):
+            raise
+        raise with_rock_cure(flaw, lines) from None
+
+
+def _parse_lines(
+    lines: Sequence[Line], sample: Sequence[Line], warnings: list[str]
+) -> Maze | FloorPlan | CaveSystem:
+    try:
         doubts: list[str] = []
         content = _parse_known_format(lines, sample, doubts)
     except Flaw:
@@ -134,6 +146,10 @@ def _parse_known_format(
             raise Flaw(sample[0].number, cause, "remove it")
     if any(_ROW.fullmatch(line.text) for line in sample):
         return read_plain_text(lines, warnings)
+    named = [line for line in sample if _NAME_FIRST.match(line.text)]
+    if 2 * len(named) > len(sample):
+        cause = "the line starts with a name, but a cave's number must come first"
+        raise Flaw(named[0].number, cause, "move the names to the last column")
     cause = f"found {quoted(sample[0].text.strip())}, which starts no maze or cave file"
     raise Flaw(sample[0].number, cause, _FORMATS)
 

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from itertools import chain
 
 from diamondmine.mazes.errors import Flaw, quoted
 from diamondmine.mazes.formats.decoding import Line
 from diamondmine.mazes.formats.plain_text import read_plain_text, whole_or_bare
 from diamondmine.mazes.formats.rows import LANDMARKS, border_symbol, rock_cure
-from diamondmine.mazes.formats.tables import BLANK, Row, squared
+from diamondmine.mazes.formats.tables import BLANK, Row, find_grid, squared
 from diamondmine.mazes.furnishing import FloorPlan
 from diamondmine.mazes.grid import Grid
 from diamondmine.mazes.maze import DIAMOND, EMPTY, ROCK, Maze
@@ -24,7 +25,7 @@ def read_symbols(rows: Sequence[Row], rock: str, warnings: list[str]) -> Maze | 
     counts = Counter(chain.from_iterable(row.cells for row in rows))
     if not rock and _is_ours(counts):
         return read_plain_text([Line(line, "".join(cells)) for line, cells in rows], warnings)
-    rows = squared(rows, warnings)
+    rows = squared(rows, warnings, any_outline=bool(rock))
     if rock:
         walls = {rock} if rock in counts else set(rock)
         if walls.isdisjoint(counts):
@@ -48,6 +49,20 @@ def read_symbols(rows: Sequence[Row], rock: str, warnings: list[str]) -> Maze | 
         f"the border does not show which of {_listed(counts)} is rock",
         rock_cure(next(iter(likely), wall or ROCK)),
     )
+
+
+def with_rock_cure(flaw: Flaw, lines: Sequence[Line]) -> Flaw:
+    """Adds `--rock` to the cure, if there are unknown symbols and naming the rock would do."""
+    drawn = [text for _, line in lines if (text := line.strip())]
+    [(wall, _)] = Counter(end for text in drawn for end in (text[0], text[-1])).most_common(1)
+    if "--rock" in flaw.cure or _OURS.issuperset("".join(drawn)):
+        return flaw
+    with suppress(Flaw):
+        if rows := find_grid(lines, wall, []):
+            read_symbols(rows, wall, [])
+            cure = f"{flaw.cure}; or, for other symbols to be floor, {rock_cure(wall)}"
+            return Flaw(flaw.line, flaw.cause, cure)
+    return flaw
 
 
 def _is_ours(counts: Counter[str]) -> bool:

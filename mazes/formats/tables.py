@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from diamondmine.mazes.errors import Flaw
@@ -16,6 +16,7 @@ from diamondmine.protocol.text import counted
 BLANK = " "
 
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]*(?:e[+-][0-9]+)?)?")
+_LABEL = re.compile(r"[A-Za-z ]*([0-9]{1,4})|[A-Za-z]")
 _LINES_LOOKED_AT = 200
 _MOST_LINES = MAX_SIDE + 100
 _LEAST_SIDE = 3
@@ -69,16 +70,22 @@ def find_grid(lines: Sequence[Line], rock: str, warnings: list[str]) -> list[Row
     if doubtful:
         warnings.append(f"left out line {doubtful[0].line}, which does not look like a row")
     rows = _without_margins(rows)
+    if _counts_up(rows[0].cells):
+        rows = rows[1:]
+    if _counts_up([row.cells[0] for row in rows if row.cells]):
+        warnings.append("left out the first column, which numbers the rows")
+        rows = _without_margins([Row(line, cells[1:]) for line, cells in rows])
     # A spreadsheet's empty rows are floor only where its empty cells are.
     drawn_rows = list(filter(_is_drawn, rows))
     return rows if any(BLANK in row.cells for row in drawn_rows) else drawn_rows
 
 
-def squared(rows: Sequence[Row], warnings: list[str]) -> list[Row]:
+def squared(rows: Sequence[Row], warnings: list[str], any_outline: bool) -> list[Row]:
     """Editors trim the spaces at the end of a line, so those are put back."""
     usual = _commonest(len(row.cells) for row in rows)
     has_blanks = any(BLANK in row.cells for row in rows)
-    width = max(usual, len(rows[0].cells)) if has_blanks else usual
+    widest = max(len(row.cells) for row in (rows if any_outline else rows[:1]))
+    width = max(usual, widest) if has_blanks else usual
     check_size(width, len(rows), rows[0].line)
     for index, (line, cells) in enumerate(rows, 1):
         if len(cells) > width or (len(cells) < width and not has_blanks):
@@ -142,6 +149,14 @@ def _without_margins(rows: Sequence[Row]) -> list[Row]:
     left, right = len(shared_indent(drawn)), max(len(text) for _, text in drawn)
     step = 1 if any("#" in text[left + 1 :: 2] for _, text in drawn) else 2
     return [Row(line, cells[left:right:step]) for line, cells in rows]
+
+
+def _counts_up(cells: Sequence[str]) -> bool:
+    """Whether they are a spreadsheet's labels, such as 0 1 2, A B C or r1 r2 r3."""
+    labels = [_LABEL.fullmatch(cell) for cell in cells if cell != BLANK]
+    places = [int(label[1]) if label[1] else ord(label[0]) for label in labels if label]
+    steps = {after - before for before, after in pairwise(places)}
+    return len(places) == len(labels) >= _LEAST_SIDE and steps == {1}
 
 
 def _is_drawn(row: Row) -> bool:

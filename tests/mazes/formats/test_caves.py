@@ -21,6 +21,7 @@ from tests.support import GOLDEN, outside_files
 
 COUNTED = (GOLDEN / "caves-v1.txt").read_text(encoding="utf-8")
 FIXED = "1 2 3 4 A\n2 1 3 4 B\n3 2 1 5 C\n4 2 1 6 D\n5 3 6 6 E\n6 4 5 5 F\n"
+NAME_FIRST = "".join(f"Hall{line[-1]} {line[:-2]}\n" for line in FIXED.splitlines())
 RING = "".join(f"{n} 2 {(n - 1) % 8} {(n + 1) % 8} Cave {n}\n" for n in range(8))
 
 
@@ -56,6 +57,7 @@ def test_the_counted_layout_wins_when_both_fit():
         "######\n# 1 2 3 4 old\n######\n" + FIXED.replace("C\n", "C\n# more\n"),
         "6 # caves\nnumber tunnels name\n" + FIXED,
         FIXED.replace(" ", "\t"),
+        "cave,1,2,3,name\n" + FIXED.replace(" ", ","),
         FIXED.replace("1", "01"),
         "".join(reversed(FIXED.splitlines(keepends=True))),
     ],
@@ -86,6 +88,9 @@ def test_caves_out_of_reach_get_a_warning():
         (FIXED.replace("3 2 1 5", "33 2 1 5"), 3, "there is a cave 33"),
         (FIXED.replace("6 4 5 5", "7 4 5 5"), 6, "no cave 6"),
         (FIXED.replace("1 2 3 4 A", "l 2 3 4 A"), 1, "expected a cave's number"),
+        (FIXED.replace("1 2 3 4 A", "l 2 3 4 A").replace(" ", ","), 1, "number, found 'l, 2"),
+        ("name,number,a,b,c\n" + NAME_FIRST.replace(" ", ","), 2, "number must come first"),
+        (NAME_FIRST, 1, "number must come first"),
         (FIXED.replace(" C", ""), 3, "no name"),
         (FIXED.replace(" ", ":"), 1, "with spaces or commas between"),
         (FIXED.replace("1 5 C", "1 9 C").replace(" ", ";"), 3, "tunnel to cave 9"),
@@ -118,6 +123,13 @@ def test_caves_that_a_spreadsheet_saved(clean, delimiter, quoting):
     padded = [row + [""] * (9 - len(row)) for row in rows]
     csv.writer(saved, delimiter=delimiter, quoting=quoting).writerows(padded)
     assert read_caves(saved.getvalue()).caves == tuple(caves)
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_column_after_the_name_gets_a_warning(delimiter):
+    sheet = "number a b c name contents\n" + FIXED.replace("\n", " pit\n")
+    [warning] = read(sheet.replace(" ", delimiter)).warnings
+    assert warning.startswith("line 2 has several columns")
 
 
 def test_commas_in_names_do_not_make_a_spreadsheet():

@@ -1,10 +1,13 @@
 """Other courses' mazes: grids of any two symbols, and drawings of posts and walls."""
 
+import re
+from itertools import product
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from diamondmine.mazes import KINDS, generate_maze, load_caves, read, read_maze
+from diamondmine.mazes import KINDS, MazeError, generate_maze, load_caves, read, read_maze
 from tests.mazes.checks import assert_refused, cells
 from tests.support import outside_files
 
@@ -103,6 +106,43 @@ def test_where_the_rock_is_in_doubt_it_is_asked_for(text):
     assert_refused(text, 1, '--rock "1"')
     plain = text.replace("1", "#").replace("0", ".")
     assert read(text, rock="1") == read(plain)
+
+
+@pytest.mark.parametrize(
+    ("between", "labels"),
+    [*product(",;\t ", ["01234", "12345", "ABCDE"]), (",", ["r1", "r2", "r3", "r4", "r5"])],
+)
+@pytest.mark.parametrize("header", ["", " 0123456"])
+def test_a_column_that_numbers_the_rows_is_left_out(between, labels, header):
+    rows = [[label, *row] for label, row in zip(labels, grid().split(), strict=True)]
+    reading = read("".join(between.join(row) + "\n" for row in [header, *rows]))
+    assert reading.content == CLEAN and "numbers the rows" in reading.warnings[0]
+
+
+def test_the_header_of_a_narrow_sheet_is_no_row():
+    sheet = ",0,1,2\n0,1,1,1\n1,1,0,1\n2,1,0,1\n3,1,0,1\n4,1,0,1\n5,1,1,1\n"
+    assert read_maze(sheet) == read_maze("###\n" + "#.#\n" * 4 + "###\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "rock", "size"),
+    [
+        ("*********\n*  @    *\n* *** *#*\n*********\n", "*", (9, 4)),
+        ("########\n#  .$  #\n# #@ * #\n#      #\n########\n", "#", (8, 5)),
+        ("; 1\n\n ####\n##  #\n# $ ####\n# .@   #\n#   ####\n#####\n", "#", (8, 6)),
+    ],
+)
+def test_a_refusal_for_an_unknown_symbol_names_the_rock_that_cures_it(text, rock, size):
+    with pytest.raises(MazeError, match=re.escape(f'--rock "{rock}"')):
+        read(text)
+    maze = read(text, rock=rock).content
+    assert (maze.width, maze.height) == size
+
+
+def test_rock_is_not_offered_where_it_would_not_cure():
+    with pytest.raises(MazeError) as refusal:
+        read(WHOLE.replace("*", "X").replace("#.###.#", "#.###.##"))
+    assert "--rock" not in str(refusal.value)
 
 
 def test_rock_may_be_several_symbols():
