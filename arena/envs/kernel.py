@@ -94,7 +94,11 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 
 
 def _compiled(function: Function) -> Function:
-    return cast(Function, njit(cache=True, nogil=True, **_OPTIONS)(function))
+    try:
+        return cast(Function, njit(cache=True, nogil=True, **_OPTIONS)(function))
+    except RuntimeError:
+        # Numba has found no folder that it may write to, as in a read-only container.
+        return cast(Function, njit(nogil=True, **_OPTIONS)(function))
 
 
 def _part(function: Function) -> Function:

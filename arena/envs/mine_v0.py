@@ -23,6 +23,7 @@ from diamondmine.arena.envs.settings import (
     Reward,
     Settings,
     require,
+    whole,
 )
 from diamondmine.arena.envs.wrappers import KeepAgents
 from diamondmine.arena.headless import start_recording
@@ -103,7 +104,7 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
         self._folder = None if record is None else Path(record).absolute()
         if self._folder:
             make_folder(self._folder)
-        self.possible_agents = [f"miner_{number}" for number in range(miners)]
+        self.possible_agents = [f"miner_{number}" for number in range(settings.miners)]
         self.agents: list[str] = []
         self._players = {agent: player for player, agent in enumerate(self.possible_agents, 1)}
         # Drawn at the first reset, so that copies made before it play different games.
@@ -137,7 +138,7 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
         """A seed fixes this episode and those after it, as it does a server's rounds."""
         if seed is None:
             seed = secrets.randbelow(MAX_SEED + 1) if self._next_seed is None else self._next_seed
-        self._mine = mine = self._settings.set_up(seed := index(seed))
+        self._mine = mine = self._settings.set_up(seed := whole(seed, "seed", None))
         self._next_seed = next_seed(seed)
         if self._folder:
             self._recording = start_recording(mine, "policy")
@@ -225,7 +226,7 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
         for agent in self.agents:
             try:
                 chosen[self._players[agent]] = _ACTIONS[index(actions[agent])]
-            except (KeyError, TypeError):
+            except (LookupError, TypeError):
                 given = actions.get(agent) if isinstance(actions, Mapping) else actions
                 raise BadInput(
                     f"The action of {agent} must be 0 to {len(Action) - 1}, not {given!r}."

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from math import isfinite
+from operator import index
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, SupportsFloat, get_args
 
 from gymnasium import spaces
 
@@ -35,6 +37,17 @@ def require(holds: bool, setting: str, expected: str, given: object) -> None:
         raise BadInput(f"{setting} must be {expected}, not {given}.")
 
 
+def whole(given: Any, setting: str, least: int | None = 1) -> int:
+    """People write a thousand as 1e3, so a float will do if it has no fraction."""
+    expected = "a whole number" if least is None else f"a whole number, {least} or more"
+    try:
+        number = int(given) if isinstance(given, float) and given.is_integer() else index(given)
+    except TypeError:
+        raise BadInput(f"{setting} must be {expected}, not {given!r}.") from None
+    require(least is None or number >= least, setting, expected, number)
+    return number
+
+
 def check_observation(kind: str) -> None:
     require(kind in get_args(ObservationKind), "observation", "raw, flat or memory", kind)
 
@@ -50,6 +63,10 @@ class Mazes:
         diamonds: int | None = None,
         tools: int | None = None,
     ) -> None:
+        shape = {"width": width, "height": height, "diamonds": diamonds, "tools": tools}
+        width, height, diamonds, tools = (
+            None if value is None else whole(value, name, None) for name, value in shape.items()
+        )
         given = maze if isinstance(maze, Sequence) and not isinstance(maze, str) else [maze]
         require(len(given) > 0, "maze", "a list of 1 or more", "an empty one")
         # Nobody can tell how large a function's mazes will be.
@@ -60,9 +77,10 @@ class Mazes:
             kinds = f"one of {', '.join(KINDS)} to take width, height, diamonds or tools"
             require(is_plain, "maze", kinds, "a ready-made one")
         wide, high = (USUAL_SIDE if side is None else side for side in (width, height))
-        shape = wide, high, diamonds, tools
         self._sources = [
-            partial(_generate, str(each), *shape) if each in KINDS else _load(each)
+            partial(_generate, str(each), wide, high, diamonds, tools)
+            if each in KINDS
+            else _load(each)
             for each in given
         ]
         # Making one of each now finds most mistakes before the first reset.
@@ -93,7 +111,11 @@ class Settings:
 
     def __post_init__(self) -> None:
         minutes, delay, delays = self.minutes, self.step_delay_ms, range(1, MAX_STEP_DELAY_MS + 1)
-        require(self.miners >= 1, "miners", "1 or more", self.miners)
+        object.__setattr__(self, "miners", whole(self.miners, "miners"))
+        for name in "minutes", "diamond_reward", "exit_reward", "carry_reward":
+            value = getattr(self, name)
+            is_finite = isinstance(value, SupportsFloat) and isfinite(value)
+            require(is_finite, name, "a finite number", repr(value))
         require(0 < minutes <= MAX_MINUTES, "minutes", f"above 0, up to {MAX_MINUTES}", minutes)
         require(delay in delays, "step_delay_ms", f"1 to {delays[-1]}", delay)
         require(self.reward in get_args(Reward), "reward", "individual or shared", self.reward)

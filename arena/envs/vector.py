@@ -1,7 +1,6 @@
 """Many mines in one Gymnasium VectorEnv, with a slot for each miner. See docs/learning.md."""
 
 import secrets
-from operator import index
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from diamondmine.arena.envs import features, kernel, observing
 from diamondmine.arena.envs.pool import begin, pool_of, world_for
-from diamondmine.arena.envs.settings import Settings, require
+from diamondmine.arena.envs.settings import Settings, require, whole
 from diamondmine.protocol import MAX_SEED
 from diamondmine.protocol.actions import Action
 from diamondmine.protocol.errors import BadInput, MineError
@@ -29,8 +28,7 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
     def __init__(
         self, settings: Settings, mines: int, pool: int, autoreset_mode: AutoresetMode | str
     ) -> None:
-        require(mines >= 1, "mines", "1 or more", mines)
-        require(pool >= 1, "pool", "1 or more", pool)
+        mines, pool = whole(mines, "mines"), whole(pool, "pool")
         is_known = any(autoreset_mode in (mode, mode.value) for mode in _MODES)
         require(is_known, "autoreset_mode", "NextStep or SameStep", autoreset_mode)
         self.metadata = {"autoreset_mode": AutoresetMode(autoreset_mode), "render_modes": []}
@@ -50,9 +48,14 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, Infos]:
         """Fills the pool with the next episodes that `parallel_env` would play from this seed."""
+        if seed is not None:
+            require(not isinstance(seed, list), "seed", "one number for all the mines", "a list")
+            seed = whole(seed, "seed", 0)
+        if options and "reset_mask" in options:
+            return self._reset_some(options["reset_mask"], seed)
         if seed is None:
             seed = secrets.randbelow(MAX_SEED + 1) if self._next_seed is None else self._next_seed
-        super().reset(seed=(seed := index(seed)))
+        super().reset(seed=seed)
         mines = []
         for _ in range(self._pool_size):
             mines.append(self._settings.set_up(seed))
@@ -90,9 +93,30 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
             raise MineError("There are no mines yet. Call reset to begin.")
         return self._masks.reshape(self.num_envs, -1)
 
+    def _reset_some(self, mask: Flags, seed: int | None) -> tuple[Any, Infos]:
+        """Those mines draw anew from the pool, as when they end. The others go on."""
+        masks = self.action_masks()
+        fits = isinstance(mask, np.ndarray) and (mask.dtype, mask.shape) == (bool, (self.num_envs,))
+        require(fits, "reset_mask", f"an array of {self.num_envs} booleans", repr(mask))
+        by_mine = mask.reshape(self._shape)
+        which = np.flatnonzero(by_mine.any(axis=1))
+        expected = "the same for all the miners of a mine"
+        require(bool(by_mine[which].all()), "reset_mask", expected, "true for only some")
+        super().reset(seed=seed)
+        self._begin(which)
+        if self._ended is not None:
+            self._ended = np.setdiff1d(self._ended, which)
+        # Observing the others again would count twice in their memories.
+        self._rows, self._scaled = self._rows.copy(), self._scaled.copy()
+        self._masks, self._playing = masks.reshape(*self._shape, -1).copy(), self._playing.copy()
+        return self._observe(which, again=True), self._infos()
+
     def _read(self, actions: ArrayLike) -> NDArray[np.int64]:
         self.action_masks()
-        chosen = np.asarray(actions)
+        try:
+            chosen = np.asarray(actions)
+        except ValueError:
+            raise BadInput("The actions must be one integer for each miner, not ragged.") from None
         if chosen.shape != (self.num_envs,) or chosen.dtype.kind not in "iu":
             raise BadInput(
                 f"The actions must be {self.num_envs} integers, one for each miner, "
@@ -107,9 +131,12 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
 
     def _begin_ended(self) -> None:
         if self._ended is not None:
-            picks = self.np_random.integers(self._pool_size, size=len(self._ended))
-            begin(self._world, self._ended, self._pool, picks, self.np_random)
+            self._begin(self._ended)
             self._ended = None
+
+    def _begin(self, which: NDArray[np.int64]) -> None:
+        picks = self.np_random.integers(self._pool_size, size=len(which))
+        begin(self._world, which, self._pool, picks, self.np_random)
 
     def _observe(self, which: NDArray[np.int64], again: bool = False) -> Any:
         """In new arrays, which the caller may keep, unless it is `again` in one step."""

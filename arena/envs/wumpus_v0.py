@@ -10,6 +10,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from diamondmine.arena.envs.drawing import hunt_as_picture
+from diamondmine.arena.envs.settings import whole
 from diamondmine.mazes import CaveSystem, load_caves
 from diamondmine.protocol import MAX_SEED
 from diamondmine.protocol.errors import BadInput, MineError
@@ -64,6 +65,7 @@ class WumpusEnv(gymnasium.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """A seed deals the game that a server deals from it."""
+        seed = None if seed is None else whole(seed, "seed", 0)
         super().reset(seed=seed)
         if seed is None:
             seed = int(self.np_random.integers(MAX_SEED, endpoint=True))

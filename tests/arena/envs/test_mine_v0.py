@@ -324,3 +324,12 @@ def test_recorded_episodes_verify_and_none_replaces_another(tmp_path):
     for number, result in enumerate(results, 1):
         verify = [command("mine-arena"), "verify", "--json", f"games/seed-7-{number}.mine"]
         assert json.loads(subprocess.check_output(verify, cwd=tmp_path)) == result
+
+
+def test_a_wrong_seed_and_actions_without_names_are_named():
+    env = mine_v0.parallel_env(WORKSHOP, 2.0)
+    with pytest.raises(MineError, match="seed must be a whole number"):
+        env.reset(seed=[1, 2])
+    env.reset(seed=1)
+    with pytest.raises(MineError, match="The action of miner_0"):
+        env.step(np.zeros(2, int))

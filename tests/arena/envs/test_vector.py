@@ -1,4 +1,6 @@
+import os
 import pickle
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -17,7 +19,7 @@ from diamondmine.protocol.actions import MAX_MENDING_MS
 from diamondmine.protocol.errors import MineError
 from diamondmine.server.games import store
 from tests.arena.envs.test_mine_v0 import SHIFT, WORKSHOP
-from tests.support import drawn
+from tests.support import ROOT, drawn
 
 CRAMPED = [
     drawn("*****\n*...*\n*.S.E\n*...*\n*****", hammers=2, chisels=1),
@@ -168,6 +170,10 @@ def test_resets_draw_on_the_whole_pool():
     [
         ({"mines": 0}, "mines must be"),
         ({"pool": 0}, "pool must be"),
+        ({"miners": 2.5}, "miners must be a whole number"),
+        ({"width": "9"}, "width must be a whole number"),
+        ({"minutes": "5"}, "minutes must be a finite number"),
+        ({"exit_reward": float("nan")}, "exit_reward must be a finite number"),
         ({"autoreset_mode": "Disabled"}, "NextStep or SameStep"),
         ({"observation": "pixels"}, "raw, flat or memory"),
         ({"record": "games"}, "Use parallel_env"),
@@ -178,12 +184,72 @@ def test_a_wrong_setting_is_named(settings, cause):
         mine_v0.vector_env(**settings)
 
 
+def test_whole_numbers_may_be_written_as_floats():
+    env = mine_v0.vector_env(1e1, miners=2.0, pool=2.0, width=9.0)
+    twin = mine_v0.vector_env(10, miners=2, pool=2, width=9)
+    assert data_equivalence(roll(env, 1.0, 3), roll(twin, 1, 3), exact=True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"seed": [1, 2]}, "one number for all the mines"),
+        ({"seed": -1}, "seed must be"),
+        ({"options": {"reset_mask": np.array([True, False])}}, "4 booleans"),
+        ({"options": {"reset_mask": np.array([True, False, True, True])}}, "miners of a mine"),
+    ],
+)
+def test_a_wrong_reset_is_named(arguments, cause):
+    env = mine_v0.vector_env(2, WORKSHOP, 2, pool=1)
+    env.reset()
+    with pytest.raises(MineError, match=cause):
+        env.reset(**arguments)
+
+
+def test_a_reset_mask_resets_its_mines_and_leaves_the_others_alone():
+    env, twin = (mine_v0.vector_env(2, WORKSHOP, 2, observation="memory", pool=1) for _ in "ab")
+    (first, _), *_, (last, *_) = roll(env, 1, 5)
+    kept, mask = last.copy(), np.array([True, True, False, False])
+    seen, _ = env.reset(options={"reset_mask": mask})
+    assert np.array_equal(seen, np.where(mask[:, None], first, kept))
+    assert np.array_equal(last, kept) and not np.array_equal(first, kept)
+    roll(twin, 1, 5)
+    ours, theirs = (each.step(np.zeros(4, int))[0] for each in (env, twin))
+    assert np.array_equal(ours[2:], theirs[2:]) and not np.array_equal(ours[:2], theirs[:2])
+
+
+def test_a_mine_that_ended_and_was_reset_by_mask_is_not_reset_again():
+    env = mine_v0.vector_env(1, WORKSHOP, 1, pool=1, minutes=0.001)
+    assert roll(env, 1, 1)[1][3].all()
+    env.reset(options={"reset_mask": np.array([True])})
+    assert env.step([0])[3].all()
+
+
+def test_it_runs_where_no_cache_can_be_written(tmp_path):
+    """Files stand where the folders would be, which stops even root."""
+    copy = shutil.copytree(
+        ROOT / "arena/envs", tmp_path / "envs", ignore=lambda *_: ["__pycache__"]
+    )
+    (copy / "__pycache__").touch()
+    nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(copy / "pool.py"))
+    script = (
+        f"from diamondmine.arena import envs; envs.__path__[:] = [{str(copy)!r}];"
+        "from diamondmine.arena.envs import mine_v0; mine_v0.vector_env(2, pool=2).reset()"
+    )
+    subprocess.run([sys.executable, "-c", script], env=os.environ | nowhere, check=True)
+
+
 def test_wrong_actions_never_reach_the_kernel():
     env = mine_v0.vector_env(1, WORKSHOP, 2, pool=1)
     with pytest.raises(MineError, match="Call reset"):
         env.step([0, 0])
     env.reset()
-    for actions, cause in ([0], "2 integers"), ([0.0, 1.0], "2 integers"), ([0, 11], "slot 1"):
+    for actions, cause in [
+        ([0], "2 integers"),
+        ([0.0, 1.0], "2 integers"),
+        ([0, 11], "slot 1"),
+        ([[0, 1], [0]], "ragged"),
+    ]:
         with pytest.raises(MineError, match=cause):
             env.step(actions)
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
-from diamondmine.arena.envs.wumpus_v0 import HAPPENINGS, NO_TUNNEL, UNKNOWN, WARNINGS
+from diamondmine.arena.envs.wumpus_v0 import HAPPENINGS, NO_TUNNEL, UNKNOWN, WARNINGS, WumpusEnv
 from diamondmine.client.bots.hunter import Adviser
 from diamondmine.mazes import Cave, CaveSystem, generate_caves, load_caves
 from diamondmine.protocol.errors import MineError
@@ -87,3 +87,8 @@ def test_a_picture_shows_the_hunter_and_the_dangers(caves):
     assert before[23, 192].tolist() == [255, 255, 255]
     env.step(0)
     assert (env.render() != before).any()
+
+
+def test_a_wrong_seed_is_named():
+    with pytest.raises(MineError, match="seed must be a whole number"):
+        WumpusEnv().reset(seed=[1])
