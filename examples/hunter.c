@@ -1,4 +1,4 @@
-/* A starter hunter for Hunt the Wumpus in C, with nothing to install.
+/* A starter hunter for Hunt the Wumpus in C, with nothing to install. It compiles as C++ too.
  *
  *     cc -o hunter hunter.c        (on Windows: gcc -o hunter hunter.c -lws2_32)
  *     mine-arena hunt -- ./hunter
@@ -94,7 +94,7 @@ static const char *env(const char *name, const char *otherwise) {
 }
 
 /* An environment variable as a JSON string, or null. */
-static const char *env_json(const char *name, char json[static 600]) {
+static const char *env_json(const char *name, char json[600]) {
     const char *value = env(name, NULL);
     if (!value) return "null";
     char *end = json;
@@ -109,9 +109,12 @@ static const char *env_json(const char *name, char json[static 600]) {
 
 static void connect_to(const char *host, const char *port) {
 #ifdef _WIN32
-    WSAStartup(MAKEWORD(2, 2), &(WSADATA){0});
+    WSADATA started;
+    WSAStartup(MAKEWORD(2, 2), &started);
 #endif
-    struct addrinfo hints = {.ai_socktype = SOCK_STREAM}, *found;
+    struct addrinfo hints, *found;
+    memset(&hints, 0, sizeof hints);
+    hints.ai_socktype = SOCK_STREAM;
     if (getaddrinfo(host, port, &hints, &found) != 0) quit("MINE_HOST or MINE_PORT is wrong.");
     for (struct addrinfo *at = found; at && server < 0; at = at->ai_next) {
         server = socket(at->ai_family, at->ai_socktype, at->ai_protocol);

@@ -134,8 +134,9 @@ class Mapper:
 
 def dig(miner: Miner) -> None:
     Mapper(miner).dig()
+    print(f"Out with {miner.diamonds} diamonds.")
 
 
 if __name__ == "__main__":
     result = play_mine(dig, maze="warren", seed=1)
-    print(f"{result['carried_out']} of {result['diamonds']} diamonds were carried out.")
+    print(f"All miners together carried out {result['carried_out']} of {result['diamonds']}.")

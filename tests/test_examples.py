@@ -27,11 +27,11 @@ def server():
         yield server
 
 
-@pytest.fixture(scope="module", params=LANGUAGES)
+@pytest.fixture(scope="module", params=[*LANGUAGES, "c++"])
 def starters(request, tmp_path_factory):
     """The commands of one language's miner and hunter."""
     language, folder = request.param, tmp_path_factory.mktemp("built")
-    sources = [starter(language, game) for game in ("mine", "wumpus")]
+    sources = [starter(language.rstrip("+"), game) for game in ("mine", "wumpus")]
     if language == "python":
         # With no site packages, to show that it needs nothing installed.
         return [[sys.executable, "-S", source] for source in sources]
@@ -40,9 +40,10 @@ def starters(request, tmp_path_factory):
     if language == "java":
         subprocess.run([need("javac"), "-d", folder, *sources], check=True)
         return [[need("java"), "-cp", folder, source.stem] for source in sources]
-    flags = ["-std=c11", "-Wall", "-Wextra", "-Werror"]
+    compiler = [need("cc"), "-std=c11"] if language == "c" else [need("c++"), "-x", "c++"]
+    flags = ["-Wall", "-Wextra", "-Werror"]
     for source in sources:
-        subprocess.run([need("cc"), *flags, "-o", folder / source.stem, source], check=True)
+        subprocess.run([*compiler, *flags, "-o", folder / source.stem, source], check=True)
     return [[folder / source.stem] for source in sources]
 
 
@@ -114,3 +115,17 @@ def test_a_starter_hunter_wins_some_of_its_games(starters, server):
 def test_the_library_examples_run_with_no_server(script, output):
     run = subprocess.run([sys.executable, EXAMPLES / script], capture_output=True, text=True)
     assert re.match(output, run.stdout), run.stderr
+
+
+def test_the_mapping_miner_tells_its_own_diamonds_from_the_mines(server):
+    with Connection("127.0.0.1", server.port, 'ch"alk') as owner:
+        settings = {"maze": "first-shift", "clock": "lockstep", "turn_timeout_ms": 0, "seed": 3}
+        match = owner.request("create", game="mine", seats=1, miners=1, **settings)["match"]
+        with start(
+            [sys.executable, EXAMPLES / "mapping_miner.py"], server, MINE_MATCH=match
+        ) as bot:
+            printed = bot.communicate(timeout=60)[0]
+        result = owner.request("result", match=match)["result"]
+    own, everyones = result["miners"][1]["diamonds"], result["carried_out"]
+    assert own < everyones
+    assert f"Out with {own} diamonds.\nAll miners together carried out {everyones} " in printed
