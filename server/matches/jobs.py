@@ -41,7 +41,11 @@ class _Job:
     weight: int
     end: Callable[[_Job], bool]
     running: Running | None = None
-    is_used = True
+
+    @property
+    def is_used(self) -> bool:
+        """Whether somebody is known to wait for it. The owner's have turn 0, and always count."""
+        return not (self.turn and self.client.input_ended)
 
     def drop(self, client: Client) -> None:
         self.end(self)
@@ -78,7 +82,7 @@ class Jobs:
         guest, demand = None if owner else client.guest, {"jobs": weight}
         self._shares.make_room(guest, demand)
         address = client.guest.address
-        turns = [job.turn for job in self._queue if job.client.guest.address == address]
+        turns = [j.turn for j in self._queue if j.is_used and j.client.guest.address == address]
         turn = 0 if owner else max([self._turn, *turns]) + weight
         job = _Job(client, work, then, turn, weight, self._end)
         self._shares.note(job, guest, demand)
@@ -89,7 +93,7 @@ class Jobs:
 
     def _go_on(self) -> None:
         if self._current is None and self._queue:
-            job = self._current = min(self._queue, key=lambda job: job.turn)
+            job = self._current = min(self._queue, key=lambda job: (not job.is_used, job.turn))
             self._turn = max(self._turn, job.turn)
             job.running = self._worker(job.work, lambda outcome: self._done(job, outcome))
 

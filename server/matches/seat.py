@@ -42,6 +42,8 @@ class Client(ABC):
         self.encoding = encoding
         self.guest = guest
         self.closed = False
+        # It may have gone, or may still be reading, as `nc` is: only writing to it would tell.
+        self.input_ended = False
         # Set while it is not reading what we write.
         self.stalled = False
         self.seat: Seat | None = None

@@ -86,9 +86,9 @@ class Socket(Protocol):
         with suppress(OSError):
             self.transport.setTcpNoDelay(True)
             self.transport.setTcpKeepAlive(True)
-            if hasattr(socket, "TCP_KEEPIDLE"):
-                option = socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, _KEEP_ALIVE_SECONDS
-                self.transport.getHandle().setsockopt(*option)
+            # macOS has its own name for the idle time.
+            if idle := getattr(socket, "TCP_KEEPIDLE", getattr(socket, "TCP_KEEPALIVE", None)):
+                self.transport.getHandle().setsockopt(socket.IPPROTO_TCP, idle, _KEEP_ALIVE_SECONDS)
         # As a pull producer, we are told whenever the transport has emptied its buffer.
         self.transport.registerProducer(self, False)
         self._deadline.set(self.listener.lobby.limits.hello_seconds)

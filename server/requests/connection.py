@@ -87,7 +87,6 @@ class Connection(Client):
         self._id: int | str | None = None
         self._burst: bytearray | None = None
         self._listening = True
-        self._input_ended = False
         self._wrong_secrets = 0
         self._discarded_bytes = 0
         self._next_turn = Alarm(lobby.clock, self._serve_queue)
@@ -116,7 +115,7 @@ class Connection(Client):
             self._serve_queue()
 
     def end_input(self) -> None:
-        self._input_ended = True
+        self.input_ended = True
         self._inbox.end()
         self._serve_queue()
 
@@ -139,7 +138,7 @@ class Connection(Client):
             self._burst += self.encoding.encode(reply)
             return
         self._line.write(self.encoding.encode(reply))
-        if self._input_ended or len(self._inbox):
+        if self.input_ended or len(self._inbox):
             # Not at once: our caller is in the middle of changing a match.
             self._next_turn.set_unless_set(0)
 
@@ -209,7 +208,7 @@ class Connection(Client):
         self._burst = None
         if burst:
             self._line.write(bytes(burst))
-        if self._input_ended:
+        if self.input_ended:
             if not (self.working or self.stalled or self._next_turn.is_set):
                 self.close()
         elif len(inbox) > SMALL_REQUEST or not self._listening or self in self.lobby.half_sent:

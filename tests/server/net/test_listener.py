@@ -5,11 +5,13 @@ import select
 import socket
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from unittest.mock import Mock
 
 import pytest
 import pytest_twisted
 from twisted.internet.defer import Deferred
 from twisted.internet.protocol import ClientCreator
+from twisted.internet.task import Clock
 from twisted.protocols.basic import LineReceiver
 
 from diamondmine.client import Connection, Refusal
@@ -163,3 +165,12 @@ async def test_a_door_in_this_process_leaves_no_timer_and_no_connection_behind()
     await port.stopListening()
     assert [b"bad_version" in line for line in heard] == [False, True]
     assert (lobby.connections, set(reactor.getDelayedCalls()) - before) == (set(), set())
+
+
+@pytest.mark.parametrize("name", ["TCP_KEEPIDLE", "TCP_KEEPALIVE"])
+def test_keep_alive_is_set_under_the_name_that_the_system_has(name, monkeypatch):
+    monkeypatch.delattr(socket, "TCP_KEEPIDLE", raising=False)
+    monkeypatch.setattr(socket, name, 16, raising=False)
+    transport = Mock()
+    Listener(Lobby(Clock())).buildProtocol(None).makeConnection(transport)
+    transport.getHandle().setsockopt.assert_called_once_with(socket.IPPROTO_TCP, 16, 60)

@@ -93,14 +93,30 @@ def test_the_end_of_input_waits_for_work_and_too_much_work_is_refused():
     server = Server({"jobs": 1}, worker=lambda *job: jobs.append(job))
     client = server.connect()
     client.send("walk", steps=5000)
-    client.connection.end_input()
     assert server.connect().error("walk", steps=5000) == "limit"
+    client.connection.end_input()
     assert not client.hung_up
     job, done = jobs.pop()
     done(job)
     server.wait(0)
     assert (client.take()["result"]["walkers"][1]["steps"], client.hung_up) == (5000, True)
     assert server.lobby.facilities.shares.total["jobs"] == 0
+
+
+@pytest.mark.parametrize("address", ["10.0.0.1", "10.0.0.2"])
+def test_the_jobs_of_clients_who_have_closed_wait_for_everyone_elses(address):
+    jobs = []
+    server = Server(worker=lambda *job: jobs.append(job))
+    for _ in range(60):
+        closed = server.connect(address="10.0.0.1")
+        closed.send("walk", steps=1500)
+        closed.connection.end_input()
+    guest = server.connect(address=address)
+    assert guest.ask("walk", steps=50_000) is None
+    for _ in ("the one that had begun", "the guest's"):
+        job, done = jobs.pop()
+        done(job)
+    assert guest.take()["ok"]
 
 
 def test_the_oldest_half_sent_request_makes_room():
