@@ -18,7 +18,7 @@ _WORD = re.compile(r"\S+")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}")
 _NUMBERS = re.compile(r"[-+0-9 ]+")
 _FIRST_COLUMN = re.compile(r'[\s,;]*+"?[0-9]++"?(?:\s*+([,;])|\s)\s*+"?[0-9]')
-_NUMBERED_COLUMNS = re.compile(r" 1[,;] 2[,;] 3\b")
+_NUMBERED_COLUMNS = re.compile(r"\S+[,;] 1[,;] 2[,;] 3\b")
 _LINES_LOOKED_AT = 200
 _COUNTED = "number, how many tunnels, the tunnels, name"
 _FIXED = "number, three tunnels, name"
@@ -126,7 +126,7 @@ def _is_title(entry: _Entry) -> bool:
     """Not if it could be a cave with a slip in it, which would be lost without a word."""
     words = entry.text.split(maxsplit=4)[:4]
     # A spreadsheet's header may number the columns of the tunnels.
-    if not _NUMBERED_COLUMNS.search(entry.text):
+    if not _NUMBERED_COLUMNS.match(entry.text):
         words = [word.rstrip(",;") for word in words]
     numbers = sum(bool(_NUMBER.fullmatch(word)) for word in words)
     if numbers > 2 or len(entry.numbers) > 1 or entry.numbers in ([0], [1]):

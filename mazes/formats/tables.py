@@ -16,7 +16,7 @@ from diamondmine.protocol.text import counted
 BLANK = " "
 
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]*(?:e[+-][0-9]+)?)?")
-_LABEL = re.compile(r"[A-Za-z ]*([0-9]{1,4})|[A-Za-z]")
+_LABEL = re.compile(r"[A-Za-z ]*([0-9]{1,4})(?:\.0+)?|[A-Za-z]")
 _LINES_LOOKED_AT = 200
 _MOST_LINES = MAX_SIDE + 100
 _LEAST_SIDE = 3

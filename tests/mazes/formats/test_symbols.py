@@ -110,7 +110,10 @@ def test_where_the_rock_is_in_doubt_it_is_asked_for(text):
 
 @pytest.mark.parametrize(
     ("between", "labels"),
-    [*product(",;\t ", ["01234", "12345", "ABCDE"]), (",", ["r1", "r2", "r3", "r4", "r5"])],
+    [
+        *product(",;\t ", ["01234", "12345", "ABCDE"]),
+        *((",", [form.format(n) for n in range(5)]) for form in ("r{}", "{}.0")),
+    ],
 )
 @pytest.mark.parametrize("header", ["", " 0123456"])
 def test_a_column_that_numbers_the_rows_is_left_out(between, labels, header):
