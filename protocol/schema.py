@@ -50,6 +50,7 @@ class Offers(TypedDict):
     kinds: list[str]
     caves: list[str]
     strategies: list[str]
+    may_create: NotRequired[bool]
 
 
 class Configured(TypedDict):

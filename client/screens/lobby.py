@@ -55,6 +55,7 @@ _HELP = (
 )
 _MOVES = {"up": -1, "down": 1, "pgup": -10, "pgdn": 10, "home": -(10**9), "end": 10**9}
 _LIST_SECONDS = 1
+_LOCKED = "This server is locked: only its owner opens a mine or a hunt."
 
 
 def screen_for(feed: Feed) -> Screen:
@@ -79,12 +80,15 @@ class LobbyScreen(Screen):
             self.flash("Your token is not the server's. It will be tried on the match you open.")
 
     def buttons(self) -> Sequence[Button]:
-        off = None if self._offer.matches else "There is no match. Press m to open a mine."
+        locked = None if self._offer.may_create else _LOCKED
+        off = (
+            None if self._offer.matches else locked or "There is no match. Press m to open a mine."
+        )
         return [
             Button("enter", "Watch", self._watch_chosen, off),
             Button("o", "Own", lambda: self._ask_token(self._chosen["match"]), off),
-            Button("m", "New mine", self._open_mine),
-            Button("w", "Wumpus", self._ask_caves),
+            Button("m", "New mine", self._open_mine, locked),
+            Button("w", "Wumpus", self._ask_caves, locked),
             Button("r", "Race", partial(self._ask_corner, {}, "avenue")),
             *([Button("l", "Ladder", self._turn_board)] if self._board else []),
             *([Button("b", "Last race", self._reopen_race)] if self._race else []),
@@ -127,9 +131,8 @@ class LobbyScreen(Screen):
         elif self._background.overdue:
             note = Note("Waiting for the server…")
         else:
-            note = Note(
-                "Choose a match to watch, or begin a mine, a hunt or a race of your own.", tip=True
-            )
+            games = "a mine, a hunt or a race" if self._offer.may_create else "a race"
+            note = Note(f"Choose a match to watch, or begin {games} of your own.", tip=True)
         self.draw_note(canvas, y, note)
 
     def leave(self) -> None:

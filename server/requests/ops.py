@@ -108,6 +108,7 @@ def _list(connection: Connection, request: requests.List) -> Message:
         "kinds": list(KINDS),
         "caves": lobby.catalog.caves.names(owner),
         "strategies": list(STRATEGIES),
+        "may_create": owner or not lobby.locked,
     }
 
 

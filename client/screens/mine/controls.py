@@ -41,8 +41,8 @@ class Controls:
         self._offer = OnOffer(None, [], [], [], list(STRATEGIES))
         # The view may lag behind keys that come quickly.
         self._paced: int | None = None
-        # Refusals of changes that the screen has yet to hear of.
-        self._unheard: list[MineError] = []
+        # Why each setting's last change was refused. Only the background's thread touches it.
+        self._refused: dict[str, MineError] = {}
         if feed.owner:
             background.run(partial(fetch_offer, background.request, [feed.token, None]), self._keep)
 
@@ -116,47 +116,42 @@ class Controls:
         self._background.run(partial(self._request, op, **fields), then)
 
     def start(self) -> None:
-        """Not after a change that is refused while this waits its turn."""
-        refused = self._unheard
+        """After a refused change it asks once more, or the game would run with the old value."""
 
         def start() -> None:
-            if refused:
-                raise MineError(f"Not started. {refused[0]}")
+            refused, self._refused = self._refused, {}
+            for error in refused.values():
+                raise MineError(f"Not started. {error} Press s to go on without that change.")
             self._request("start")
 
         self._background.run(start)
 
-    def _change(
-        self, job: Callable[[], Any], then: Callable[[Any], object] = lambda _: None
-    ) -> None:
-        unheard = self._unheard
-
+    def _change(self, setting: str, job: Callable[[], Any], then: Callable[[Any], object]) -> None:
         def attempt() -> Any:
+            self._refused.pop(setting, None)
             try:
                 return job()
             except MineError as error:
-                unheard.append(error)
+                self._refused[setting] = error
                 raise
 
-        def tell(error: MineError) -> None:
-            self._unheard = []
-            self._screen.complain(error)
-
-        self._background.run(attempt, then, tell)
+        self._background.run(attempt, then)
 
     def _configure(self, told: str = "", **settings: Any) -> None:
         request = partial(self._request, "configure", **settings)
-        self._change(request, lambda _: self._screen.flash(told) if told else None)
+        self._change(min(settings), request, lambda _: self._screen.flash(told) if told else None)
 
     def _switch(self, key: str, label: str, setting: str, stops: bool) -> Button:
         is_on, under_way = bool(self._view["settings"].get(setting)), self._is_under_way
         when = ", from the next round" * (under_way and not stops)
         told = f"{label}: {'off' if is_on else 'on'}{when}."
         act = partial(self._configure, told, **{setting: not is_on})
-        question = Question(label, "This stops the game that is under way. Go on?", act)
+        loss = "stops the game that is under way" if under_way else "takes the result away"
+        question = Question(label, f"This {loss}. Go on?", act)
         ask = partial(self._screen.open, question)
         label = f"{label}: {'on' if is_on else 'off'}"
-        return Button(key, label, ask if stops and under_way else act, self._locked)
+        costs = stops and self._view["state"] != "waiting"
+        return Button(key, label, ask if costs else act, self._locked)
 
     def _step(self) -> None:
         def step() -> None:
@@ -229,7 +224,7 @@ class Controls:
             if not text:
                 raise BadInput("Choose a maze with the arrows, or type a name or a path.")
             self._screen.flash(f"Loading {text}…")
-            self._change(partial(load, os.path.expanduser(text)), loaded)
+            self._change("maze", partial(load, os.path.expanduser(text)), loaded)
 
         advice = "Choose with ↑↓, or type a name or a path; Tab completes it. This stops the game."
         self._screen.open(

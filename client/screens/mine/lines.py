@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from diamondmine.client.screens.mine.words import account, progress, tally
+from diamondmine.client.screens.mine.words import account, progress, round_of, tally
 from diamondmine.protocol.replies import MineView
 from diamondmine.protocol.teams import team_totals
 from diamondmine.protocol.text import counted, printable
@@ -29,7 +29,7 @@ class MineCommentary:
         if last is None:
             size = f"{view['width']}x{view['height']}, {counted(tally(view)[1], 'diamond')}"
             maze = view["settings"]["maze"] or "a maze"
-            yield f"{view['title']}, round {view['round']}: {maze}, {size}."
+            yield f"{view['title']}, round {round_of(view)}: {maze}, {size}."
         if view["notice"] and not (last and last["notice"] == view["notice"]):
             yield f"Notice: {view['notice']}"
         elapsed = view["duration_ms"] - view["ms_left"]

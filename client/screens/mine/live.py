@@ -8,7 +8,7 @@ from diamondmine.client.screens.mine.camera import Cell
 from diamondmine.client.screens.mine.controls import OWNER_HELP, Controls
 from diamondmine.client.screens.mine.invitation import invitation, owners_tokens
 from diamondmine.client.screens.mine.screen import LOOKING_HELP, READING_HELP, MineScreen
-from diamondmine.client.screens.mine.words import seconds_left
+from diamondmine.client.screens.mine.words import round_of, seconds_left
 from diamondmine.client.screens.parts.background import Background
 from diamondmine.client.screens.parts.canvas import Canvas
 from diamondmine.client.screens.parts.dialogs import Menu, Page, token_prompt
@@ -93,7 +93,9 @@ class LiveScreen(MineScreen):
             "sealed": settings["sealed"] and (settings.get("stays_sealed") or not view["result"]),
             "fair play": settings.get("fair_play"),
         }
-        detail = " · ".join([settings["maze"], f"round {view['round']}", *filter(facts.get, facts)])
+        detail = " · ".join(
+            [settings["maze"], f"round {round_of(view)}", *filter(facts.get, facts)]
+        )
         draw_title(canvas, view["title"], detail, badge, colour, seconds_left(view))
         y = self.draw_buttons(canvas, self.button_rows())
         seen = self._seen if self._dimming and self.followed_miner else None

@@ -59,10 +59,12 @@ def draw_result(area: Canvas, view: MineView) -> int:
     """At the bottom. Returns its height."""
     if not (result := view["result"]):
         return 0
-    sequel = lead(totals) if (totals := view.get("totals")) else ending(result)
+    news, sequel = verdict(result), ending(result)
+    if totals := view.get("totals"):
+        news, sequel = lead(totals), f"This round: {news}"
     lines = [
         (line, colour)
-        for text, colour in ((f"★ {verdict(result)}", GOLD), (sequel, WHITE))
+        for text, colour in ((f"★ {news}", GOLD), (sequel, WHITE))
         for line in wrapped(text, area.width - 2)
     ]
     box = area.part(0, area.height - len(lines), area.width, len(lines), BAR)

@@ -43,6 +43,8 @@ def draw_teams(area: Canvas, view: MineView, badges: dict[int, Badge], page: int
     area.write(x, 0, "".join(column.heading.rjust(column.width) for column in columns), SOFT)
     colours = {miner["team"]: badges[miner["player"]].colour for miner in view["miners"]}
     winners = view["result"]["winning_teams"] if view["result"] else []
+    if winners and (totals := view.get("totals")):
+        winners = [total["team"] for total in totals if total["rank"] == 1]
     for y, team in enumerate(teams[page % pages * room :][:room], 1):
         area.write(0, y, "★" if team in winners else "■", colours.get(team, FAINT))
         x = area.write(2, y, fitted(team, name_width), TEXT, bold=team in winners)

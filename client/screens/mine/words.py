@@ -27,6 +27,13 @@ def tally(view: MineView) -> tuple[int, int, int]:
     return mined, mined + sum(row.count("*") for row in view["rows"]), out
 
 
+def round_of(view: MineView) -> int:
+    """A round that was stopped does not count in a final, though the match counts it."""
+    if not view["settings"].get("final"):
+        return view["round"]
+    return _rounds_in(view.get("totals", [])) + (view["state"] != "over")
+
+
 def progress(view: MineView) -> str:
     mined, diamonds, out = tally(view)
     return f"{seconds_left(view)}: {mined} of {diamonds} mined, {out} of {len(view['miners'])} out"
@@ -57,7 +64,7 @@ def lead(totals: Sequence[TeamTotal]) -> str:
     """Who is ahead in a final."""
     leaders = [total["team"] for total in totals if total["rank"] == 1]
     who = f"{leaders[0]} leads" if len(leaders) == 1 else f"{_listed(leaders)} lead"
-    rounds = counted(max(total["rounds"] for total in totals), "round")
+    rounds = counted(_rounds_in(totals), "round")
     return printable(f"After {rounds}, {who} with {totals[0]['carried_out']:,}.")
 
 
@@ -78,7 +85,9 @@ def account(result: MineResult, totals: Sequence[TeamTotal] = ()) -> list[str]:
         lines = [verdict(result), *places, *standings(totals), *lines]
     else:
         lines.append(verdict(result))
-    lines += map(_fate, sorted(result["miners"], key=lambda miner: -miner["diamonds"]))
+    lone = {team["team"] for team in teams if team["miners"] == 1}
+    for miner in sorted(result["miners"], key=lambda miner: -miner["diamonds"]):
+        lines.append(_fate(miner, miner["team"] in lone))
     return [*map(printable, lines), f"The seed was {result['seed']}."]
 
 
@@ -98,6 +107,10 @@ def drawing_in_words(miner: MinerView) -> list[str]:
     if drawing["path"]:
         places["path"] = [f"{x},{y}" for x, y in drawing["path"]]
     return [printable(f"{what}: {' '.join(where)}") for what, where in places.items()]
+
+
+def _rounds_in(totals: Sequence[TeamTotal]) -> int:
+    return max((total["rounds"] for total in totals), default=0)
 
 
 def _best_miners(result: MineResult) -> str:
@@ -129,7 +142,9 @@ def _is_timed(team: TeamResult) -> bool:
     return team["out"] == team["miners"] and team["time_ms"] > 0
 
 
-def _fate(miner: MinerResult) -> str:
-    team = f" ({miner['team']})" if miner["team"] not in (None, miner["name"]) else ""
+def _fate(miner: MinerResult, is_alone: bool) -> str:
+    """A miner that has its team's name must not pass for the team, unless it is all of it."""
+    is_plain = miner["team"] is None or (is_alone and miner["team"] == miner["name"])
+    team = "" if is_plain else f" ({miner['team']})"
     work = f"{counted(miner['diamonds'], 'diamond')} in {counted(miner['actions'], 'step')}"
     return f"  {miner['name']}{team}: {work}. {miner.get('why', 'It got out.')}"

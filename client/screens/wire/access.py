@@ -21,6 +21,7 @@ class OnOffer(NamedTuple):
     mazes: list[str]
     caves: list[str]
     strategies: list[str]
+    may_create: bool = True
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def ask_with_any(
 
 def fetch_offer(request: Request, tokens: Sequence[str | None]) -> OnOffer:
     reply, token = ask_with_any(request, tokens, "list")
-    return OnOffer(token, reply["matches"], reply["mazes"], reply["caves"], reply["strategies"])
+    return OnOffer(token, **{name: reply[name] for name in OnOffer._fields if name in reply})
 
 
 def maze_settings(wanted: str | None, offered: Sequence[str], warn: Warn) -> Message:

@@ -83,6 +83,31 @@ def test_start_waits_for_a_value_and_the_buttons_show_the_next_rounds(mine, watc
     sees(screen, "OVER")
     press(screen, "d", "2", ENTER, "t", "7", ENTER)
     sees(screen, "OVER", "Duration 2 min", "Delay 7 ms")
+    press(screen, "g")
+    sees(screen, "takes the result away")
+
+
+def test_start_tells_of_a_refused_value_though_another_was_changed_since(mine, watch):
+    opened, _ = mine()
+    screen = watch(opened["match"], opened["token"])
+    press(screen, "n", *"9999", ENTER)
+    sees(screen, "do not fit")
+    press(screen, "d", "2", ENTER)
+    sees(screen, "Duration 2 min")
+    press(screen, "s")
+    sees(screen, "Not started.", "WAITING")
+    press(screen, "n", *"9999", ENTER, "n", "1", ENTER, "s")
+    sees(screen, "RUNNING")
+
+
+def test_a_locked_servers_lobby_has_no_openings_for_a_guest():
+    with running_server("--locked", "--miners", "0", "--log-level", "error") as server:
+        access = Access(Server("127.0.0.1", server.port))
+        for token, off in (None, {"m", "w"}), (server.token, set()):
+            with access.server.connect() as connection:
+                lobby = LobbyScreen(access, fetch_offer(connection.request, [token]))
+            lobby.leave()
+            assert {button.key for button in lobby.buttons() if button.off} == off
 
 
 def test_the_owner_is_told_when_a_seal_opens_and_a_guest_loses_the_maze(mine, watch, ask):

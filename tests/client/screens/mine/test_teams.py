@@ -86,7 +86,8 @@ def test_the_result_leads_with_the_winning_team_and_lists_every_team():
     assert lines[7] == "After 2 rounds, red leads with 399."
     screen = StillScreen(fair(miners, state="over", result=result, totals=totals))
     text = text_of(screen, 80, 21)
-    assert "★ Team blue wins" in text and all(f" {team} " in text for team in TEAMS)
+    assert "★ After 2 rounds, red" in text and "This round: Team blue" in text
+    assert "★ red" in text and all(f" {team} " in text for team in TEAMS)
     for size in SIZES:
         assert {len(row) for row in rendered(screen, *size).chars} == {size[0]}
 
@@ -96,6 +97,20 @@ def test_a_result_stays_in_sight_on_a_small_screen_while_a_miner_is_followed():
     screen = StillScreen(fair(miners, state="over", result=result_of(miners)))
     press(screen, "f")
     assert "Team red wins" in text_of(screen, 40, 12)
+
+
+@pytest.mark.parametrize(("state", "number"), [("over", 2), ("waiting", 3)])
+def test_a_final_does_not_count_the_rounds_that_were_stopped(state, number):
+    view, said = fair(six_teams(), totals=totals_of(TEAMS), state=state, round=5), []
+    view["settings"]["final"] = True
+    MineCommentary(said.append).hear(view)
+    assert f"round {number}:" in said[0]
+
+
+def test_a_miner_with_its_teams_name_does_not_pass_for_the_team():
+    miners = [*rivals("red", "blue"), miner(3, 1, 1, name="red-2", team="red")]
+    fates = {line.partition(":")[0].strip() for line in account(result_of(miners))}
+    assert {"red (red)", "red-2 (red)", "blue"} <= fates
 
 
 def test_lines_give_the_teams_totals():
