@@ -15,15 +15,16 @@ from diamondmine.server.net.listener import Listener
 
 Screen = Literal["terminal", "web"]
 
-# A page that reloads is gone for a moment.
-_RELOAD_SECONDS = 3
+# A page is away for a moment when it reconnects, and may be for long while it loads again.
+_AWAY_SECONDS, _LOADING_SECONDS = 3, 60
 
 
 class Spectator:
     def __init__(self, server: Loopback, match: MineMatch, screen: Screen) -> None:
         self._match, self._clock = match, match.facilities.clock
         self._seen_at: float | None = None
-        address = f"{HOST}:{server.open(Listener(server.lobby))}"
+        self._listener = Listener(server.lobby)
+        address = f"{HOST}:{server.open(self._listener)}"
         self.has_terminal = screen == "terminal" and sys.stdin.isatty() and sys.stdout.isatty()
         self.has_screen = self.has_terminal or screen == "web"
         self._process: Child | None = None
@@ -31,7 +32,7 @@ class Spectator:
         if screen == "web":
             link = f"http://{address}/#match={match.name}&token={match.token}"
             warn(f"Watch at {link}")
-            warn("The game starts when that opens. Close it to get the result.")
+            warn("The game starts when that opens. Quit or close it to get the result.")
             # A browser that runs in the terminal does not return.
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         else:
@@ -55,9 +56,11 @@ class Spectator:
         if self._process:
             return self._process.poll() is not None
         now = self._clock.seconds()
-        if self._match.spectators:
+        # A page that shows the replay watches no match, but is still connected.
+        if any(accepted.connection for accepted in self._listener.sockets):
             self._seen_at = now
-        return self._seen_at is not None and now > self._seen_at + _RELOAD_SECONDS
+        patience = _LOADING_SECONDS if self._listener.site.is_loading else _AWAY_SECONDS
+        return self._seen_at is not None and now > self._seen_at + patience
 
     def hurry_if_left(self) -> None:
         if self.has_left and not self._has_hurried:

@@ -52,6 +52,8 @@ class Site:
         short = own.partition(".")[0]
         self._hosts = {"localhost", own, short, f"{short}.local", *map(str.lower, allowed_hosts)}
         self._warned_of: set[str] = set()
+        # Set from when a browser asks for the page until a page connects.
+        self.is_loading = False
 
     @cached_property
     def files(self) -> dict[str, Path]:
@@ -141,10 +143,12 @@ class Visit:
             # A browser hides why a WebSocket was refused, so the page asks with a plain request.
             origin = headers.get("origin", dict(parse_qsl(query)).get("origin"))
             if origin is None or urlsplit(origin.lower()).netloc == authority:
+                self._site.is_loading = False
                 self._upgrade(request, headers)
             else:
                 self._respond(HTTPStatus.FORBIDDEN, self._site.refuse_origin(origin, authority))
         elif file := self._site.files.get(path):
+            self._site.is_loading |= path == "/"
             try:
                 self._send(HTTPStatus.OK, _TYPES[file.suffix], file.read_bytes())
             except OSError as error:

@@ -10,7 +10,7 @@ import { addressOf, here } from "./parts/places.js";
 import { ignoreRepeats } from "./parts/slips.js";
 import { switchTheme } from "./parts/theme.js";
 import { complain, telling, warn, withdrawComplaint } from "./parts/toasts.js";
-import { iconButton } from "./parts/widgets.js";
+import { iconButton, sign } from "./parts/widgets.js";
 import { isRecording } from "./replay/recording.js";
 import { openReplay, replayScreen } from "./replay/screen.js";
 import { askForPassword, askForToken } from "./unlocking.js";
@@ -124,14 +124,23 @@ acceptDrops();
 ignoreRepeats();
 setText(byId("cause"), RETRYING);
 addEventListener("beforeunload", keepTyping);
-addEventListener("hashchange", enter);
+const visit = new AbortController();
+addEventListener("hashchange", enter, { signal: visit.signal });
 server.addEventListener("online", showConnection);
-server.addEventListener("offline", explainOffline);
-server.addEventListener("offline", showConnection);
+for (const tell of [explainOffline, showConnection]) {
+  server.addEventListener("offline", tell, { signal: visit.signal });
+}
 enter();
 const prepare = (socket) => {
   // What could not be done while the line was down can be done now.
   withdrawComplaint();
   return learnTokens(socket);
 };
-server.keepUp({ prepare, unlock: askForPassword });
+server.addEventListener("quit", () => {
+  leaving.abort();
+  visit.abort();
+  const farewell = "The result is in the terminal. You can close this tab.";
+  byId("bar").hidden = true;
+  fill(byId("screen"), sign("exit", "You have left the arena", farewell));
+});
+server.keepUp({ signal: visit.signal, prepare, unlock: askForPassword });

@@ -2,11 +2,19 @@
 
 import re
 from base64 import b64decode
+from contextlib import contextmanager
+from functools import partialmethod
 from pathlib import Path
+
+from playwright.sync_api import Locator, expect
 
 # Generous: it only matters on failure.
 PATIENCE_MS = 30_000
 _WINDOW = {"width": 960, "height": 600}
+
+# A person's finger stays down for a moment, in which the page may move. Every test clicks so.
+Locator.click = partialmethod(Locator.click, delay=60)
+Locator.dblclick = partialmethod(Locator.dblclick, delay=60)
 
 # The size of a cell, in a maze that is shown whole. See parts/camera.js.
 _SCALE = """(surface, [width, height]) => {
@@ -87,6 +95,20 @@ class Tab:
     def enter(self, name, value):
         self.field(name).fill(str(value))
         self.field(name).press("Enter")
+
+    @contextmanager
+    def pressing(self, target):
+        """A click that lasts for as long as the block does."""
+        target.hover()
+        self.page.mouse.down()
+        yield
+        self.page.mouse.up()
+
+    def rewind(self):
+        """To the start of a replay, where it then stands still."""
+        self.page.get_by_label("Position").press("End")
+        expect(self.button("Play")).to_be_visible()
+        self.page.keyboard.press("Home")
 
     def choose_file(self, button, name, content):
         with self.page.expect_file_chooser() as chooser:

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 
@@ -8,6 +9,13 @@ from tests.page.mines import SIZE, act, open_mine, owners_link, seated, start, v
 from tests.support import eventually
 
 PALETTE = [[x, 3, colour] for x, colour in enumerate(COLOURS, 1)]
+PATIENT = {"step_delay_ms": 100, "turn_timeout_ms": 0}
+
+
+def together(bots, *requests):
+    with ThreadPoolExecutor(len(bots)) as threads:
+        replies = threads.map(lambda bot, request: bot.exchange(request), bots, requests)
+        assert all(reply["ok"] for reply in replies)
 
 
 def test_a_drawing_is_shown_live_and_in_the_replay(visit, connect):
@@ -41,12 +49,33 @@ def test_a_drawing_is_shown_live_and_in_the_replay(visit, connect):
 
     act(ada, "leave")
     tab.button("Replay").click()
-    expect(tab.page.get_by_label("Position")).to_be_visible()
-    tab.page.keyboard.press("Home")
+    tab.rewind()
     tab.page.get_by_label("Its requests and replies").locator("li").first.click()
     eventually(lambda: shows("drawn-red", (1, 3)) and shows("chalk", (6, 1)))
     tab.button("Step forward").click()
     eventually(lambda: shows("drawn-red", (2, 3)) and not shows("drawn-red", (1, 3)))
+
+
+def test_a_replay_shows_every_route_while_nobody_is_chosen_and_outlasts_a_reload(visit, connect):
+    match, opened = open_mine(connect(), fair_play=True, seats=2, clock="lockstep", **PATIENT)
+    bots = [seated(connect(), match, name=name) for name in ("Ada", "Bo")]
+    together(bots, {"op": "ready"}, {"op": "ready"})
+    together(bots, *({"op": "wait", "draw": {"path": [[4, y], [8, y]]}} for y in (1, 3)))
+    together(bots, {"op": "wait"}, {"op": "wait"})
+    together(bots, {"op": "leave"}, {"op": "leave"})
+    tab = visit(owners_link(opened))
+    tab.button("Replay").click()
+    tab.rewind()
+    tab.button("Step forward").click()
+    tab.button("Show everything").click()
+
+    def shows_both():
+        return all(tab.colour(f"hue-{n}") in tab.air((6, 1 + 2 * n), SIZE) for n in (0, 1))
+
+    eventually(shows_both)
+    tab.page.reload()
+    expect(tab.page.get_by_role("heading", name=f"{match}-round1.mine")).to_be_visible()
+    eventually(shows_both)
 
 
 def test_the_built_in_miners_draw_when_asked(visit, connect):
@@ -85,12 +114,11 @@ def test_requests_and_replies_are_read_in_full_and_refusals_jumped_to(visit, con
 
     tab = visit(owners_link(opened))
     tab.button("Replay").click()
-    expect(tab.page.get_by_label("Position")).to_be_visible()
+    tab.rewind()
     tab.miners.click()
     rows = tab.page.get_by_label("Its requests and replies").locator("li")
     full = tab.page.get_by_label("The request and its reply")
     expect(tab.region("Chosen miner")).to_contain_text("2 of 106 refused")
-    tab.page.keyboard.press("Home")
     tab.button("Next refusal").click()
     expect(full).to_contain_text("after 3")
     tab.page.keyboard.press("n")

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from diamondmine.mazes import load_maze, read_maze, write_maze
 from diamondmine.mazes.maze import Maze, Start
 from diamondmine.mazes.surveying import survey
+from tests.page.mines import SHAFT
 from tests.page.tab import Tab
 from tests.support import ROOT, eventually
 
@@ -125,6 +126,7 @@ def test_nothing_typed_cut_off_or_moved_is_lost(visit):
         tab.field(name).fill(value)
         tab.surface.click(position=tab.middle_of((19, 2 + 2 * row), SIZE))
         expect(tab.field(name)).to_have_value(value)
+    assert [row[19] for row in drawn_in(tab).rows[2:7:2]] == ["*"] * 3
     tab.enter("Height", 13)
     paint(tab, "Start", (18, 9))
     whole = drawn_in(tab)
@@ -159,9 +161,48 @@ def test_neither_another_tab_nor_new_loses_a_draft(visit, server):
     expect(first.field("Name")).to_have_value("")
     first.button("Drafts").click()
     expect(first.field("Draft").locator("option")).to_contain_text(["First", "Second"])
-    first.field("Draft").select_option(index=2)
+    first.field("Draft").select_option(index=1)
     first.button("Open").click()
     expect(first.field("Name")).to_have_value("Second")
+
+
+def test_opening_mazes_pushes_no_drawing_out_of_drafts(visit):
+    tab = visit("editor")
+    tab.enter("Name", "Mine")
+    tab.button("Server's mazes").click()
+    tab.button("Open").click()
+    expect(tab.field("Name")).not_to_have_value("Mine")
+    for number in range(20):
+        tab.drop_file("a.xml", write_maze(replace(SHAFT, name=str(number))).encode())
+        expect(tab.field("Name")).to_have_value(str(number))
+    tab.button("Drafts").click()
+    expect(tab.field("Draft").locator("option")).to_contain_text(["Mine"])
+
+
+def test_save_waits_for_a_refused_value_and_takes_a_corrected_one(visit):
+    tab = visit("editor")
+    tab.field("Hammers").fill("-1")
+    tab.button("Save XML").click()
+    expect(tab.toast).to_contain_text("Not saved. “Hammers” takes a whole number")
+    tab.field("Hammers").fill("4")
+    assert drawn_in(tab).hammers == 4
+    expect(tab.toast).to_have_count(0)
+
+    tab.field("Name").fill("Typed")
+    with tab.page.expect_download() as download:
+        tab.field("Name").press("Control+s")
+    assert download.value.suggested_filename == "Typed.xml"
+    expect(tab.field("Name")).to_be_focused()
+
+
+def test_a_guest_is_told_at_once_of_a_maze_too_large_to_play(visit, server):
+    tab = visit("editor")
+    for side in "Width", "Height":
+        tab.enter(side, 400)
+    expect(tab.region("Check")).to_contain_text("lets you play 131,072 at most")
+    tab.go(f"editor&token={server.token}")
+    expect(tab.page.get_by_text("Server's owner")).to_be_visible()
+    expect(tab.region("Check")).not_to_contain_text("lets you play")
 
 
 def test_the_draft_of_release_0_1_opens(visit):

@@ -101,3 +101,28 @@ def test_a_hunt_outlasts_a_locked_phone_and_another_screen(visit):
     expect(tab.page.get_by_role("log").locator("li")).to_have_count(2)
     tab.button("Toss, tunnel 2").click()
     expect(tab.region("Result")).to_contain_text("Every wumpus is captured")
+
+
+def test_the_end_shows_the_whole_map(visit):
+    tab = hunting(visit(), next(filter(wins_by_a_move_and_a_toss, count())))
+    tab.button("Move, tunnel 1").click()
+    expect(tab.gauge("Caves seen")).to_have_text("2")
+    tab.button("Zoom in").click()
+    zoomed = tab.page.locator(".viewport.zoomed")
+    expect(zoomed).to_be_visible()
+    tab.button("Toss, tunnel 2").click()
+    expect(tab.region("Result")).to_be_visible()
+    expect(zoomed).to_have_count(0)
+
+
+def test_what_is_off_the_screen_has_no_name_on_it(visit):
+    labelled = """async (xs) => {
+        const {drawLabel} = await import("./parts/labels.js");
+        const pen = new OffscreenCanvas(200, 200).getContext("2d");
+        return xs.map((x) => {
+            const taken = [];
+            drawLabel(pen, "Cave", x, 100, 12, {gap: 10, taken});
+            return taken.length;
+        });
+    }"""
+    assert visit("replay").page.evaluate(labelled, [-50, 5, 195, 250]) == [0, 1, 1, 0]

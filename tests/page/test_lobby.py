@@ -1,9 +1,10 @@
+import re
 import signal
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import eventually, running_server
+from tests.support import ROOT, eventually, running_server
 
 
 def test_the_lobby_is_live_and_opens_a_mine(visit, connect):
@@ -24,6 +25,27 @@ def test_the_lobby_is_live_and_opens_a_mine(visit, connect):
     tab.enter("Miners", 2)
     expect(tab.miners).to_have_count(2)
     expect(tab.field("Maze")).to_have_value("first-shift")
+
+
+def test_a_locked_server_offers_a_guest_nothing_that_it_would_refuse(visit):
+    with running_server("--locked", "--miners", "0", "--log-level", "warning") as server:
+        tab = visit(server=server)
+        doors = tab.page.get_by_role("button", name=re.compile("Open a mine|Hunt the Wumpus"))
+        expect(tab.page.get_by_text("This server is locked")).to_be_visible()
+        expect(doors).to_have_count(0)
+        tab.go("editor")
+        expect(tab.button("Server's mazes")).to_be_disabled()
+        tab.button("Play it").click()
+        expect(tab.toast).to_contain_text("This server is locked")
+        tab.go(f"token={server.token}")
+        expect(tab.region("Matches").get_by_role("link")).to_have_count(1)
+        expect(doors).to_have_count(2)
+        tab.page.goto("about:blank")
+
+
+def test_user_select_always_has_the_prefix_that_ios_needs():
+    styles = "".join(path.read_text() for path in (ROOT / "server/page/style").iterdir())
+    assert styles.count(" user-select:") == styles.count("-webkit-user-select:") > 0
 
 
 def test_it_asks_for_the_password_says_when_it_is_offline_and_comes_back(visit):

@@ -119,12 +119,24 @@ def test_a_round_is_shown_from_the_first_step_to_the_result(visit, connect):
 
     act(bot, "move", "move", "exit")
     expect(tab.region("Result")).to_contain_text("red wins")
-    expect(tab.region("Result")).to_contain_text("Most mined: Ada, 1 diamond")
+    expect(tab.region("Result")).to_contain_text("Most mined by one miner: Ada, 1 diamond")
     expect(tab.gauge("Out")).to_have_text("1")
     *_, last = unpack(tab.download("Save the recording"), "saved").views()
     assert last["result"]["miners"] == view_of(wire, opened)["result"]["miners"]
     tab.button("Replay").click()
     expect(tab.page.get_by_role("heading", name=f"{match}-round1.mine")).to_be_visible()
+
+
+def test_a_click_on_a_row_that_changes_meanwhile_is_not_lost(visit, connect):
+    match, opened = open_mine(connect(), seats=1)
+    bot = seated(connect(), match, name="Ada")
+    bot.request("ready")
+    tab = visit(owners_link(opened))
+    with tab.pressing(tab.miners.get_by_text("Ada")):
+        act(bot, *MINE_ONE)
+        expect(tab.gauge("Mined")).to_have_text("1")
+    expect(tab.region("Chosen miner")).to_be_visible()
+    expect(tab.miners.get_by_label("1 diamond")).to_be_visible()
 
 
 def test_markup_from_players_stays_text(visit, connect):
@@ -138,7 +150,7 @@ def test_markup_from_players_stays_text(visit, connect):
     expect(tab.region("Scoreboard").locator("b, q")).to_have_text([f"a {MARKUP}", MARKUP, MARKUP])
     tab.miners.click()
     act(bot, "pickup hammer", "pickup chisel", "pickup diamond", "leave")
-    expect(tab.region("Result")).to_contain_text(f"Most mined: {MARKUP}")
+    expect(tab.region("Result")).to_contain_text(f"Most mined by one miner: {MARKUP}")
     expect(tab.region("Chosen miner")).to_contain_text(MARKUP)
     expect(tab.page.locator("main img")).to_have_count(0)
 
@@ -169,6 +181,7 @@ def test_a_notice_and_a_closing_are_shown(visit, tmp_path):
     ):
         tab = visit(f"match=main&token={server.token}", server=server)
         tmp_path.rmdir()
+        bot.request("configure", match="main", token=server.token, idle_ms=0)
         bot.request("join", match="main", name="Ada")
         bot.request("ready")
         expect(tab.page.get_by_text("The recording has stopped")).to_be_visible()

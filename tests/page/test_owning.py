@@ -63,6 +63,45 @@ def test_no_slip_starts_or_ends_a_game(visit, connect):
     expect(tab.state).to_have_text("waiting")
 
 
+def test_start_tells_of_a_refused_value_though_another_was_changed_since(visit, connect):
+    wire = connect()
+    match, opened = open_mine(wire)
+    seated(connect(), match)
+    tab = visit(owners_link(opened))
+    tab.enter("Miners", 9999)
+    expect(tab.toast).to_be_visible()
+    tab.field("Minutes").fill("2")
+    tab.button("Start").click()
+    expect(tab.toast).to_contain_text("Not started")
+    assert view_of(wire, opened)["state"] == "waiting"
+
+    tab.enter("Minutes", -1)
+    tab.field("Minutes").fill("3")
+    tab.button("Start").click()
+    expect(tab.state).to_have_text("running")
+
+
+def test_one_arrow_key_loses_neither_a_result_nor_a_loaded_maze(visit, connect):
+    wire = connect()
+    match, opened = open_mine(wire)
+    bot = seated(connect(), match)
+    start(wire, opened)
+    act(bot, "ready", "leave")
+    tab = visit(owners_link(opened))
+    expect(tab.field("Maze")).to_contain_text("brilliant")
+    for name, key in ("Miners", "ArrowUp"), ("Strategy", "ArrowDown"), ("Maze", "ArrowDown"):
+        tab.field(name).press(key)
+        expect(tab.dialog).to_contain_text("The result goes")
+        tab.button("Cancel").click()
+        expect(tab.dialog).to_have_count(0)
+    assert view_of(wire, opened)["state"] == "over"
+
+    tab.enter("Miners", 1)
+    expect(tab.state).to_have_text("waiting")
+    tab.field("Maze").press("ArrowDown")
+    expect(tab.dialog).to_contain_text("The maze that you loaded goes")
+
+
 def test_quit_asks_that_the_game_go_on(visit, connect):
     """tests/server holds the server to it, without waiting for real minutes."""
     wire = connect()
@@ -105,7 +144,8 @@ def test_the_controls_show_what_is_set(visit, connect):
 def test_a_plain_server_stops_repeating_for_its_owner_and_a_restart_voids_tokens(visit):
     with running_server("--log-level", "warning") as first:
         tab = visit(f"match=main&token={first.token}", first)
-        expect(tab.state).to_have_text("running")
+        tab.button("Pause").click()
+        expect(tab.state).to_have_text("paused")
         tab.enter("Miners", 1)
         tab.button("End it").click()
         expect(tab.region("Waiting")).to_contain_text("Press Start")

@@ -28,6 +28,8 @@ READ = """async ([files, work]) => {
     const refused = (error) => error.code ? error.message : Promise.reject(error);
     return JSON.stringify(await Promise.all(files.map((hex) => read(hex).catch(refused))));
 }"""
+KEEP_SIGN = """(place) => new MutationObserver(() => { window.sign ||= place.textContent; })
+    .observe(place, {childList: true})"""
 
 
 def read_in_page(tab, files, views=None, times=False):
@@ -158,7 +160,9 @@ def test_a_huge_file_is_refused_with_a_sign_of_work_meanwhile(visit):
     packer = zlib.compressobj(1, wbits=31)
     start = packer.compress(header) + packer.flush(zlib.Z_FULL_FLUSH)
     block = packer.compress(padded) + packer.flush(zlib.Z_FULL_FLUSH)
+    # The sign may be gone before a test has looked.
+    tab.page.locator("#working").evaluate(KEEP_SIGN)
     tab.choose_file("Open a recording", "huge.mine", start + block * 1000)
-    expect(tab.page.get_by_text("Loading huge.mine")).to_be_visible()
     expect(tab.toast).to_contain_text("huge.mine: it unpacks to more than 256 MiB")
     expect(tab.page.get_by_text("Loading huge.mine")).to_have_count(0)
+    assert tab.page.evaluate("window.sign") == "Loading huge.mine…"

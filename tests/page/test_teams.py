@@ -1,9 +1,10 @@
 from contextlib import ExitStack
+from dataclasses import replace
 
 from playwright.sync_api import expect
 
 from diamondmine.client.connection import Connection
-from diamondmine.mazes import write_maze
+from diamondmine.mazes import Start, write_maze
 from tests.page.mines import (
     MINE_ONE,
     SHAFT,
@@ -77,6 +78,43 @@ def test_a_projector_shows_all_of_a_final_and_its_running_totals(visit):
         expect(tab.region(title).get_by_role("rowheader")).to_have_count(6)
         wire.request("stop", **main)
         all_show("Waiting", title)
+        tab.page.goto("about:blank")
+
+
+def test_a_final_tells_its_own_story(visit):
+    with running_server("--final", "--log-level", "warning") as server, ExitStack() as stack:
+        wire, *bots = (stack.enter_context(Connection("127.0.0.1", server.port)) for _ in range(8))
+        main = {"match": "main", "token": server.token}
+        patient = {"clock": "real", "step_delay_ms": 0, "idle_ms": 0}
+        wire.request("configure", **main, **patient, maze_text=write_maze(SHAFT))
+        for bot, team in zip(bots, [*TEAMS, "Moles"], strict=True):
+            seated(bot, "main", team=team, name=team)
+        tab = visit(owners_link(main), server)
+        tab.field("Maze").select_option("first-shift")
+        expect(tab.page.locator(".heading")).to_contain_text("first-shift")
+        aside = replace(SHAFT, starts=(*SHAFT.starts, Start(1, 3)))
+        wire.request("configure", **main, maze_text=write_maze(aside))
+
+        def play(bot, *actions):
+            wire.request("configure", **main, minutes=5)
+            start(wire, main)
+            act(bot, "ready", *actions)
+            wire.request("configure", **main, minutes=1e-5)
+
+        start(wire, main)
+        wire.request("stop", **main)
+        play(bots[0], *MINE_ONE, *WALK_OUT)
+        expect(tab.region("Result")).to_contain_text("by one miner: Moles #1, 1 diamond")
+        for bot in bots[:2]:
+            play(bot, *MINE_ONE, *WALK_OUT)
+        totals, result = tab.region("Totals after 3 rounds"), tab.region("Result")
+        expect(totals).to_contain_text("Moles leads the final")
+        expect(result.get_by_role("heading")).to_have_text("This round: Owls wins")
+        expect(result.locator(".verdict")).to_have_count(0)
+        expect(tab.page.locator(".heading")).to_contain_text("round 3")
+        expect(tab.page.locator(".chart li")).to_have_text(["All", *TEAMS])
+        tab.button("Next round").click()
+        expect(tab.page.locator(".heading")).to_contain_text("round 4")
         tab.page.goto("about:blank")
 
 

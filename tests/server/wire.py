@@ -1,7 +1,9 @@
 """Raw clients for tests over real sockets."""
 
+import errno
 import json
 import socket
+from unittest.mock import Mock
 
 HELLO = b'{"op":"hello","protocol":1}\n'
 
@@ -12,6 +14,21 @@ def dial(server):
 
 def everything(client):
     return b"".join(iter(lambda: client.recv(65536), b""))
+
+
+def was_reset(client):
+    """Without reading, which would end a stall."""
+    return client.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR) == errno.ECONNRESET
+
+
+def accept(listener, data=b""):
+    """A socket with no network behind it, for a listener whose clock the test moves."""
+    accepted, transport = listener.buildProtocol(None), Mock(written=bytearray())
+    transport.getHandle().send = lambda data: transport.written.extend(data) or len(data)
+    accepted.makeConnection(transport)
+    if data:
+        accepted.dataReceived(data)
+    return accepted
 
 
 def replies(server, data, end=True):

@@ -6,7 +6,7 @@ import { h } from "../parts/dom.js";
 import { save, sendFile } from "../parts/files.js";
 import { field, mazeOptions, numberInput } from "../parts/widgets.js";
 import { Refusal } from "../wire/refusal.js";
-import { askAbout, askAsideAbout, create, list } from "../wire/server.js";
+import { askAbout, askAsideAbout, create, LOCKED, list } from "../wire/server.js";
 import { controlTokenFor, forgetTokens } from "../wire/tokens.js";
 import { draftOfSnapshot, xmlOf } from "./draft.js";
 import { keptDrafts } from "./drafts.js";
@@ -29,7 +29,7 @@ async function fetchDraft(settings) {
   }
 }
 
-export const KEPT = "The maze that you have now stays under Drafts.";
+export const KEPT = "What you have drawn stays under Drafts.";
 
 export const draftOfFile = (file) => sendFile(file, (maze_bytes) => fetchDraft({ maze_bytes }));
 
@@ -67,20 +67,19 @@ export function saveDraft(draft) {
 }
 
 export async function askToPlay(draft) {
-  const { matches } = await list();
+  const { matches, may_create } = await list();
   const ours = matches.filter(({ match, game }) => game === "mine" && controlTokenFor(match));
   const places = ours.map(({ match, title }) =>
     h("option", { value: match }, `${title} (${match})`),
   );
+  if (may_create) places.unshift(h("option", { value: "" }, "A new match"));
+  if (!places.length) throw new Refusal("forbidden", LOCKED);
   const room = draft.rows.reduce((sum, row) => sum + row.split(".").length - 1, 0);
   return ask({
     title: "Play this maze",
     text: ours.length > 0 && "Loading it into a match stops the game there.",
     fields: [
-      field(
-        "Where",
-        h("select", { name: "match" }, h("option", { value: "" }, "A new match"), places),
-      ),
+      field("Where", h("select", { name: "match" }, places)),
       field("Miners", numberInput({ name: "miners", min: 0, value: Math.min(USUAL_MINERS, room) })),
     ],
     verb: "Load it",

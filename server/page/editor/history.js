@@ -44,16 +44,16 @@ export class History {
 
   keep(draft = this.draft) {
     if (isSame(draft, this.#kept)) return this.sketch();
-    this.#past = [...this.#past.slice(-MOST_UNDONE), this.#kept];
-    this.#future = [];
+    this.#advance();
     this.#settle(draft);
   }
 
-  /** Turns to another maze. The last one stays among the kept drafts. */
+  /** Turns to another maze. That is no draft until it is changed, so it pushes none out. */
   open(draft) {
-    this.#id = undefined;
-    this.keep(draft);
+    this.#advance();
+    [this.#kept, this.#id] = [draft, undefined];
     this.markSaved();
+    this.sketch();
   }
 
   markSaved() {
@@ -67,6 +67,11 @@ export class History {
 
   redo() {
     this.#travel(this.#future, this.#past);
+  }
+
+  #advance() {
+    this.#past = [...this.#past.slice(-MOST_UNDONE), this.#kept];
+    this.#future = [];
   }
 
   #travel(towards, away) {

@@ -5,9 +5,12 @@ import { h, refilling, shortcuts } from "../parts/dom.js";
 import { fileButton } from "../parts/files.js";
 import { icon } from "../parts/icons.js";
 import { go } from "../parts/places.js";
-import { telling, warn } from "../parts/toasts.js";
+import { stopIfRefused, telling, warn } from "../parts/toasts.js";
 import { button, field, iconButton, numberInput, panel, valueIn } from "../parts/widgets.js";
-import { counted } from "../parts/words.js";
+import { counted, number } from "../parts/words.js";
+import { refusalOf } from "../wire/refusal.js";
+import { LOCKED, list, server } from "../wire/server.js";
+import { serverToken } from "../wire/tokens.js";
 import { blankDraft, MAX_SIDE, MAX_TOOLS, resized } from "./draft.js";
 import { Easel } from "./easel.js";
 import { askForKept, askForOffered, askToPlay, draftOfFile, KEPT, saveDraft } from "./exchange.js";
@@ -48,8 +51,22 @@ async function openBlank() {
 }
 
 function saveAsFile() {
+  stopIfRefused("Not saved.");
   saveDraft(history.draft);
   history.markSaved();
+}
+
+function tryOut() {
+  stopIfRefused("Not played.");
+  return askToPlay(history.draft);
+}
+
+/** Another server may allow more, so such a maze can still be saved. */
+function sizeWarnings({ rows }) {
+  const most = server.hello?.limits[serverToken() ? "maze_cells" : "guest_maze_cells"];
+  const cells = rows.length * rows[0].length;
+  if (!(cells > most)) return [];
+  return [`It has ${number(cells)} cells, and this server lets you play ${number(most)} at most.`];
 }
 
 export function editorScreen(signal) {
@@ -58,21 +75,25 @@ export function editorScreen(signal) {
   const undo = iconButton("Undo", "undo", () => history.undo());
   const redo = iconButton("Redo", "redo", () => history.redo());
   const save = button("Save XML", "save", saveAsFile);
-  const play = button("Play it", "play", () => askToPlay(history.draft), "primary");
+  const play = button("Play it", "play", tryOut, "primary");
   const brushes = BRUSHES.map((brush, index) => brushButton(easel, index, ...brush));
   const inputs = propertyInputs();
   const findings = h("ul.findings", { "aria-live": "polite" });
   const showFindings = refilling(findings);
 
+  const check = () => {
+    const { lost, diamonds, faults, warnings } = survey(history.draft);
+    const doubts = [...sizeWarnings(history.draft), ...(warnings ?? [])];
+    easel.show(lost);
+    save.disabled = play.disabled = faults.length > 0;
+    showFindings([diamonds, faults, doubts], () => findingsOf(diamonds, faults, doubts));
+  };
   history.onChange = () => {
     const { draft } = history;
-    const { lost, diamonds, faults, warnings } = survey(draft);
-    easel.show(lost);
     const values = { ...draft, width: draft.rows[0].length, height: draft.rows.length };
     for (const [name, input] of Object.entries(inputs)) input.value = values[name];
     [undo.disabled, redo.disabled] = [!history.canUndo, !history.canRedo];
-    save.disabled = play.disabled = faults.length > 0;
-    showFindings([diamonds, faults, warnings], () => findingsOf(diamonds, faults, warnings));
+    check();
   };
   history.onChange();
 
@@ -82,15 +103,30 @@ export function editorScreen(signal) {
     "Ctrl+z": () => history.undo(),
     "Ctrl+Z": () => history.redo(),
     "Ctrl+y": () => history.redo(),
-    "Ctrl+s": () => save.click(),
+    "Ctrl+s": ({ target }) => {
+      // A field gives up its value when it loses the focus.
+      target.blur();
+      target.focus();
+      save.click();
+    },
   });
 
-  const files = [
-    button("New", "plus", openBlank),
-    button("Drafts", "pencil", () => askForKept(open)),
+  // The server reads these in a match of their own.
+  const readers = [
     button("Server's mazes", "diamond", () => askForOffered(open)),
     fileButton("Open a file", openInEditor),
   ];
+  const files = [
+    button("New", "plus", openBlank),
+    button("Drafts", "pencil", () => askForKept(open)),
+    readers,
+  ];
+  const offer = ({ may_create }) => {
+    const state = { disabled: !may_create, title: may_create ? "" : LOCKED };
+    for (const reader of readers) Object.assign(reader, state);
+    check();
+  };
+  server.whenOnline(signal, () => list().then(offer, refusalOf));
   const palette = h(".brushes", { role: "radiogroup", "aria-label": "Brush" }, brushes);
   const element = h(
     ".stage.editor",

@@ -29,6 +29,7 @@ export class CaveMap {
     const now = performance.now();
     const fresh = view.round !== this.#view?.round;
     this.#from = fresh ? new Map() : this.#placesAt(now);
+    if (fresh || (view.result && !this.#view.result)) this.viewport.zoomBy(0);
     this.#view = view;
     this.#graph = graphOf(cavesIn(view));
     this.#to = layOut(this.#graph, fresh ? new Map() : this.#to);

@@ -9,7 +9,7 @@ import { telling } from "../parts/toasts.js";
 import { stateChip } from "../parts/widgets.js";
 import { clock } from "../parts/words.js";
 import { refusalOf } from "../wire/refusal.js";
-import { list, server } from "../wire/server.js";
+import { LOCKED, list, server } from "../wire/server.js";
 import { serverToken } from "../wire/tokens.js";
 import { Watch } from "../wire/watch.js";
 import { MatchList } from "./matches.js";
@@ -22,11 +22,21 @@ const isListed = ({ match }) => !match.startsWith("heat-") || serverToken();
 
 export function lobbyScreen(signal) {
   const matches = new MatchList();
+  const openings = [
+    door("diamond", "Open a mine", "Choose a maze and its miners, and run it.", askForMine),
+    door("wumpus", "Hunt the Wumpus", "Feel your way through the caves.", askForHunt),
+  ];
+  const locked = h("p.small", { hidden: true }, LOCKED);
+  const show = (offer) => {
+    matches.show(offer.matches.filter(isListed));
+    for (const opening of openings) opening.hidden = !offer.may_create;
+    locked.hidden = offer.may_create;
+  };
   let asking = false;
   const refresh = async () => {
     if (asking || document.hidden) return;
     asking = true;
-    await list().then((reply) => matches.show(reply.matches.filter(isListed)), refusalOf);
+    await list().then(show, refusalOf);
     asking = false;
   };
   const timer = setInterval(refresh, LIST_MS);
@@ -55,12 +65,12 @@ export function lobbyScreen(signal) {
     h(
       ".doors",
       ladder,
-      door("diamond", "Open a mine", "Choose a maze and its miners, and run it.", askForMine),
-      door("wumpus", "Hunt the Wumpus", "Feel your way through the caves.", askForHunt),
+      openings,
       door("walk", "Race drunkards", "Who stumbles farthest from the start?", "#walk"),
       door("replay", "Replay a round", "See what your bot saw, step by step.", "#replay"),
       door("pencil", "Draw a maze", "Paint it, check it, play it.", "#editor"),
     ),
+    locked,
   );
   return { element };
 }

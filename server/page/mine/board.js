@@ -126,12 +126,13 @@ export class Board {
     return moving || this.#glints.length > 0;
   }
 
-  /** The chosen miner's, or the only one's. With none chosen, a crew that was asked to draw shows all its routes. */
+  /** The chosen miner's, or the only one's. With none chosen, all routes, if they were asked for. */
   #drawDrawings() {
     const { miners, settings } = this.#view;
     const drawer = miners.length === 1 ? miners[0] : this.#figures.get(this.chosen)?.miner;
     if (drawer?.drawing) return drawDrawing(this.viewport, drawer.drawing);
-    if (this.chosen !== null || !settings.draw_routes || miners.length > FEW) return;
+    // A recording does not say whether they were.
+    if (this.chosen !== null || settings.draw_routes === false || miners.length > FEW) return;
     for (const miner of miners) {
       if (miner.state !== "in" || !miner.drawing) continue;
       drawRoute(this.viewport, miner.drawing.path, colour(this.badgeOf(miner).hue));

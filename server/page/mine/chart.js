@@ -6,7 +6,8 @@ import { clock, number } from "../parts/words.js";
 import { elapsedIn, minedBy } from "./haul.js";
 import { teamsOf } from "./teams.js";
 
-const MOST_TEAMS = 4;
+// As many as there are colours.
+const MOST_TEAMS = 8;
 const SIDE = 1000;
 
 /** The next of 10, 15, 20, 30, 40, 60, 80, 100, ..., so that an axis seldom changes. */

@@ -21,6 +21,7 @@ import { isUnderWay, isWanted, showSettings } from "./settings.js";
 
 // The least that a tick of lockstep lasts, in ms.
 const PACES = [2000, 1000, 500, 200, 100, 50, 20, 10, 0];
+const ARENA = "arena";
 
 const paceOptions = (current) =>
   [...new Set([...PACES, current])]
@@ -30,8 +31,10 @@ const paceOptions = (current) =>
 export class Controls {
   #watch;
   #starting = false;
-  /** Resolves, once the last change of a field has been tried, to why it was refused. */
-  #lastChange = null;
+  /** For each field, a promise of why its last change was refused, if it was. */
+  #hitches = new Map();
+  /** Whether the last key was one that changes a field at once, as an arrow does. */
+  #stepped = false;
   #offer = { mazes: [], kinds: [], strategies: [] };
   // What each field was last given, so that a view does not wipe out what is being typed.
   #given = new Map();
@@ -60,13 +63,15 @@ export class Controls {
         "change",
         telling(() => {
           const change = this.#configure(name, input);
-          this.#lastChange = change.then(
-            () => null,
-            (error) => refusalOf(error).message,
-          );
+          this.#hitches.set(name, change.catch(refusalOf));
           return change;
         }),
       );
+      for (const type of ["keydown", "pointerdown"]) {
+        input.addEventListener(type, ({ key = "" }) => {
+          this.#stepped = input.matches("select") ? key !== "" : key.startsWith("Arrow");
+        });
+      }
     }
     const settings = [
       h(
@@ -78,6 +83,9 @@ export class Controls {
       h(".group", field("Minutes", fields.minutes), field("Step delay, ms", fields.step_delay_ms)),
     ];
     const more = button("More", "settings", () => showSettings(watch));
+    // The arena's server is there for this one game, and ends when its page has gone.
+    const quit =
+      watch.match === ARENA ? button("Quit", null, () => server.quit()) : link("Quit", null, "#");
     this.#arranging = [this.#start, this.#stop, ...settings, more];
     this.element = h(
       "section.panel.controls",
@@ -85,7 +93,7 @@ export class Controls {
       h(".group", this.#start, this.#pause, this.#step, this.#stop),
       this.#pace,
       settings,
-      h(".group.last", more, link("Quit", null, "#")),
+      h(".group.last", more, quit),
     );
     const press =
       (...buttons) =>
@@ -149,12 +157,12 @@ export class Controls {
     this.show(this.#watch.view);
     try {
       // A field that was left for this button has its request on the way, and that goes first.
-      const hitch = await this.#lastChange;
-      this.#lastChange = null;
+      const hitch = (await Promise.all(this.#hitches.values())).find(Boolean);
+      this.#hitches.clear();
       if (hitch)
         throw new Refusal(
           "bad_request",
-          `Not started. ${hitch} Start again to go on without that change.`,
+          `Not started. ${hitch.message} Start again to go on without that change.`,
         );
       await askAsideAbout(this.#watch.match, "start");
     } finally {
@@ -170,7 +178,10 @@ export class Controls {
     };
     try {
       const value = name === "pace_ms" ? Number(input.value) : valueIn(input);
-      if (!(await isWanted(this.#watch.view, name, value))) return revert();
+      const { view } = this.#watch;
+      const isOwnMaze = this.#fields.maze.querySelector("option:disabled") !== null;
+      const slip = this.#stepped && { isOwnMaze };
+      if (!(await isWanted(view, name, value, slip))) return revert();
       const { warnings } = await askAbout(this.#watch.match, "configure", { [name]: value });
       if (name === "maze") warn(warnings);
     } catch (error) {

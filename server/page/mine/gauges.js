@@ -5,6 +5,7 @@ import { icon } from "../parts/icons.js";
 import { gauge, stateChip } from "../parts/widgets.js";
 import { clock, number } from "../parts/words.js";
 import { minedBy } from "./haul.js";
+import { roundsIn } from "./teams.js";
 
 const LAST_SECONDS = 10;
 
@@ -52,7 +53,7 @@ export class Gauges {
     const about = [
       settings.maze,
       `${width}×${height}`,
-      `round ${round}`,
+      `round ${settings.final ? roundsIn(view.totals) + (state !== "over") : round}`,
       settings.fair_play && "fair play",
       settings.sealed && sealOf(view),
     ];

@@ -4,14 +4,15 @@ import { h } from "../parts/dom.js";
 import { icon } from "../parts/icons.js";
 import { facts, panel } from "../parts/widgets.js";
 import { clock, counted, listed, number } from "../parts/words.js";
-import { standingsIn, teamTable } from "./teams.js";
+import { numberInTeam, roundsIn, standingsIn, teamTable } from "./teams.js";
 
 const verdictOn = (winners) =>
   winners.length
     ? `${listed(winners)} ${winners.length > 1 ? "share the win" : "wins"}`
     : "Nobody wins";
 
-export function resultCard(result, badgeOf, actions) {
+/** In a final the trophy is for the totals, and this card tells only of one round. */
+export function resultCard({ result, settings }, badgeOf, actions) {
   const { teams, winning_teams } = standingsIn(result);
   const ending = result.reason === "time" ? "Time ran out" : "The mine was empty";
   const [verdict, score, table] = teams.length
@@ -20,7 +21,9 @@ export function resultCard(result, badgeOf, actions) {
   return h(
     "section.panel.result.of-mine",
     { "aria-label": "Result" },
-    h(".verdict", icon("trophy"), h("h2", verdict)),
+    settings.final
+      ? h("h2", `This round: ${verdict}`)
+      : h(".verdict", icon("trophy"), h("h2", verdict)),
     h("p", `${score} ${ending} at ${clock(result.elapsed_ms / 1000)}.`),
     table,
     h("p.small", teams.length > 0 && bestMiners(result), `Seed ${result.seed}`),
@@ -31,8 +34,16 @@ export function resultCard(result, badgeOf, actions) {
 const mostMined = ({ miners }) =>
   counted(Math.max(0, ...miners.map((miner) => miner.diamonds)), "diamond");
 
-const bestMiners = (result) =>
-  result.winners.length > 0 && `Most mined: ${listed(result.winners)}, ${mostMined(result)}. `;
+/** A miner that has its team's name must not pass for the team. */
+function bestMiners(result) {
+  const called = (miner) => {
+    const hasMates = result.miners.some((other) => other !== miner && other.team === miner.team);
+    const number = hasMates && numberInTeam(miner);
+    return number ? `${miner.team} ${number}` : miner.name;
+  };
+  const best = result.miners.filter(({ name }) => result.winners.includes(name)).map(called);
+  return best.length > 0 && `Most mined by one miner: ${listed(best)}, ${mostMined(result)}. `;
+}
 
 function minersPart(result) {
   const { winners, miners, mined, diamonds, carried_out, out } = result;
@@ -67,12 +78,18 @@ function teamsPart({ miners }, teams, winners, badgeOf) {
 }
 
 export function totalsCard(totals, badgeOf) {
-  const rounds = Math.max(...totals.map((team) => team.rounds));
+  const leaders = totals.filter(({ rank }) => rank === 1).map(({ team }) => team);
+  const lead = `${listed(leaders)} ${leaders.length > 1 ? "share the lead" : "leads the final"}`;
   const columns = {
     "Carried out": (team) => number(team.carried_out),
     Out: (team) => number(team.out),
     Wins: (team) => team.wins,
   };
-  const title = `Totals after ${counted(rounds, "round")}`;
-  return panel("totals", title, teamTable("Running totals", totals, columns, badgeOf));
+  const title = `Totals after ${counted(roundsIn(totals), "round")}`;
+  return panel(
+    "totals",
+    title,
+    h("p.lead", icon("trophy"), lead),
+    teamTable("Running totals", totals, columns, badgeOf),
+  );
 }

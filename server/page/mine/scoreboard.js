@@ -5,7 +5,7 @@ import { arrange, h, refilling } from "../parts/dom.js";
 import { icon } from "../parts/icons.js";
 import { panel } from "../parts/widgets.js";
 import { counted, number } from "../parts/words.js";
-import { teamsOf } from "./teams.js";
+import { numberInTeam, teamsOf } from "./teams.js";
 
 // Beyond so many rows, miners stand side by side, with only their names and diamonds.
 const MOST_FULL_ROWS = 14;
@@ -14,12 +14,6 @@ const bestFirst = (miners) =>
   miners.toSorted((a, b) => b.diamonds - a.diamonds || a.player - b.player);
 
 const isOneMiner = ({ team, members }) => members.length === 1 && members[0].name === team;
-
-/** Mates who are named after their team differ only in their numbers, which would be cut off. */
-function shortName({ name, team }) {
-  const numbered = name.startsWith(team) && name.slice(team.length).match(/^(?:-(\d+))?$/);
-  return numbered ? `#${numbered[1] ?? 1}` : name;
-}
 
 export class Scoreboard {
   #list = h("ol.miners", { "aria-label": "Miners", onkeydown: (event) => this.#moveFocus(event) });
@@ -45,7 +39,7 @@ export class Scoreboard {
       const { name, diamonds, hammer, chisel, say, state } = miner;
       const [mark, draws] = [place !== "mate" && badgeOf(miner), "drawing" in miner];
       const ready = view.state === "waiting" && miner.ready;
-      const called = dense && place === "mate" ? shortName(miner) : name;
+      const called = (dense && place === "mate" && numberInTeam(miner)) || name;
       row.show([called, diamonds, hammer, chisel, say, state, ready, draws, mark, shelf], () => [
         mark && badge(mark),
         h(

@@ -1,7 +1,7 @@
 // A live mine.
 
 import { h } from "../parts/dom.js";
-import { save } from "../parts/files.js";
+import { fileOf, save } from "../parts/files.js";
 import { button } from "../parts/widgets.js";
 import { openReplay } from "../replay/screen.js";
 import { refusalOf } from "../wire/refusal.js";
@@ -101,8 +101,7 @@ export class MineScreen {
     if (!tokenFor(match)) return null;
     const fetchFile = async () => {
       const { recording } = await askAsideAbout(match, "recording");
-      const bytes = Uint8Array.from(atob(recording), (char) => char.charCodeAt(0));
-      return new File([bytes], `${match}-round${view.round}.mine`);
+      return fileOf(recording, `${match}-round${view.round}.mine`);
     };
     const saveFile = async () => {
       const file = await fetchFile();

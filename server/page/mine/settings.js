@@ -113,8 +113,11 @@ const askToShutDown = () =>
 
 export const isUnderWay = ({ state }) => state === "running" || state === "paused";
 
-/** Asks first about a change that would cost a game, or bots their seats. */
-export function isWanted(view, name, value) {
+/**
+ * Asks first about a change that would cost a game, or bots their seats. One made by a single key
+ * may be a `slip`, so it also asks before a result or a loaded maze is lost.
+ */
+export function isWanted(view, name, value, slip) {
   const ends =
     name === "minutes" ? value > 0 && value * 60_000 <= elapsedIn(view) : !name.endsWith("_ms");
   if (isUnderWay(view) && ends) {
@@ -127,10 +130,13 @@ export function isWanted(view, name, value) {
       verb: "End it",
     });
   }
-  if (name !== "maze" || view.miners.length <= view.settings.miners) return true;
-  return confirmed({
-    title: "Change the maze?",
-    text: "The bots that have joined lose their seats, and must join again.",
-    verb: "Change it",
-  });
+  const { miners, settings, result } = view;
+  const unseats = name === "maze" && !settings.final && miners.length > settings.miners;
+  const losses = [
+    slip && result && ["maze", "miners", "strategy"].includes(name) && "The result goes.",
+    slip?.isOwnMaze && name === "maze" && "The maze that you loaded goes.",
+    unseats && "The bots that have joined lose their seats, and must join again.",
+  ].filter(Boolean);
+  if (!losses.length) return true;
+  return confirmed({ title: `Change the ${name}?`, text: losses.join(" "), verb: "Change it" });
 }

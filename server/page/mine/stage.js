@@ -102,7 +102,7 @@ export class Stage {
     const { result, totals } = view;
     this.#show.result(
       result && [view.round, result.seed],
-      () => result && resultCard(result, badgeOf, this.#screen.resultActions?.()),
+      () => result && resultCard(view, badgeOf, this.#screen.resultActions?.()),
     );
     this.#show.totals(
       [totals, totals?.map(badgeOf)],

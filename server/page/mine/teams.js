@@ -29,6 +29,15 @@ export function standingsIn({ teams, winning_teams, miners }) {
   return { teams: ranked, winning_teams: winning.map(({ team }) => team) };
 }
 
+/** How many rounds a final has had. One that was stopped does not count. */
+export const roundsIn = (totals = []) => Math.max(0, ...totals.map((team) => team.rounds));
+
+/** Mates who are named after their team differ only in their numbers: this is `#1`, `#2`... */
+export function numberInTeam({ name, team }) {
+  const numbered = name.startsWith(team) && name.slice(team.length).match(/^(?:-(\d+))?$/);
+  return numbered && `#${numbered[1] ?? 1}`;
+}
+
 /** `columns` has a function of a team for each heading. A team that has left has no badge. */
 export function teamTable(label, teams, columns, badgeOf) {
   const row = (team) => {

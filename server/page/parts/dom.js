@@ -35,18 +35,44 @@ export function setText(element, text) {
   if (element.textContent !== String(text)) element.textContent = text;
 }
 
+// What the pointer went down on, and the changes that wait until its click is done.
+let pressed = null;
+const postponed = [];
+
+function release() {
+  pressed = null;
+  for (const change of postponed.splice(0)) change();
+}
+
+// A list that drops down takes the pointer away without a word.
+const press = ({ button, target }) => {
+  if (button === 0 && !target.closest("select")) pressed = target;
+};
+addEventListener("pointerdown", press, { capture: true });
+for (const type of ["pointerup", "pointercancel", "contextmenu", "keydown"]) {
+  addEventListener(type, () => setTimeout(release), { capture: true });
+}
+
+/** A click is lost if what is under the pointer moves or is replaced, so such a change waits. */
+export function sparingClicks(within, change) {
+  if (within.contains(pressed)) postponed.push(change);
+  else change();
+}
+
 /** Gives a function that fills the element anew only when `key` has changed. */
 export function refilling(element) {
   let shown;
   return (key, children) => {
     const text = JSON.stringify(key);
-    if (text !== shown) fill(element, children());
+    if (text !== shown) sparingClicks(element, () => fill(element, children()));
     shown = text;
   };
 }
 
 /** Puts children in order, moving only those out of place, and keeping the keyboard's focus. */
-export function arrange(parent, children) {
+export const arrange = (parent, children) => sparingClicks(parent, () => reorder(parent, children));
+
+function reorder(parent, children) {
   const focused = document.activeElement;
   const wanted = new Set(children);
   for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
@@ -60,10 +86,12 @@ export function arrange(parent, children) {
 
 /** Keys that work anywhere on a screen, unless a field, a dialog or the focused part wants them. */
 export function shortcuts(signal, actions) {
-  const press = (event) => {
+  const hear = (event) => {
     const { key, target } = event;
     const name = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + key;
-    const typing = target.closest("input:not([type=range], [type=radio]), select, dialog");
+    // A field has its own undo, but nothing to save.
+    const fields = name === "Ctrl+s" ? "" : "input:not([type=range], [type=radio]), select, ";
+    const typing = target.closest(`${fields}dialog`);
     const pressing = key === " " && target.closest("button, summary, input[type=radio]");
     if (event.defaultPrevented || event.altKey || typing || pressing) return;
     if (!Object.hasOwn(actions, name)) return;
@@ -71,7 +99,7 @@ export function shortcuts(signal, actions) {
     // Space starts and stops things, so holding it down must not make them flicker.
     if (!(event.repeat && key === " ")) actions[name](event);
   };
-  document.addEventListener("keydown", press, { signal });
+  document.addEventListener("keydown", hear, { signal });
 }
 
 export const wantsStillness = matchMedia("(prefers-reduced-motion: reduce)");

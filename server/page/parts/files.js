@@ -42,7 +42,7 @@ export async function sendFile(file, send) {
     );
   }
   try {
-    return await working(`Loading ${file.name}…`, async () => send(base64Of(await bytesOf(file))));
+    return await working(`Loading ${file.name}…`, async () => send(await base64Of(file)));
   } catch (error) {
     if (error.code !== "bad_maze") throw error;
     throw new Refusal(
@@ -52,4 +52,8 @@ export async function sendFile(file, send) {
   }
 }
 
-const base64Of = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+export const base64Of = async (file) =>
+  btoa(Array.from(await bytesOf(file), (byte) => String.fromCharCode(byte)).join(""));
+
+export const fileOf = (base64, name) =>
+  new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], name);

@@ -30,14 +30,15 @@ export function listenForGestures(surface, viewport, hands) {
   };
 
   surface.addEventListener("pointerdown", (event) => {
-    // A field that is being typed in gives up its value first.
+    const place = camera.toWorld(...pixelOf(event));
+    // A field that is being typed in gives up its value first, which may resize the world.
     if (document.activeElement.matches("input")) document.activeElement.blur();
     surface.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, pixelOf(event));
     const alone = pointers.size === 1 && event.button === 0;
     // A second finger shows that the first was the start of a pinch.
     stroke?.cancel();
-    stroke = alone ? hands.stroke?.(...camera.toWorld(...pixelOf(event))) : null;
+    stroke = alone ? hands.stroke?.(...place) : null;
     travel = alone ? 0 : Infinity;
   });
 

@@ -42,9 +42,10 @@ const [ABOVE, BELOW, RIGHT, LEFT] = [
 /**
  * Text on a plate, `gap` away from (x, y) and inside the canvas. With `tail` it is speech.
  * It takes the first side where it covers none of the boxes `taken`, and then joins them.
- * Where there is no such side it is left out.
+ * It is left out where there is no such side, or if (x, y) is itself outside the canvas.
  */
 export function drawLabel(pen, text, x, y, size, { gap, tail = false, taken = [] }) {
+  if (x < 0 || y < 0 || x > pen.canvas.width || y > pen.canvas.height) return;
   pen.font = font(Math.round(size));
   const [across, down] = [pen.measureText(text).width / 2 + size * 0.45, size * 0.725];
   const away = gap + (tail ? size * 0.4 : 0);

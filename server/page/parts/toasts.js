@@ -1,20 +1,23 @@
 // Tells the user what could not be done, what is odd about a file, and what is being waited for.
 // Complaints and warnings take room of their own above the screen, so that they cover nothing.
 
-import { refusalOf } from "../wire/refusal.js";
-import { fill, h } from "./dom.js";
+import { Refusal, refusalOf } from "../wire/refusal.js";
+import { fill, h, sparingClicks } from "./dom.js";
 import { icon } from "./icons.js";
 
 const SHOWN_MS = 15_000;
 const byId = (id) => document.getElementById(id);
+// The whole screen moves when one comes or goes.
+const show = (id, content) => sparingClicks(document.body, () => fill(byId(id), content));
+const dismiss = (element) => sparingClicks(document.body, () => element?.remove());
 
 // The complaint that was up when the user last did something. One that came since is unread.
-let seen = null;
+let [seen, unread] = [null, null];
 for (const type of ["pointerdown", "keydown", "input", "drop"]) {
   addEventListener(
     type,
     () => {
-      seen = byId("complaint").firstChild;
+      [seen, unread] = [byId("complaint").firstChild, null];
     },
     { capture: true },
   );
@@ -37,16 +40,22 @@ function toast(spec, lines) {
 
 export function complain(text) {
   const element = toast(".toast", [text]);
-  fill(byId("complaint"), element);
-  setTimeout(() => element.remove(), SHOWN_MS);
+  unread = text;
+  show("complaint", element);
+  setTimeout(() => dismiss(element), SHOWN_MS);
+}
+
+/** For a button that a field was left for: it does not go on if the field's value was refused. */
+export function stopIfRefused(outcome) {
+  if (unread) throw new Refusal("bad_request", `${outcome} ${unread}`);
 }
 
 /** They stay until they are dismissed, the next ones come, or the screen is left. */
 export function warn(lines = []) {
-  fill(byId("warnings"), lines.length > 0 && toast(".warnings", lines));
+  show("warnings", lines.length > 0 && toast(".warnings", lines));
 }
 
-export const withdrawComplaint = () => fill(byId("complaint"));
+export const withdrawComplaint = () => show("complaint");
 
 /** Says what is going on until `work()` is done, and gives its result. */
 export async function working(text, work) {
@@ -62,7 +71,7 @@ export async function working(text, work) {
 export const telling =
   (action) =>
   async (...given) => {
-    seen?.remove();
+    dismiss(seen);
     try {
       await action(...given);
     } catch (error) {

@@ -7,7 +7,7 @@ const RETRY_MS = [250, 500, 1000, 2000, 3000];
 const PULSE_MS = 3000;
 const SILENT_PULSES = 4;
 
-/** Its events are `online`, `offline`, and `news`, with an event of the server's as `detail`. */
+/** Its events are `online`, `offline`, `quit`, and `news`, with an event of the server's as `detail`. */
 export class Line extends EventTarget {
   /** The server's last reply to `hello`. */
   hello = null;
@@ -19,6 +19,11 @@ export class Line extends EventTarget {
 
   ask(op, fields) {
     return this.#socket?.ask(op, fields) ?? Promise.reject(offline());
+  }
+
+  /** Asks whoever keeps the line up to hang up for good. */
+  quit() {
+    this.dispatchEvent(new Event("quit"));
   }
 
   /** Calls `work` now, if the line is up, and each time that it comes up. */

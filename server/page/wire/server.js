@@ -9,6 +9,8 @@ export const server = new Line();
 
 export const list = () => server.ask("list", { token: serverToken() });
 
+export const LOCKED = "This server is locked: only its owner opens matches.";
+
 /** A request about one match, with the best token that we hold for it. */
 export const askAbout = (match, op, fields) =>
   server.ask(op, { match, token: tokenFor(match), ...fields });
