@@ -58,6 +58,7 @@ def test_a_starter_mines_and_leaves_in_a_given_match_and_in_its_own(starters, se
     miner, _ = starters
     with Connection("127.0.0.1", server.port, 'ch"alk') as owner:
         settings = {"maze": "first-shift", "seats": 1, "clock": "lockstep", "key": "k", "seed": 3}
+        settings["turn_timeout_ms"] = 0
         given = owner.request("create", game="mine", **settings)["match"]
         with start(miner, server, MINE_MATCH=given, MINE_KEY="k", MINE_TEAM="blue") as bot:
             assert re.fullmatch(r"Out with [1-5] diamonds\.\n", bot.communicate(timeout=60)[0])

@@ -154,10 +154,12 @@ def test_a_slip_in_the_bot_keeps_its_traceback(server):
 
 def test_a_bot_that_sat_at_a_breakpoint_is_told_of_the_idle_limit(server, owner, capsys):
     def dawdle(miner):
-        owner.request("result", match=owner.request("list")["matches"][-1]["match"])
+        match = owner.request("list")["matches"][-1]["match"]
+        owner.request("configure", match=match, token=server.token, idle_ms=1)
+        owner.request("result", match=match)
         miner.look()
 
-    play_mine(dawdle, server.address, idle_ms=500)
+    play_mine(dawdle, server.address)
     assert "turn the idle limit off: play_mine(..., idle_ms=0)" in capsys.readouterr().err
 
 

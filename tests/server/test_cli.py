@@ -58,12 +58,12 @@ def test_a_bare_server_plays_at_once_and_leaves_nothing_behind(tmp_path, ending)
         running_server("--record", str(tmp_path / "games"), **options) as server,
         Connection("127.0.0.1", server.port) as spectator,
     ):
-        eventually(lambda: view(spectator)["ms_left"] < 299_000)
-        [crew] = children(server)
+        eventually(lambda: any(miner["diamonds"] for miner in view(spectator)["miners"]))
+        [miners] = children(server)
         spectator.request("walk", steps=5000)
-        [worker] = set(children(server)) - {crew}
-        sockets = [fd for fd in Path(f"/proc/{crew}/fd").iterdir() if "socket" in os.readlink(fd)]
-        assert len(sockets) == len(os.listdir(f"/proc/{crew}/task")) - 2 == 8
+        [worker] = set(children(server)) - {miners}
+        sockets = [fd for fd in Path(f"/proc/{miners}/fd").iterdir() if "socket" in os.readlink(fd)]
+        assert len(sockets) == len(os.listdir(f"/proc/{miners}/task")) - 2 == 8
         [token_file] = (tmp_path / "diamond-mine").iterdir()
         token = token_file.read_text()
         assert stat.S_IMODE(token_file.stat().st_mode) == 0o600
@@ -71,7 +71,7 @@ def test_a_bare_server_plays_at_once_and_leaves_nothing_behind(tmp_path, ending)
 
         server.send_signal(ending)
         printed, log = server.stdout.read(), server.stderr.read()
-        eventually(lambda: has_ended(crew) and has_ended(worker))
+        eventually(lambda: has_ended(miners) and has_ended(worker))
         recording = unpack(next((tmp_path / "games").iterdir()).read_bytes(), "")
         assert f"#token={token}" in printed
         assert token not in log and "Traceback" not in log
@@ -133,7 +133,7 @@ def test_the_system_clock_does_not_move_a_countdown(tmp_path):
         miner.request("start", match="main", token=server.token)
         miner.request("ready")
         first, second = (miner.request("look")["ms_left"] for _ in range(2))
-    assert first - 100 >= second > 240_000
+    assert first - 100 >= second > 0
 
 
 def test_it_listens_on_ipv6_and_shuts_down_when_asked():

@@ -3,9 +3,7 @@
 import random
 import select
 import socket
-import time
 from contextlib import ExitStack, contextmanager, suppress
-from unittest.mock import Mock
 
 import pytest
 import pytest_twisted
@@ -18,7 +16,7 @@ from diamondmine.client import Connection, Refusal
 from diamondmine.mazes import Maze, write_maze
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.net.listener import Listener, listen
-from tests.server.wire import HELLO, dial, everything, replies
+from tests.server.wire import HELLO, accept, dial, everything, replies, was_reset
 from tests.support import eventually, running_server
 
 
@@ -49,13 +47,11 @@ def test_a_pipe_into_nc_is_answered_even_when_there_is_work_to_do(server):
     )
 
 
-def test_a_byte_at_a_time(server):
-    with dial(server) as client:
-        client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        for byte in b"\xef\xbb\xbf" + HELLO:
-            client.sendall(bytes([byte]))
-            time.sleep(0.002)
-        assert client.recv(10) == b'{"ok":true'
+def test_a_byte_at_a_time():
+    accepted = accept(Listener(Lobby(Clock())))
+    for byte in b"\xef\xbb\xbf" + HELLO:
+        accepted.dataReceived(bytes([byte]))
+    assert accepted.transport.written.startswith(b'{"ok":true')
 
 
 @pytest.mark.parametrize("data", [b"hello\n", b"\x16\x03\x01", b"[1]\n", b"GEX", b" " * 5000])
@@ -90,19 +86,25 @@ def test_random_bytes_and_sudden_resets_harm_nobody(server):
     assert replies(server, HELLO)[0]["ok"]
 
 
-def test_the_silent_and_the_deaf_are_dropped_and_the_rest_are_not(tmp_path):
-    limits = "--limit", "hello_seconds=1", "--limit", "stalled_seconds=1"
+def test_the_silent_are_dropped_and_the_rest_are_not():
+    listener = Listener(Lobby(clock := Clock()))
+    silent, dawdler, good = (accept(listener, data).transport for data in (b"", b'{"op"', HELLO))
+    clock.advance(listener.lobby.limits.hello_seconds)
+    assert [each.loseWriteConnection.called for each in (silent, dawdler, good)] == [1, 1, 0]
+    assert silent.written == b"" and b"No hello came" in dawdler.written
+
+
+def test_the_deaf_are_dropped_and_the_rest_are_not(tmp_path):
     maze = write_maze(Maze(("SE" + "." * 298, *["." * 300] * 299), 1, 1))
-    with logged_server(tmp_path, *limits) as server, Connection("127.0.0.1", server.port) as good:
+    with (
+        logged_server(tmp_path, "--limit", "stalled_seconds=1") as server,
+        Connection("127.0.0.1", server.port) as good,
+        dial(server) as deaf,
+    ):
         match = good.request("create", game="mine", maze_text=maze)["match"]
-        with dial(server) as silent, dial(server) as dawdler, dial(server) as deaf:
-            dawdler.sendall(b'{"op"')
-            deaf.sendall(HELLO + b'{"op":"watch","match":"%s"}\n' % match.encode() * 2000)
-            assert everything(silent) == b""
-            assert b"No hello came" in everything(dawdler)
-            eventually(lambda: good.request("list")["matches"][-1]["watchers"] == 0)
-            with pytest.raises(ConnectionResetError):
-                everything(deaf)
+        deaf.sendall(HELLO + b'{"op":"watch","match":"%s"}\n' % match.encode() * 2000)
+        eventually(lambda: was_reset(deaf))
+        assert good.request("list")["matches"][-1]["watchers"] == 0
 
 
 def test_connections_past_the_limit_are_told_so(tmp_path):
@@ -171,6 +173,5 @@ async def test_a_door_in_this_process_leaves_no_timer_and_no_connection_behind()
 def test_keep_alive_is_set_under_the_name_that_the_system_has(name, monkeypatch):
     monkeypatch.delattr(socket, "TCP_KEEPIDLE", raising=False)
     monkeypatch.setattr(socket, name, 16, raising=False)
-    transport = Mock()
-    Listener(Lobby(Clock())).buildProtocol(None).makeConnection(transport)
+    transport = accept(Listener(Lobby(Clock()))).transport
     transport.getHandle().setsockopt.assert_called_once_with(socket.IPPROTO_TCP, 16, 60)

@@ -12,7 +12,7 @@ from wsproto.events import AcceptConnection, CloseConnection, Ping, Pong, Reques
 from diamondmine.client import Connection
 from diamondmine.mazes import Maze, write_maze
 from tests.server.net.test_listener import logged_server
-from tests.server.wire import dial, everything
+from tests.server.wire import dial, everything, was_reset
 from tests.support import eventually
 
 
@@ -165,5 +165,5 @@ def test_a_tab_that_stops_reading_is_dropped(server):
         tab = Tab(server)
         tab.send(TextMessage('{"op":"hello","protocol":1}'))
         tab.send(*[TextMessage(json.dumps({"op": "watch", "match": match}))] * 1000)
-        eventually(lambda: owner.request("list")["matches"][-1]["watchers"] == 1)
-        eventually(lambda: owner.request("list")["matches"][-1]["watchers"] == 0)
+        eventually(lambda: was_reset(tab.socket))
+        assert owner.request("list")["matches"][-1]["watchers"] == 0

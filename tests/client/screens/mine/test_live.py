@@ -22,7 +22,8 @@ SMALL = write_maze(drawn("####### #S.>.*# #.....E #######"))
 def test_the_owner_runs_a_mine_by_keys_and_clicks(client, server, ask, tmp_path):
     (tmp_path / "small.xml").write_text(SMALL)
     (tmp_path / "broken.xml").write_text(SMALL.replace("S", "."))
-    match = ask("create", game="mine", miners=2, step_delay_ms=50)["match"]
+    # The crew would end the game by itself, under a slow test.
+    match = ask("create", game="mine", miners=2, strategy="drunkard", step_delay_ms=50)["match"]
 
     def view():
         return ask("snapshot", match=match)["view"]
@@ -63,6 +64,7 @@ def test_the_owner_runs_a_mine_by_keys_and_clicks(client, server, ask, tmp_path)
     owner.expect("WAITING", "150 s left")
     assert places() == start[1:]
 
+    ask("configure", match=match, strategy="crew")
     owner.type("lsm\t", ENTER)
     owner.expect("has no miners yet", "Miners 0")
     owner.type("99", ENTER)
@@ -87,7 +89,9 @@ def test_the_owner_runs_a_mine_by_keys_and_clicks(client, server, ask, tmp_path)
 
 
 def test_two_spectators_see_a_bot_that_is_typed_by_hand(client, server, ask, tmp_path):
-    match = ask("create", game="mine", maze_text=SMALL, seats=1, step_delay_ms=0)["match"]
+    match = ask("create", game="mine", maze_text=SMALL, seats=1, step_delay_ms=0, idle_ms=0)[
+        "match"
+    ]
     stale = tmp_path / "diamond-mine" / f"token-{server.port}"
     stale.parent.mkdir()
     stale.write_text("of a server that is long gone")
@@ -177,8 +181,8 @@ def test_a_notice_is_shown_and_the_death_of_a_private_server_ends_the_client(cli
     terminal.expect("RUNNING")
     assert not re.search(rb"\x1b\[[34]8;5;", terminal.output)
     (server,) = psutil.Process(terminal.process.pid).children()
-    (crew,) = server.children()
-    crew.kill()
+    (built_ins,) = server.children()
+    built_ins.kill()
     terminal.expect("built-in miners")
     terminal.type("s")
     terminal.expect("RUNNING")

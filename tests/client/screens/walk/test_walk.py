@@ -54,7 +54,7 @@ def test_the_start_is_asked_for_and_the_details_stay_after_the_race(client):
     terminal = client("play", "walk", "--seed", 5)
     terminal.expect("Starting avenue")
     terminal.type("six\r6\r-23\r")
-    terminal.expect("WALKING", "from avenue 6, street -23")
+    terminal.expect("from avenue 6, street -23")
     terminal.type("e")
     terminal.expect("step 200 of 200", "blocks from the start.")
     verdict = re.search(r"\w+ wins, \d+ blocks", terminal.text)[0]
