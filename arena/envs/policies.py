@@ -25,7 +25,7 @@ __all__ = ["PolicyStrategy", "StrategyPolicy"]
 
 
 class StrategyPolicy:
-    """Steers `agents`, or all, as one crew. Call it before each step, for their actions."""
+    """Steers `agents`, or all, as one team. Call it before each step, for their actions."""
 
     def __init__(
         self, env: Any, strategy: str | MakeStrategy, agents: Iterable[str] | None = None

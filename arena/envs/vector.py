@@ -93,24 +93,6 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
             raise MineError("There are no mines yet. Call reset to begin.")
         return self._masks.reshape(self.num_envs, -1)
 
-    def _reset_some(self, mask: Flags, seed: int | None) -> tuple[Any, Infos]:
-        """Those mines draw anew from the pool, as when they end. The others go on."""
-        masks = self.action_masks()
-        fits = isinstance(mask, np.ndarray) and (mask.dtype, mask.shape) == (bool, (self.num_envs,))
-        require(fits, "reset_mask", f"an array of {self.num_envs} booleans", repr(mask))
-        by_mine = mask.reshape(self._shape)
-        which = np.flatnonzero(by_mine.any(axis=1))
-        expected = "the same for all the miners of a mine"
-        require(bool(by_mine[which].all()), "reset_mask", expected, "true for only some")
-        super().reset(seed=seed)
-        self._begin(which)
-        if self._ended is not None:
-            self._ended = np.setdiff1d(self._ended, which)
-        # Observing the others again would count twice in their memories.
-        self._rows, self._scaled = self._rows.copy(), self._scaled.copy()
-        self._masks, self._playing = masks.reshape(*self._shape, -1).copy(), self._playing.copy()
-        return self._observe(which, again=True), self._infos()
-
     def _read(self, actions: ArrayLike) -> NDArray[np.int64]:
         self.action_masks()
         try:
@@ -154,6 +136,26 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
         around = np.empty(features.SIDE**2, np.int32)
         kernel.describe(self._world, which, self._rows, self._scaled, around)
         return self._scaled.reshape(self.num_envs, -1)
+
+    def _reset_some(self, mask: Flags, seed: int | None) -> tuple[Any, Infos]:
+        """Those mines draw anew from the pool, as when they end. The others go on."""
+        masks = self.action_masks()
+        fits = (
+            isinstance(mask, np.ndarray) and mask.dtype == bool and mask.shape == (self.num_envs,)
+        )
+        require(fits, "reset_mask", f"an array of {self.num_envs} booleans", repr(mask))
+        by_mine = mask.reshape(self._shape)
+        which = np.flatnonzero(by_mine.any(axis=1))
+        expected = "the same for all the miners of a mine"
+        require(bool(by_mine[which].all()), "reset_mask", expected, "true for only some")
+        super().reset(seed=seed)
+        self._begin(which)
+        if self._ended is not None:
+            self._ended = np.setdiff1d(self._ended, which)
+        # Observing the others again would count twice in their memories.
+        self._rows, self._scaled = self._rows.copy(), self._scaled.copy()
+        self._masks, self._playing = masks.reshape(*self._shape, -1).copy(), self._playing.copy()
+        return self._observe(which, again=True), self._infos()
 
     def _infos(self) -> Infos:
         everyone = np.ones(self.num_envs, bool)

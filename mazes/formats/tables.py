@@ -53,8 +53,12 @@ def find_grid(lines: Sequence[Line], rock: str, warnings: list[str]) -> list[Row
 
     def is_row(cells: Sequence[str]) -> bool:
         drawn = [cell for cell in cells if cell != BLANK]
+        is_airy = 10 * blanks >= counts.total()
+        # Where the outline is not square, the first wall and the last may be short.
+        if is_airy and len(drawn) >= _LEAST_SIDE and set(drawn) <= set(rock):
+            return True
         # In a packed grid of digits, "10 10" is the size.
-        is_gappy = len(drawn) < len(cells) < width and 10 * blanks < counts.total()
+        is_gappy = len(drawn) < len(cells) < width and not is_airy
         is_long = len(cells) >= max(_LEAST_SIDE, width // 2 + 1)
         return is_long and not is_gappy and 2 * sum(c in main for c in drawn) > len(drawn)
 

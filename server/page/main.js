@@ -140,7 +140,7 @@ server.addEventListener("quit", () => {
   leaving.abort();
   visit.abort();
   const farewell = "The result is in the terminal. You can close this tab.";
-  byId("bar").hidden = true;
+  byId("bar").remove();
   fill(byId("screen"), sign("exit", "You have left the arena", farewell));
 });
 server.keepUp({ signal: visit.signal, prepare, unlock: askForPassword });

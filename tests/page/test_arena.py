@@ -38,7 +38,8 @@ def test_quit_says_farewell_and_brings_the_result(visit):
         finally:
             run.kill()
     expect(tab.page.get_by_role("heading", name="You have left the arena")).to_be_visible()
-    expect(tab.page.get_by_text("Offline")).to_be_hidden()
+    for part in tab.page.get_by_text("Offline"), tab.page.get_by_role("navigation"):
+        expect(part).to_be_hidden()
 
 
 def test_a_page_has_not_left_while_it_is_connected_or_loading(monkeypatch):

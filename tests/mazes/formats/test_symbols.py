@@ -133,6 +133,7 @@ def test_the_header_of_a_narrow_sheet_is_no_row():
         ("*********\n*  @    *\n* *** *#*\n*********\n", "*", (9, 4)),
         ("########\n#  .$  #\n# #@ * #\n#      #\n########\n", "#", (8, 5)),
         ("; 1\n\n ####\n##  #\n# $ ####\n# .@   #\n#   ####\n#####\n", "#", (8, 6)),
+        ("###\n# #######\n# $  .@ #\n#       #\n# #######\n###\n", "#", (9, 6)),
     ],
 )
 def test_a_refusal_for_an_unknown_symbol_names_the_rock_that_cures_it(text, rock, size):
