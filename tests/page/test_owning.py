@@ -75,6 +75,12 @@ def test_start_tells_of_a_refused_value_though_another_was_changed_since(visit, 
     expect(tab.toast).to_contain_text("Not started")
     assert view_of(wire, opened)["state"] == "waiting"
 
+    tab.drop_file("torn.xml", b"<maze")
+    tab.button("Change it").click()
+    expect(tab.toast).to_contain_text("torn.xml")
+    tab.button("Start").click()
+    expect(tab.toast).to_contain_text("Not started. torn.xml")
+
     tab.enter("Minutes", -1)
     tab.field("Minutes").fill("3")
     tab.button("Start").click()

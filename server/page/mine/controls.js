@@ -134,7 +134,9 @@ export class Controls {
     if (!owner) throw new Refusal("forbidden", "Only the owner of this match can load a maze.");
     if (!(await isWanted(view, "maze"))) return;
     const send = (maze_bytes) => askAsideAbout(match, "configure", { maze_bytes });
-    warn((await sendFile(file, send)).warnings);
+    const loading = sendFile(file, send).then(({ warnings }) => warn(warnings));
+    this.#hitches.set("maze", loading.catch(refusalOf));
+    await loading;
   }
 
   /** A mine that was opened elsewhere would be closed for want of a spectator. */
