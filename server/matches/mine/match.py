@@ -17,7 +17,8 @@ from diamondmine.server.games.view import Patcher, heading_of, view_of
 from diamondmine.server.matches.facilities import Facilities
 from diamondmine.server.matches.match import Match
 from diamondmine.server.matches.mine import timeouts
-from diamondmine.server.matches.mine.built_ins import BuiltIns, crew_bytes
+from diamondmine.server.matches.mine.built_ins import REARRANGED, BuiltIns
+from diamondmine.server.matches.mine.changes import plan_change
 from diamondmine.server.matches.mine.recorder import FinishedRound, Recorder
 from diamondmine.server.matches.mine.roster import Roster
 from diamondmine.server.matches.mine.round import OVER, STOPPED, Round, removed
@@ -38,7 +39,6 @@ RESULT_SECONDS = 5
 # Its owner may come back to a paused game, or for the result.
 UNATTENDED_SECONDS = 3600
 _WEIGH_SECONDS = 2
-_REARRANGED = Refusal("not_seated", "The owner changed the maze or the miners. Join again.")
 
 
 class MineMatch(Match):
@@ -57,9 +57,9 @@ class MineMatch(Match):
         self.settings = settings
         self.notice: str | None = None
         self.roster = Roster(self, facilities.clock, facilities.limits.players)
-        self.recorder = Recorder(facilities.archive, guest, self._announce)
-        self._crew = BuiltIns(name, facilities.launcher, lambda c: self.guarded(self.lose_crew, c))
-        self.starter = Starter(self, self.roster, self._crew, self.alarm)
+        self.recorder = Recorder(facilities.archive, guest, self.announce)
+        self._built_ins = BuiltIns(self, self.roster, self._do_without_built_ins)
+        self.starter = Starter(self, self.roster, self._built_ins, self.alarm)
         self._clock_alarm = self.alarm(lambda: self._round.clock.ring())
         self._timeouts = self.alarm(self._enforce_timeouts)
         self._weighing = self.alarm(self._weigh)
@@ -67,8 +67,6 @@ class MineMatch(Match):
         self._on_round_end: list[Callable[[FinishedRound], object]] = []
         self._totals = Totals()
         self._patcher: Patcher | None = None
-        # Whether built-in miners have failed in this round, or were renewed for it.
-        self._spoilt = self._renewed = False
         self._lay_out(settings.seed, place_anew=True)
         self.roster.line_up(settings.lineup)
         self.roster.add_built_in(settings.miners)
@@ -104,11 +102,10 @@ class MineMatch(Match):
     def listing(self) -> Listing:
         return super().listing() | {"fair_play": self.settings.fair_play}
 
-    def demand(self, with_crew: bool = False) -> Demand:
+    def demand(self) -> Demand:
         demand = dict(self.settings.demand())
-        demand["guest_bytes"] += self.mine.bytes_used + self.recorder.bytes_used
-        if with_crew or self._crew.are_launched:
-            demand["guest_bytes"] += crew_bytes(self.settings)
+        parts = self.mine, self.recorder, self._built_ins
+        demand["guest_bytes"] += sum(part.bytes_used for part in parts)
         return demand
 
     def view(self) -> Message:
@@ -177,7 +174,7 @@ class MineMatch(Match):
         self._free(seat, refusal, keep=not seat.built_in)
         if seat.built_in and not seat.party:
             self.settings = replace(self.settings, miners=self.settings.miners - 1)
-        self._count_crew()
+        self._built_ins.dismiss_if_stale(self.settings)
         self.remove_miner(seat, why)
         self._replan()
 
@@ -185,7 +182,7 @@ class MineMatch(Match):
         """To a line-up that has yet to start."""
         self.settings = replace(self.settings, lineup=(*self.settings.lineup, party))
         self.roster.line_up((party,))
-        self._dismiss_crew()
+        self._built_ins.dismiss()
         self._replan()
 
     def expel(self, team: str, why: str) -> None:
@@ -206,28 +203,19 @@ class MineMatch(Match):
             seat.end_hold(removed(why))
         self._after_rules()
 
-    def launch_crew(self) -> None:
-        try:
-            self.facilities.shares.make_room(self.guest, self.demand(with_crew=True), spare=self)
-            self._crew.launch(self.settings, self.roster.built_in)
-        except OSError as error:
-            self.lose_crew(f"could not start: {error.strerror}")
-        except Refusal as refusal:
-            self.starter.try_later(refusal)
-            self._announce(refusal.message)
-        self.note_demand()
+    def announce(self, notice: str, level: int = logging.WARNING) -> None:
+        log.log(level, "%s: %s", self.name, notice)
+        self.notice = notice
+        self.changed()
 
-    def lose_crew(self, cause: str, renew: bool = False) -> None:
-        cure = "A new one has taken over" if renew else "Start the match to try again"
-        if self.settings.repeat and not renew:
-            cure = "The next round has a new one"
-        notice = f"The built-in miners' process {cause}. {cure}."
-        log.error("%s: %s", self.name, notice)
-        if not renew:
+    def _do_without_built_ins(self, notice: str) -> None:
+        if self._built_ins.renewed:
+            notice += " A new one has taken over."
+        else:
+            again = "Start the match to try again."
+            notice += f" {'The next round has a new one.' if self.settings.repeat else again}"
             self.starter.try_later(Refusal("internal", notice))
-        self.catch_up()
-        self.notice, self._renewed, self._spoilt = notice, renew, self.state != "waiting"
-        self._dismiss_crew()
+        self.announce(notice, logging.ERROR)
         for seat in self.roster.built_in:
             self.remove_miner(seat, "The built-in miners' process died or hung.")
         self._replan()
@@ -260,47 +248,31 @@ class MineMatch(Match):
         self._reset(moves_on=self.settings.final and self.state == "over")
         self._replan()
 
-    def check_change(self, settings: MineSettings, given: Set[str]) -> None:
-        """`given` names the settings that the request had."""
-        if self.settings.lineup and given - {"pace_ms", "minutes", "step_delay_ms"}:
-            raise Refusal("bad_state", "This match has a line-up, so only its times can change.")
-        if not self._is_stopped_by(settings, given):
-            for name in sorted(given & {"seed", "clock", "seats"}):
-                if name == "seed" or getattr(settings, name) != getattr(self.settings, name):
-                    when = f"{name} changes only while the match is waiting."
-                    require(self.state, "arrange", when)
-        stay = "maze" not in given or settings.final
-        remote = self.roster.largest_side(settings.fair_play) if stay else 0
+    def configure(self, settings: MineSettings, given: Set[str], owner: bool = False) -> None:
+        """`owner` is the server's. Raises Refusal before it changes anything."""
+        change = plan_change(self.settings, settings, given, self.state)
+        remote = 0 if change.unseats_remote else self.roster.largest_side(settings.fair_play)
         settings.check_room(settings.room_for(remote))
-        if stay and 0 < settings.seats < (taken := len(self.roster.remote)):
+        if remote and 0 < settings.seats < (taken := len(self.roster.remote)):
             raise Refusal("limit", f"seats cannot be below the {taken} that are taken.")
-
-    def configure(self, settings: MineSettings, given: Set[str]) -> None:
-        """After `check_change`."""
-        stops = self._is_stopped_by(settings, given)
-        place_anew = bool(given & {"maze", "seed"}) or settings.fair_play != self.settings.fair_play
-        if stops and settings.demo:
-            settings = replace(settings, demo=False, repeat=settings.repeat and "repeat" in given)
-        if stops and self.state != "waiting":
+        self.facilities.shares.make_room(self.guest, settings.demand(), owner, spare=self)
+        if change.stops and self.state != "waiting":
             self._reset(moves_on=settings.final and self.state == "over")
-        self.settings = settings
-        if stops:
-            self._dismiss_crew()
-            # The bots of a final stay for a round in another maze.
-            everyone = "maze" in given and not settings.final
-            for seat in list(self.seats) if everyone else self.roster.built_in:
-                self._free(seat, _REARRANGED)
+        self.settings = change.settings
+        if change.stops:
+            self._built_ins.dismiss()
+            for seat in list(self.seats) if change.unseats_remote else self.roster.built_in:
+                self._free(seat, REARRANGED)
         if self.state == "waiting":
-            kept = None if stops and settings.seed is None else self.mine.seed
-            self._lay_out(settings.seed if "seed" in given else kept, place_anew)
+            self._lay_out(self.mine.seed if change.keeps_seed else settings.seed, change.place_anew)
         elif self.state != "over" and given & {"minutes", "step_delay_ms"}:
             self.mine.retime(duration_ms(settings.minutes), settings.step_delay_ms)
             self._after_rules()
-        if stops:
+        if change.stops:
             self.roster.add_built_in(settings.miners)
         if self.state == "over":
             self._plan_repeat()
-        self._count_crew()
+        self._built_ins.dismiss_if_stale(self.settings)
         self._replan()
 
     # The rounds
@@ -309,8 +281,8 @@ class MineMatch(Match):
         if self.mine.fair_play:
             # Closes the gaps that those who left have made in their teams' starts.
             self._lay_out(self.mine.seed, place_anew=False)
-        self.notice = self.notice if self._renewed else None
-        self._spoilt = self._renewed = False
+        self.notice = self.notice if self._built_ins.renewed else None
+        self._built_ins.spoilt = self._built_ins.renewed = False
         header = header_of(cast(MineView, self.view()), self.mine.seed)
         self.recorder.begin(self.mine, header, [seat.secret for seat in self.seats])
         self._weighing.set(_WEIGH_SECONDS)
@@ -345,7 +317,7 @@ class MineMatch(Match):
         if self.settings.final:
             self._totals.add(result, self.mine.duration_ms)
             log.info("%s: the totals are %s", self.name, self._totals)
-        played = self.recorder.keep(result, self.sealed, self._spoilt)
+        played = self.recorder.keep(result, self.sealed, self._built_ins.spoilt)
         self._enter("over")
         for listener in self._on_round_end:
             listener(played)
@@ -356,7 +328,7 @@ class MineMatch(Match):
                 seat.end_hold(OVER)
         self._plan_repeat()
         if self.settings.lineup and not self.settings.repeat:
-            self._dismiss_crew()
+            self._built_ins.dismiss()
         self._answer_result({"ok": True, "result": result})
         tally = result["mined"], result["diamonds"], result["out"], len(result["miners"])
         log.info(
@@ -395,7 +367,7 @@ class MineMatch(Match):
         # Without a given seed even the same round has a new one, since the result told the old.
         seed = next_seed(self.mine.seed) if moves_on else self.mine.seed
         self._lay_out(None if self.settings.seed is None else seed, place_anew=moves_on)
-        self._count_crew()
+        self._built_ins.dismiss_if_stale(self.settings)
 
     def _lay_out(self, seed: int | None, place_anew: bool) -> None:
         seed = fresh_seed() if seed is None else seed
@@ -439,8 +411,8 @@ class MineMatch(Match):
                 continue
             if timeout.seconds > 1e-6:
                 waits.append(timeout.seconds)
-            elif timeout.what == "crew":
-                self.lose_crew(timeout.why)
+            elif timeout.what == "built_ins":
+                self._built_ins.lose(timeout.why)
             elif timeout.what == "seat":
                 self.unseat(seat, timeout.why, removed(timeout.why))
             else:
@@ -455,11 +427,6 @@ class MineMatch(Match):
         self.note_demand()
         self.facilities.shares.settle()
 
-    def _is_stopped_by(self, settings: MineSettings, given: Set[str]) -> bool:
-        old = self.settings
-        is_other_game = (settings.strategy, settings.fair_play) != (old.strategy, old.fair_play)
-        return is_other_game or bool(given & {"maze", "miners"})
-
     def _free(self, seat: MineSeat, refusal: Refusal | None, keep: bool = False) -> None:
         """With `keep`, a seat in a line-up that has yet to start is there to be taken again."""
         if refusal:
@@ -471,25 +438,6 @@ class MineMatch(Match):
         self.roster.remove(seat)
         if self.state == "waiting":
             self.mine.withdraw(seat.miner)
-
-    def _count_crew(self) -> None:
-        is_outdated = self.state == "waiting" and self._crew.draw != self.settings.draw_routes
-        if is_outdated or not self.roster.built_in:
-            self._dismiss_crew()
-        self.note_demand()
-
-    def _dismiss_crew(self) -> None:
-        self._crew.dismiss()
-        for seat in self.roster.built_in:
-            seat.end_hold(_REARRANGED)
-            seat.detach()
-            if self.state == "waiting":
-                seat.miner.ready = False
-
-    def _announce(self, notice: str) -> None:
-        log.warning("%s: %s", self.name, notice)
-        self.notice = notice
-        self.changed()
 
     def _heading(self) -> Message:
         settings = self.settings.view(keyed=bool(self.key))
@@ -519,5 +467,5 @@ class MineMatch(Match):
             seat.end_hold(refusal)
             seat.detach(Refusal("not_seated", refusal.message))
         self.starter.cancel(refusal)
-        self._crew.dismiss()
+        self._built_ins.dismiss()
         self.recorder.end()

@@ -13,9 +13,9 @@ from diamondmine.commandline.children import Child, cause_of_death
 _LAST_WORDS_BYTES = 2000
 
 
-class CrewProcess:
+class BuiltInProcess:
     def __init__(self, died: Callable[[str], None]) -> None:
-        self._died: Callable[[str], None] | None = died
+        self.died: Callable[[str], None] | None = died
         environment = {key: value for key, value in os.environ.items() if key[:5] != "MINE_"}
         self._child = Child(
             "diamondmine.client.built_in", env=environment, stdin=PIPE, stdout=DEVNULL, stderr=PIPE
@@ -32,22 +32,18 @@ class CrewProcess:
                 last_words = (last_words + words)[-_LAST_WORDS_BYTES:]
             return cause_of_death(child.wait(), last_words)
 
-    def report(self, cause: str) -> None:
-        if self._died:
-            self._died(f"died ({cause})")
-
     def end(self) -> None:
-        self._died = None
+        self.died = None
         self._child.kill()
 
 
-class Crews:
+class Processes:
     """The lobby's launcher."""
 
     def __init__(self, reactor: Any, host: str, port: int, password: str | None) -> None:
         self._reactor = reactor
         self._server = {"host": host, "port": port, "password": password}
-        self.running: set[CrewProcess] = set()
+        self.running: set[BuiltInProcess] = set()
 
     def __call__(
         self,
@@ -56,17 +52,18 @@ class Crews:
         secrets: list[str],
         died: Callable[[str], None],
         draw: bool = False,
-    ) -> CrewProcess:
+    ) -> BuiltInProcess:
         orders = {"match": match, "strategy": strategy, "secrets": secrets, "draw": draw}
         encoded = json.dumps(self._server | orders).encode()
-        crew = CrewProcess(died)
-        self.running.add(crew)
-        threading.Thread(
-            target=lambda: self._reactor.callFromThread(self._ended, crew, crew.attend(encoded)),
-            daemon=True,
-        ).start()
-        return crew
+        process = BuiltInProcess(died)
+        self.running.add(process)
 
-    def _ended(self, crew: CrewProcess, cause: str) -> None:
-        self.running.discard(crew)
-        crew.report(cause)
+        def ended(cause: str) -> None:
+            self.running.discard(process)
+            if process.died:
+                process.died(f"died ({cause})")
+
+        threading.Thread(
+            target=lambda: self._reactor.callFromThread(ended, process.attend(encoded)), daemon=True
+        ).start()
+        return process
