@@ -17,7 +17,7 @@ from diamondmine.client.watchdog import Watchdog
 from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.actions import Action
 from diamondmine.protocol.errors import BadInput, MineError
-from diamondmine.protocol.replies import Briefing, Percept
+from diamondmine.protocol.replies import Briefing
 from diamondmine.protocol.text import printable
 
 # A Strategy, or a function of a Miner or a Hunter.
@@ -151,21 +151,15 @@ def _timed(mind: Mind, watchdog: Watchdog) -> Mind:
 
     class Timed(Strategy):
         def __init__(self, briefings: Mapping[int, Briefing]) -> None:
-            self._strategy = watchdog.timed(make, briefings)
+            strategy = watchdog.timed(make, briefings)
+            for name in ("hear", "part", "say", "draw"):
+                # What it inherits is ours, and needs no timing.
+                is_own = getattr(type(strategy), name) is not getattr(Strategy, name)
+                method = getattr(strategy, name)
+                setattr(self, name, partial(watchdog.timed, method) if is_own else method)
+            self._decide = strategy.decide
 
         def decide(self, player: int) -> Action:
-            return watchdog.timed(self._strategy.decide, player)
-
-        def hear(self, player: int, action: Action, percept: Percept) -> None:
-            watchdog.timed(self._strategy.hear, player, action, percept)
-
-        def part(self, player: int) -> None:
-            watchdog.timed(self._strategy.part, player)
-
-        def say(self, player: int) -> str | None:
-            return watchdog.timed(self._strategy.say, player)
-
-        def draw(self, player: int) -> Mapping[str, Any] | None:
-            return watchdog.timed(self._strategy.draw, player)
+            return watchdog.timed(self._decide, player)
 
     return Timed

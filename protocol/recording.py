@@ -2,9 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
 from hashlib import sha256
-from io import BytesIO
 from typing import BinaryIO, Literal, NotRequired, TypedDict, get_type_hints
 
 import msgspec
@@ -22,7 +20,6 @@ from diamondmine.protocol.replies import (
     Percept,
 )
 from diamondmine.protocol.teams import team_totals, winning
-from diamondmine.protocol.view import patched
 
 FORMAT = "diamond-mine-recording"
 # Version 2 is written only for a game with fair play or a drawing.
@@ -120,29 +117,6 @@ class Packer:
         return self._gzip.flush()
 
 
-@dataclass(frozen=True)
-class Recording:
-    header: Header
-    records: list[Record]
-    # Whether the last line has the digest of all those before it.
-    intact: bool = False
-
-    @property
-    def cut_short(self) -> bool:
-        return not self.records or self.records[-1]["input"] not in _LAST
-
-    def __iter__(self) -> Iterator[Record]:
-        return iter(self.records)
-
-    def views(self) -> Iterator[MineView]:
-        """The view at the start, and after each record."""
-        view = self.header["view"]
-        yield view
-        for record in self.records:
-            view = patched(view, record["patch"])
-            yield view
-
-
 class Reader:
     """Reads a recording once, gzipped or not, in constant memory. Raises RecordingError.
 
@@ -191,12 +165,6 @@ class Reader:
             rest += begun
             if len(rest) > self._longest:
                 raise RecordingError(f"{self._source}:{number}: no recording has so long a line")
-
-
-def unpack(data: bytes, source: str) -> Recording:
-    """The whole of a short recording."""
-    reader = Reader(BytesIO(data), source)
-    return Recording(reader.header, list(reader), reader.intact)
 
 
 def upgraded(result: Message) -> MineResult:

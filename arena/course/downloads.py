@@ -27,9 +27,7 @@ def hand_ins(entries: list[Entry], source: str) -> list[HandIn]:
         raise BadInput(f"{source} is one bot; give the folder or the zip that holds them all")
     entries, wrapper = _unwrapped(entries, source)
     tops: sites.Tops = {}
-    bots = {
-        entry.name[0] for entry in entries if entry.name[1:] == (BOT_FILE,)
-    }
+    bots = {entry.name[0] for entry in entries if entry.name[1:] == (BOT_FILE,)}
     for entry in entries:
         if _SECTION.fullmatch(top := entry.name[0]) and top not in bots and entry.name[1:]:
             # Two sections may each have an ann.

@@ -12,8 +12,7 @@ from typing import Any
 
 from diamondmine.arena.bots import Bot
 from diamondmine.arena.hosted.bot_process import BotProcess
-from diamondmine.arena.hosted.hosting import HOST as HOST
-from diamondmine.arena.hosted.hosting import Hosting
+from diamondmine.arena.hosted.hosting import HOST, Hosting
 from diamondmine.arena.hosted.interrupts import held_interrupts
 from diamondmine.arena.hosted.machine import SleepWatch, blaming_the_machine
 from diamondmine.arena.hosted.ports import BotPort

@@ -5,15 +5,13 @@ import sys
 import threading
 import webbrowser
 from dataclasses import replace
-from typing import Literal
 
-from diamondmine.arena.hosted.loopback import HOST, Loopback
+from diamondmine.arena.hosted.hosting import HOST, Screen
+from diamondmine.arena.hosted.loopback import Loopback
 from diamondmine.commandline.children import Child
 from diamondmine.commandline.command import warn
 from diamondmine.server.matches.mine.match import MineMatch
 from diamondmine.server.net.listener import Listener
-
-Screen = Literal["terminal", "web"]
 
 # A page is away for a moment when it reconnects, and may be for long while it loads again.
 _AWAY_SECONDS, _LOADING_SECONDS = 3, 60

@@ -10,7 +10,7 @@ from diamondmine.protocol import RULES_VERSION
 from diamondmine.protocol.actions import ACTION_NAMED
 from diamondmine.protocol.annotation import Annotation, checked_draw
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
-from diamondmine.protocol.recording import Header, Reader, Record, Recording, Step
+from diamondmine.protocol.recording import Header, Reader, Record, Step
 from diamondmine.protocol.replies import Message
 from diamondmine.protocol.text import printable
 from diamondmine.server.games.journal import END, READY, REMOVE, RETIME, TICK, Entry
@@ -29,7 +29,7 @@ class _Breach(Exception):
     """The text says which rule a line breaks."""
 
 
-def audit(recording: Reader | Recording, source: str) -> Mine:
+def audit(recording: Reader, source: str) -> Mine:
     """The mine as the last record leaves it. Raises Altered."""
     header = recording.header
     if header["rules"] != RULES_VERSION:

@@ -13,9 +13,9 @@ from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.client.strategy import Strategy
 from diamondmine.mazes import load_maze
 from diamondmine.protocol.actions import FACINGS, OFFSETS, Action
-from diamondmine.protocol.recording import unpack
 from diamondmine.server.games.audit import audit
 from tests.arena.arena_support import play_teams
+from tests.recordings import unpack
 from tests.support import drawn
 
 CRAMPED = """

@@ -16,7 +16,7 @@ from diamondmine.client import Connection, Disconnected
 from diamondmine.client.cli import client
 from diamondmine.mazes.generating import maze_of_kind
 from diamondmine.protocol import RELEASE
-from diamondmine.protocol.recording import unpack
+from tests.recordings import unpack
 from tests.support import GOLDEN, command, eventually, outside_files, running_server
 
 RECORDING = GOLDEN / "recording-v1-lockstep.mine"

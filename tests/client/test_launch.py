@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from diamondmine.client import Connection, Disconnected, MineError, play_mine, play_wumpus
-from diamondmine.protocol.recording import unpack
+from tests.recordings import unpack
 from tests.support import command, eventually, running_server
 
 HALL = "######\n#.S*E#\n######"

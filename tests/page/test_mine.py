@@ -2,7 +2,6 @@ from playwright.sync_api import expect
 
 from diamondmine.client.connection import Connection
 from diamondmine.mazes import write_maze
-from diamondmine.protocol.recording import unpack
 from tests.page.mines import (
     MINE_ONE,
     SHAFT,
@@ -15,6 +14,7 @@ from tests.page.mines import (
     start,
     view_of,
 )
+from tests.recordings import unpack
 from tests.support import eventually, running_server
 
 MARKUP = "<img src=x onerror=alert(1)>"

@@ -7,8 +7,9 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from diamondmine.protocol.recording import RecordingError, unpack
+from diamondmine.protocol.recording import RecordingError
 from diamondmine.protocol.view import patched
+from tests.recordings import unpack
 from tests.support import GOLDEN, command, eventually
 
 RECORDINGS = sorted(GOLDEN.glob("recording-*.mine"))

@@ -2,7 +2,8 @@ import gzip
 
 import pytest
 
-from diamondmine.protocol.recording import RecordingError, unpack
+from diamondmine.protocol.recording import RecordingError
+from tests.recordings import unpack
 from tests.support import GOLDEN
 
 REAL = (GOLDEN / "recording-v1-real.mine").read_bytes()

@@ -13,7 +13,7 @@ from diamondmine.arena import headless
 from diamondmine.client import Connection
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.mazes import load_maze
-from diamondmine.protocol.recording import unpack
+from tests.recordings import unpack
 from tests.support import command, eventually, has_ended, running_server
 
 linux = pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="it reads /proc")

@@ -14,9 +14,9 @@ from diamondmine.arena.cli import mine_arena
 from diamondmine.client.connection import Connection
 from diamondmine.mazes.generating import maze_of_kind
 from diamondmine.protocol.errors import BadInput, MineError
-from diamondmine.protocol.recording import unpack
 from diamondmine.server.games.audit import audit
 from tests.arena.arena_support import STARTER, arena, bot, is_alive, pids_in, scripted
+from tests.recordings import unpack
 from tests.support import command, eventually
 
 MINE = "--maze", "first-shift", "--seed", "1"

@@ -14,9 +14,10 @@ from diamondmine.mazes import write_maze
 from diamondmine.protocol.actions import Action
 from diamondmine.protocol.annotation import Annotation
 from diamondmine.protocol.errors import BadInput, MineError
-from diamondmine.protocol.recording import Reader, unpack
+from diamondmine.protocol.recording import Reader
 from diamondmine.server.games.audit import Altered, audit
 from diamondmine.server.games.transcript import pack
+from tests.recordings import unpack
 from tests.support import GOLDEN, drawn
 
 MAZE = drawn("""

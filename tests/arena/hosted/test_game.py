@@ -13,9 +13,9 @@ from diamondmine.arena.hosted.machine import MachineTrouble
 from diamondmine.arena.terms import Terms
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.mazes import load_maze
-from diamondmine.protocol.recording import unpack
 from diamondmine.server.games.audit import audit
 from tests.arena.arena_support import BOTS, STARTER, bot, is_alive, pids_in, play_strategy, scripted
+from tests.recordings import unpack
 
 MAZE = load_maze("first-shift")
 AMPLE = Patience(60, 60, 120)

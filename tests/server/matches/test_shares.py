@@ -3,7 +3,7 @@
 import pytest
 
 from diamondmine.mazes import generate_caves, write_caves
-from diamondmine.protocol.recording import unpack
+from tests.recordings import unpack
 from tests.server.harness import OWNER, Server
 
 SHORTAGES = {

@@ -10,9 +10,10 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from diamondmine.mazes import write_maze
 from diamondmine.protocol.actions import Action
-from diamondmine.protocol.recording import Reader, unpack
+from diamondmine.protocol.recording import Reader
 from diamondmine.server.games.audit import audit
 from diamondmine.server.games.result import result_of
+from tests.recordings import unpack
 from tests.server.harness import OWNER, Server
 from tests.support import drawn
 

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from diamondmine.mazes import write_maze
-from diamondmine.protocol.recording import unpack
+from tests.recordings import unpack
 from tests.support import drawn, eventually, running_server
 
 pytest.importorskip("termios")

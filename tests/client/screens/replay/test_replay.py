@@ -12,8 +12,9 @@ from diamondmine.client.screens.replay.playback import Playback
 from diamondmine.client.screens.replay.reel import Reel
 from diamondmine.client.screens.replay.screen import ReplayScreen
 from diamondmine.client.screens.replay.sight import Sight
-from diamondmine.protocol.recording import Reader, Recording, unpack
+from diamondmine.protocol.recording import Reader
 from tests.client.screens.views import SIZES, mine_view, miner, press, rendered, text_of
+from tests.recordings import Recording, unpack
 from tests.support import GOLDEN
 
 MOMENTS = json.loads((GOLDEN / "recordings.json").read_text(encoding="utf-8"))

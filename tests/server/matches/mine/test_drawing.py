@@ -3,8 +3,8 @@ from base64 import b64decode
 import pytest
 
 from diamondmine.protocol.annotation import MAX_CELLS, Drawing
-from diamondmine.protocol.recording import unpack
 from diamondmine.server.games.audit import audit
+from tests.recordings import unpack
 from tests.server.harness import Server
 
 

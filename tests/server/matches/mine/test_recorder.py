@@ -3,7 +3,8 @@ from base64 import b64decode
 
 import pytest
 
-from diamondmine.protocol.recording import unpack, upgraded
+from diamondmine.protocol.recording import upgraded
+from tests.recordings import unpack
 from tests.server.harness import Server
 
 
