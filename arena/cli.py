@@ -11,6 +11,8 @@ _COMMANDS = {
     "new": "commands.new",
     "run": "commands.run",
     "check-bot": "commands.check_bot",
+    "explain": "commands.explain",
+    "compare": "commands.compare",
     "ladder": "ladder.command",
     "hand-out": "commands.hand_out",
     "collect": "commands.collect",

@@ -18,6 +18,7 @@ from diamondmine.client.strategy_files import guarded_strategy
 from diamondmine.client.watchdog import Stuck
 from diamondmine.commandline.command import warn, with_progress
 from diamondmine.commandline.pool import Pool, WorkerLost
+from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput, MineError
 from diamondmine.server.games.transcript import pack
 
@@ -26,7 +27,8 @@ _Played = TypeVar("_Played")
 
 def run_mine(teams: Mapping[str, Bot], terms: Terms, how: Hosting) -> PlayedMine:
     """A team that fails is taken out alone. Raises MachineTrouble."""
-    own, *others = [team for team, bot in teams.items() if not bot.is_built_in] or [*teams][:1]
+    strangers = [team for team, bot in teams.items() if not bot.is_built_in]
+    own, *others = strangers or [next(t for t, bot in teams.items() if bot.strategy in STRATEGIES)]
     job = partial(_mine_without_sockets, own, teams, terms, how)
     if not (others or how.watch) and (played := _without_sockets(teams[own], how, job)):
         return played

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from diamondmine.mazes import KINDS, generate_maze, load_maze
-from diamondmine.mazes.generating import USUAL_SIDE
+from diamondmine.mazes import KINDS, load_maze
+from diamondmine.mazes.generating import USUAL, Size
 from diamondmine.mazes.loading import is_kind
 from diamondmine.mazes.maze import Maze
 from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS
@@ -30,30 +29,12 @@ class Terms:
         check_room(self.maze, self.miners)
 
 
-class Size(NamedTuple):
-    """Of a generated maze. None is what is usual."""
-
-    width: int | None = None
-    height: int | None = None
-    diamonds: int | None = None
-
-
-USUAL = Size()
-
-
 def named_maze(
     name: str | None, seed: int, miners: int, warn: Callable[[str], None], size: Size = USUAL
 ) -> Maze:
     """A bundled maze, a file, or the maze of a generated kind for this seed."""
     if name and is_kind(name):
-        return generated_maze(name, seed, miners, size)
+        return roomy_maze(name, seed, miners, size)
     if size != USUAL:
         raise BadInput(f"only a generated maze can be given a size: {', '.join(KINDS)}")
     return load_maze(name, warn)
-
-
-def generated_maze(kind: str, seed: int, miners: int, size: Size) -> Maze:
-    if size == USUAL:
-        return roomy_maze(kind, seed, miners)
-    sides = size.width or USUAL_SIDE, size.height or USUAL_SIDE
-    return generate_maze(kind, *sides, seed=seed, diamonds=size.diamonds)

@@ -12,6 +12,7 @@ NAMES = (
     "heats",
     "course",
     "marking",
+    "sparring",
     "strategies",
     "real_clock",
     "headless",

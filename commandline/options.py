@@ -36,6 +36,7 @@ class _BuiltIn(click.Choice[str]):
         return super().convert(value, param, ctx)
 
 
+Minutes = _Minutes(0, MAX_MINUTES, min_open=True)
 seed_option = click.option(
     "--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="Fix all randomness."
 )
@@ -45,10 +46,19 @@ fair_play_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 
 
+def size_options(command: Command) -> Command:
+    """Adds `width`, `height` and `diamonds`."""
+    for name in ("diamonds", "height", "width"):
+        least, what = (0, "diamonds") if name == "diamonds" else (5, f"{name}, in cells")
+        kind, help = click.IntRange(least), f"A generated maze's {what}."
+        command = click.option(f"--{name}", type=kind, metavar="N", help=help)(command)
+    return command
+
+
 def mine_options(
     *, miners: int = DEFAULT_MINERS, least_miners: int = 1, own_strategies: bool = False
 ) -> Callable[[Command], Command]:
-    """Adds `maze`, `miners`, `strategy`, `minutes`, `step_delay_ms` and `seed`."""
+    """Adds `maze`, its size, `miners`, `strategy`, `minutes`, `step_delay_ms` and `seed`."""
     strategies = ", ".join(STRATEGIES) + (", or your own as file.py:Name" if own_strategies else "")
     options = [
         click.option(
@@ -56,6 +66,7 @@ def mine_options(
             metavar="MAZE",
             help="A bundled maze, a maze file, or a kind to generate, such as braid.",
         ),
+        size_options,
         click.option(
             "--miners",
             type=click.IntRange(least_miners, _MOST_CELLS),
@@ -74,7 +85,7 @@ def mine_options(
         ),
         click.option(
             "--minutes",
-            type=_Minutes(0, MAX_MINUTES, min_open=True),
+            type=Minutes,
             default=DEFAULT_MINUTES,
             show_default=True,
             metavar="M",

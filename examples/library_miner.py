@@ -21,5 +21,5 @@ def dig(miner: Miner) -> None:
 
 if __name__ == "__main__":
     # From some other starts it circles an island of rock for ever. A map would cure that.
-    [me] = play_mine(dig, maze="first-shift", seed=2)["miners"]
-    print(me.get("why") or f"Out with {me['diamonds']} diamonds.")
+    for me in play_mine(dig, maze="first-shift", seed=2)["miners"]:
+        print(me.get("why") or f"Out with {me['diamonds']} diamonds.", f"({me['name']})")

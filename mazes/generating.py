@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 from diamondmine.mazes.caves import Cave, CaveSystem
 from diamondmine.mazes.digging import DIGGERS
@@ -24,6 +25,17 @@ _PLACES = (
     "Alcove Attic Bridge Cellar Chapel Chimney Cistern Crawl Gallery Garden Grotto Hall "
     "Kitchen Landing Ledge Library Nook Parlour Pool Rotunda Stair Terrace Vault Well"
 )
+
+
+class Size(NamedTuple):
+    """Of a generated maze. None is what is usual."""
+
+    width: int | None = None
+    height: int | None = None
+    diamonds: int | None = None
+
+
+USUAL = Size()
 
 
 def generate_maze(
@@ -52,9 +64,10 @@ def generate_maze(
         raise fault.found_in(name) from None
 
 
-def maze_of_kind(kind: str, seed: int) -> Maze:
+def maze_of_kind(kind: str, seed: int, size: Size = USUAL) -> Maze:
     """What a game with this seed plays when it is given a kind in place of a maze."""
-    return generate_maze(kind, USUAL_SIDE, USUAL_SIDE, seed=seed)
+    sides = size.width or USUAL_SIDE, size.height or USUAL_SIDE
+    return generate_maze(kind, *sides, seed=seed, diamonds=size.diamonds)
 
 
 def generate_caves(count: int = USUAL_CAVES, *, seed: int = 0) -> CaveSystem:

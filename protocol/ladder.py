@@ -26,6 +26,17 @@ class Standing(TypedDict):
     moved: int
 
 
+class HeatTerms(TypedDict):
+    """The game that a ladder's heats play."""
+
+    kinds: list[str]
+    width: int
+    height: int
+    diamonds: int
+    miners: int
+    minutes: float
+
+
 class Board(TypedDict):
     """`ladder` tells this ladder from any other. `notice` says why rating is paused, if it is."""
 
@@ -35,6 +46,7 @@ class Board(TypedDict):
     queued: list[str]
     playing: list[str]
     notice: str | None
+    terms: HeatTerms
 
 
 class Enrolment(TypedDict):

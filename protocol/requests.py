@@ -47,6 +47,10 @@ class List(Request):
     token: Name | None = None
 
 
+# A server generates each round's maze between two requests, so it must be quick.
+_Side = Annotated[int, Meta(ge=5, le=63)]
+
+
 class Settings(Request):
     """The settings of either game. An absent one keeps its value."""
 
@@ -54,6 +58,9 @@ class Settings(Request):
     maze: Name | None = None
     maze_text: str | None = None
     maze_bytes: bytes | None = None
+    width: _Side | None = None
+    height: _Side | None = None
+    diamonds: Count | None = None
     miners: Count | None = None
     strategy: Name | None = None
     draw_routes: bool | None = None
@@ -179,6 +186,10 @@ class Recording(About):
     """The recording of the last round to have ended."""
 
     resume: Name | None = None
+
+
+class Explain(About):
+    """Where each team's steps went in the last round to have ended, with advice."""
 
 
 class Start(About):
@@ -365,7 +376,7 @@ REQUESTS: dict[str, type[Request]] = {
     kind.__name__.lower(): kind
     for kind in (
         *(Hello, List, Create, Join, Leave, Snapshot, Watch, Unwatch, Seen, Result, Recording),
-        *(Start, Pause, Continue, Stop, Step, Configure, Kick, Close, Shutdown),
+        *(Explain, Start, Pause, Continue, Stop, Step, Configure, Kick, Close, Shutdown),
         *(Ready, Status, Look, Turn, Move, Exit, Wait, Pickup, Return, Toss, Again, Walk, QR),
         *(Enrol, Queue, Standings, Entrant, Heat, Heats, Rename, Rekey, Unenrol, Export),
     )

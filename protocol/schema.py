@@ -10,6 +10,7 @@ from diamondmine.protocol.actions import Facing
 from diamondmine.protocol.ladder import LADDER_REPLIES
 from diamondmine.protocol.replies import (
     Briefing,
+    Explanation,
     HuntPercept,
     HuntResult,
     HuntView,
@@ -158,6 +159,7 @@ _REPLIES: dict[str, tuple[Any, ...]] = {
     "seen": (SeenCells,),
     "result": (MineOver, HuntOver),
     "recording": (RecordingFile,),
+    "explain": (Explanation,),
     "walk": (Race,),
     "ready": (Briefing,),
     "status": (Briefing, Unplaced),

@@ -157,6 +157,7 @@ def _open_main(
     lobby: Lobby, maze: str | None, key: str | None, start: bool, **options: Any
 ) -> MineMatch:
     from diamondmine.mazes import load_maze
+    from diamondmine.mazes.generating import USUAL, Size
     from diamondmine.mazes.loading import is_kind
     from diamondmine.server.matches.mine.match import MineMatch
     from diamondmine.server.matches.mine.settings import MineSettings
@@ -171,8 +172,9 @@ def _open_main(
     if options["final"]:
         options |= {name: value for name, value in _FINAL.items() if name not in given}
         options |= {"fair_play": True, "turn_timeout_ms": _FINAL_TIMEOUT_MS}
-    if maze is not None and (is_kind(maze) or maze in lobby.catalog.mazes.names(owner=True)):
-        options |= lobby.catalog.choose("mine", maze, owner=True)[0]
+    size = Size(*(options.pop(name) for name in Size._fields))
+    if size != USUAL or (maze and (is_kind(maze) or maze in lobby.catalog.mazes.names(owner=True))):
+        options |= lobby.catalog.choose("mine", maze or "", True, size)[0]
     else:
         options["maze"] = load_maze(maze, warn=warn)
     settings = MineSettings(**options)

@@ -83,6 +83,8 @@ def hunt(
     else:
         played = run_hunts("bot", bot, series, how)
         tally, faults = Counter[str](hunt.outcome for hunt in played.hunts), played.faults
+        if games == 1 and played.hunts and not as_json:
+            click.echo("\n".join([*played.hunts[0].transcript(series.caves), ""]))
     if faults:
         check_started(faults)
         click.echo(f"{accounts(faults)}\n", err=True)

@@ -1,6 +1,9 @@
 """How a command is told which bot to play: a folder, a strategy or a command."""
 
+import os
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import cast
 
 import click
 from click.core import ParameterSource
@@ -9,11 +12,16 @@ from diamondmine.arena import bots
 from diamondmine.arena.bots import Bot
 from diamondmine.arena.hosted.building import build_bot
 from diamondmine.arena.hosted.hosting import Hosting, Patience
-from diamondmine.arena.terms import Size
+from diamondmine.client.seat import Server
+from diamondmine.client.strategy_files import team_name
+from diamondmine.commandline.addresses import parse_address
 from diamondmine.commandline.command import Command
-from diamondmine.mazes.generating import MIN_SIDE
+from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput
+from diamondmine.protocol.ladder import HeatTerms
 from diamondmine.protocol.replies import Game
+from diamondmine.server.games.names import unique
+from diamondmine.server.ladder.settings import LadderSettings
 
 folder_option = click.option(
     "--bot",
@@ -38,20 +46,19 @@ timeout_option = click.option(
     metavar="SECONDS",
     help="How long the bot may take to join, and over each action.",
 )
+against_option = click.option(
+    "--against",
+    multiple=True,
+    metavar="NAME",
+    help="A rival team: a strategy, file.py:Name or a bot's folder. Give it once for each.",
+)
+alone_option = click.option("--alone", is_flag=True, help="On a ladder's terms, but with no rival.")
+ladder_option = click.option(
+    "--ladder", metavar="HOST[:PORT]", help="Play on the terms of that server's ladder."
+)
 command_argument = click.argument(
     "command", nargs=-1, metavar="[-- COMMAND...]", type=click.UNPROCESSED
 )
-
-
-def size_options(command: Command) -> Command:
-    """Adds `width`, `height` and `diamonds`."""
-    for name in reversed(Size._fields):
-        least, told = (0, "How many") if name == "diamonds" else (MIN_SIDE, f"The {name}")
-        help = f"{told}, for a generated maze."
-        command = click.option(f"--{name}", type=click.IntRange(least), metavar="N", help=help)(
-            command
-        )
-    return command
 
 
 def bot_options(command: Command) -> Command:
@@ -111,3 +118,30 @@ def built(bot: Bot, who: str) -> Bot:
         click.echo(fault.account(), err=True)
         raise click.exceptions.Exit(1)
     return bot
+
+
+def rival_teams(words: Sequence[str], taken: Iterable[str]) -> dict[str, Bot]:
+    """Built, and named after their strategies or folders."""
+    teams: dict[str, Bot] = {}
+    for word in words:
+        rival = bots.named_bot(word, "mine")
+        name = team_name(rival.directory.name if rival.directory else word)
+        team = unique(name, [*taken, *teams])
+        teams[team] = built(rival, team)
+    return teams
+
+
+def sparring_rivals(against: tuple[str, ...], alone: bool) -> tuple[str, ...]:
+    if alone and against:
+        raise BadInput("give --against or --alone, not both")
+    return () if alone else against or STRATEGIES[:1]
+
+
+def ladder_terms(address: str | None) -> HeatTerms:
+    """With no address, those of a new ladder."""
+    if address is None:
+        return LadderSettings().terms
+    with Server(*parse_address(address), os.environ.get("MINE_PASSWORD")).connect() as connection:
+        if (terms := connection.request("standings").get("terms")) is None:
+            raise BadInput(f"{address} is of an older release, which does not tell its terms")
+    return cast(HeatTerms, terms)

@@ -1,29 +1,32 @@
 """`mine-arena run`: one mine, played by a strategy or by a bot's command."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from diamondmine.arena.bots import named_bot
+from diamondmine.arena.commands import options
 from diamondmine.arena.commands.options import (
     bot_options,
-    built,
     chosen_bot,
     is_given,
     own_hosting,
-    size_options,
 )
+from diamondmine.arena.explaining import explained, explanation_text, opened_recording
 from diamondmine.arena.hosted.faults import accounts, check_started
 from diamondmine.arena.hosted.hosting import PlayedMine
 from diamondmine.arena.playing import run_mine
+from diamondmine.arena.rematch import set_up_rematch
 from diamondmine.arena.scoreboard import scoreboard
-from diamondmine.arena.terms import Size, Terms, named_maze
+from diamondmine.arena.sparring import course_of
+from diamondmine.arena.terms import Terms, named_maze
 from diamondmine.client.strategy_files import team_name
 from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.commandline.options import fair_play_option, json_option, mine_options
-from diamondmine.server.games.names import unique
+from diamondmine.mazes.generating import Size
+from diamondmine.protocol.errors import BadInput
 from diamondmine.server.tokens import fresh_seed
 
 _MOST_OUTPUTS = 3
@@ -31,35 +34,34 @@ _MOST_OUTPUTS = 3
 
 @click.command()
 @mine_options(own_strategies=True)
-@size_options
+@options.against_option
 @click.option(
-    "--against",
-    multiple=True,
-    metavar="NAME",
-    help="A rival team: a strategy, file.py:Name or a bot's folder. Give it once for each.",
+    "--like-ladder", is_flag=True, help="Play on a new ladder's terms, against crew unless told."
 )
+@options.ladder_option
+@options.alone_option
+@click.option(
+    "--rematch", metavar="RECORDING", help="Play this file's game again, or a heat's link."
+)
+@click.option("--as", "as_team", metavar="TEAM", help="The team whose place your bot takes in it.")
 @fair_play_option
 @bot_options
 @json_option
 def run(
-    maze: str | None,
-    miners: int,
     strategy: str,
-    minutes: float,
-    step_delay_ms: int,
-    seed: int | None,
-    width: int | None,
-    height: int | None,
-    diamonds: int | None,
-    against: tuple[str, ...],
-    fair_play: bool,
+    rematch: str | None,
+    as_team: str | None,
     folder: Path | None,
     crew: bool,
+    watch: bool,
+    web: bool,
+    debug: bool,
+    timeout: float,
     record: Path | None,
     force: bool,
     command: tuple[str, ...],
     as_json: bool,
-    **hosting: Any,
+    **settings: Any,
 ) -> int:
     """Play one mine on the lockstep clock, as fast as it goes.
 
@@ -74,33 +76,67 @@ def run(
       mine-arena run --maze first-shift --watch -- python3 miner.py
       mine-arena run --miners 4 --crew -- java Crew
       mine-arena run --bot mybot --maze braid --against crew --against wall
+      mine-arena run --bot mybot --like-ladder
+      mine-arena run --bot mybot --rematch game.mine --as Ann
     """
     if record:
         check_writable(record, overwrite=force)
-    own = bool(command or folder)
-    named = None if own and not is_given("strategy") else strategy
+    is_own = bool(command or folder)
+    named = None if is_own and not is_given("strategy") else strategy
     bot = chosen_bot(command, named, folder, "mine", crew)
     assert bot
-    teams = {"bot" if own else team_name(strategy): bot}
-    for word in against:
-        rival = named_bot(word, "mine")
-        team = unique(team_name(rival.directory.name if rival.directory else word), teams)
-        teams[team] = built(rival, team)
-    miners = 1 if own and not is_given("miners") else miners
-    seed = fresh_seed() if seed is None else seed
-    chosen = named_maze(maze, seed, miners, warn, Size(width, height, diamonds))
-    terms = Terms(chosen, seed, miners, minutes, step_delay_ms, fair_play)
-    played = run_mine(teams, terms, own_hosting(**hosting))
+    if rematch:
+        if given := next(filter(is_given, settings), None):
+            option = given.removesuffix("_ms").replace("_", "-")
+            raise BadInput(f"a rematch has the terms of its recording, so leave out --{option}")
+        with opened_recording(rematch) as reader:
+            teams, team, terms = set_up_rematch(reader, as_team, bot)
+    elif as_team:
+        raise BadInput("--as is for --rematch")
+    else:
+        team = "bot" if is_own else team_name(strategy)
+        settings["miners"] = 1 if is_own and not is_given("miners") else settings["miners"]
+        against, terms = _new_game(**settings)
+        teams = {team: bot, **options.rival_teams(against, [team])}
+    played = run_mine(teams, terms, own_hosting(timeout, debug, watch, web))
     _tell(played)
+    # The built-in teams need no advice, and a large game takes long to go through again.
+    is_advised = not (as_json or bot.is_built_in or played.faults)
+    recording = played.recording() if played.recording and (record or is_advised) else None
     if as_json:
         print_json(played.result)
     elif played.result:
-        click.echo(scoreboard(played.result, chosen.name))
-    if record and played.recording:
-        write_file(record, played.recording(), overwrite=force)
+        click.echo(scoreboard(played.result, terms.maze.name))
+    if recording and is_advised:
+        best, *_ = explanations = explained(recording)["teams"]
+        own = next(one for one in explanations if one["team"] in (team, None))
+        click.echo(f"\n{explanation_text([own] if own is best else [own, best], advised=1)}")
+    if record and recording:
+        write_file(record, recording, overwrite=force)
     elif record:
         warn(f"The game never began, so {record} was not written.")
     return int(bool(played.faults))
+
+
+def _new_game(
+    against: tuple[str, ...],
+    like_ladder: bool,
+    ladder: str | None,
+    alone: bool,
+    seed: int | None,
+    step_delay_ms: int,
+    fair_play: bool,
+    **mine: Any,
+) -> tuple[tuple[str, ...], Terms]:
+    """The rivals, and the terms."""
+    seed = fresh_seed() if seed is None else seed
+    if like_ladder or ladder:
+        changes = {name: value for name, value in mine.items() if is_given(name)}
+        terms = course_of(options.ladder_terms(ladder), **changes).terms(seed)
+        return options.sparring_rivals(against, alone), replace(terms, step_delay_ms=step_delay_ms)
+    size = Size(*(mine[name] for name in Size._fields))
+    maze = named_maze(mine["maze"], seed, mine["miners"], warn, size)
+    return against, Terms(maze, seed, mine["miners"], mine["minutes"], step_delay_ms, fair_play)
 
 
 def _tell(played: PlayedMine) -> None:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from diamondmine.arena.commands.options import size_options
 from diamondmine.arena.scoreboard import scoreboard, seconds
-from diamondmine.arena.terms import Size, named_maze
+from diamondmine.arena.terms import named_maze
 from diamondmine.commandline.command import print_json, warn
-from diamondmine.commandline.options import json_option
+from diamondmine.commandline.options import json_option, size_options
+from diamondmine.mazes.generating import Size
 from diamondmine.protocol.errors import BadInput, MineError
 from diamondmine.protocol.recording import Reader
 from diamondmine.protocol.text import counted

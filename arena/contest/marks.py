@@ -6,8 +6,8 @@ from statistics import fmean
 
 from diamondmine.arena.contest.parts import Fixture, Goal, Part
 from diamondmine.arena.contest.scores import Score
-from diamondmine.arena.terms import Size
 from diamondmine.commandline.command import typed
+from diamondmine.mazes.generating import Size
 
 _WORDS = {
     "mined": ("diamond", "mined"),

@@ -23,6 +23,7 @@ _SAMPLE = 6
 _EXAMPLES: dict[Game, dict[str, BotFile]] = {
     "mine": {
         "mapping_miner.py": BotFile(command=("python3", "mapping_miner.py")),
+        "team.py": BotFile(strategy="team.py:Team"),
         "library_miner.py": BotFile(command=("python3", "library_miner.py")),
         "contest/bots/lefty/lefty.py": BotFile(strategy="lefty.py:dig"),
         "contest/bots/hasty/hasty.py": BotFile(command=("python3", "hasty.py")),

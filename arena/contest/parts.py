@@ -14,9 +14,10 @@ from diamondmine.arena.contest import settings as kinds
 from diamondmine.arena.contest.settings import Settings, check_names
 from diamondmine.arena.course.lessons import HUNT_LESSONS, LESSONS, Lesson
 from diamondmine.arena.hunting import Series
-from diamondmine.arena.terms import Size, Terms
+from diamondmine.arena.terms import Terms
 from diamondmine.commandline.toml_files import TomlFile
 from diamondmine.mazes import KINDS, load_caves
+from diamondmine.mazes.generating import Size
 from diamondmine.mazes.loading import DEFAULT_CAVES
 from diamondmine.protocol.errors import BadInput, Refusal
 from diamondmine.protocol.text import MAX_LABEL, printable

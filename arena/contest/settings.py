@@ -11,10 +11,10 @@ from msgspec import Meta
 from diamondmine.arena.bots import Word
 from diamondmine.arena.hosted.sandbox import check_sandbox
 from diamondmine.arena.hunting import Series
-from diamondmine.arena.terms import Size, Terms, generated_maze
+from diamondmine.arena.terms import Terms
 from diamondmine.commandline.toml_files import Keys, TomlFile
 from diamondmine.mazes import KINDS, bundled_caves, bundled_mazes, load_caves, load_maze
-from diamondmine.mazes.generating import MIN_SIDE
+from diamondmine.mazes.generating import MIN_SIDE, Size
 from diamondmine.mazes.limits import MAX_SIDE
 from diamondmine.mazes.loading import DEFAULT_CAVES, is_kind
 from diamondmine.protocol import (
@@ -26,6 +26,7 @@ from diamondmine.protocol import (
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
 from diamondmine.protocol.requests import Seed
+from diamondmine.server.games.placement import roomy_maze
 
 Seeds = Annotated[tuple[Seed, ...], Meta(min_length=1)]
 Hunts = Annotated[int, Meta(ge=1, le=100_000)]
@@ -93,7 +94,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         size = Size(self.width, self.height, self.diamonds)
         rest = self.miners, self.minutes, self.step_delay_ms, self.format == "heats"
         return [
-            Terms(fixed or generated_maze(str(source), seed, self.miners, size), seed, *rest)
+            Terms(fixed or roomy_maze(str(source), seed, self.miners, size), seed, *rest)
             for seed in self.seeds
         ]
 

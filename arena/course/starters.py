@@ -24,6 +24,23 @@ _TRIALS = {
     mine-arena hunt --games 200 --seed 1             # the built-in hunter, with the same deals
 """,
 }
+_TEAM_TRIALS = """\
+    mine-arena run --bot . --like-ladder --watch     # see it race the built-in crew
+    mine-arena run --bot . --like-ladder --alone     # the end says what cost it most
+    mine-arena compare ../old .                      # after a change: is it better than a copy?
+"""
+_NEXT_STEPS = """
+## Next steps
+
+Copy this folder before each change, so that `compare` can tell whether it helped.
+
+1. **Go back for more.** Each miner leaves after one set of tools. Raise `TRIPS`.
+2. **Head for the store.** With no way there yet, a miner tries the nearest cell. Let it try the one
+   that is nearest to the store.
+3. **Do not wait at an empty shelf.** Let a miner with no tools explore.
+4. **Leave on time.** `LEAVE_MS` is a guess. Count the steps to the store and on to the exit.
+5. **Spread out.** Two miners often make for one cell. Let each claim its goal.
+"""
 _README = """\
 # Your {role}
 
@@ -42,18 +59,19 @@ prints, or to stop at a breakpoint.
 """
 
 
-def starter(language: str, game: Game = "mine") -> Path:
-    name = _role(game).title() if language == "java" else _role(game)
+def starter(language: str, game: Game = "mine", team: bool = False) -> Path:
+    name = _role(game, team).title() if language == "java" else _role(game, team)
     return EXAMPLES / LANGUAGES[language].format(name)
 
 
-def folder_files(language: str, game: Game) -> dict[str, str]:
+def folder_files(language: str, game: Game, team: bool = False) -> dict[str, str]:
     """The text of each file in a new bot's folder."""
-    source = starter(language, game)
+    source, trials = starter(language, game, team), _TEAM_TRIALS if team else _TRIALS[game]
+    readme = _README.format(role=_role(game, team), source=source.name, trials=trials)
     return {
         source.name: source.read_text("utf-8"),
-        BOT_FILE: starter_file(language, game).text(),
-        "README.md": _README.format(role=_role(game), source=source.name, trials=_TRIALS[game]),
+        BOT_FILE: starter_file(language, game, team).text(),
+        "README.md": readme + (_NEXT_STEPS if team else ""),
         **manual(),
     }
 
@@ -69,12 +87,14 @@ def manual() -> dict[str, str]:
     return {page: _page(page) for page in _PAGES}
 
 
-def _role(game: Game) -> str:
-    return "miner" if game == "mine" else "hunter"
+def _role(game: Game, team: bool) -> str:
+    return "team" if team else "miner" if game == "mine" else "hunter"
 
 
-def starter_file(language: str, game: Game) -> BotFile:
-    source = starter(language, game)
+def starter_file(language: str, game: Game, team: bool = False) -> BotFile:
+    source = starter(language, game, team)
+    if team and language == "python":
+        return BotFile(game=game, strategy=f"{source.name}:Team")
     file, program = source.name, source.stem
     command, build = {
         "python": (("python3", file), ()),
@@ -82,7 +102,7 @@ def starter_file(language: str, game: Game) -> BotFile:
         "java": (("java", "-cp", ".", program), ("javac", "-encoding", "UTF-8", file)),
         "c": ((f"./{program}",), ("cc", "-O2", "-o", program, file, "-lm")),
     }[language]
-    return BotFile(game=game, command=command, build=build)
+    return BotFile(game=game, command=command, build=build, crew=team)
 
 
 def _page(name: str) -> str:

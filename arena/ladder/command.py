@@ -26,8 +26,8 @@ from diamondmine.commandline.addresses import format_address, parse_address, sav
 from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.files import write_file
 from diamondmine.commandline.options import json_option
-from diamondmine.protocol.errors import BadInput
-from diamondmine.protocol.ladder import Board
+from diamondmine.protocol.errors import BadInput, MineError
+from diamondmine.protocol.ladder import Board, RatedHeat
 from diamondmine.protocol.text import printable
 
 
@@ -114,9 +114,10 @@ def _climb(bot: Bot, server: Server, key: str, games: int, as_json: bool) -> int
             if heat := played.heat:
                 page = f"http://{format_address(server.host, server.port)}/"
                 link = f"{page}#ladder&heat={heat['heat']}"
-                heats.append({**heat, "replay": link})
+                advice = _advice(server, heat, played.team)
+                heats.append({**heat, "replay": link, "advice": advice})
                 if not as_json:
-                    click.echo(heat_text(heat, played.entrant, link))
+                    click.echo(heat_text(heat, played.entrant, link, advice))
             if faults := played.faults:
                 check_started(faults)
                 click.echo(accounts(faults), err=True)
@@ -135,6 +136,14 @@ def _climb(bot: Bot, server: Server, key: str, games: int, as_json: bool) -> int
         if as_json:
             print_json({"standing": standing, "heats": heats})
     return int(bool(faults))
+
+
+def _advice(server: Server, heat: RatedHeat, team: str) -> list[str]:
+    """None from an older server, or one that keeps no recordings."""
+    with suppress(MineError), server.connect() as connection:
+        teams = connection.request("explain", match=heat["match"])["teams"]
+        return next((one["advice"] for one in teams if one["team"] == team), [])
+    return []
 
 
 def _run_errand(

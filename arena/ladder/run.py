@@ -33,6 +33,7 @@ class Played:
     """`heat` is None if the bot failed before the start."""
 
     entrant: int
+    team: str
     heat: RatedHeat | None
     faults: list[Fault]
 
@@ -55,7 +56,7 @@ class LadderRun:
                 heat = None
             if heat or faults:
                 unrated, self._told = 0, None
-                yield Played(call["entrant"], heat, faults)
+                yield Played(call["entrant"], call["team"], heat, faults)
             else:
                 unrated += 1
                 cause = (reply or {}).get("message", "It began without this bot.")

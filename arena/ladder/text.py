@@ -1,5 +1,8 @@
 """A ladder's board and heats, in words."""
 
+from collections.abc import Sequence
+from textwrap import TextWrapper
+
 from diamondmine.commandline.tables import table
 from diamondmine.protocol.ladder import Board, RatedHeat, Standing
 from diamondmine.protocol.text import counted, printable
@@ -21,7 +24,7 @@ def board_text(board: Board) -> str:
     return "\n".join([*lines, printable(board["notice"] or "")]).rstrip()
 
 
-def heat_text(heat: RatedHeat, own: int, link: str) -> str:
+def heat_text(heat: RatedHeat, own: int, link: str, advice: Sequence[str]) -> str:
     rows = [
         (
             str(place["place"]),
@@ -34,8 +37,17 @@ def heat_text(heat: RatedHeat, own: int, link: str) -> str:
         for place in heat["places"]
     ]
     replay = [f"  Replay: {link}"] * heat["recorded"]
+    fill_in = TextWrapper(80, initial_indent="  Advice: ", subsequent_indent="  ").fill
     title = printable(f"Heat {heat['heat']}, {heat['maze']}")
-    return "\n".join([title, *table(rows, {1, 5}, "  "), *replay, ""])
+    return "\n".join(
+        [
+            title,
+            *table(rows, {1, 5}, "  "),
+            *(fill_in(printable(words)) for words in advice[:1]),
+            *replay,
+            "",
+        ]
+    )
 
 
 def standing_text(standing: Standing, field: int) -> str:

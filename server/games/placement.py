@@ -1,9 +1,10 @@
 """Where miners start."""
 
 from bisect import bisect_right
-from itertools import accumulate
+from itertools import accumulate, count
 
-from diamondmine.mazes.generating import maze_of_kind
+from diamondmine.mazes.errors import MazeError
+from diamondmine.mazes.generating import USUAL, Size, maze_of_kind
 from diamondmine.mazes.maze import EMPTY, Maze
 from diamondmine.protocol.actions import FACINGS
 from diamondmine.protocol.chance import below, stream
@@ -14,7 +15,7 @@ from diamondmine.server.games.chance import next_seed
 # x, y and an index into FACINGS.
 Spot = tuple[int, int, int]
 
-_MOST_IN_GENERATED = 64
+_MOST_IN_GENERATED, _MOST_TRIES = 64, 20
 
 
 def check_room(maze: Maze, miners: int) -> None:
@@ -60,10 +61,20 @@ class Starts:
         return len(row) - len(rest) - 1, y
 
 
-def roomy_maze(kind: str, seed: int, miners: int) -> Maze:
-    """The maze that a kind and a seed stand for. One that is too cramped is passed over."""
-    check_generated_room(miners)
-    while (maze := maze_of_kind(kind, seed)).empty_cells < miners:
+def roomy_maze(kind: str, seed: int, miners: int, size: Size = USUAL) -> Maze:
+    """The maze that a kind and a seed stand for. One that is too cramped is passed over.
+
+    Raises MazeError or Refusal if the size is to blame.
+    """
+    if size == USUAL:
+        check_generated_room(miners)
+    for tries in count(1):
+        try:
+            check_room(maze := maze_of_kind(kind, seed, size), miners)
+            break
+        except (MazeError, Refusal):
+            if size != USUAL and tries == _MOST_TRIES:
+                raise
         seed = next_seed(seed)
     return maze
 

@@ -70,6 +70,7 @@ class Ladder:
                 names[id] for id in queue.waiting if id in names and id not in queue.playing
             ],
             "playing": [names[id] for id in queue.playing if id in names],
+            "terms": self.rules.terms,
             "notice": self.rating_queue.notice or self._hindrance,
         }
 

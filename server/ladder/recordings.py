@@ -58,7 +58,7 @@ class Recordings:
 
     def pack(self, match: str, number: int) -> int:
         """The size of the recording, or 0 if there is none. This is slow: it is the worker's."""
-        spool, path = self._spool(match), self._path(number)
+        spool, path = self._spool(match), self.path(number)
         with disk_trouble():
             heat = msgspec.msgpack.decode(spool.read_bytes(), type=Spooled)
             if heat.journal is None:
@@ -79,17 +79,17 @@ class Recordings:
     def text(self, number: int) -> str:
         """In base64."""
         try:
-            return b64encode(self._path(number).read_bytes()).decode()
+            return b64encode(self.path(number).read_bytes()).decode()
         except OSError:
             raise Refusal("no_match", "This heat's recording is not kept.") from None
 
     def delete(self, number: int) -> None:
         # Windows cannot delete a file that somebody has open, and that must not stop the ladder.
         with suppress(OSError):
-            self._path(number).unlink()
+            self.path(number).unlink()
 
     def _spool(self, match: str) -> Path:
         return self.folder / "spool" / f"{match}.heat"
 
-    def _path(self, number: int) -> Path:
+    def path(self, number: int) -> Path:
         return self.folder / "recordings" / f"heat-{number:06}{SUFFIX}"

@@ -11,6 +11,7 @@ from diamondmine.commandline.toml_files import open_toml
 from diamondmine.mazes import KINDS, MazeError, generate_maze
 from diamondmine.mazes.maze import Maze
 from diamondmine.protocol.errors import Refusal
+from diamondmine.protocol.ladder import HeatTerms
 from diamondmine.protocol.text import MAX_LABEL, printable
 from diamondmine.server.games.placement import check_room
 
@@ -36,8 +37,19 @@ class LadderSettings(msgspec.Struct, frozen=True):
     entrants: Annotated[int, Meta(ge=1, le=10_000)] = 1000
     recordings_mb: Annotated[float, Meta(ge=0, le=10**9)] = 1000
 
+    @property
+    def terms(self) -> HeatTerms:
+        return {
+            "kinds": list(self.kinds),
+            "width": self.width,
+            "height": self.height,
+            "diamonds": self.diamonds or self.width * self.height // _CELLS_A_DIAMOND,
+            "miners": self.miners,
+            "minutes": self.minutes,
+        }
+
     def maze(self, kind: str, seed: int) -> Maze:
-        diamonds = self.diamonds or self.width * self.height // _CELLS_A_DIAMOND
+        diamonds = self.terms["diamonds"]
         maze = generate_maze(kind, self.width, self.height, seed=seed, diamonds=diamonds)
         return replace(maze, name=kind)
 

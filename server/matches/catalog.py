@@ -8,16 +8,19 @@ from typing import Generic, TypeVar
 
 from diamondmine import mazes
 from diamondmine.mazes.caves import CaveSystem
-from diamondmine.mazes.generating import maze_of_kind
+from diamondmine.mazes.generating import USUAL, Size
 from diamondmine.mazes.loading import fetch
 from diamondmine.mazes.maze import Maze
 from diamondmine.protocol.errors import BadInput, Refusal
 from diamondmine.protocol.replies import Game, Message
 from diamondmine.protocol.text import MAX_LABEL, printable
+from diamondmine.server.games.placement import roomy_maze
 
 log = logging.getLogger(__name__)
 
 Content = TypeVar("Content", Maze, CaveSystem)
+
+NOT_A_KIND = f"width, height and diamonds go with a maze to generate: {', '.join(mazes.KINDS)}."
 
 
 class Offer(Generic[Content]):
@@ -55,10 +58,18 @@ class Catalog:
         self.mazes = Offer("maze", mazes.bundled_mazes(), mazes.load_maze)
         self.caves = Offer("cave system", mazes.bundled_caves(), mazes.load_caves)
 
-    def choose(self, game: Game, name: str, owner: bool) -> tuple[Message, tuple[str, ...]]:
+    def choose(
+        self, game: Game, name: str, owner: bool, size: Size = USUAL
+    ) -> tuple[Message, tuple[str, ...]]:
         """The settings that a name stands for, and the warnings of its file."""
         if game == "mine" and name in mazes.KINDS and name not in self.mazes.names(owner):
-            return {"maze": maze_of_kind(name, 0), "kind": name, "secret": False}, ()
+            try:
+                sample = roomy_maze(name, 0, 1, size)
+            except mazes.MazeError as error:
+                raise Refusal("bad_maze", str(error)) from None
+            return {"maze": sample, "kind": name, "size": size, "secret": False}, ()
+        if size != USUAL:
+            raise Refusal("bad_request", NOT_A_KIND)
         offer = self.mazes if game == "mine" else self.caves
         chosen = (
             {"maze": offer.get(name, owner), "kind": None}

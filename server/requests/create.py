@@ -5,10 +5,12 @@ from dataclasses import fields, replace
 from functools import partial
 
 from diamondmine import mazes
+from diamondmine.mazes.generating import USUAL, Size
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import Game, Message
 from diamondmine.protocol.requests import Configure, Create, Settings
 from diamondmine.protocol.text import counted
+from diamondmine.server.matches.catalog import NOT_A_KIND
 from diamondmine.server.matches.hunt import HuntMatch, HuntSettings
 from diamondmine.server.matches.limits import Limits
 from diamondmine.server.matches.match import Match
@@ -91,6 +93,9 @@ def _with_settings(
     field = "maze" if game == "mine" else "caves"
     values = ((name, getattr(request, name)) for name in Settings.__struct_fields__)
     given = {name: value for name, value in values if name != "id" and value is not None}
+    size = Size(*(given.pop(name, None) for name in Size._fields))
+    if size != USUAL and "maze" not in given:
+        raise Refusal("bad_request", NOT_A_KIND)
     sources = [name for name in (field, f"{field}_text", f"{field}_bytes") if name in given]
     for name in given:
         if name not in sources and not any(name == known.name for known in _FIELDS[game]):
@@ -108,7 +113,7 @@ def _with_settings(
     source = given.pop(sources[0])
     if sources == [field]:
         given["upload_bytes"] = 0
-        return finish(connection.lobby.catalog.choose(game, source, owner))
+        return finish(connection.lobby.catalog.choose(game, source, owner, size))
     weight = 0 if len(source) <= _SHORT_TEXT else 1 + len(source) // 2**17
     job = partial(read_upload, game, source, sources[0])
     return connection.lobby.jobs.run(connection, job, finish, weight, owner)

@@ -1,17 +1,19 @@
 """The long jobs. They run in another process, so what they take and give must pickle."""
 
 from base64 import b64encode
+from pathlib import Path
 
 import msgspec
 
 from diamondmine import mazes
 from diamondmine.mazes.formats.reading import caves_of, maze_of
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.recording import Header
-from diamondmine.protocol.replies import Game, Message
+from diamondmine.protocol.recording import Header, Reader, RecordingError
+from diamondmine.protocol.replies import Explanation, Game, Message
 from diamondmine.protocol.requests import Walk
+from diamondmine.server.games.explanation import explain
 from diamondmine.server.games.journal import Journal
-from diamondmine.server.games.transcript import pack
+from diamondmine.server.games.transcript import Transcript, pack
 from diamondmine.server.games.walk import race
 
 # The memory of a start point, a cave and a tunnel.
@@ -42,3 +44,15 @@ def encoded_race(request: Walk, seed: int, as_json: bool) -> bytes:
 
 def recording_text(header: Header, journal: Journal) -> str:
     return b64encode(pack(header, journal)).decode()
+
+
+def explained_round(header: Header, journal: Journal) -> Explanation:
+    return explain(header, Transcript(header).records(journal.read(0, len(journal))))
+
+
+def explained_file(path: Path) -> Explanation:
+    try:
+        with path.open("rb") as file:
+            return explain((reader := Reader(file, path.name)).header, reader)
+    except (OSError, RecordingError):
+        raise Refusal("no_match", "This heat's recording is not kept.") from None

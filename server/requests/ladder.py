@@ -12,6 +12,7 @@ from diamondmine.protocol.requests import Request
 from diamondmine.server.ladder import history
 from diamondmine.server.ladder.ladder import Ladder
 from diamondmine.server.requests.connection import Connection
+from diamondmine.server.requests.jobs import explained_file
 
 log = logging.getLogger(__name__)
 
@@ -28,13 +29,16 @@ def _from_disk(
     work: Callable[[], Mapping[str, object] | None],
     then: Callable[[], object] = lambda: None,
 ) -> None:
-    """`work` gives the reply's fields. `then` follows on the reactor if it succeeds."""
+    """`work` gives the reply's fields, or a `job` that will. `then` follows if it succeeds."""
 
     def done(outcome: Callable[[], Any]) -> None:
         try:
             fields = outcome()
             then()
-            connection.answer({"ok": True, **(fields or {})})
+            if job := (fields or {}).get("job"):
+                connection.lobby.jobs.run(connection, job, lambda it: {"ok": True, **it}, 1, False)
+            else:
+                connection.answer({"ok": True, **(fields or {})})
         except Exception as error:
             connection.reject(error)
 
@@ -98,13 +102,16 @@ def _heat(ladder: Ladder, connection: Connection, request: requests.Heat) -> Non
     _when_settled(ladder, connection, request.match, is_pending, work)
 
 
-def _recording(ladder: Ladder, connection: Connection, request: requests.Recording) -> None:
+def _recording(ladder: Ladder, connection: Connection, request: requests.About) -> None:
+    """Or its explanation, which the worker makes from the file."""
     match, rating_queue = request.match, ladder.rating_queue
     if match in ladder.running:
         raise Refusal("forbidden", "This heat is sealed until it ends.")
 
     def work() -> Message:
         number = history.heat(ladder.store, match)["heat"]
+        if isinstance(request, requests.Explain):
+            return {"job": partial(explained_file, rating_queue.recordings.path(number))}
         return {"recording": rating_queue.recordings.text(number)}
 
     def is_pending() -> bool:
@@ -170,6 +177,7 @@ _HANDLERS: dict[type[Request], Callable[[Ladder, Connection, Any], Message | Non
     requests.Heats: _heats,
     requests.Heat: _heat,
     requests.Recording: _recording,
+    requests.Explain: _recording,
     requests.Rename: _rename,
     requests.Rekey: _take_key,
     requests.Unenrol: _take_key,

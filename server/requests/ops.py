@@ -13,15 +13,18 @@ from diamondmine.protocol import PROTOCOL_VERSION, RELEASE, RULES_VERSION, STRAT
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.framing import FRAMES, LARGE_REQUEST, SMALL_REQUEST
 from diamondmine.protocol.ladder import HEAT_PREFIX
-from diamondmine.protocol.replies import Message
+from diamondmine.protocol.recording import Header
+from diamondmine.protocol.replies import Explanation, Message
 from diamondmine.protocol.requests import About, Configure, Join, Play, Request
+from diamondmine.server.games.journal import Journal
 from diamondmine.server.matches.hunt import HuntMatch
 from diamondmine.server.matches.match import Match
 from diamondmine.server.matches.mine.match import MineMatch
+from diamondmine.server.matches.mine.recorder import FinishedRound
 from diamondmine.server.matches.seat import Host
 from diamondmine.server.requests import create
 from diamondmine.server.requests.connection import Connection
-from diamondmine.server.requests.jobs import encoded_race, recording_text
+from diamondmine.server.requests.jobs import encoded_race, explained_round, recording_text
 from diamondmine.server.tokens import fresh_seed, same
 
 log = logging.getLogger(__name__)
@@ -206,18 +209,47 @@ def _seen(connection: Connection, match: Match, request: requests.Seen) -> Messa
     return {"ok": True, "round": match.round, "cells": cells}
 
 
-def _recording(connection: Connection, match: Match, request: requests.Recording) -> Message | None:
-    lobby, played = connection.lobby, _as_mine(match).recorder.finished
-    if played is None:
+def _last_round(match: Match) -> FinishedRound:
+    if (played := _as_mine(match).recorder.finished) is None:
         raise Refusal("bad_state", "No round of this match has ended yet.")
+    return played
+
+
+def _from_journal(
+    connection: Connection,
+    played: FinishedRound,
+    token: str | None,
+    work: Callable[[Header, Journal], Any],
+    then: Callable[[Any], Message],
+) -> Message | None:
+    if played.journal is None:
+        raise Refusal("limit", "The round was too long to keep. Run the server with --record.")
+    job, lobby = partial(work, played.header, played.journal), connection.lobby
+    weight = 1 + len(played.journal) // 50_000
+    return lobby.jobs.run(connection, job, then, weight, lobby.is_owner(token))
+
+
+def _explain(connection: Connection, match: Match, request: requests.Explain) -> Message | None:
+    _check_sight(connection, match, request.token)
+    played = _last_round(match)
+
+    def keep(explanation: Explanation) -> Message:
+        played.explanation = explanation
+        return {"ok": True, **explanation}
+
+    if played.explanation:
+        return keep(played.explanation)
+    return _from_journal(connection, played, request.token, explained_round, keep)
+
+
+def _recording(connection: Connection, match: Match, request: requests.Recording) -> Message | None:
+    lobby, played = connection.lobby, _last_round(match)
     if not lobby.opens(request.token, match):
         secret = request.resume or (connection.seat.secret if connection.seat else None)
         if played.sealed or match.sealed:
             raise Refusal("forbidden", "This match is sealed. Its recording takes a token.")
         if not any(same(secret, known) for known in played.secrets):
             raise Refusal("forbidden", "A recording takes a token, or a player's resume secret.")
-    if played.journal is None:
-        raise Refusal("limit", "The round was too long to keep. Run the server with --record.")
 
     def keep(text: str) -> Message:
         played.text = text
@@ -226,9 +258,7 @@ def _recording(connection: Connection, match: Match, request: requests.Recording
 
     if played.text:
         return keep(played.text)
-    job = partial(recording_text, played.header, played.journal)
-    weight = 1 + len(played.journal) // 50_000
-    return lobby.jobs.run(connection, job, keep, weight, lobby.is_owner(request.token))
+    return _from_journal(connection, played, request.token, recording_text, keep)
 
 
 def _control(connection: Connection, match: Match, request: About | Configure) -> Message | None:
@@ -280,4 +310,5 @@ _OPEN: dict[type[Request], Callable[[Connection, Match, Any], Message | None]] =
     requests.Seen: _seen,
     requests.Result: lambda connection, match, _: match.await_result(connection),
     requests.Recording: _recording,
+    requests.Explain: _explain,
 }

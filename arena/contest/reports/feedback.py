@@ -20,10 +20,12 @@ from diamondmine.arena.contest.reports.report import Report
 from diamondmine.arena.contest.reports.standings import Standing
 from diamondmine.arena.contest.results import slug
 from diamondmine.arena.contest.scores import Score
+from diamondmine.arena.explaining import explained, figures
 from diamondmine.arena.hosted.faults import OUTPUT, REQUESTS
 from diamondmine.arena.hunting import ENDINGS
 from diamondmine.arena.scoreboard import seconds
 from diamondmine.protocol.errors import MineError
+from diamondmine.protocol.replies import TeamExplanation
 from diamondmine.protocol.text import counted, printable
 from diamondmine.server.games.names import unique
 
@@ -228,10 +230,21 @@ class _Feedback:
             yield from drawn
 
     def _drawn(self, key: Fixture) -> Iterator[Element]:
+        kept = self._all[key]
         with suppress(OSError, MineError):
-            if recording := self._all[key].recording:
-                yield picture(self._report.folder / recording, self._all[key].score.notes.team)
-                yield E.p(KEY)
+            if kept.recording:
+                file, team = self._report.folder / kept.recording, kept.score.notes.team
+                yield from (picture(file, team), E.p(KEY))
+                teams = explained(file.read_bytes())["teams"]
+                own = next((one for one in teams if team in (None, one["team"])), None)
+                yield from self._explanation(own, teams[0]) if own else ()
+
+    def _explanation(self, own: TeamExplanation, winner: TeamExplanation) -> Iterator[Element]:
+        _, *rows = figures([own] if own is winner else [own, winner])
+        head = E.tr(E.th(), *map(E.th, ["You", "The winner"][: len(rows[0]) - 1]))
+        cells = (E.tr(E.td(CLASS("words"), words), *map(E.td, rest)) for words, *rest in rows)
+        yield table("", head, cells)
+        yield E.ol(*(E.li(self._private(printable(words))) for words in own["advice"]))
 
     def _transcripts(self) -> Iterator[Element]:
         lost = [(key, t) for key in self._open for t in self._games[key].score.notes.transcripts]

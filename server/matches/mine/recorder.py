@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from diamondmine.protocol.recording import Header
-from diamondmine.protocol.replies import MineResult
+from diamondmine.protocol.replies import Explanation, MineResult
 from diamondmine.server.games.journal import Journal
 from diamondmine.server.games.mine import Mine
 from diamondmine.server.matches.archive import Archive, RecordingFile
@@ -22,8 +22,9 @@ class FinishedRound:
     sealed: bool
     # Whether a process of built-in miners failed in it.
     spoilt: bool
-    # The file in base64, once somebody has asked for it.
+    # The file in base64, and the advice, each once somebody has asked for it.
     text: str | None = None
+    explanation: Explanation | None = None
 
 
 class Recorder:

@@ -1,8 +1,11 @@
 """A mine's settings, and the checks that they must pass together."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from diamondmine.mazes import MazeError
+from diamondmine.mazes.generating import USUAL, Size
 from diamondmine.mazes.maze import Maze
 from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS, STRATEGIES
 from diamondmine.protocol.errors import Refusal
@@ -28,6 +31,7 @@ class MineSettings:
     maze: Maze
     # With a kind, each round's maze is generated from its seed, and `maze` is only a sample.
     kind: str | None = None
+    size: Size = USUAL
     # A secret maze is sealed for good, whatever `sealed` says.
     secret: bool = False
     # The memory of the maze, if it was uploaded.
@@ -73,13 +77,16 @@ class MineSettings:
 
     def check_room(self, miners: int) -> None:
         """For so many on one side."""
-        if self.kind is None:
+        if self.kind is None or self.size != USUAL:
             check_room(self.maze, miners)
         else:
             check_generated_room(miners)
 
     def maze_for(self, seed: int, room: int) -> Maze:
-        return self.maze if self.kind is None else roomy_maze(self.kind, seed, room)
+        # Where a size seldom has room, the sample does.
+        with suppress(MazeError, Refusal):
+            return self.maze if self.kind is None else roomy_maze(self.kind, seed, room, self.size)
+        return self.maze
 
     def room_for(self, remote: int) -> int:
         """The largest side, if that of the remote miners has so many."""

@@ -1,6 +1,8 @@
 // A heat on the stage: one that was chosen, or on a projector the latest, one after another.
 
+import { whyButton } from "../mine/explanation.js";
 import { fill, h } from "../parts/dom.js";
+import { fileOf } from "../parts/files.js";
 import { link, sign } from "../parts/widgets.js";
 import { readRecording } from "../replay/recording.js";
 import { Showing } from "../replay/showing.js";
@@ -15,8 +17,7 @@ const RESULT_MS = 5000;
 
 async function recordingOf({ match }) {
   const { recording } = await askAside("recording", { match });
-  const bytes = Uint8Array.from(atob(recording), (letter) => letter.charCodeAt(0));
-  return readRecording(new File([bytes], `${match}.mine`));
+  return readRecording(fileOf(recording, `${match}.mine`));
 }
 
 const outcomeOf = (heat) => h("section.panel.outcome", { "aria-label": "Places" }, placesOf(heat));
@@ -31,7 +32,10 @@ export function replayPane(signal, number) {
       const { heat } = await server.ask("heat", { heat: number });
       const recording = await recordingOf(heat);
       if (signal.aborted) return;
-      const showing = new Showing(signal, `Heat ${number}`, recording, [back()], { speed: SPEED });
+      const why = whyButton(() => askAside("explain", { match: heat.match }));
+      const showing = new Showing(signal, `Heat ${number}`, recording, [why, back()], {
+        speed: SPEED,
+      });
       fill(element, showing.element, outcomeOf(heat));
       shown = true;
     } catch (error) {

@@ -8,6 +8,7 @@ import { refusalOf } from "../wire/refusal.js";
 import { askAbout, askAsideAbout } from "../wire/server.js";
 import { tokenFor } from "../wire/tokens.js";
 import { Controls } from "./controls.js";
+import { whyButton } from "./explanation.js";
 import { Fog } from "./fog.js";
 import { elapsedIn, Haul } from "./haul.js";
 import { Stage } from "./stage.js";
@@ -31,7 +32,10 @@ export class MineScreen {
       hint: this.#waiting.element,
       onChoose: () => this.#askWhatWasSeen(),
       aboutMiner: (miner) => this.#kickButton(miner),
-      resultActions: () => this.#recordingButtons(),
+      resultActions: () => [
+        whyButton(() => askAsideAbout(watch.match, "explain")),
+        this.#recordingButtons(),
+      ],
     });
     this.element = this.#stage.element;
   }

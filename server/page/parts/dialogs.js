@@ -7,12 +7,13 @@ import { button, valuesOf } from "./widgets.js";
 
 /**
  * Shows a form, and gives its values to `action`. If that is refused, the form stays and says why.
- * One that is `required` has no Cancel. Resolves, when the form has closed, to whether it was done.
+ * One that is `required`, or has no `action`, has no Cancel.
+ * Resolves, when the form has closed, to whether it was done.
  */
 export function ask({ title, text, fields, verb, action, danger, required }) {
   const fault = h("p.fault", { role: "alert" });
   const confirm = h(danger ? "button.danger" : "button.primary", verb);
-  const cancel = !required && button("Cancel", null, () => dialog.close());
+  const cancel = !required && action && button("Cancel", null, () => dialog.close());
   const onsubmit = async (event) => {
     event.preventDefault();
     if (confirm.ariaBusy) return;
@@ -20,7 +21,7 @@ export function ask({ title, text, fields, verb, action, danger, required }) {
     fault.textContent = "";
     withdrawComplaint();
     try {
-      await action(valuesOf(event.target));
+      await action?.(valuesOf(event.target));
       dialog.close("done");
     } catch (error) {
       fault.textContent = refusalOf(error).message;

@@ -1,0 +1,191 @@
+"""`mine-arena compare`: whether one bot is better than another."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import click
+
+from diamondmine.arena import sparring
+from diamondmine.arena.bots import BOT_FILE, BUILT_INS, named_bot, read_bot_file
+from diamondmine.arena.commands import options
+from diamondmine.arena.hosted.faults import check_started
+from diamondmine.arena.sequential import SequentialTest
+from diamondmine.arena.sparring import Outcome
+from diamondmine.commandline.command import print_json, typed, warn, with_progress
+from diamondmine.commandline.options import Minutes, json_option, seed_option, size_options
+from diamondmine.commandline.pool import cores
+from diamondmine.mazes import load_caves
+from diamondmine.protocol.errors import BadInput, MineError
+from diamondmine.protocol.replies import Game
+from diamondmine.protocol.text import counted, printable
+from diamondmine.server.tokens import fresh_seed
+
+_USUAL_GAMES = {"mine": 300, "wumpus": 5000}
+_ONLY_FOR_MINES = ("against", "alone", "ladder", "measure", "maze", "miners", "minutes")
+# A bot that fails in so many first games is broken, and there is nothing to compare.
+_HOPELESS = 3
+
+
+@dataclass
+class _Tally:
+    names: tuple[str, str]
+    test: SequentialTest
+    totals: list[int]
+    faults: Counter[int]
+    # Where the new bot fell furthest behind.
+    worst: tuple[Outcome, Outcome] | None = None
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@options.against_option
+@options.alone_option
+@options.ladder_option
+@click.option(
+    "--measure",
+    type=click.Choice(["carried_out", "mined"]),
+    default="carried_out",
+    show_default=True,
+    help="Which diamonds count.",
+)
+@click.option(
+    "--games",
+    type=click.IntRange(1),
+    metavar="N",
+    help="The most that each plays.  [default: 300 mines, or 5,000 hunts]",
+)
+@click.option("--maze", metavar="MAZE", help="A maze, or one kind, in place of the ladder's.")
+@size_options
+@click.option("--miners", type=click.IntRange(1, 1024), metavar="N", help="The size of each team.")
+@click.option("--minutes", type=Minutes, metavar="M", help="The countdown.")
+@click.option("--game", type=click.Choice([*BUILT_INS]), help="If the bots do not show which.")
+@click.option("--caves", metavar="CAVES", help="For hunters: a bundled name, or a cave file.")
+@click.option(
+    "-j", "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Games at once; one a core."
+)
+@options.timeout_option
+@seed_option
+@json_option
+def compare(
+    old: str,
+    new: str,
+    against: tuple[str, ...],
+    alone: bool,
+    ladder: str | None,
+    measure: str,
+    games: int | None,
+    game: Game | None,
+    caves: str | None,
+    jobs: int | None,
+    timeout: float,
+    seed: int | None,
+    as_json: bool,
+    **changes: Any,
+) -> None:
+    """Find out whether NEW is better than OLD.
+
+    Each is a built-in's name, file.py:Name or a bot's folder. Both play the same mazes, starts
+    and rivals, on the terms of a new ladder, until the answer is clear. The rival is crew unless
+    you say otherwise.
+
+    \b
+    Examples:
+      mine-arena compare mybot-old mybot
+      mine-arena compare solo team.py:Team --alone --measure mined
+      mine-arena compare hunter myhunter --json
+    """
+    game = game or ("wumpus" if caves or _is_a_hunter(old) or _is_a_hunter(new) else "mine")
+    bots = [options.built(named_bot(word, game), word) for word in (old, new)]
+    seed, how = fresh_seed() if seed is None else seed, options.own_hosting(timeout, False)
+    if game == "mine":
+        course = sparring.course_of(options.ladder_terms(ladder), **changes)
+        rivals = options.sparring_rivals(against, alone)
+        play = sparring.mine_games(course, options.rival_teams(rivals, ["bot"]), measure, how)
+        most = course.terms(seed).maze.diamonds
+    else:
+        if wrong := next(filter(options.is_given, (*_ONLY_FOR_MINES, *changes)), None):
+            raise BadInput(f"--{wrong} is for miners, and these are hunters")
+        play, most = sparring.hunt_games(load_caves(caves, warn), how), 1
+
+    def unrepeatable(bot: object) -> None:
+        name = old if bot is bots[0] else new
+        warn(f"{name} does not play the same game twice. Seed its random numbers, or use none.")
+
+    with closing(
+        sparring.pairs(bots[0], bots[1], play, seed, jobs or cores(), unrepeatable)
+    ) as pairs:
+        tally = _tally((old, new), pairs, games or _USUAL_GAMES[game])
+    command = None
+    if tally.worst:
+        at = tally.worst[1].seed
+        words = ["hunt", "--games", "1", *(["--caves", caves] if caves else [])]
+        if game == "mine":
+            is_usual = not ladder and all(value is None for value in changes.values())
+            words = ["run", "--like-ladder", *([] if is_usual else course.options(at)), "--watch"]
+            words += [word for rival in against for word in ("--against", rival)]
+            words += ["--alone"] if alone else []
+        words += ["--seed", str(at), "--bot" if bots[1].directory else "--strategy", new]
+        command = typed(["mine-arena", *words])
+    test, interval = tally.test, tally.test.interval(most)
+    if as_json:
+        means = {
+            name: total / test.games
+            for name, total in zip(("old", "new"), tally.totals, strict=True)
+        }
+        figures = {"difference": test.mean, "interval": interval, "games": test.games, **means}
+        return print_json({"verdict": test.verdict, **figures, "seed": seed, "worst": command})
+    what = "wins" if game == "wumpus" else f"diamonds {measure.replace('_', ' ')}"
+    click.echo(printable(_sentence(tally, interval, what, 100 if game == "wumpus" else 1)))
+    if tally.worst:
+        was, now = (one.score for one in tally.worst)
+        click.echo(f"It fell furthest behind, {now} to {was}, in this game:\n  {command}")
+
+
+def _is_a_hunter(word: str) -> bool:
+    is_a_folder = (Path(word) / BOT_FILE).is_file()
+    return (
+        read_bot_file(Path(word)).game == "wumpus" if is_a_folder else word in BUILT_INS["wumpus"]
+    )
+
+
+def _tally(names: tuple[str, str], pairs: Iterator[tuple[Outcome, Outcome]], most: int) -> _Tally:
+    tally, behind = _Tally(names, SequentialTest(), [0, 0], Counter()), 0
+    for old, new in with_progress(islice(pairs, most), "Comparing", most):
+        tally.test.add(new.score - old.score)
+        if old.score - new.score > behind:
+            behind, tally.worst = old.score - new.score, (old, new)
+        for side, one in enumerate((old, new)):
+            tally.totals[side] += one.score
+            tally.faults[side] += bool(one.fault)
+            if one.fault and tally.faults[side] == 1:
+                check_started([one.fault])
+                warn(f"In a game of {names[side]}, with seed {one.seed}:")
+                click.echo(one.fault.account(), err=True)
+            if tally.faults[side] == tally.test.games == min(_HOPELESS, most):
+                raise MineError(f"every game of {names[side]} has a fault; mend that first")
+        if tally.test.verdict != "unclear":
+            break
+    for side, count in (+tally.faults).items():
+        warn(
+            f"There was a fault in {counted(count, 'game')} of {names[side]}. They count as played."
+        )
+    return tally
+
+
+def _sentence(tally: _Tally, interval: tuple[float, float], what: str, per: int) -> str:
+    (old, new), test = tally.names, tally.test
+    was, now, low, high = (per * it for it in (*(t / test.games for t in tally.totals), *interval))
+    unit = "a game" if per == 1 else f"in {per} hunts"
+    figures = f"{now:.1f} {what} {unit}, against {was:.1f}"
+    doubt = f"the true difference is between {low:+.2f} and {high:+.2f}"
+    games = counted(test.games, "game")
+    if test.verdict == "unclear":
+        start = f"After {games} each, it is unclear whether {new} is better than {old}"
+        return f"{start}: {figures}, and {doubt}."
+    return f"{new} is {test.verdict} than {old}: {figures}, and after {games} each {doubt}."

@@ -1,0 +1,28 @@
+"""`mine-arena explain`: where each team's steps went, and what cost it most."""
+
+import click
+
+from diamondmine.arena.explaining import explanation_text, opened_recording
+from diamondmine.commandline.command import print_json, warn
+from diamondmine.commandline.options import json_option
+from diamondmine.server.games import explanation
+
+
+@click.command()
+@click.argument("recording")
+@json_option
+def explain(recording: str, as_json: bool) -> None:
+    """Say where each team's steps went, and what cost it most.
+
+    RECORDING is a file, or the link to a ladder's heat. The winner comes first.
+
+    \b
+    Examples:
+      mine-arena explain game.mine
+      mine-arena explain "http://lab3:9000/#ladder&heat=12"
+    """
+    with opened_recording(recording) as reader:
+        found = explanation.explain(reader.header, reader)
+    if reader.cut_short:
+        warn("The recording was cut short, so this is the game up to the cut.")
+    print_json(found) if as_json else click.echo(explanation_text(found["teams"]))
