@@ -68,7 +68,7 @@ class Bot:
         if isinstance(self.source, Command):
             return self.source
         client = sys.executable, "-P", "-m", "diamondmine.client"
-        return Command((*client, "bot", "--strategy", self.source.name), crew=True)
+        return Command((*client, "bot", "--quiet", "--strategy", self.source.name), crew=True)
 
 
 class BotFile(msgspec.Struct, frozen=True, kw_only=True):

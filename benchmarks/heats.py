@@ -58,15 +58,14 @@ def seats(label: str, maze_for: Callable[[int], Maze], miners: int) -> None:
 
 
 def idler(share: float, seed: str) -> MakeStrategy:
-    dice = Random(seed)
-
     class Idler(Crew):
         def __init__(self, briefings: Mapping[int, Briefing]) -> None:
             super().__init__(briefings)
             self.idling: dict[int, bool] = {}
+            self.dice = Random(seed)
 
         def decide(self, player: int) -> Action:
-            self.idling[player] = dice.random() < share
+            self.idling[player] = self.dice.random() < share
             return Action.WAIT if self.idling[player] else super().decide(player)
 
         def hear(self, player: int, action: Action, percept: Percept) -> None:

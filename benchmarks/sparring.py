@@ -29,13 +29,13 @@ HOW = Hosting(Patience(10, 10), trusted=True, scores_only=True)
 BOTS = """
 import sys
 sys.path.append({root!r})
-from benchmarks.heats import idling
+from benchmarks.heats import idler
 from diamondmine.client.bots.crew.mind import Crew
 
 class Same(Crew):
     pass
 
-Idler = idling(0.2)
+Idler = idler(0.2, "1")
 """
 
 

@@ -3,11 +3,12 @@
 //     mine-arena run --like-ladder --watch --crew -- java Team.java
 //
 // Each miner fetches tools, walks to the nearest diamond or untried cell, and leaves when it has
-// worn out one set of tools. It uses no random numbers, so the same seed always gives the same game.
+// worn out one set of tools. It uses no random numbers, so the same seed gives the same game.
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.*;
 import java.net.Socket;
-import java.nio.charset.StandardCharsets;
 import java.util.*;
 import java.util.function.Predicate;
 import java.util.regex.*;
@@ -34,9 +35,10 @@ public class Team {
 
     static void hear(Miner me) {
         String ahead = me.text("ahead");
+        int step = me.number("ms_left") / 100;
         known.put(me.place(), "empty");
         if (me.action.equals("pickup diamond") && me.ok()) known.put(me.beside(0), "empty");
-        else if ("miner".equals(ahead)) me.dodging = 2 + (me.player + me.number("ms_left") / 100) % 7;
+        else if ("miner".equals(ahead)) me.dodging = 2 + (me.player + step) % 7;
         else if (ahead != null) known.put(me.beside(0), ahead);
         if (me.action.equals("return hammer")) me.trips++;
     }
@@ -55,7 +57,8 @@ public class Team {
             me.dodging--;
             return dodge(me);
         }
-        if (leaving && hammer < 0 && chisel < 0) return go(me, cell -> "exit".equals(known.get(cell)));
+        boolean emptyHanded = hammer < 0 && chisel < 0;
+        if (leaving && emptyHanded) return go(me, cell -> "exit".equals(known.get(cell)));
         if (leaving || hammer <= 0 || chisel <= 0) return go(me, store::equals);
         return go(me, cell -> known.getOrDefault(cell, "diamond").equals("diamond"));
     }
@@ -95,17 +98,20 @@ public class Team {
     }
 
     public static void main(String[] arguments) throws IOException {
-        if (System.getenv("MINE_MATCH") == null) throw new IOException("Start it with: mine-arena run --bot FOLDER");
+        if (System.getenv("MINE_MATCH") == null) {
+            throw new IOException("Start it with: mine-arena run --bot FOLDER");
+        }
         int count = Integer.parseInt(System.getenv().getOrDefault("MINE_MINERS", "1"));
         while (miners.size() < count) miners.add(new Miner());
         while (!miners.isEmpty()) {
-            // The server answers only when every miner has sent something. So send all, and then read all.
+            // The server answers once every miner has sent something. So send all, then read all.
             for (Miner me : miners) me.send();
             for (Miner me : List.copyOf(miners)) {
                 me.read();
                 if (store == null) store = new Cell(me.storeAt(1), me.storeAt(2));
                 if (me.text("x") != null) hear(me);
-                if (me.text("x") == null || (me.action.equals("exit") && me.ok())) miners.remove(me);
+                boolean isOut = me.action.equals("exit") && me.ok();
+                if (isOut || me.text("x") == null) miners.remove(me);
             }
             for (Miner me : miners) me.action = decide(me);
         }
@@ -114,9 +120,11 @@ public class Team {
     /** One miner: its connection, and its last reply. With a JSON library, parse that instead. */
     static class Miner {
         static final Pattern FIELD = Pattern.compile("\"(\\w+)\":\"?([^\",{}]*)");
-        final Socket socket = new Socket(System.getenv("MINE_HOST"), Integer.parseInt(System.getenv("MINE_PORT")));
-        final BufferedReader in = new BufferedReader(new InputStreamReader(socket.getInputStream(), StandardCharsets.UTF_8));
-        final PrintWriter out = new PrintWriter(socket.getOutputStream(), true, StandardCharsets.UTF_8);
+        final Socket socket =
+                new Socket(System.getenv("MINE_HOST"), Integer.parseInt(System.getenv("MINE_PORT")));
+        final BufferedReader in =
+                new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+        final PrintWriter out = new PrintWriter(socket.getOutputStream(), true, UTF_8);
         final Map<String, String> reply = new HashMap<>();
         final int player;
         /** An op, and its `to` or `item` after a space. */
@@ -124,7 +132,8 @@ public class Team {
         int trips, dodging;
 
         Miner() throws IOException {
-            out.printf("{\"op\":\"hello\",\"protocol\":1,\"password\":%s}%n", variable("MINE_PASSWORD"));
+            String hello = "{\"op\":\"hello\",\"protocol\":1,\"password\":%s}%n";
+            out.printf(hello, variable("MINE_PASSWORD"));
             read();
             String join = "{\"op\":\"join\",\"match\":%s,\"key\":%s,\"team\":%s}%n";
             out.printf(join, variable("MINE_MATCH"), variable("MINE_KEY"), variable("MINE_TEAM"));
@@ -135,7 +144,8 @@ public class Team {
 
         static String variable(String name) {
             String text = System.getenv(name);
-            return text == null ? "null" : '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+            if (text == null) return "null";
+            return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
         }
 
         void send() {
@@ -148,7 +158,7 @@ public class Team {
         void read() throws IOException {
             if ((line = in.readLine()) == null) throw new IOException("the server hung up");
             reply.clear();
-            FIELD.matcher(line).results().forEach(field -> reply.put(field.group(1), field.group(2)));
+            FIELD.matcher(line).results().forEach(it -> reply.put(it.group(1), it.group(2)));
         }
 
         /** Null if the field is null or absent. */

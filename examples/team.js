@@ -3,7 +3,7 @@
 //     mine-arena run --like-ladder --watch --crew -- node team.js
 //
 // Each miner fetches tools, walks to the nearest diamond or untried cell, and leaves when it has
-// worn out one set of tools. It uses no random numbers, so the same seed always gives the same game.
+// worn out one set of tools. It uses no random numbers, so the same seed gives the same game.
 
 const FACINGS = ["north", "east", "south", "west"];
 const DX = [0, 1, 0, -1];
@@ -31,9 +31,10 @@ const beside = (miner, turns) => next(place(miner), FACINGS.indexOf(miner.me.fac
 
 function hear(miner, action) {
   const { me } = miner;
+  const step = Math.floor(me.ms_left / 100);
   known.set(place(miner), "empty");
   if (action.item === "diamond" && me.ok) known.set(beside(miner, 0), "empty");
-  else if (me.ahead === "miner") miner.dodging = 2 + ((miner.player + Math.floor(me.ms_left / 100)) % 7);
+  else if (me.ahead === "miner") miner.dodging = 2 + ((miner.player + step) % 7);
   else if (me.ahead) known.set(beside(miner, 0), me.ahead);
   if (action.op === "return" && action.item === "hammer") miner.trips += 1;
 }
@@ -51,7 +52,8 @@ function decide(miner) {
     miner.dodging -= 1;
     return dodge(miner);
   }
-  if (leaving && hammer === null && chisel === null) return go(miner, (cell) => known.get(cell) === "exit");
+  const emptyHanded = hammer === null && chisel === null;
+  if (leaving && emptyHanded) return go(miner, (cell) => known.get(cell) === "exit");
   if (leaving || !(hammer && chisel)) return go(miner, (cell) => cell === miner.store);
   return go(miner, (cell) => (known.get(cell) ?? "diamond") === "diamond");
 }

@@ -62,6 +62,7 @@ Examples:
     metavar="SECONDS",
     help="Give up if your strategy takes longer over an action.",
 )
+@click.option("--quiet", is_flag=True, help="Print only what the strategy prints, and errors.")
 @json_option
 @version_option
 def bot(
@@ -75,6 +76,7 @@ def bot(
     key: str | None,
     password: str | None,
     timeout: float | None,
+    quiet: bool,
     as_json: bool,
 ) -> None:
     """Run miners from this machine, a thread and a connection each.
@@ -100,8 +102,13 @@ def bot(
         if game != "mine":
             hunts = list(play_games(cast(Any, mind), seats[0], rounds or 1))
             won = sum(hunt["outcome"] == "won" for hunt in hunts)
-            return print_json(hunts) if as_json else click.echo(f"Won {won} of {len(hunts)}.")
-        warn(f"{counted(miners, 'miner')} seated in {match}. They dig when it runs.")
+            if as_json:
+                print_json(hunts)
+            elif not quiet:
+                click.echo(f"Won {won} of {len(hunts)}.")
+            return
+        if not quiet:
+            warn(f"{counted(miners, 'miner')} seated in {match}. They dig when it runs.")
         if isinstance(mind, type):
             Gang(mind, seats, stay).run()
         else:
@@ -109,7 +116,7 @@ def bot(
         result = stay.result(seats[0])
     if as_json:
         print_json(result)
-    else:
+    elif not quiet:
         _print_ours(result, {seat.player for seat in seats})
 
 

@@ -30,7 +30,9 @@ def test_the_board_is_live_and_leads_to_an_entrant_and_a_replay(visit, ladder):
     rows(tab, "Heats").first.click()
     expect(tab.region("Places")).to_contain_text(f"1{ODD}")
     expect(tab.surface).to_be_visible()
-    assert tab.page.locator("main img").count() == 0
+    tab.button("Why?").click()
+    expect(tab.page.get_by_role("dialog").get_by_role("columnheader").first).to_have_text(ODD)
+    assert tab.page.locator("main img, dialog img").count() == 0
 
 
 def test_a_projector_plays_one_heat_after_another(visit, ladder):

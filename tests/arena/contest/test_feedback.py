@@ -71,6 +71,7 @@ def test_a_secret_maze_is_shown_only_if_the_teacher_says_so(report):
         page = pages(report, shown)["zoë.html"]
         told = [word in page.text_content() for word in ("hidden.xml", "4711")]
         assert told == [shown] * 2 and bool(page.xpath("//svg")) is shown
+        assert ("Walking known ground" in page.text_content()) is shown
 
 
 def test_a_rivals_name_that_a_bot_printed_is_left_out(tmp_path):

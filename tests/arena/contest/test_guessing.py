@@ -61,6 +61,8 @@ def marked(tmp_path, files, terms=TERMS):
         ("javac", {"Miner (1).java": f"// Größe\n{JAVA}".encode("cp1252")}),
         ("cc", {"src/m.c": USES_GRID, "src/g.c": GRID, "include/grid.h": "int size(void);"}),
         ("make", {"m.c": f"{C}\nint n = N;", "Makefile": "go: m.c\n\tcc -DN=1 -o $@ m.c -lm"}),
+        ("make", {"a.txt": "", "code/m.c": f"{C}\nint n = N;", "code/Makefile": MAKEFILE}),
+        ("make", {"report.pdf": "", "code/m.py": f"open('a.txt')\n{PYTHON}", "code/a.txt": ""}),
     ],
     ids=[
         "comment",
@@ -72,6 +74,8 @@ def marked(tmp_path, files, terms=TERMS):
         "encoding",
         "include",
         "makefile",
+        "nested makefile",
+        "data file",
     ],
 )
 def test_it_is_found_by_trying(tmp_path, tool, files):

@@ -16,7 +16,7 @@ from diamondmine.arena.course.starters import LANGUAGES
 from diamondmine.arena.ladder.keys import Keyring, key_to_play_with
 from diamondmine.client import Connection
 from diamondmine.protocol.errors import BadInput
-from tests.arena.arena_support import arena, bot, scripted
+from tests.arena.arena_support import arena, bot, invoke, scripted
 from tests.server.ladder.harness import BRIEF, write_settings
 from tests.support import GOLDEN, ROOT, command, eventually, running_server
 from tests.test_examples import need
@@ -80,6 +80,23 @@ def test_the_four_starters_and_a_strategy_climb_it_unchanged(tmp_path):
         assert heat["replay"] == f"http://{server.address}/#ladder&heat=1"
         assert {one["name"]: one["forfeit"] for one in heat["places"]} == dict.fromkeys(bots)
         assert sum(one["mined"] for one in heat["places"]) > 0
+
+
+def test_a_heat_is_explained_and_played_again_from_its_link(tmp_path):
+    team = "--strategy", f"{ROOT / 'examples' / 'team.py'}:Team"
+    settings = {"miners": 2, "heat_size": 3, "minutes": 0.6, "width": 11, "recordings_mb": 9}
+    with ladder_server(tmp_path, join_seconds=60, **settings) as server:
+        run = arena("ladder", server.address, "--name", "Ann", "--games", 1, "--json", *team)
+        (heat,) = json.loads(run.stdout)["heats"]
+        teams = json.loads(invoke("explain", heat["replay"], "--json").stdout)["teams"]
+        again = invoke("run", "--rematch", heat["replay"], "--as", "Ann", "--json", *team)
+        practice = invoke("run", "--ladder", server.address, "--json")
+        with Connection("127.0.0.1", server.port) as wire:
+            result = wire.request("result", match=heat["match"])["result"]
+    assert heat["advice"] == next(one["advice"] for one in teams if one["team"] == "Ann") != []
+    assert json.loads(again.stdout)["teams"] == result["teams"]
+    like = json.loads(practice.stdout)
+    assert (len(like["miners"]), like["diamonds"]) == (4, result["diamonds"])
 
 
 @pytest.mark.parametrize(
