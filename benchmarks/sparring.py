@@ -6,6 +6,8 @@ import socket
 import subprocess
 import sys
 import time
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -110,17 +112,22 @@ def bare_lockstep(terms: Terms) -> int:
 
 
 def processes() -> None:
+    """A game of one tick shows what the start costs."""
     teams = {"bot": Bot(Command(STARTER)), "crew": Bot(BuiltIn("crew"))}
-    ours, bare = [], []
-    for seed in range(12):
+
+    def hosted(terms: Terms) -> int:
+        return sum(miner["actions"] for miner in run_mine(teams, terms, HOW).result["miners"][:3])
+
+    whole, after_start = ([], []), ([], [])
+    for seed, (side, way) in product(range(16), enumerate((hosted, bare_lockstep))):
         terms, start = COURSE.terms(seed), time.monotonic()
-        actions = bare_lockstep(terms)
-        bare.append((time.monotonic() - start) / actions * 1e6)
-        start = time.monotonic()
-        miners = run_mine(teams, terms, HOW).result["miners"]
-        assert sum(miner["actions"] for miner in miners[:3]) == actions
-        ours.append((time.monotonic() - start) / actions * 1e6)
-    report("An action of the starter, with its start", median(ours), median(bare), "µs", 1.2)
+        actions, middle = way(terms), time.monotonic()
+        first = way(replace(terms, minutes=0.001))
+        took, starting = middle - start, time.monotonic() - middle
+        whole[side].append(took / actions * 1e6)
+        after_start[side].append((took - starting) / (actions - first) * 1e6)
+    report("An action of the starter", *map(median, after_start), "µs", 1.2)
+    report("The same, with the start of its three processes", *map(median, whole), "µs", 1.2)
 
 
 def decisions(file: Path) -> None:

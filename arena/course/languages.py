@@ -113,10 +113,12 @@ def ways_to_start(files: Files) -> list[Way]:
     for entry, file in starts:
         path = entry.partition(":")[0]
         ways.append(Way(likelihoods[path], entry, file, sources[path] + entry.removeprefix(path)))
-    if makefile := data.get("Makefile") or data.get("makefile"):
+    makefiles = [path for path in data if basename(path) in ("Makefile", "makefile")]
+    if makefile := min(makefiles, key=len, default=None):
+        where = ("-C", f"./{dirname(makefile)}") if dirname(makefile) else ()
         # -B, since a program that was handed in may be stale.
-        make, run = ("make", "-B"), ("make", "-s", "run")
-        if re.search(rb"(?m)^run\s*:", makefile):
+        make, run = ("make", *where, "-B"), ("make", *where, "-s", "run")
+        if re.search(rb"(?m)^run\s*:", data[makefile]):
             ways.append(Way(Likelihood.MAKEFILE, "make", BotFile(build=make, command=run)))
         ways.append(Way(Likelihood.MAKEFILE, "make", BotFile(build=make)))
     foreign = [path for path in data if _IS_FOREIGN.search(path)]

@@ -68,9 +68,9 @@ def explain(header: Header, records: Iterable[Record]) -> Explanation:
     return {"teams": [_explained(_Team(effort, game, max(hauls))) for effort in efforts]}
 
 
-def _merit(effort: Effort) -> tuple[int, int, int]:
+def _merit(effort: Effort) -> tuple[int, ...]:
     took = 0 if effort.inside else max(effort.left_at.values())
-    return effort.diamonds(effort.left_at), len(effort.left_at), -took
+    return effort.diamonds(effort.left_at), len(effort.left_at), -took, -len(effort.removed)
 
 
 def _explained(team: _Team) -> TeamExplanation:

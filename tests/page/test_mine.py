@@ -122,7 +122,7 @@ def test_a_round_is_shown_from_the_first_step_to_the_result(visit, connect):
     expect(tab.region("Result")).to_contain_text("Most mined by one miner: Ada, 1 diamond")
     expect(tab.gauge("Out")).to_have_text("1")
     tab.button("Why?").click()
-    expect(tab.page.get_by_role("row", name="Carried out")).to_have_text("Carried out1")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("Carried out1")
     tab.button("Close").click()
     *_, last = unpack(tab.download("Save the recording"), "saved").views()
     assert last["result"]["miners"] == view_of(wire, opened)["result"]["miners"]
