@@ -18,7 +18,7 @@ from diamondmine.protocol.replies import Explanation, TeamExplanation
 from diamondmine.protocol.text import printable
 from diamondmine.server.games.explanation import explain
 
-_HEAT = re.compile(r"http://([^/]+)/#ladder&heat=(\d{1,15})")
+_HEAT = re.compile(r"(https?://[^#]+)#ladder&heat=(\d{1,15})(?:&.*)?")
 _STEPS = {
     "exploring": "Exploring",
     "walking": "Walking known ground",

@@ -16,7 +16,7 @@ def seconds(ms: int) -> str:
 def scoreboard(result: MineResult, maze: str) -> str:
     """Teams are shown when there are several, and then come first."""
     teams = result["teams"] if len(result["teams"]) > 1 else []
-    ending = "time ran out" if result["reason"] == "time" else "the mine was empty"
+    ending = "time ran out" if result["reason"] == "time" else "the last miner left"
     lines = [
         f"{maze or 'The mine'}, seed {result['seed']}: {ending} "
         f"after {seconds(result['elapsed_ms'])} of game time.",

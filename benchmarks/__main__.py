@@ -10,6 +10,7 @@ NAMES = (
     "greed",
     "verify",
     "heats",
+    "terms",
     "course",
     "marking",
     "sparring",

@@ -1,13 +1,23 @@
 """A simulated class on the real matchmaker and ratings: how soon does the board follow a bot?"""
 
+from collections.abc import Iterable
 from random import Random
 from statistics import median
 from typing import NamedTuple
 
+from diamondmine.server.ladder.entrants import Entrant, Entrants
 from diamondmine.server.ladder.matchmaking import Matchmaker, Ticket
-from diamondmine.server.ladder.ratings import Rating, rated
+from diamondmine.server.ladder.ratings import HOUSE, Rating
 
 ENTRANTS, HEAT_SIZE, SETTLING_HEATS, WANTED = 30, 4, 60, 40
+EQUALS = 12
+# The skills, and how many of them are the house's.
+FIELDS = {
+    "among equals": ([0] * EQUALS, 0),
+    "in mid-field": ([5, *range(10), 5], 0),
+    "at the top": ([10, *range(10), 10], 0),
+    "beside the house's crew": ([20, 14, 8, 2, 20], 4),
+}
 _GIVE_UP = 200
 
 
@@ -21,28 +31,30 @@ class Climb(NamedTuple):
 
 
 class Class:
-    """The skills are 1 apart. A team's showing in a heat is its skill, give or take `luck`."""
+    """A team's showing in a heat is its skill, give or take `luck`. All queue without pause."""
 
-    def __init__(self, seed: int, luck: float) -> None:
+    def __init__(self, seed: int, luck: float, skills: Iterable[float], house: int = 0) -> None:
+        """The first so many are house teams."""
         self._chance, self._luck = Random(seed), luck
-        self.skills = list(range(ENTRANTS))
-        self.ratings = [Rating()] * ENTRANTS
-        self._matchmaker = Matchmaker(HEAT_SIZE, 0, [], self._chance)
-        self._waiting = {one: Ticket(one, 0) for one in range(ENTRANTS)}
+        self.skills = list(skills)
+        starts = [*list(HOUSE.values())[:house], *[Rating()] * (len(self.skills) - house)]
+        self.board = Entrants(
+            {n: Entrant(n, "", None if n < house else "", start) for n, start in enumerate(starts)}
+        )
+        self._matchmaker = Matchmaker(HEAT_SIZE, 0, range(house), self._chance)
+        self.waiting = {one: Ticket(one, 0) for one in range(house, len(self.skills))}
         self._now = 0
 
     def play(self) -> list[int]:
         self._now += 1
-        means = {one: rating.mu for one, rating in enumerate(self.ratings)}
-        heat = self._matchmaker.pick(list(self._waiting.values()), [], means, self._now)
+        heat = self._matchmaker.pick(list(self.waiting.values()), [], self.board.ratings, self._now)
         heat.sort(key=lambda one: -self._chance.gauss(self.skills[one], self._luck))
-        after = rated([self.ratings[one] for one in heat], range(len(heat)))
-        for one, rating in zip(heat, after, strict=True):
-            self.ratings[one], self._waiting[one] = rating, Ticket(one, self._now)
+        self.board = self.board.after({one: place for place, one in enumerate(heat)})
+        self.waiting |= {one: Ticket(one, self._now) for one in heat if one in self.waiting}
         return heat
 
     def rank(self, one: int) -> int:
-        return 1 + sum(rating.mu > self.ratings[one].mu for rating in self.ratings)
+        return self.board.standings[one]["rank"]
 
     def heats_until(self, one: int, ranks: range) -> int:
         heats = 0
@@ -51,8 +63,28 @@ class Class:
         return heats
 
 
+def stopper_wins(seed: int, earliest: int) -> bool:
+    """Among equal bots, one stops for good when it is first after so many heats or more."""
+    group = Class(seed, 1, [0] * EQUALS)
+    for _ in range(SETTLING_HEATS * EQUALS // HEAT_SIZE):
+        group.play()
+        if group.rank(0) == 1 and group.board.by_id[0].heats >= earliest:
+            group.waiting.pop(0, None)
+    return group.rank(0) == 1
+
+
+def gap_between_copies(seed: int, luck: float, field: str) -> int:
+    """In points, after 60 heats each. The first and the last team are copies."""
+    skills, house = FIELDS[field]
+    group = Class(seed, luck, skills, house)
+    copies = 0, len(skills) - 1
+    while min(group.board.by_id[one].heats for one in copies) < SETTLING_HEATS:
+        group.play()
+    return round(abs(group.board.ratings[copies[0]] - group.board.ratings[copies[1]]))
+
+
 def climb(seed: int, luck: float) -> Climb:
-    group = Class(seed, luck)
+    group = Class(seed, luck, range(ENTRANTS))
     for _ in range(SETTLING_HEATS * ENTRANTS // HEAT_SIZE):
         group.play()
     misplaced = sum(abs(ENTRANTS - one - group.rank(one)) for one in range(ENTRANTS)) / ENTRANTS
@@ -72,6 +104,12 @@ def main() -> None:
                 f"  {way}: median {median(heats):g} heats, most {max(heats)}; "
                 f"{within} of {len(heats)} within {WANTED}"
             )
+        for field in FIELDS:
+            close = sum(gap_between_copies(seed, luck, field) <= 60 for seed in range(100))
+            print(f"  two copies {field}: {close} of 100 end within 60 points; 90 wanted")
+    for earliest in (1, 20, 40, 50):
+        wins = sum(stopper_wins(seed, earliest) for seed in range(300))
+        print(f"Stopping when first, from heat {earliest}: wins {wins / 300:.1%}; a sixth at most")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,17 @@ import time
 from collections.abc import Callable
 from statistics import median
 
-from benchmarks.traffic import TOKEN, Load, Target, ask, load, open_maze, read_frame, serving
+from benchmarks.traffic import (
+    MESSAGES,
+    TOKEN,
+    Load,
+    Target,
+    ask,
+    load,
+    open_maze,
+    read_frame,
+    serving,
+)
 from diamondmine.mazes import generate_maze, write_maze
 from diamondmine.protocol.framing import encode_frame
 
@@ -35,6 +45,18 @@ def commands() -> None:
             report(what, median(costs[ours]), median(costs[bare]), "us", 1 if count == 64 else 1.5)
 
 
+def websocket() -> None:
+    with serving() as target:
+        framed = crowd(target, 64, 8, step_delay_ms=0)
+        tabs = [tab for _ in range(8) for tab in target.over_websocket(8)]
+        pairs = [
+            (load(target, tabs, 1, actions=MESSAGES), load(target, framed, 1))
+            for _ in range(3 * ROUNDS)
+        ]
+    costs = (median(one.cpu_us_a_command for one in side) for side in zip(*pairs, strict=True))
+    report("CPU a command over the WebSocket, against a frame", *costs, "us", 1.5)
+
+
 def school() -> None:
     def fill(target: Target, frame_bytes: int) -> Callable[[float, float], Load]:
         mines = [target.mine(10) for _ in range(100)]
@@ -56,7 +78,7 @@ def school() -> None:
             with ours.suspended():
                 pairs.append((ours_p99, load_bare(2, 0.1).p99_ms))
     p99 = map(median, zip(*pairs, strict=True))
-    report("p99, 1,000 miners and 200 spectators, against bare", *p99, "ms", 2)
+    report("p99, 1,000 miners and 200 spectators, against bare", *p99, "ms", 1.5)
     print(f"  the slowest miner got {min(eager.replies)} of its 100 steps; 98 wanted")
 
 
@@ -156,7 +178,16 @@ def stalls() -> None:
                 ask(target.owner, "unwatch")
 
 
-PARTS: list[Callable[[], None]] = [commands, school, built_in, spectators, sizes, memory, stalls]
+PARTS: list[Callable[[], None]] = [
+    commands,
+    websocket,
+    school,
+    built_in,
+    spectators,
+    sizes,
+    memory,
+    stalls,
+]
 
 
 def main() -> None:

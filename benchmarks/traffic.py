@@ -15,13 +15,21 @@ from typing import Any
 
 import msgpack
 import psutil
+from websocket import ABNF, create_connection
 
 from diamondmine.mazes import Maze, write_maze
 from diamondmine.protocol.actions import LEFT, LOOK, MOVE, RIGHT
-from diamondmine.protocol.framing import encode_frame
+from diamondmine.protocol.framing import encode_frame, encode_json
 
 TOKEN = "benchmark"
 ACTIONS = [encode_frame(a.request()) for a in (MOVE, MOVE, LEFT, MOVE, LOOK, MOVE, RIGHT, LEFT)]
+
+
+def as_message(request: dict[str, Any]) -> bytes:
+    return ABNF.create_frame(encode_json(request).decode(), ABNF.OPCODE_TEXT).format()
+
+
+MESSAGES = [as_message(msgpack.unpackb(frame[4:])) for frame in ACTIONS]
 
 
 def open_maze(side: int) -> str:
@@ -76,6 +84,22 @@ class Target:
         for client in clients:
             ask(client, "ready")
         return match, clients
+
+    def over_websocket(self, remote: int) -> list[socket.socket]:
+        """The miners of a running mine with no step delay."""
+        settings = {"minutes": 60, "idle_ms": 0, "step_delay_ms": 0, "seats": remote}
+        match = ask(self.owner, "create", game="mine", **settings)["match"]
+        tabs = [create_connection(f"ws://127.0.0.1:{self.port}/ws") for _ in range(remote)]
+        for request in (
+            {"op": "hello", "protocol": 1},
+            {"op": "join", "match": match},
+            {"op": "ready"},
+        ):
+            for tab in tabs:
+                tab.sock.sendall(as_message(request))
+            assert all('"ok":true' in tab.recv() for tab in tabs)
+        self.sockets += [tab.sock for tab in tabs]
+        return self.sockets[-remote:]
 
     def watch(self, match: str, frame_bytes: int) -> socket.socket:
         client = self.connect()
@@ -133,6 +157,7 @@ def load(
     seconds: float,
     think: float = 0,
     spectators: tuple[socket.socket, ...] = (),
+    actions: list[bytes] = ACTIONS,
 ) -> Load:
     """Each miner sends an action, reads the reply, thinks, and sends the next."""
     result = Load([0] * len(miners))
@@ -154,7 +179,7 @@ def load(
         while waking and waking[0][0] <= now < end:
             number = waking.popleft()[1]
             sent[number] = time.perf_counter()
-            miners[number].send(ACTIONS[(result.replies[number] + number) % len(ACTIONS)])
+            miners[number].send(actions[(result.replies[number] + number) % len(ACTIONS)])
             unanswered += 1
         for descriptor, _ in poll.poll(0.001):
             if descriptor in watching:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import msgpack
 
-from diamondmine.commandline.addresses import format_address
+from diamondmine.commandline.addresses import format_address, is_web, parse_url
 from diamondmine.protocol import DEFAULT_PORT, PROTOCOL_VERSION
 from diamondmine.protocol.errors import MineError, Refusal
 from diamondmine.protocol.framing import Frames, TooLarge, encode_frame
@@ -25,19 +25,12 @@ class Connection:
     """Connects and says hello. One thread uses it at a time, but any may close it."""
 
     def __init__(self, host: str, port: int = DEFAULT_PORT, password: str | None = None) -> None:
+        host, port = parse_url(host) if is_web(host) else (host, port)
         self.address = format_address(host, port)
         self._frames = Frames()
         self._events: deque[Message] = deque()
+        self._socket = open_socket(host, port)
         try:
-            self._socket = socket.create_connection((host, port), _CONNECT_SECONDS)
-        except ConnectionRefusedError:
-            cure = "start mine-server there, or check the port"
-            raise Disconnected(f"nobody is listening on {self.address}; {cure}") from None
-        except (OSError, UnicodeError) as error:
-            raise Disconnected(f"cannot reach {self.address}: {_cause(error)}") from None
-        try:
-            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-            self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
             self.hello = self.request("hello", protocol=PROTOCOL_VERSION, password=password)
             self._socket.settimeout(None)
         except BaseException:
@@ -113,6 +106,26 @@ class _Quiet(Disconnected):
     pass
 
 
+def open_socket(host: str, port: int) -> socket.socket:
+    """It has a timeout. Raises Disconnected."""
+    address = format_address(host, port)
+    try:
+        if is_web(host):
+            # Its libraries would slow the start of every other bot.
+            from diamondmine.client.tunnel import open_tunnel
+
+            return open_tunnel(host, _CONNECT_SECONDS)
+        opened = socket.create_connection((host, port), _CONNECT_SECONDS)
+        opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        opened.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
+        return opened
+    except ConnectionRefusedError:
+        cure = "start mine-server there, or check the port"
+        raise Disconnected(f"nobody is listening on {address}; {cure}") from None
+    except (OSError, UnicodeError) as error:
+        raise Disconnected(f"cannot reach {address}: {_cause(error)}") from None
+
+
 def checked(reply: Message) -> Message:
     if not reply["ok"]:
         raise Refusal(reply["error"], reply["message"])
@@ -120,4 +133,4 @@ def checked(reply: Message) -> Message:
 
 
 def _cause(error: Exception) -> str:
-    return str(getattr(error, "strerror", None) or error).lower()
+    return (getattr(error, "strerror", None) or "").lower() or str(error)

@@ -15,7 +15,7 @@ from diamondmine.client.private_server import private_server
 from diamondmine.client.rounds import Rounds, rounds_wanted
 from diamondmine.client.seat import Seat, Server
 from diamondmine.client.terse import terse_errors
-from diamondmine.commandline.addresses import parse_address
+from diamondmine.commandline.addresses import address_in_environment, page_link, parse_address
 from diamondmine.commandline.command import warn
 from diamondmine.protocol.replies import Briefing, HuntResult, Message, MineResult
 from diamondmine.protocol.text import MAX_LABEL, printable
@@ -114,8 +114,7 @@ def _seated(
     script = printable(Path(sys.argv[0]).stem, MAX_LABEL)
     joining["name"] = joining["name"] or (script if script[:1].isalnum() else None)
     if address is None and (match or environment("MINE_HOST") or environment("MINE_PORT")):
-        host = environment("MINE_HOST") or "localhost"
-        address = f"[{host}]:{environment('MINE_PORT', '')}"
+        address = address_in_environment()
     with ExitStack() as stack:
         if address is None:
             private = stack.enter_context(private_server())
@@ -133,8 +132,8 @@ def _seated(
             if address is not None:
                 token = f"&token={opened['watch_token']}" * bool(practice.get("sealed"))
                 kind = "mine" if practice["game"] == "mine" else "hunt"
-                link = f"http://{connection.address}/#match={match}{token}"
-                warn(f"Practice {kind} {match}. Watch: {link}")
+                page = page_link(connection.address, connection.hello.get("public_url"))
+                warn(f"Practice {kind} {match}. Watch: {page}#match={match}{token}")
         seat = stack.enter_context(closing(Seat(server.connect, match, patience=15, **joining)))
         with terse_errors(seated=True):
             yield seat

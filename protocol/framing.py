@@ -124,6 +124,10 @@ def encode_line(message: Message) -> bytes:
     return encode_json(message) + b"\n"
 
 
+def json_as_frame(text: bytes) -> bytes:
+    return encode_frame(msgspec.json.decode(text))
+
+
 def decode_frame(body: bytes) -> Message:
     containers = 0
 

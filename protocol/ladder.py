@@ -5,6 +5,8 @@ from typing import TypedDict
 
 # A heat's match is named with this and a random ending, so no restart uses a name again.
 HEAT_PREFIX = "heat-"
+# How the reason ends for which a slow team forfeits.
+OUT_OF_TIME = "of thinking time."
 
 
 def folded_name(name: str) -> str:
@@ -13,12 +15,17 @@ def folded_name(name: str) -> str:
 
 
 class Standing(TypedDict):
-    """`change` is what its last heat did to its rating, and `moved` the ranks that it gained."""
+    """`change` is what its last heat did to its rating, and `moved` the ranks that it gained.
+
+    The board is in order of `at_least`, a cautious rating, with the provisional last.
+    """
 
     rank: int
+    entrant: int
     name: str
     rating: int
     uncertainty: int
+    at_least: int
     heats: int
     house: bool
     provisional: bool
@@ -69,7 +76,10 @@ class Call(TypedDict):
 
 
 class Place(TypedDict):
-    """`name` is null once the entrant is removed. `forfeit` says why a team lost by default."""
+    """`name` is null once the entrant is removed. `forfeit` says why a team lost by default.
+
+    `team` is its name in the recording. It and the times are null for a heat from before 0.3.
+    """
 
     place: int
     entrant: int
@@ -81,6 +91,10 @@ class Place(TypedDict):
     forfeit: str | None
     rating: int
     change: int
+    team: str | None
+    time_ms: int | None
+    thinking_ms: int | None
+    drawing_cut: bool
 
 
 class RatedHeat(TypedDict):
@@ -99,9 +113,10 @@ class OneHeat(TypedDict):
 
 
 class LatestHeats(TypedDict):
-    """The latest first."""
+    """The latest first. `more` tells whether there are older ones."""
 
     heats: list[RatedHeat]
+    more: bool
 
 
 class Moment(TypedDict):

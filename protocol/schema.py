@@ -41,6 +41,8 @@ class Greeting(TypedDict):
     limits: dict[str, int]
     instance: str
     address: str | None
+    public_url: str | None
+    locked: bool
     password: bool
     ladder: bool
 

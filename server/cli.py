@@ -10,7 +10,13 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from diamondmine.commandline.addresses import forget_token, format_address, saving_token
+from diamondmine.commandline.addresses import (
+    forget_token,
+    format_address,
+    page_link,
+    parse_url,
+    saving_token,
+)
 from diamondmine.commandline.command import HELP_OPTIONS, run, version_option, warn
 from diamondmine.commandline.options import fair_play_option, mine_options
 from diamondmine.protocol import DEFAULT_PORT
@@ -75,6 +81,7 @@ Examples:
     help="Run a ladder, and keep it in this folder.",
 )
 @click.option("--allow-host", multiple=True, metavar="NAME", help="Serve the page by this name.")
+@click.option("--public-url", metavar="URL", help="Where a proxy on this machine serves it.")
 @click.option("--limit", multiple=True, metavar="NAME=N", help="Change one of the server's limits.")
 @click.option(
     "--log-level",
@@ -96,6 +103,7 @@ def serve(
     record: Path | None,
     ladder: Path | None,
     allow_host: tuple[str, ...],
+    public_url: str | None,
     limit: tuple[str, ...],
     log_level: str,
     private: bool,
@@ -104,7 +112,7 @@ def serve(
     """Host a mine named main, and any mines, hunts and walks that clients ask for."""
     from diamondmine.server.logs import start_logging
     from diamondmine.server.matches.catalog import Catalog
-    from diamondmine.server.net.web import Site
+    from diamondmine.server.net.site import Site
     from diamondmine.server.service import Service
     from diamondmine.server.tokens import new_secret
 
@@ -113,7 +121,7 @@ def serve(
     for folder in mazes + secret_mazes:
         catalog.add_folder(folder, secret=folder in secret_mazes)
     service = Service(
-        Site(allow_host),
+        Site(allow_host, None if public_url is None else parse_url(public_url)[0]),
         ladder,
         token=token or new_secret(),
         password=password,
@@ -191,21 +199,24 @@ def _open_main(
 
 def _signposts(service: Service, token: str | None, match: MineMatch) -> list[str]:
     hosts = service.lan_hosts() or [service.local_host]
-    addresses = [format_address(host, service.port) for host in hosts]
-    local = format_address(service.local_host, service.port)
+    public = service.lobby.public_url
+    addresses = [public] if public else [format_address(host, service.port) for host in hosts]
+    page, local = page_link(addresses[0]), format_address(service.local_host, service.port)
+    password = " --password PASSWORD" * bool(service.lobby.password)
     flags = " --team NAME --rounds N" * match.settings.final + " --key KEY" * bool(match.key)
     lines = [
         *(("Terminal", f"mine-client connect {address}") for address in addresses),
-        *(("Browser", f"http://{address}/") for address in addresses),
-        ("Bots", f"mine-client bot {addresses[0]}{flags}"),
+        *(("Browser", page_link(address)) for address in addresses),
+        ("Bots", f"mine-client bot {addresses[0]}{flags}{password}"),
     ]
     if service.ladder:
-        lines.append(("Ladder", f"http://{addresses[0]}/#ladder"))
-        lines.append(("Entrants", f"mine-arena ladder {addresses[0]} --name NAME -- python bot.py"))
+        who = "--name NAME" + " --key KEY" * service.lobby.locked + password
+        lines.append(("Ladder", f"{page}#ladder"))
+        lines.append(("Entrants", f"mine-arena ladder {addresses[0]} {who} --bot FOLDER"))
     if match.sealed:
-        lines.append(("Projector", f"http://{addresses[0]}/#match=main&token={match.watch_token}"))
+        lines.append(("Projector", f"{page}#match=main&token={match.watch_token}"))
     # A token that the owner chose may be used elsewhere too, so it stays out of any log.
-    lines.append(("Owner", f"http://{local}/#token={token or 'YOUR-TOKEN'}"))
+    lines.append(("Owner", f"{page_link(local, public)}#token={token or 'YOUR-TOKEN'}"))
     if match.sealed and not match.settings.stays_sealed:
         lines.append(("Note", "main opens to everyone when a round ends; --final keeps it sealed"))
     return [f"  {label + ':':11}{text}" for label, text in lines]

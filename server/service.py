@@ -21,7 +21,7 @@ from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.net.addresses import lan_addresses
 from diamondmine.server.net.listener import Listener, listen
 from diamondmine.server.net.reactors import new_reactor, within_reach
-from diamondmine.server.net.web import Site
+from diamondmine.server.net.site import Site
 from diamondmine.server.processes.built_ins import Processes
 from diamondmine.server.processes.worker import WorkerProcess, WorkerThread
 from diamondmine.server.requests.ops import Ops
@@ -38,13 +38,14 @@ class Service:
         allow_many_files()
         reactor = self._reactor = new_reactor()
         self._asked_limits = limits
-        self._worker = WorkerProcess(reactor)
+        self._worker = site.worker = WorkerProcess(reactor)
         self.lobby = Lobby(
             reactor,
             worker=self._worker,
             launcher=lambda *orders: self._built_ins(*orders),
             on_shutdown=self.stop,
             address=self._lan_address,
+            public_url=site.public_url,
             limits=within_reach(limits),
             **options,
         )

@@ -22,7 +22,7 @@ from diamondmine.arena.ladder.run import LadderRun
 from diamondmine.arena.ladder.text import board_text, heat_text, standing_text
 from diamondmine.client.connection import Connection, Disconnected
 from diamondmine.client.seat import Server
-from diamondmine.commandline.addresses import format_address, parse_address, saved_token
+from diamondmine.commandline.addresses import page_link, parse_address, saved_token
 from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.files import write_file
 from diamondmine.commandline.options import json_option
@@ -32,7 +32,7 @@ from diamondmine.protocol.text import printable
 
 
 @click.command()
-@click.argument("address", metavar="HOST[:PORT]")
+@click.argument("address", metavar="ADDRESS")
 @click.option("--name", help="Your name on the board. Its first use enrols it, and keeps its key.")
 @click.option("--key", envvar="MINE_LADDER_KEY", help="An entrant's key, or MINE_LADDER_KEY.")
 @click.option(
@@ -79,7 +79,7 @@ def ladder(
     \b
     Examples:
       mine-arena ladder lab3 --name Ann --games 20 -- python bot.py
-      mine-arena ladder lab3 --bot mybot
+      mine-arena ladder https://example.org/mine --bot mybot
       mine-arena ladder lab3 --standings
     """
     asked = [f"--{option.replace('_', '-')}" for option, given in errands.items() if given]
@@ -104,24 +104,27 @@ def ladder(
             _run_errand(connection, token, force, as_json, **errands)
             return 0
         key = key_to_play_with(connection, name, key, token)
-    return _climb(bot, server, key, games, as_json)
+    page = page_link(connection.address, connection.hello.get("public_url"))
+    return _climb(bot, server, key, games, page, as_json)
 
 
-def _climb(bot: Bot, server: Server, key: str, games: int, as_json: bool) -> int:
+def _climb(bot: Bot, server: Server, key: str, games: int, page: str, as_json: bool) -> int:
     heats, standing, faults = [], None, []
     try:
         for played in islice(LadderRun(bot, server, key).heats(), games):
             if heat := played.heat:
-                page = f"http://{format_address(server.host, server.port)}/"
                 link = f"{page}#ladder&heat={heat['heat']}"
                 advice = _advice(server, heat, played.team)
-                heats.append({**heat, "replay": link, "advice": advice})
+                heats.append(
+                    {**heat, "replay": link if heat["recorded"] else None, "advice": advice}
+                )
                 if not as_json:
                     click.echo(heat_text(heat, played.entrant, link, advice))
             if faults := played.faults:
                 check_started(faults)
                 click.echo(accounts(faults), err=True)
-                warn("No more heats are played. Try the bot at home with mine-arena run.")
+                lost = "That heat counts as lost. " * (not heat)
+                warn(f"{lost}No more heats are played. Try the bot at home with mine-arena run.")
                 break
         with suppress(Disconnected), server.connect() as connection:
             standing = connection.request("entrant", key=key)["standing"]

@@ -9,11 +9,10 @@ from diamondmine.arena.hosted.bot_process import BotProcess
 from diamondmine.arena.hosted.faults import Fault, clue
 from diamondmine.arena.hosted.hosting import Patience
 from diamondmine.arena.hosted.interrupts import held_interrupts
-from diamondmine.arena.hosted.relay import Relay
+from diamondmine.arena.hosted.relay import Relay, Waits
 from diamondmine.arena.hosted.runner import Runner, end_all, seat_variables
-from diamondmine.client.connection import Disconnected
 from diamondmine.client.seat import Server
-from diamondmine.protocol.ladder import Call
+from diamondmine.protocol.ladder import OUT_OF_TIME, Call
 from diamondmine.protocol.replies import Message
 
 _POLL_SECONDS = 0.05
@@ -21,6 +20,8 @@ _POLL_SECONDS = 0.05
 _DOUBT_SECONDS = 0.5
 # A bot that crashes closes its connection first.
 _DYING_SECONDS = 5
+# A bot that was kept waiting longer by the server may have given up with good reason.
+_KEPT_SECONDS = 8
 
 _Runners = list[Runner[Relay]]
 
@@ -33,11 +34,15 @@ def play_heat(
     `await_heat` waits for that reply for so many seconds.
     """
     deadline, runners, reply = time.monotonic() + call["join_seconds"], _Runners(), None
-    team, patience = call["team"], Patience(call["join_seconds"])
+    team, patience, waits = call["team"], Patience(call["join_seconds"]), Waits()
+
+    def overdue() -> float:
+        return time.monotonic() - deadline - waits.to_join.seconds
+
     with held_interrupts() as check_interrupts, ExitStack() as stack:
         seats = call["miners"] if bot.command.crew else 1
         for number in range(call["miners"] // seats):
-            relay = stack.enter_context(closing(Relay(server.host, server.port)))
+            relay = stack.enter_context(closing(Relay(server.host, server.port, waits)))
             more = {"team": team, "miners": seats, "password": server.password or None}
             variables = seat_variables(relay.port, call["match"], call["key"], **more)
             name = "The team" if bot.command.crew else f"Miner {number + 1}"
@@ -46,17 +51,22 @@ def play_heat(
             runners.append(Runner(process, relay, patience, team, name, seats))
         while reply is None:
             check_interrupts()
-            has_failed = _check(runners, time.monotonic() > deadline)
+            has_failed = _check(runners, overdue() > 0)
             reply = await_heat(_DOUBT_SECONDS if has_failed else _POLL_SECONDS)
-            if trouble := next((r.port.trouble for r in runners if r.port.trouble), None):
-                raise Disconnected(f"cannot reach the server: {trouble}")
+            # After the start, the bot may yet resume.
+            if not _has_begun(runners) and (
+                trouble := next((r.port.trouble for r in runners if r.port.trouble), None)
+            ):
+                raise trouble
             if has_failed:
                 break
-        if reply and _has_begun(runners):
-            _explain_forfeit(runners, reply, call)
+        if _has_begun(runners):
+            _explain_forfeit(runners, reply or {"ok": False}, call, waits.for_the_bot.seconds)
+        elif waits.to_join.seconds > _KEPT_SECONDS:
+            return reply, []
         elif reply:
             # A heat that ended before the time to join was up was not ended by this bot.
-            if reply.get("error") == "shutdown" or time.monotonic() < deadline - _DOUBT_SECONDS:
+            if not reply["ok"] and (reply["error"] == "shutdown" or overdue() < -_DOUBT_SECONDS):
                 return reply, []
             _check(runners, is_late=True)
         end_all(runners)
@@ -82,10 +92,11 @@ def _check(runners: _Runners, is_late: bool) -> bool:
     return not has_begun and any(runner.fault for runner in runners)
 
 
-def _explain_forfeit(runners: _Runners, reply: Message, call: Call) -> None:
+def _explain_forfeit(runners: _Runners, reply: Message, call: Call, thought: float) -> None:
     """Blames those that ended unasked, or else the one that was waited for."""
     places = reply["heat"]["places"] if reply["ok"] else []
-    forfeit = next((one["forfeit"] for one in places if one["entrant"] == call["entrant"]), None)
+    own: Message = next((one for one in places if one["entrant"] == call["entrant"]), {})
+    forfeit = own.get("forfeit")
     inside = [runner for runner in runners if runner.port.stage != "finished"]
     deadline = time.monotonic() + _DYING_SECONDS
     for runner in inside if forfeit else ():
@@ -96,4 +107,7 @@ def _explain_forfeit(runners: _Runners, reply: Message, call: Call) -> None:
     if forfeit and not any(runner.fault for runner in runners):
         runner = min(inside or runners, key=lambda runner: runner.port.is_open)
         has_dropped = inside and not runner.port.is_open
+        if forfeit.endswith(OUT_OF_TIME) and own.get("thinking_ms"):
+            network = max(own["thinking_ms"] / 1000 - thought, 0)
+            forfeit += f" The bot itself took {thought:.1f} s, and the network {network:.1f} s."
         runner.blame("drop" if has_dropped else "hang", forfeit + clue(runner.port.suspect))

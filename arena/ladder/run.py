@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import cast
@@ -69,14 +69,15 @@ class LadderRun:
         faults: list[Fault] = []
         while True:
             try:
-                with self._connect() as connection:
+                with self._connect() as connection, ExitStack() as later:
                     if call is None:
                         call = self._queue(connection)
                         if sys.stderr.isatty():
                             # The heat's places are printed over it.
                             click.echo("Playing...\r", nl=False, err=True)
+                        self._line = connection
                         connection.send({"op": "heat", "match": call["match"]})
-                        wait = partial(self._await, connection)
+                        wait = partial(self._await, later, call)
                         reply, faults = play_heat(self._bot, self._server, call, wait)
                     else:
                         reply = connection.exchange({"op": "heat", "match": call["match"]})
@@ -101,10 +102,21 @@ class LadderRun:
         self._looked_at = time.monotonic()
         return cast(Call, checked(reply))
 
-    def _await(self, connection: Connection, seconds: float) -> Message | None:
+    def _await(self, later: ExitStack, call: Call, seconds: float) -> Message | None:
+        """After a drop it asks again, and leaves the bot running: that may resume too."""
         if time.monotonic() > self._looked_at + _NEWS_SECONDS:
-            self._look_in(connection)
-        return connection.event(seconds)
+            self._look_in(self._line)
+        try:
+            return self._line.event(seconds)
+        except Disconnected:
+            instance, self._line = (
+                self._line.hello["instance"],
+                later.enter_context(self._connect()),
+            )
+        if instance != self._line.hello["instance"]:
+            raise Disconnected("it was restarted")
+        self._line.send({"op": "heat", "match": call["match"]})
+        return None
 
     def _look_in(self, connection: Connection) -> str | None:
         """The board's notice. It also finds out a server whose machine restarted without a word."""

@@ -1,6 +1,5 @@
 """`mine-client bot`: miners as threads on this machine, in a match on any server."""
 
-import os
 import time
 from contextlib import ExitStack, closing
 from math import inf
@@ -14,7 +13,7 @@ from diamondmine.client.rounds import Rounds, rounds_wanted
 from diamondmine.client.seat import Seat, Server
 from diamondmine.client.strategy_files import guarded_strategy, team_name
 from diamondmine.client.threads import Gang, run_threads
-from diamondmine.commandline.addresses import parse_address
+from diamondmine.commandline.addresses import address_in_environment, parse_address
 from diamondmine.commandline.command import print_json, version_option, warn
 from diamondmine.commandline.options import json_option
 from diamondmine.protocol import STRATEGIES
@@ -30,7 +29,7 @@ Examples:
 
 
 @click.command(epilog=_EXAMPLES)
-@click.argument("address", metavar="HOST[:PORT]", required=False)
+@click.argument("address", metavar="ADDRESS", required=False)
 @click.option("--match", envvar="MINE_MATCH", default="main", show_default=True, help="Its name.")
 @click.option(
     "--miners",
@@ -83,8 +82,7 @@ def bot(
 
     In a hunt, a function of a Hunter plays.
     """
-    default = f"[{os.environ.get('MINE_HOST', 'localhost')}]:{os.environ.get('MINE_PORT', '')}"
-    server = Server(*parse_address(address or default), password)
+    server = Server(*parse_address(address or address_in_environment()), password)
     name = name or team or team_name(strategy)
     stay = Rounds(rounds := rounds_wanted(rounds))
     with ExitStack() as stack:

@@ -21,6 +21,7 @@ _PASSWORD_TRIES = 3
 _EXAMPLES = """\b
 Examples:
   mine-client connect classroom                     the lobby
+  mine-client connect https://example.org/mine      through a proxy
   mine-client connect classroom:9000 --watch main   one match
   mine-client connect classroom --watch m2 --json   its result, when it has one
   mine-client connect classroom --wumpus --name Ann
@@ -28,7 +29,7 @@ Examples:
 
 
 @click.command(epilog=_EXAMPLES)
-@click.argument("address", metavar="HOST[:PORT]")
+@click.argument("address", metavar="ADDRESS")
 @click.option(
     "--watch",
     "match",

@@ -34,8 +34,11 @@ class Journal:
         self._places_drawn = 0
         self.has_drawings = False
         # How many cells and points of one miner's drawings are kept, and how many each has drawn.
+        # It is also the most actions whose words are kept.
         self.room_to_draw: float = inf
-        self._drawn = Counter[int]()
+        self._drawn, self._said = Counter[int](), Counter[int]()
+        # The players who have run out of room.
+        self.cut: set[int] = set()
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -46,18 +49,36 @@ class Journal:
         return 8 * len(self._entries) + notes
 
     def add(self, now: int, player: int, kind: int, note: Note | None = None) -> None:
-        if isinstance(note, Annotation) and (draw := note.draw):
-            places = 3 + len(draw.get("cells", ())) + len(draw.get("path", ()))
+        if note is not None:
+            self._keep(len(self._entries), player, note)
+        self._entries.append(now << _TIME_SHIFT | player << _KIND_BITS | kind)
+
+    def cut_notes(self, most_bytes: int) -> None:
+        """Halves the room of those who draw or say the most, until the journal fits."""
+        while self.bytes_used > most_bytes and self._said and self.room_to_draw:
+            most = max((self._drawn | self._said).values())
+            self.room_to_draw = min(self.room_to_draw, most) // 2
+            notes, self._notes, self._places_drawn = self._notes, {}, 0
+            self._drawn, self._said = Counter(), Counter()
+            for index, note in notes.items():
+                self._keep(index, (self._entries[index] >> _KIND_BITS) % (1 << _PLAYER_BITS), note)
+
+    def _keep(self, index: int, player: int, note: Note) -> None:
+        if isinstance(note, Annotation):
+            draw = note.draw or {}
+            places = 3 + len(draw.get("cells", ())) + len(draw.get("path", ())) if draw else 0
             had_room = self._drawn[player] <= self.room_to_draw
             self._drawn[player] += places
+            self._said[player] += 1
+            self.has_drawings |= bool(draw)
+            if self._said[player] > self.room_to_draw and not (draw and had_room):
+                return self.cut.add(player)
             if self._drawn[player] <= self.room_to_draw:
                 self._places_drawn += places
-            else:
+            elif draw:
+                self.cut.add(player)
                 note = _NO_MORE_DRAWING if had_room else Annotation(note.say)
-            self.has_drawings = True
-        if note is not None:
-            self._notes[len(self._entries)] = note
-        self._entries.append(now << _TIME_SHIFT | player << _KIND_BITS | kind)
+        self._notes[index] = note
 
     def to_bytes(self) -> bytes:
         notes = [

@@ -38,6 +38,17 @@ CREATE TABLE rivalries (
     PRIMARY KEY (entrant, rival)
 ) WITHOUT ROWID;
 """
+_SECOND = """
+-- The default terms are those of the release that made the ladder. One in use has its house teams.
+ALTER TABLE ladder ADD edition INTEGER NOT NULL DEFAULT 2;
+UPDATE ladder SET edition = 1 WHERE EXISTS (SELECT 1 FROM entrants);
+-- When it last played, on a clock that counts the heats of an average entrant.
+ALTER TABLE entrants ADD played_at REAL NOT NULL DEFAULT 0;
+ALTER TABLE places ADD team TEXT;
+ALTER TABLE places ADD time_ms INTEGER;
+ALTER TABLE places ADD thinking_ms INTEGER;
+ALTER TABLE places ADD drawing_cut INTEGER NOT NULL DEFAULT 0;
+"""
 
 
 class DiskTrouble(Refusal):
@@ -56,4 +67,4 @@ def disk_trouble() -> Iterator[None]:
 
 
 def open_ladder_file(folder: Path) -> sqlite3.Connection:
-    return open_database(folder / "ladder.sqlite", b"DMLA", [_FIRST], "a ladder's file")
+    return open_database(folder / "ladder.sqlite", b"DMLA", [_FIRST, _SECOND], "a ladder's file")

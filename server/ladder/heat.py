@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from diamondmine.mazes import MazeError
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.ladder import HEAT_PREFIX, Call
-from diamondmine.server.ladder.outcome import Outcome, finishes_of
+from diamondmine.server.ladder.entrants import Entrant
+from diamondmine.server.ladder.outcome import Finish, Outcome, finishes_of
 from diamondmine.server.ladder.settings import LadderSettings
-from diamondmine.server.ladder.store import Entrant
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.matches.mine.match import MineMatch
 from diamondmine.server.matches.mine.recorder import FinishedRound
@@ -22,8 +24,8 @@ from diamondmine.server.tokens import fresh_seed, new_secret
 LINGER_SECONDS = 10
 # A server that stood still for longer has spent its entrants' thinking time for them.
 STALL_SECONDS = 5
-_PULSE_SECONDS = 1
-_IDLE_MS, _GRACE_MS = 10_000, 5_000
+_PULSE_SECONDS, _JITTER_SECONDS = 0.5, 0.1
+_IDLE_MS = 10_000
 _TRIES = 20
 _DROPPED = "Its connection closed while its miner was still in the maze."
 
@@ -66,6 +68,9 @@ class Heat:
             if party.key
         }
         self._is_settled = False
+        self._absent: list[Entrant] = []
+        self._late = f"Its team was not ready within {rules.join_seconds:g} s."
+        # The time to join counts from `_opened`, which moves on while the server stands still.
         self._opened = self._beat = self._clock.seconds()
         match = self._match = MineMatch(lobby.facilities, self.name, "Ladder heat", None, settings)
         match.permanent = True
@@ -84,15 +89,17 @@ class Heat:
         return Party(team.name, self._rules.miners, key=new_secret())
 
     def _call_the_roll(self) -> None:
-        """House teams take the places of those who are not ready."""
+        """House teams take the places of those who are not ready, who then come last."""
         match = self._match
-        if match.state != "waiting":
+        self._check_pulse()
+        if match.state != "waiting" or self._is_settled:
             return
+        if (left := self._opened + self._rules.join_seconds - self._clock.seconds()) > 1e-6:
+            return self._roll.set(left)
         late = {s.party.team for s in match.roster.remote if s.party and not s.miner.ready}
         for team in late:
-            self._organiser.absent(self._teams.pop(team).id)
-        if all(team.house for team in self._teams.values()):
-            return self._void("No entrant's bot was ready in time.")
+            self._absent.append(self._teams.pop(team))
+            self._organiser.absent(self._absent[-1].id)
         if self._clock.seconds() - self._opened > self._rules.join_seconds + LAUNCH_SECONDS:
             return self._void("The house teams could not be started.")
         for _ in late:
@@ -100,12 +107,14 @@ class Heat:
                 self._teams[house.name] = house
                 match.add_party(self._party(house))
         for team in late:
-            match.expel(team, f"Its team was not ready within {self._rules.join_seconds:g} s.")
+            match.expel(team, self._late)
         # One of the rest may yet leave before the house is ready.
         self._roll.set(self._rules.join_seconds)
 
     def _check_pulse(self) -> None:
         before, self._beat = self._beat, self._clock.seconds()
+        if self._beat - before > _PULSE_SECONDS + _JITTER_SECONDS:
+            self._opened += self._beat - before
         if self._beat - before > _PULSE_SECONDS + STALL_SECONDS:
             self._void(f"The server stood still for {self._beat - before:.0f} s.")
         elif self._match.round > 1:
@@ -130,7 +139,17 @@ class Heat:
         self._pulse.cancel()
         match.alarm(lambda: match.close("The heat is over.")).set(LINGER_SECONDS)
         entrants = {name: team.id for name, team in self._teams.items()}
-        finishes = finishes_of(played.result, entrants, forfeits)
+        cut = (
+            {match.mine.miners[player].team for player in played.journal.cut}
+            if played.journal
+            else set()
+        )
+        finishes = [
+            replace(one, thinking_ms=match.thinking_ms(one.team), drawing_cut=one.team in cut)
+            for one in finishes_of(played.result, entrants, forfeits)
+        ]
+        last = 1 + sum(not one.forfeit for one in finishes)
+        finishes += [Finish(one.id, last, forfeit=self._late) for one in self._absent]
         outcome = Outcome(self.name, int(time.time()), match.mine.maze.name, finishes)
         self._organiser.finished(outcome, played)
 
@@ -165,7 +184,8 @@ def _settings(rules: LadderSettings, lineup: tuple[Party, ...]) -> MineSettings:
                 minutes=rules.minutes,
                 turn_timeout_ms=0,
                 bank_ms=max(round(rules.bank_seconds * 1000), 1),
+                increment_ms=rules.increment_ms,
                 idle_ms=_IDLE_MS,
-                grace_ms=_GRACE_MS,
+                grace_ms=round(rules.grace_seconds * 1000),
             )
     raise Refusal("limit", "The mazes of ladder.toml are too small for its teams.")

@@ -5,14 +5,14 @@ import io
 from typing import Any, cast
 
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.ladder import Career, Moment, Place, RatedHeat, Rivalry
+from diamondmine.protocol.ladder import Career, LatestHeats, Moment, Place, RatedHeat, Rivalry
 from diamondmine.protocol.text import spreadsheet_safe
 from diamondmine.server.ladder.database import disk_trouble
 from diamondmine.server.ladder.store import Store
 
 _HEATS_LISTED = 20
 _MOMENTS = 200
-_COLUMNS = ("rank", "name", "rating", "uncertainty", "heats", "house", "provisional")
+_COLUMNS = ("rank", "name", "rating", "uncertainty", "heats", "house", "provisional", "at_least")
 
 
 def heat(store: Store, which: int | str) -> RatedHeat:
@@ -24,8 +24,8 @@ def heat(store: Store, which: int | str) -> RatedHeat:
     places = _rows(
         store,
         "SELECT place, entrant, name, name NOT NULL AND key_sha256 IS NULL, carried_out, mined, "
-        "out, forfeit, rating, places.change FROM places LEFT JOIN entrants ON id = entrant "
-        "WHERE heat = ? ORDER BY place, mined DESC",
+        "out, forfeit, rating, places.change, team, time_ms, thinking_ms, drawing_cut "
+        "FROM places LEFT JOIN entrants ON id = entrant WHERE heat = ? ORDER BY place, mined DESC",
         number,
     )
     return {
@@ -38,14 +38,16 @@ def heat(store: Store, which: int | str) -> RatedHeat:
     }
 
 
-def latest_heats(store: Store, name: str | None, before: int | None) -> list[RatedHeat]:
+def latest_heats(store: Store, name: str | None, before: int | None) -> LatestHeats:
     """Everyone's, or those of one entrant."""
-    values = [store.rated + 1 if before is None else before, _HEATS_LISTED]
+    values = [store.rated + 1 if before is None else before, _HEATS_LISTED + 1]
     query = "SELECT id FROM heats WHERE id < ? ORDER BY id DESC LIMIT ?"
     if name is not None:
         values.insert(0, store.entrants.named(name).id)
         query = "SELECT heat FROM places WHERE entrant = ? AND heat < ? ORDER BY nth DESC LIMIT ?"
-    return [heat(store, number) for (number,) in _rows(store, query, *values)]
+    rows = _rows(store, query, *values)
+    heats = [heat(store, number) for (number,) in rows[:_HEATS_LISTED]]
+    return {"heats": heats, "more": len(rows) > len(heats)}
 
 
 def career(store: Store, name: str) -> Career:
@@ -88,4 +90,6 @@ def _rows(store: Store, query: str, *values: int | str) -> list[Any]:
 def _shaped(shape: type, row: tuple[Any, ...]) -> object:
     """The row has the shape's fields, in order."""
     fields = dict(zip(shape.__annotations__, row, strict=True))
-    return fields | ({"house": bool(fields["house"])} if "house" in fields else {})
+    return fields | {
+        name: bool(fields[name]) for name in ("house", "drawing_cut") if name in fields
+    }

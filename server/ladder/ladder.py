@@ -1,6 +1,7 @@
 """A running ladder: it makes heats from its queue, and hands their outcomes over to be rated."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
@@ -8,18 +9,19 @@ from random import Random
 from diamondmine.commandline.databases import lock_folder
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
 from diamondmine.protocol.ladder import Board
+from diamondmine.server.ladder.entrants import Entrant, Entrants
 from diamondmine.server.ladder.heat import Heat
 from diamondmine.server.ladder.matchmaking import Matchmaker
 from diamondmine.server.ladder.outcome import Outcome
 from diamondmine.server.ladder.queue import Queue
 from diamondmine.server.ladder.rating_queue import RatingQueue
 from diamondmine.server.ladder.recordings import Spooled
-from diamondmine.server.ladder.settings import read_settings
-from diamondmine.server.ladder.store import Entrant, Entrants
+from diamondmine.server.ladder.settings import FirstSettings, read_settings
 from diamondmine.server.matches.jobs import Worker
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.matches.mine.recorder import FinishedRound
 from diamondmine.server.matches.seat import Client
+from diamondmine.server.matches.shares import Guest
 from diamondmine.server.timing import Alarm
 
 log = logging.getLogger(__name__)
@@ -28,6 +30,8 @@ _LOOK_AGAIN_SECONDS = 1
 # Heats wait for the disk and the packer, or a busy ladder's spool would grow without end.
 _MOST_BEHIND = 32
 _VOIDS_REMEMBERED = 256
+# What a connection and an address may always enrol. A class may have one address.
+_FEW, _CLASSFUL = 10, 100
 _KEY_GONE = Refusal("forbidden", "The server's owner has removed this entrant or changed its key.")
 
 
@@ -44,6 +48,10 @@ class Ladder:
             self._lock.close()
             raise BadInput(f"cannot open the ladder: {error}") from None
         self.rating_queue, self.store = rating, rating.store
+        if self.store.edition == 1:
+            self.rules = rules = read_settings(folder / "ladder.toml", FirstSettings)
+        # By guest and by address, since the server's start.
+        self.enrolled = Counter[Guest | str]()
         self._queue = Queue(lobby.clock)
         house = [one.id for one in self.entrants.by_id.values() if one.house]
         self._matchmaker = Matchmaker(rules.heat_size, rules.fill_seconds, house, Random())
@@ -74,6 +82,16 @@ class Ladder:
             "notice": self.rating_queue.notice or self._hindrance,
         }
 
+    def check_share(self, guest: Guest) -> None:
+        """A connection may enrol a tenth of the entrants, and an address half of the room."""
+        most = self.rules.entrants
+        shares: dict[Guest | str, int] = {
+            guest: max(most // 10, _FEW),
+            guest.address: max(most - len(self.entrants.by_id), _CLASSFUL),
+        }
+        if any(self.enrolled[who] >= share for who, share in shares.items()):
+            raise Refusal("limit", "You have enrolled your share. Ask the server's owner.")
+
     def queue(self, client: Client, key: str) -> None:
         self._queue.add(self.entrants.with_key(key).id, client)
         self._pairing.set(0)
@@ -98,6 +116,7 @@ class Ladder:
         """Before the lobby shuts down. What is still in the spool waits for the next start."""
         self._is_closed = True
         self._pairing.cancel()
+        self.rating_queue.save()
 
     # What a heat tells and asks
 

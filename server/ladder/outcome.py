@@ -14,6 +14,10 @@ class Finish(msgspec.Struct, frozen=True):
     mined: int = 0
     out: int = 0
     forfeit: str | None = None
+    team: str | None = None
+    time_ms: int | None = None
+    thinking_ms: int | None = None
+    drawing_cut: bool = False
 
 
 class Outcome(msgspec.Struct, frozen=True):
@@ -37,6 +41,8 @@ def finishes_of(
             team["mined"],
             team["out"],
             forfeits.get(team["team"]),
+            team["team"],
+            team["time_ms"],
         )
         for team in teams
     ]

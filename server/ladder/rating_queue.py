@@ -53,6 +53,15 @@ class RatingQueue:
             self.unrated[heat.outcome.match] = heat.outcome
         self._go_on()
 
+    def save(self) -> None:
+        """The server is stopping: a last try for the heats that are only in memory."""
+        for heat in [heat for heat in self.unrated.values() if isinstance(heat, Spooled)]:
+            try:
+                self.recordings.spool(heat)
+            except DiskTrouble as trouble:
+                places = ", ".join(f"{f.place}. {f.team!r}" for f in heat.outcome.finishes)
+                log.error("%s is lost. %s Its places were %s", heat.outcome.match, trouble, places)
+
     def hurry(self, match: str) -> None:
         """Somebody waits for this recording."""
         if match in self.unpacked:
@@ -75,7 +84,7 @@ class RatingQueue:
         if isinstance(heat, Spooled):
             self.recordings.spool(heat)
             heat = heat.outcome
-        if (number := self.store.rate(heat)) is None:
+        if (number := self.store.rate(heat, bool(self._quota))) is None:
             self.recordings.unspool(heat.match)
         return number
 

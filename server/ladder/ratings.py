@@ -1,19 +1,22 @@
 """How a heat's places change the ratings."""
 
 from collections.abc import Sequence
-from math import hypot
+from math import hypot, sqrt
 from typing import NamedTuple
 
 from openskill.models import BradleyTerryFull
 
 PROVISIONAL_HEATS = 10
 
-_START, _DOUBT, _LUCK, _DRIFT = 1500.0, 120.0, 60.0, 4.0
-_MODEL = BradleyTerryFull(mu=_START, sigma=_DOUBT, beta=_LUCK, tau=_DRIFT)
+_START, _DOUBT, _LUCK, _DRIFT = 1500.0, 120.0, 60.0, 1.5
+# With the library's own gamma, doubt shrinks so slowly that two copies of a bot drift apart.
+_MODEL = BradleyTerryFull(mu=_START, sigma=_DOUBT, beta=_LUCK, tau=_DRIFT, gamma=lambda *_: 1.0)
 
 # A bot changes in jumps, which a steady drift follows too slowly or else makes every rating
 # jitter. So a run of surprises in one direction, beyond what luck gives, reopens the rating.
-_FORM_WEIGHT, _LUCKY_FORM, _REOPENING = 0.2, 0.4, 160.0
+_FORM_WEIGHT, _LUCKY_FORM, _REOPENING = 0.13, 0.8, 400.0
+# A rating that luck has lifted must not keep its rank by being left alone.
+_CAUTION, _RUST = 2, 8.0
 
 
 class Rating(NamedTuple):
@@ -27,13 +30,23 @@ class Rating(NamedTuple):
 HOUSE = {"crew": Rating(1750), "solo": Rating(1600), "wall": Rating(1300), "drunkard": Rating(1200)}
 
 
+def aged(rating: Rating, missed: float) -> Rating:
+    """The rating of an entrant who stayed away while the others played so many heats each."""
+    return rating._replace(sigma=min(hypot(rating.sigma, _RUST * sqrt(missed)), _DOUBT))
+
+
+def at_least(rating: Rating) -> int:
+    return round(rating.mu) - _CAUTION * round(rating.sigma)
+
+
 def rated(ratings: Sequence[Rating], places: Sequence[int]) -> list[Rating]:
     """The ratings after a heat. Equal places are a draw."""
     before = [_MODEL.rating(rating.mu, _reopened(rating)) for rating in ratings]
     after = _MODEL.rate([[one] for one in before], ranks=list(places))
-    changed = []
+    # Luck's part in a surprise grows with the heat. This makes it that of a heat of four.
+    changed, scale = [], 2 * _LUCK * sqrt(15 / (len(ratings) ** 2 - 1))
     for old, (new,) in zip(ratings, after, strict=True):
-        surprise = (new.mu - old.mu) * 2 * _LUCK / _reopened(old) ** 2
+        surprise = (new.mu - old.mu) * scale / _reopened(old) ** 2
         form = old.form + _FORM_WEIGHT * (surprise - old.form)
         changed.append(Rating(new.mu, min(new.sigma, _DOUBT), form))
     return changed

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import msgspec
 from msgspec import Meta
@@ -15,22 +15,25 @@ from diamondmine.protocol.ladder import HeatTerms
 from diamondmine.protocol.text import MAX_LABEL, printable
 from diamondmine.server.games.placement import check_room
 
-# Richer than a maze for one team, so that the second and third have something to carry out.
-_CELLS_A_DIAMOND = 8
-
 Side = Annotated[int, Meta(ge=9, le=63)]
+Minutes = Annotated[float, Meta(gt=0, le=60)]
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
 
 
 class LadderSettings(msgspec.Struct, frozen=True):
+    # Richer than a maze for one team, so that the second and third have something to carry out.
+    cells_a_diamond: ClassVar[int] = 8
+
     miners: Annotated[int, Meta(ge=1, le=16)] = 3
-    minutes: Annotated[float, Meta(gt=0, le=60)] = 2
+    minutes: Minutes = 2
     heat_size: Annotated[int, Meta(ge=2, le=8)] = 4
     kinds: Annotated[tuple[str, ...], Meta(min_length=1)] = KINDS
     width: Side = 21
     height: Side = 15
     diamonds: Annotated[int, Meta(ge=1, le=4000)] | None = None
     bank_seconds: Seconds = 45
+    increment_ms: Annotated[int, Meta(ge=0, le=10_000)] = 250
+    grace_seconds: Annotated[float, Meta(ge=0, le=600)] = 5
     join_seconds: Seconds = 10
     fill_seconds: Annotated[float, Meta(ge=0, le=3600)] = 3
     heats_at_once: Annotated[int, Meta(ge=1, le=64)] = 8
@@ -43,7 +46,7 @@ class LadderSettings(msgspec.Struct, frozen=True):
             "kinds": list(self.kinds),
             "width": self.width,
             "height": self.height,
-            "diamonds": self.diamonds or self.width * self.height // _CELLS_A_DIAMOND,
+            "diamonds": self.diamonds or self.width * self.height // self.cells_a_diamond,
             "miners": self.miners,
             "minutes": self.minutes,
         }
@@ -54,12 +57,22 @@ class LadderSettings(msgspec.Struct, frozen=True):
         return replace(maze, name=kind)
 
 
-def read_settings(path: Path) -> LadderSettings:
+class FirstSettings(LadderSettings, frozen=True):
+    """A ladder that was made before 0.3 keeps its terms."""
+
+    cells_a_diamond: ClassVar[int] = 8
+
+    minutes: Minutes = 2
+    width: Side = 21
+    height: Side = 15
+
+
+def read_settings(path: Path, edition: type[LadderSettings] = LadderSettings) -> LadderSettings:
     """The defaults, if there is no such file. Raises BadInput."""
     if not path.exists():
-        return LadderSettings()
+        return edition()
     file = open_toml(path)
-    settings = file.table(LadderSettings)
+    settings = file.table(edition)
     for kind in dict.fromkeys(settings.kinds):
         if kind not in KINDS:
             cause = f"there is no kind of maze {printable(kind, MAX_LABEL)!r}"

@@ -3,81 +3,18 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
-from hashlib import sha256
 from itertools import permutations
 from pathlib import Path
-from typing import NamedTuple
+
+import msgspec
 
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.ladder import Enrolment, Standing, folded_name
+from diamondmine.protocol.ladder import Enrolment, folded_name
 from diamondmine.server.ladder.database import disk_trouble, open_ladder_file
+from diamondmine.server.ladder.entrants import Entrant, Entrants, hashed
 from diamondmine.server.ladder.outcome import Outcome
-from diamondmine.server.ladder.ratings import HOUSE, PROVISIONAL_HEATS, Rating, rated
+from diamondmine.server.ladder.ratings import HOUSE, Rating
 from diamondmine.server.tokens import new_secret
-
-
-class Entrant(NamedTuple):
-    id: int
-    name: str
-    key_sha256: str | None
-    rating: Rating
-    heats: int
-    change: int
-    moved: int
-
-    @property
-    def house(self) -> bool:
-        return self.key_sha256 is None
-
-
-class Entrants:
-    """The entrants at one moment. It never changes, so any thread may read it."""
-
-    def __init__(self, entrants: dict[int, Entrant]) -> None:
-        self.by_id = entrants
-
-    @cached_property
-    def standings(self) -> dict[int, Standing]:
-        """Best first, by entrant. Nobody ranks well by never playing."""
-        everyone = self.by_id.values()
-        ordered = sorted(everyone, key=lambda one: (not one.heats, -one.rating.mu, one.id))
-        return {
-            one.id: {
-                "rank": rank,
-                "name": one.name,
-                "rating": round(one.rating.mu),
-                "uncertainty": round(one.rating.sigma),
-                "heats": one.heats,
-                "house": one.house,
-                "provisional": one.heats < PROVISIONAL_HEATS,
-                "change": one.change,
-                "moved": one.moved,
-            }
-            for rank, one in enumerate(ordered, 1)
-        }
-
-    @cached_property
-    def ratings(self) -> dict[int, float]:
-        return {id: one.rating.mu for id, one in self.by_id.items()}
-
-    def find(self, name: str) -> Entrant | None:
-        wanted = folded_name(name)
-        return next((e for e in self.by_id.values() if folded_name(e.name) == wanted), None)
-
-    def named(self, name: str) -> Entrant:
-        if entrant := self.find(name):
-            return entrant
-        raise Refusal("no_entrant", f"Nobody on the ladder is named {name!r}.")
-
-    def with_key(self, key: str) -> Entrant:
-        wanted = _hashed(key)
-        for entrant in self.by_id.values():
-            if entrant.key_sha256 == wanted:
-                return entrant
-        raise Refusal(
-            "forbidden", "No entrant has this key. The server's owner can give a new one."
-        )
 
 
 class Store:
@@ -85,7 +22,7 @@ class Store:
         """Raises BadInput or DiskTrouble."""
         database = self.database = open_ladder_file(folder)
         with disk_trouble():
-            self.id: str = database.execute("SELECT id FROM ladder").fetchone()[0]
+            self.id, self.edition = database.execute("SELECT id, edition FROM ladder").fetchone()
             self.rated: int = database.execute("SELECT max(id) FROM heats").fetchone()[0] or 0
             self.entrants = Entrants(self._read("SELECT * FROM entrants"))
         for name, rating in HOUSE.items():
@@ -94,9 +31,9 @@ class Store:
 
     def enrol(self, name: str, most: int) -> Enrolment:
         name, key = self._free_name(name), new_secret()
-        if len(self.entrants.by_id) - len(HOUSE) >= most:
+        if sum(not one.house for one in self.entrants.by_id.values()) >= most:
             raise Refusal("limit", f"The ladder is full. Its ladder.toml has entrants = {most}.")
-        self._insert(name, _hashed(key), Rating())
+        self._insert(name, hashed(key), Rating())
         return {"name": name, "key": key}
 
     def rename(self, name: str, to: str) -> None:
@@ -109,7 +46,7 @@ class Store:
         entrant, key = self._editable(name), new_secret()
         with self._changing([entrant.id]) as database:
             change = "UPDATE entrants SET key_sha256 = ? WHERE id = ?"
-            database.execute(change, (_hashed(key), entrant.id))
+            database.execute(change, (hashed(key), entrant.id))
         return {"name": entrant.name, "key": key}
 
     def remove(self, name: str) -> None:
@@ -129,7 +66,7 @@ class Store:
             raise Refusal("name_taken", f"The name {holder.name!r} is taken.")
         return name
 
-    def rate(self, outcome: Outcome) -> int | None:
+    def rate(self, outcome: Outcome, recorded: bool = True) -> int | None:
         """The heat's number, or None if it has too few teams left. A heat is rated only once."""
         entrants = self.entrants.by_id
         finishes = [finish for finish in outcome.finishes if finish.entrant in entrants]
@@ -139,29 +76,37 @@ class Store:
                 return int(row[0])
             if len(finishes) < 2:
                 return None
+            last = database.execute("SELECT ended FROM heats ORDER BY id DESC LIMIT 1").fetchone()
             heat = database.execute(
-                "INSERT INTO heats (match, ended, maze) VALUES (?, ?, ?)",
-                (outcome.match, outcome.ended, outcome.maze),
+                "INSERT INTO heats (match, ended, maze, recording_bytes) VALUES (?, ?, ?, ?)",
+                (outcome.match, outcome.ended, outcome.maze, None if recorded else 0),
             ).lastrowid
-            before = [entrants[finish.entrant] for finish in finishes]
-            ratings = rated([one.rating for one in before], [finish.place for finish in finishes])
-            after = {one.id: one._replace(rating=r) for one, r in zip(before, ratings, strict=True)}
-            was, now = self.entrants.standings, Entrants(entrants | after).standings
+            days = max(outcome.ended - last[0], 0) / 86_400 if last else 0
+            after = self.entrants.after({one.entrant: one.place for one in finishes}, days)
             for finish in finishes:
-                one, old, new = after[finish.entrant], was[finish.entrant], now[finish.entrant]
+                one, new = after.by_id[finish.entrant], after.standings[finish.entrant]
+                old = self.entrants.standings[one.id]
                 change = new["rating"] - old["rating"]
                 database.execute(
-                    "UPDATE entrants SET mu = ?, sigma = ?, form = ?, heats = heats + 1, "
+                    "UPDATE entrants SET mu = ?, sigma = ?, form = ?, heats = ?, played_at = ?, "
                     "change = ?, moved = ? WHERE id = ?",
-                    (*one.rating, change, old["rank"] - new["rank"], one.id),
-                )
-                database.execute(
-                    "INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     (
-                        *(heat, one.id, one.heats + 1, finish.place),
-                        *(finish.carried_out, finish.mined, finish.out, finish.forfeit),
-                        *(new["rating"], new["uncertainty"], change),
+                        *one.rating,
+                        one.heats,
+                        one.played_at,
+                        change,
+                        old["rank"] - new["rank"],
+                        one.id,
                     ),
+                )
+                row = msgspec.structs.asdict(finish) | {
+                    "heat": heat,
+                    "nth": one.heats,
+                    "change": change,
+                }
+                row |= {"rating": new["rating"], "uncertainty": new["uncertainty"]}
+                database.execute(
+                    f"INSERT INTO places ({', '.join(row)}) VALUES (:{', :'.join(row)})", row
                 )
             database.executemany(
                 "INSERT INTO rivalries VALUES (?, ?, ?, ?, ?) ON CONFLICT (entrant, rival) DO "
@@ -227,8 +172,3 @@ class Store:
             id: Entrant(id, name, key, Rating(mu, sigma, form), *counts)
             for id, name, key, mu, sigma, form, *counts in rows
         }
-
-
-def _hashed(key: str) -> str:
-    # A key is 128 random bits, so it needs no salt and no slow hash.
-    return sha256(key.encode(errors="surrogatepass")).hexdigest()

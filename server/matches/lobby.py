@@ -32,6 +32,7 @@ class Lobby:
     on_shutdown: Callable[[], None] = lambda: None
     # HOST:PORT, by which other machines reach the server.
     address: Callable[[], str | None] = lambda: None
+    public_url: str | None = None
 
     def __post_init__(self) -> None:
         self.instance = new_secret()[:16]

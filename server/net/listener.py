@@ -30,7 +30,8 @@ from diamondmine.protocol.framing import (
     Lines,
 )
 from diamondmine.server.matches.lobby import Lobby
-from diamondmine.server.net.web import Site, Visit
+from diamondmine.server.net.site import Site
+from diamondmine.server.net.web import Visit
 from diamondmine.server.requests.connection import Connection, Observer
 from diamondmine.server.requests.ops import Ops
 from diamondmine.server.timing import Alarm
@@ -167,6 +168,12 @@ class Socket(Protocol):
             self.listen(True)
             self.transport.loseWriteConnection()
 
+    def readdress(self, address: str) -> None:
+        if address != self.address:
+            self.listener.leave(self)
+            self.address = address
+            self.listener.enter(self)
+
     def converse(self, inbox: Inbox, encoding: Encoding) -> Connection:
         lobby, perform = self.listener.lobby, self.listener.ops.perform
         self.connection = Connection(lobby, perform, self, inbox, encoding, self._observer)
@@ -254,10 +261,12 @@ class Listener(ServerFactory):
         # A few past the limit are let in to be told so.
         if self.is_crowded(address, margin=64):
             return None
-        accepted = Socket(self, address)
-        self.sockets[accepted] = None
-        self._from_address[address] += 1
+        self.enter(accepted := Socket(self, address))
         return accepted
+
+    def enter(self, accepted: Socket) -> None:
+        self.sockets[accepted] = None
+        self._from_address[accepted.address] += 1
 
     def is_crowded(self, address: str, margin: int = 0) -> bool:
         limits = self.lobby.limits

@@ -1,11 +1,8 @@
 """HTTP on the game's port: the page's files, `/healthz`, and the way to the WebSocket."""
 
-import ipaddress
-import logging
-import socket
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from email.utils import formatdate
-from functools import cached_property
+from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
@@ -15,20 +12,13 @@ from wsproto import ConnectionType, WSConnection
 from wsproto.events import AcceptConnection
 from wsproto.utilities import RemoteProtocolError
 
+from diamondmine.protocol.errors import MineError
 from diamondmine.protocol.text import printable
+from diamondmine.server.net.site import TYPES, Reading, Site
 from diamondmine.server.net.websocket import WEBSOCKET, WebSocketInbox
 from diamondmine.server.net.wire import Wire
 
-log = logging.getLogger(__name__)
-
-_PAGE = Path(__file__).parent.with_name("page")
 _MAX_HEAD = 16 * 1024
-_TYPES = {
-    ".html": "text/html; charset=utf-8",
-    ".css": "text/css; charset=utf-8",
-    ".js": "text/javascript; charset=utf-8",
-    ".svg": "image/svg+xml",
-}
 _HEADERS = [
     (
         "Content-Security-Policy",
@@ -46,57 +36,6 @@ _WEBSOCKET_OFFER = (
 )
 
 
-class Site:
-    def __init__(self, allowed_hosts: Iterable[str] = ()) -> None:
-        own = socket.gethostname().lower()
-        short = own.partition(".")[0]
-        self._hosts = {"localhost", own, short, f"{short}.local", *map(str.lower, allowed_hosts)}
-        self._warned_of: set[str] = set()
-        # Set from when a browser asks for the page until a page connects.
-        self.is_loading = False
-
-    @cached_property
-    def files(self) -> dict[str, Path]:
-        """A closed list, so that no request can name another file."""
-        paths = (path for path in _PAGE.rglob("*") if path.suffix in _TYPES)
-        files = {f"/{path.relative_to(_PAGE).as_posix()}": path for path in paths}
-        return files | {"/": _PAGE / "index.html", "/favicon.ico": _PAGE / "diamond.svg"}
-
-    def allows(self, host: str) -> bool:
-        """Another name could be a stranger's, pointed here to reach us through a browser."""
-        try:
-            ipaddress.ip_address(host)
-        except ValueError:
-            return host.removesuffix(".") in self._hosts
-        return True
-
-    def refuse_origin(self, origin: str, authority: str) -> str:
-        cause = (
-            f"Only this server's own page may connect: the page is at {printable(origin, 100)}, "
-            f"but the Host header says {printable(authority, 100)}. A proxy must pass that header "
-            "on. In nginx: proxy_set_header Host $http_host;"
-        )
-        self._warn_once("Host", cause)
-        return cause
-
-    def refuse_handshake(self, headers: Mapping[str, str]) -> str:
-        if "sec-websocket-key" not in headers or "upgrade" in headers:
-            return "This address takes a WebSocket handshake, of version 13."
-        cause = (
-            "A WebSocket handshake came without its Upgrade header. A proxy must pass that on. "
-            "In nginx: proxy_http_version 1.1; proxy_set_header Upgrade $http_upgrade; "
-            "proxy_set_header Connection upgrade;"
-        )
-        self._warn_once("Upgrade", cause)
-        return cause
-
-    def _warn_once(self, header: str, cause: str) -> None:
-        """A page tries again and again."""
-        if header not in self._warned_of:
-            log.warning("%s", cause)
-        self._warned_of.add(header)
-
-
 class Visit:
     """One HTTP request. Its answer ends the connection, or turns it into a WebSocket."""
 
@@ -105,15 +44,19 @@ class Visit:
         self._line = line
         self._http = h11.Connection(h11.SERVER, max_incomplete_event_size=_MAX_HEAD)
         self._is_head: bool | None = None
+        self._has_asked = False
 
     def receive(self, data: bytes) -> None:
         """The first data holds the whole method."""
+        if self._has_asked:
+            return
         if self._is_head is None:
             self._is_head = data.startswith(b"HEAD ")
         self._http.receive_data(data)
         try:
             request = self._http.next_event()
             if isinstance(request, h11.Request):
+                self._has_asked = True
                 self._route(request)
         except (h11.RemoteProtocolError, ValueError):
             self._respond(HTTPStatus.BAD_REQUEST, "This is not a request that can be understood.")
@@ -128,33 +71,44 @@ class Visit:
         authority = authority.lower()
         host = urlsplit(f"//{authority}").hostname or ""
         path, _, query = target.partition("?")
+        site, line = self._site, self._line
+        forwarded = (value for name, value in request.headers if name == b"x-forwarded-for")
+        line.readdress(site.client_address(line.address, b",".join(forwarded).decode("latin-1")))
+        # A proxy may take the public path off, or leave it on.
+        path = path if site.has(path) else path.removeprefix(site.prefix)
+        # A browser hides why a WebSocket was refused, so the page asks with a plain request.
+        origin = headers.get("origin", dict(parse_qsl(query)).get("origin"))
+        is_bot = path == "/ws" and origin is None
         if request.method not in (b"GET", b"HEAD"):
             allow = "Allow", "GET, HEAD"
             self._respond(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET is served here.", allow)
         elif path == "/healthz":
             self._respond(HTTPStatus.OK, "ok")
-        elif not self._site.allows(host):
+        elif not (is_bot or site.allows(host)):
             name = printable(host, 100)
             cure = f"Use its IP address, or start it with --allow-host {name}"
             self._respond(HTTPStatus.FORBIDDEN, f"This server is not {name}. {cure}")
-        elif self._line.is_unwelcome:
+        elif line.is_unwelcome:
             self._respond(HTTPStatus.SERVICE_UNAVAILABLE, "Too many connections. Try later.")
         elif path == "/ws" and not self._is_head:
-            # A browser hides why a WebSocket was refused, so the page asks with a plain request.
-            origin = headers.get("origin", dict(parse_qsl(query)).get("origin"))
-            if origin is None or urlsplit(origin.lower()).netloc == authority:
-                self._site.is_loading = False
+            if origin is None or site.is_own_page(origin.lower(), authority):
+                site.is_loading = False
                 self._upgrade(request, headers)
             else:
-                self._respond(HTTPStatus.FORBIDDEN, self._site.refuse_origin(origin, authority))
-        elif file := self._site.files.get(path):
-            self._site.is_loading |= path == "/"
-            try:
-                self._send(HTTPStatus.OK, _TYPES[file.suffix], file.read_bytes())
-            except OSError as error:
-                self._respond(HTTPStatus.SERVICE_UNAVAILABLE, f"{error.strerror}.")
+                self._respond(HTTPStatus.FORBIDDEN, site.refuse_origin(origin, authority))
+        elif site.has(path) and path != "/ws":
+            site.is_loading |= path == "/"
+            site.read(path, partial(self._send_file, Path(site.files.get(path, path)).suffix))
+        elif not path:
+            self._respond(HTTPStatus.FOUND, "It ends in a slash.", ("Location", f"{site.prefix}/"))
         else:
             self._respond(HTTPStatus.NOT_FOUND, "There is no such page. The lobby is at /.")
+
+    def _send_file(self, suffix: str, read: Reading) -> None:
+        try:
+            self._send(HTTPStatus.OK, TYPES[suffix], read())
+        except (OSError, MineError) as error:
+            self._respond(HTTPStatus.SERVICE_UNAVAILABLE, f"{getattr(error, 'strerror', error)}.")
 
     def _upgrade(self, request: h11.Request, headers: Mapping[str, str]) -> None:
         websocket = WSConnection(ConnectionType.SERVER)

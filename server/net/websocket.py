@@ -1,6 +1,7 @@
 """The WebSocket encoding: one JSON object a text message.
 
 It uses wsproto directly, since Twisted's wrapper reassembles a message before anyone can refuse it.
+Replies and known actions go round wsproto, which costs several times what the rest of them does.
 """
 
 from collections import deque
@@ -10,15 +11,34 @@ from wsproto.events import CloseConnection, Message, Ping
 from wsproto.frame_protocol import CloseReason, FrameProtocol
 
 from diamondmine.protocol.framing import Encoding, TooLarge, decode_json, encode_json
+from diamondmine.protocol.replies import Message as Reply
 from diamondmine.server.net.wire import Wire
 
-# A server's frames are not masked, so one frame can go to every spectator.
 _frames = FrameProtocol(client=False, extensions=[])
 
-WEBSOCKET = Encoding(
-    encode=lambda message: bytes(_frames.send_data(encode_json(message).decode())),
-    decode=decode_json,
-)
+_WHOLE_TEXT, _WHOLE_BINARY, _MASKED, _SHORT = 0x81, 0x82, 0x80, 126
+_HEADS = [bytes((_WHOLE_TEXT, size)) for size in range(_SHORT)]
+
+
+def _encode(message: Reply) -> bytes:
+    """A server's frames are not masked, so one frame can go to every spectator."""
+    size = len(text := encode_json(message))
+    if size < _SHORT:
+        return _HEADS[size] + text
+    length = b"\x81\x7e" + size.to_bytes(2) if size < 2**16 else b"\x81\x7f" + size.to_bytes(8)
+    return length + text
+
+
+def _lone_message(data: bytes) -> bytes | None:
+    """What the data holds, if it is one short frame."""
+    size = len(data) - 6
+    if 0 < size < _SHORT and data[1] == _MASKED | size and _WHOLE_TEXT <= data[0] <= _WHOLE_BINARY:
+        mask = int.from_bytes((data[2:6] * 32)[:size])
+        return (int.from_bytes(data[6:]) ^ mask).to_bytes(size)
+    return None
+
+
+WEBSOCKET = Encoding(_encode, decode_json)
 
 
 class WebSocketInbox:
@@ -31,6 +51,8 @@ class WebSocketInbox:
         self._size = 0
         self._close_code: int = CloseReason.NORMAL_CLOSURE
         self._has_ended = False
+        # Whether wsproto is known to hold no part of a frame.
+        self._is_between = False
 
     def __len__(self) -> int:
         return self._size
@@ -39,6 +61,7 @@ class WebSocketInbox:
         if self._has_ended:
             return
         self._websocket.receive_data(data)
+        self._is_between = False
         for event in self._websocket.events():
             if isinstance(event, Message):
                 piece = event.data.encode() if isinstance(event.data, str) else event.data
@@ -47,6 +70,7 @@ class WebSocketInbox:
                 if event.message_finished:
                     self._whole.append(bytes(self._part))
                     self._part.clear()
+                    self._is_between = self._whole[-1] == _lone_message(data)
             elif isinstance(event, Ping) and not self._line.stalled:
                 self._line.write(self._websocket.send(event.response()))
             elif isinstance(event, CloseConnection):
@@ -59,8 +83,8 @@ class WebSocketInbox:
     def farewell(self) -> bytes:
         return bytes(_frames.close(self._close_code))
 
-    def peek(self, data: bytes) -> None:
-        return None
+    def peek(self, data: bytes) -> bytes | None:
+        return _lone_message(data) if self._is_between and not self._size else None
 
     def take(self, limit: int) -> bytes | None:
         if len(self._whole[0] if self._whole else self._part) > limit:

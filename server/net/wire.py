@@ -17,4 +17,7 @@ class Wire(Line, Protocol):
     def is_unwelcome(self) -> bool:
         """Whether it is past the limit on connections."""
 
+    def readdress(self, address: str) -> None:
+        """Count it as this address's, whose connection a proxy carries."""
+
     def converse(self, inbox: Inbox, encoding: Encoding) -> Connection: ...

@@ -55,8 +55,15 @@ def _enrol(ladder: Ladder, connection: Connection, request: requests.Enrol) -> N
     owner = connection.lobby.check_owner(request.token)
     if connection.lobby.locked and not owner:
         raise Refusal("forbidden", "This server is locked. Ask its owner to enrol you, for a key.")
+    if not owner:
+        ladder.check_share(connection.guest)
+
+    def then() -> None:
+        log.info("ladder: %r enrolled", request.name)
+        ladder.enrolled.update(() if owner else (connection.guest, connection.guest.address))
+
     work = partial(ladder.store.enrol, request.name, ladder.rules.entrants)
-    _from_disk(ladder, connection, work, lambda: log.info("ladder: %r enrolled", request.name))
+    _from_disk(ladder, connection, work, then)
 
 
 def _queue(ladder: Ladder, connection: Connection, request: requests.Queue) -> None:
@@ -85,7 +92,7 @@ def _entrant(ladder: Ladder, connection: Connection, request: requests.Entrant) 
 
 def _heats(ladder: Ladder, connection: Connection, request: requests.Heats) -> None:
     latest = partial(history.latest_heats, ladder.store, request.name, request.before)
-    _from_disk(ladder, connection, lambda: {"heats": latest()})
+    _from_disk(ladder, connection, latest)
 
 
 def _heat(ladder: Ladder, connection: Connection, request: requests.Heat) -> None:

@@ -92,6 +92,8 @@ class Ops:
             "limits": sizes | asdict(lobby.limits),
             "instance": lobby.instance,
             "address": lobby.address(),
+            "public_url": lobby.public_url,
+            "locked": lobby.locked,
             "password": bool(lobby.password),
             "ladder": self._has_ladder,
         }

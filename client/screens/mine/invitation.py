@@ -3,9 +3,10 @@
 import re
 import shlex
 from ipaddress import ip_address
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from diamondmine.client.screens.wire.feed import Feed
+from diamondmine.commandline.addresses import page_link
 
 
 def invitation(feed: Feed) -> list[str]:
@@ -30,20 +31,20 @@ def invitation(feed: Feed) -> list[str]:
     watching = _flags(watch=match, token=settings["sealed"] and "TOKEN", password=password)
     lines = [
         f"Terminal\tmine-client connect {address} {watching}",
-        f"Browser\thttp://{address}/#match={match}",
+        f"Browser\t{page_link(address)}#match={match}",
         f"Bots\tmine-client bot {address} {joining}",
         "",
         "Bots join while the match is waiting.",
     ]
     if settings["sealed"]:
         lines.append("It is sealed, so watching takes a token.")
-    if _is_own_machine(feed) and not feed.hello.get("address"):
+    if _is_own_machine(feed) and not (feed.hello.get("address") or feed.hello.get("public_url")):
         lines.append("This server is for this machine alone. mine-server serves a network.")
     return lines
 
 
 def owners_tokens(feed: Feed) -> list[str]:
-    link = f"http://{_address(feed)}/#match={feed.match}&token="
+    link = f"{page_link(_address(feed))}#match={feed.match}&token="
     return [
         "This token controls the match, from any terminal or browser:",
         str(feed.token),
@@ -55,11 +56,12 @@ def owners_tokens(feed: Feed) -> list[str]:
 
 def _address(feed: Feed) -> str:
     """One that brought us from elsewhere will bring others."""
-    return str((_is_own_machine(feed) and feed.hello.get("address")) or feed.access.address)
+    on_lan = _is_own_machine(feed) and feed.hello.get("address")
+    return str(feed.hello.get("public_url") or on_lan or feed.access.address)
 
 
 def _is_own_machine(feed: Feed) -> bool:
-    host = feed.access.server.host
+    host = urlsplit(page_link(feed.access.address)).hostname or ""
     try:
         return ip_address(host).is_loopback or ip_address(host).is_unspecified
     except ValueError:

@@ -150,12 +150,13 @@ class LockstepClock(GameClock):
     def _set_up(self) -> None:
         # When this tick began, on the stopwatch.
         self._began = 0
-        # The connected miners who have yet to send an action, and whether anyone has sent one.
+        # The miners who have yet to send an action, and whether anyone has sent one.
         self._awaited: set[MineSeat] = set()
         self._heard = False
         # When the alarm rings, if it is set.
         self._rings_at = 0
         self._pace_ms = self._timeout_ms = 0
+        self._awaits_dropped = False
 
     def submit(self, seat: MineSeat, action: Action, annotation: Annotation | None) -> None:
         seat.action, seat.annotation = action, annotation
@@ -168,6 +169,7 @@ class LockstepClock(GameClock):
 
     def replan(self, settings: MineSettings) -> None:
         self._pace_ms, self._timeout_ms = settings.pace_ms, settings.turn_timeout_ms
+        self._awaits_dropped = bool(settings.bank_ms)
         self._alarm.cancel()
         self._count()
         if self._stopwatch.is_running:
@@ -207,7 +209,11 @@ class LockstepClock(GameClock):
             self._finish()
 
     def _count(self) -> None:
-        inside = [s for s in self._seats if s.connection and s.miner.state == "in"]
+        inside = [
+            s
+            for s in self._seats
+            if (s.connection or self._awaits_dropped) and s.miner.state == "in"
+        ]
         self._awaited = {seat for seat in inside if seat.action is None}
         self._heard = len(self._awaited) < len(inside)
         if self.bank:

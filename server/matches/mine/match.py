@@ -120,7 +120,7 @@ class MineMatch(Match):
     def catch_up(self) -> None:
         self._round.clock.catch_up()
 
-    def thinking_ms(self, team: str) -> int:
+    def thinking_ms(self, team: str | None) -> int:
         """How long this round's ticks have waited for a team of the line-up."""
         return self._round.thinking_ms(team)
 
@@ -421,6 +421,8 @@ class MineMatch(Match):
             self._timeouts.set_unless_set(min(waits))
 
     def _weigh(self) -> None:
+        if self.settings.lineup and self.mine.journal:
+            self.mine.journal.cut_notes(self.facilities.limits.journal_bytes)
         self.recorder.trim(self.mine, self.facilities.limits.journal_bytes)
         if "play" in ALLOWED[self.state]:
             self._weighing.set(_WEIGH_SECONDS)

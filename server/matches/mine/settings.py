@@ -61,7 +61,9 @@ class MineSettings:
     # Seats that are kept, in this order, however they are taken. It starts once all are ready.
     lineup: tuple[Party, ...] = ()
     # In lockstep, the thinking time of each remote team of a line-up. 0 is no limit.
+    # With a limit, the ticks also wait for a team that has dropped, and each adds the increment.
     bank_ms: int = 0
+    increment_ms: int = 0
 
     def __post_init__(self) -> None:
         if self.strategy not in STRATEGIES:

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from diamondmine.protocol.ladder import OUT_OF_TIME
 from diamondmine.server.matches.mine.round import Round
 from diamondmine.server.matches.mine.seat import MineSeat
 from diamondmine.server.matches.mine.settings import MineSettings
@@ -52,8 +53,11 @@ def while_running(seat: MineSeat, settings: MineSettings, round: Round) -> Timeo
             why = f"It sent {quiet} {settings.idle_ms / 1000:g} s. Is the bot stuck?"
             at(quiet_since + settings.idle_ms, "miner", why)
     if settings.bank_ms and not seat.built_in:
-        why = f"Its team used up its {settings.bank_ms / 1000:g} s of thinking time."
-        at(now + settings.bank_ms - round.thinking_ms(seat.miner.team), "miner", why)
+        allowed = settings.bank_ms + settings.increment_ms * (
+            round.mine.now // settings.step_delay_ms
+        )
+        why = f"Its team used up its {allowed / 1000:g} s {OUT_OF_TIME}"
+        at(now + allowed - round.thinking_ms(seat.miner.team), "miner", why)
     if not timeouts:
         return None
     ms, what, why = min(timeouts)

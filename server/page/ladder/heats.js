@@ -18,20 +18,30 @@ export const when = (seconds) =>
 export function heatsPane(feed, name) {
   const list = h("ol", { "aria-label": "Heats" });
   const none = h("p.small", { hidden: true }, "No heat has been played yet.");
-  const older = button("Older heats", null, () => load(oldest));
-  let [oldest, pages] = [undefined, 0];
-  const load = async (before) => {
-    const { heats } = await server.ask("heats", { name, before });
-    const cards = heats.map((heat) => card(heat, name));
-    fill(list, before ? [...list.children] : [], cards);
-    pages = before ? pages + 1 : 1;
-    oldest = heats.at(-1)?.heat;
-    older.hidden = !(oldest > 1);
-    none.hidden = list.children.length > 0;
+  let shown = [];
+  const askFor = (before) => server.ask("heats", { name, before });
+  const show = (heats, more) => {
+    shown = heats;
+    fill(
+      list,
+      heats.map((heat) => card(heat, name)),
+    );
+    [older.hidden, none.hidden] = [!more, heats.length > 0];
   };
+  const older = button("Older heats", null, async () => {
+    const { heats, more } = await askFor(shown.at(-1).heat);
+    show([...shown, ...heats], more);
+  });
   older.hidden = true;
-  // Somebody who is reading further back is left in peace.
-  feed.onChange(async () => pages > 1 || load());
+  // All that is listed is asked for again, since a name may have changed.
+  feed.onChange(async () => {
+    let { heats, more } = await askFor();
+    while (more && shown.length > heats.length && heats.at(-1).heat > shown.at(-1).heat) {
+      const next = await askFor(heats.at(-1).heat);
+      [heats, more] = [[...heats, ...next.heats], next.more];
+    }
+    show(heats, more);
+  });
   return panel(
     "heats",
     name ? "Its latest heats" : "Latest heats",
@@ -50,7 +60,7 @@ function card(heat, name) {
     ),
     placesOf(heat, name),
   ];
-  const href = onLadder({ heat: String(heat.heat) });
+  const href = onLadder({ heat: String(heat.heat), entrant: name });
   return h("li", heat.recorded ? h("a.row.heat", { href }, parts) : h(".heat", parts));
 }
 
@@ -64,8 +74,17 @@ export const placesOf = (heat, name) =>
         place.name === null ? h("small.entrant", "removed") : h("span.entrant", place.name),
         place.forfeit
           ? h("span.chip.removed", { title: place.forfeit }, "forfeit")
-          : h("span.haul", place.carried_out, icon("diamond")),
+          : h("span.haul", h("small", edgeOf(place, heat)), place.carried_out, icon("diamond")),
         changeOf(place.change),
       ),
     ),
   );
+
+/** What told it from a team that carried out as much. */
+function edgeOf(place, { places }) {
+  const level = places.filter(
+    (one) => one.place !== place.place && !one.forfeit && one.carried_out === place.carried_out,
+  );
+  const byTime = place.time_ms && level.some((one) => one.out === place.out);
+  return level.length > 0 && `${place.out} out${byTime ? ` in ${place.time_ms / 1000} s` : ""} · `;
+}

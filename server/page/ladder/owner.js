@@ -7,6 +7,7 @@ import { go } from "../parts/places.js";
 import { button, field } from "../parts/widgets.js";
 import { server } from "../wire/server.js";
 import { serverToken } from "../wire/tokens.js";
+import { enteringCommand } from "./invitation.js";
 
 const order = (op, fields) => server.ask(op, { token: serverToken(), ...fields });
 
@@ -66,8 +67,8 @@ async function askForKey(feed, question, request) {
   feed.refresh();
   await ask({
     title: `The key of ${given.name}`,
-    text: "It is shown only now. Its owner gives it to mine-arena ladder with --key.",
-    fields: h(".hint", h("code", given.key)),
+    text: "It is shown only now. Send its owner this command, which keeps the key on their machine.",
+    fields: enteringCommand(given.name, given.key),
     verb: "Done",
     required: true,
     action: () => {},

@@ -19,7 +19,8 @@ export function changeOf(change) {
 
 export function marksOf({ house, provisional }) {
   if (house) return h("span.chip.house", "house");
-  return provisional && h("span.chip", { title: "It has played few heats" }, "provisional");
+  const title = "Provisional: it stands below the others until it has played ten heats";
+  return provisional && h("span.chip.new", { title }, "new");
 }
 
 export class Ranking {
@@ -32,7 +33,9 @@ export class Ranking {
     h(
       ".standing.labels",
       { "aria-hidden": "true" },
-      [null, null, "Entrant", null, "Rating", "Last", "Heats"].map((label) => h("span", label)),
+      [null, null, "Entrant", null, "At least", "Rating", "Last", "Heats"].map((label) =>
+        h("span", label),
+      ),
     ),
     this.#list,
   );
@@ -89,7 +92,7 @@ export class Ranking {
 }
 
 function cells(standing, plays) {
-  const { rank, moved, name, rating, uncertainty, change, heats } = standing;
+  const { rank, moved, name, rating, uncertainty, at_least, change, heats } = standing;
   const way = moved > 0 ? "up" : "down";
   const title = `Its last heat took it ${way} ${Math.abs(moved)}`;
   return [
@@ -97,7 +100,8 @@ function cells(standing, plays) {
     moved ? h(`span.moved.${way}`, { title }, moved > 0 ? "▲" : "▼", Math.abs(moved)) : h("span"),
     h("span.entrant", h("b", name), plays && h("span.chip.running", "playing"), marksOf(standing)),
     h("span.range", h("i")),
-    h("span.rating", h("b", rating), h("small", ` ±${uncertainty}`)),
+    h("b", { title: "Its rating, less twice its doubt. The board is in this order." }, at_least),
+    h("small.rating", `${rating} ±${uncertainty}`),
     heats ? changeOf(change) : h("span"),
     h("small", number(heats)),
   ];

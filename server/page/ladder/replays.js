@@ -2,38 +2,46 @@
 
 import { whyButton } from "../mine/explanation.js";
 import { fill, h } from "../parts/dom.js";
-import { fileOf } from "../parts/files.js";
-import { link, sign } from "../parts/widgets.js";
+import { fileOf, save } from "../parts/files.js";
+import { button, link, sign } from "../parts/widgets.js";
 import { readRecording } from "../replay/recording.js";
 import { Showing } from "../replay/showing.js";
 import { refusalOf } from "../wire/refusal.js";
 import { server } from "../wire/server.js";
 import { askAside } from "../wire/socket.js";
-import { placesOf } from "./heats.js";
+import { heatsPane, placesOf } from "./heats.js";
 import { onLadder } from "./places.js";
+import { asRated, renamer } from "./rated.js";
 
 const SPEED = 4;
 const RESULT_MS = 5000;
 
-async function recordingOf({ match }) {
-  const { recording } = await askAside("recording", { match });
-  return readRecording(fileOf(recording, `${match}.mine`));
+async function replayOf(heat) {
+  const reply = await askAside("recording", { match: heat.match });
+  const file = fileOf(reply.recording, `heat-${heat.heat}.mine`);
+  const read = await readRecording(file);
+  const rename = renamer(read, heat);
+  return { file, rename, recording: asRated(read, heat, rename) };
 }
 
 const outcomeOf = (heat) => h("section.panel.outcome", { "aria-label": "Places" }, placesOf(heat));
 
-export function replayPane(signal, number) {
+export function replayPane(signal, number, entrant) {
   const element = h(".match.replayed");
-  const back = () => link("Ladder", "trophy", onLadder());
+  const back = () => link("Back", "trophy", onLadder({ entrant }));
   let shown = false;
   server.whenOnline(signal, async () => {
     if (shown) return;
     try {
       const { heat } = await server.ask("heat", { heat: number });
-      const recording = await recordingOf(heat);
+      const { file, rename, recording } = await replayOf(heat);
       if (signal.aborted) return;
-      const why = whyButton(() => askAside("explain", { match: heat.match }));
-      const showing = new Showing(signal, `Heat ${number}`, recording, [why, back()], {
+      const why = whyButton(async () => {
+        const { teams } = await askAside("explain", { match: heat.match });
+        return { teams: teams.map((one) => ({ ...one, team: rename(one.team) })) };
+      });
+      const buttons = [why, button("Save", "save", () => save(file.name, file)), back()];
+      const showing = new Showing(signal, `Heat ${number}`, recording, buttons, {
         speed: SPEED,
       });
       fill(element, showing.element, outcomeOf(heat));
@@ -53,13 +61,17 @@ export function projectorPane(signal, feed) {
   let [current, busy] = [new AbortController(), false];
   signal.addEventListener("abort", () => current.abort());
 
+  // For a ladder that keeps no recordings.
+  const listing = h(".stack", heatsPane(feed));
+
   const showNext = async () => {
-    const heats = (await server.ask("heats")).heats.filter((heat) => heat.recorded);
+    const latest = (await server.ask("heats")).heats;
+    const heats = latest.filter((heat) => heat.recorded);
     turns = new Map(heats.map(({ heat }) => [heat, turns.get(heat) ?? 0]));
     const [heat] = heats.sort((a, b) => turns.get(a.heat) - turns.get(b.heat));
-    if (!heat) return;
+    if (!heat) return latest.length && fill(element, listing);
     turns.set(heat.heat, ++turn);
-    const recording = await recordingOf(heat);
+    const { recording } = await replayOf(heat);
     if (signal.aborted) return;
     current.abort();
     current = new AbortController();

@@ -14,7 +14,7 @@ const verdictOn = (winners) =>
 /** In a final the trophy is for the totals, and this card tells only of one round. */
 export function resultCard({ result, settings }, badgeOf, actions) {
   const { teams, winning_teams } = standingsIn(result);
-  const ending = result.reason === "time" ? "Time ran out" : "The mine was empty";
+  const ending = result.reason === "time" ? "Time ran out" : "The last miner left";
   const [verdict, score, table] = teams.length
     ? teamsPart(result, teams, winning_teams, badgeOf)
     : minersPart(result);
@@ -27,7 +27,7 @@ export function resultCard({ result, settings }, badgeOf, actions) {
     h("p", `${score} ${ending} at ${clock(result.elapsed_ms / 1000)}.`),
     table,
     h("p.small", teams.length > 0 && bestMiners(result), `Seed ${result.seed}`),
-    actions && h(".actions", actions),
+    actions?.some(Boolean) && h(".actions", actions),
   );
 }
 
@@ -66,14 +66,31 @@ function teamsPart({ miners }, teams, winners, badgeOf) {
     Mined: (team) => number(team.mined),
     Out: ({ team, out }) => `${out}/${sizes.get(team)?.length ?? 0}`,
   };
-  const level = winners.length === 1 && first.carried_out === second?.carried_out;
+  const isLevel = (a, b) =>
+    a.rank !== b.rank && !a.forfeit && !b.forfeit && a.carried_out === b.carried_out;
+  const level = winners.length === 1 && second && isLevel(first, second);
   const edge = level ? (first.out > second.out ? ", and more miners out" : ", and out sooner") : "";
+  const notesOn = (team, at) => {
+    const above = teams[at - 1];
+    const times = () => [above, team].map(({ time_ms }) => `${time_ms / 1000} s`).join(" against ");
+    return [
+      team.forfeit && `${team.team} forfeits, and so comes last. ${team.forfeit}`,
+      above &&
+        isLevel(above, team) &&
+        above.out === team.out &&
+        `${above.team} is above ${team.team} on time: ${times()}.`,
+      team.drawing_cut && `${team.team} drew or said too much, so only the first part was kept.`,
+    ];
+  };
+  const notes = teams.flatMap(notesOn).filter(Boolean);
   return [
     winners.length ? verdictOn(winners) : "No team wins",
     winners.length
       ? `With ${counted(first.carried_out, "diamond")} carried out${edge}.`
-      : "No team got a miner out.",
-    teamTable("Teams", teams, columns, badgeOf),
+      : teams.every((team) => team.forfeit)
+        ? "Every team forfeits."
+        : "No team got a miner out.",
+    [teamTable("Teams", teams, columns, badgeOf), notes.map((note) => h("p.small", note))],
   ];
 }
 

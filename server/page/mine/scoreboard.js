@@ -29,7 +29,9 @@ export class Scoreboard {
   show(view, chosen, badgeOf) {
     const rows = new Map();
     const shelves = new Map(view.shelves?.map((shelf) => [shelf.team, shelf]));
-    const teams = teamsOf(view.miners);
+    // The result also counts time, and on a ladder forfeits.
+    const placeOf = ({ team }) => view.result?.teams?.findIndex((one) => one.team === team) ?? 0;
+    const teams = teamsOf(view.miners).sort((a, b) => placeOf(a) - placeOf(b));
     const dense =
       view.miners.length + teams.filter((team) => !isOneMiner(team)).length > MOST_FULL_ROWS;
     let tabStop = chosen;

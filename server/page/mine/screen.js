@@ -33,7 +33,9 @@ export class MineScreen {
       onChoose: () => this.#askWhatWasSeen(),
       aboutMiner: (miner) => this.#kickButton(miner),
       resultActions: () => [
-        whyButton(() => askAsideAbout(watch.match, "explain")),
+        // Nobody can press it on a projector, where a final needs the room.
+        (watch.owner || !watch.view.settings.final) &&
+          whyButton(() => askAsideAbout(watch.match, "explain")),
         this.#recordingButtons(),
       ],
     });

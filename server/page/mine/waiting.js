@@ -2,7 +2,7 @@
 
 import { fill, h, refilling, setText, svg } from "../parts/dom.js";
 import { field, panel } from "../parts/widgets.js";
-import { counted } from "../parts/words.js";
+import { counted, flagsOf, quoted } from "../parts/words.js";
 import { heldOf, thisTab } from "../wire/memory.js";
 import { gameAddress, isPrivate, linkTo } from "../wire/reach.js";
 import { refusalOf } from "../wire/refusal.js";
@@ -59,9 +59,7 @@ export class WaitingCard {
       // More than any final has, so that the bots stay.
       rounds: settings.final && "99",
     };
-    const given = Object.entries(flags).filter(([, value]) => value);
-    const words = given.map(([name, value]) => `--${name} ${quoted(value)}`);
-    const parts = ["mine-client bot", quoted(gameAddress()), ...words];
+    const parts = ["mine-client bot", quoted(gameAddress()), ...flagsOf(flags)];
     // Each part is a box, so that no line breaks inside a flag.
     this.#showCommand(parts, () => parts.map((part, at) => [at > 0 && " ", h("span", part)]));
     setText(this.#advice, adviceFor(view, owner));
@@ -97,12 +95,6 @@ function adviceFor({ miners, settings }, owner) {
   return miners.length
     ? "Press Start when everyone is in."
     : "Set the number of miners, or let bots join.";
-}
-
-/** One word of a command. Double quotes suit every shell, unless it would look inside them. */
-function quoted(word) {
-  if (/^[\p{L}\p{N}_.:/+-]+$/u.test(word)) return word;
-  return /["$`\\!%]/.test(word) ? `'${word.replaceAll("'", `'"'"'`)}'` : `"${word}"`;
 }
 
 function codeFor(link) {

@@ -24,7 +24,7 @@ export function ask({ title, text, fields, verb, action, danger, required }) {
       await action?.(valuesOf(event.target));
       dialog.close("done");
     } catch (error) {
-      fault.textContent = refusalOf(error).message;
+      fault.textContent = inFormsWords(refusalOf(error).message, form);
     } finally {
       confirm.ariaBusy = null;
     }
@@ -45,3 +45,10 @@ export function ask({ title, text, fields, verb, action, danger, required }) {
 
 /** Whether the user does want something that cannot be undone. */
 export const confirmed = (question) => ask({ ...question, danger: true, action: () => {} });
+
+/** The server names a field of its request, where a person sees a label. */
+const inFormsWords = (message, form) =>
+  message.replace(/^The field (\w+) is wrong:/, (_, name) => {
+    const label = form.elements[name]?.closest("label").firstChild.textContent;
+    return `${label ? `“${label}”` : "That"} will not do:`;
+  });

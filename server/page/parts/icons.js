@@ -44,6 +44,7 @@ const STROKES = {
   settings: "M3 7h10M19 7h2M3 17h2M11 17h10M16 4.5a2.5 2.5 0 1 0 .01 0M8 14.5a2.5 2.5 0 1 0 .01 0",
   undo: "M8 4L3 9l5 5M3 9h12a5.5 5.5 0 0 1 0 11h-4",
   redo: "M16 4l5 5-5 5M21 9H9a5.5 5.5 0 0 0 0 11h4",
+  copy: "M9 9h11v12H9zM5 15H4V3h11v2",
   cross: "M6 6l12 12M18 6L6 18",
   tick: "M4 13l5 5L20 6",
   warning: "M12 3l10 18H2zM12 10v5M12 18h.01",

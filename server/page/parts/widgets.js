@@ -32,6 +32,16 @@ export function iconButton(label, picture, action) {
   return h("button.square", attributes, icon(picture));
 }
 
+/** A command, with a button that copies it. Plain HTTP has no navigator.clipboard. */
+export function commandLine(text) {
+  const code = h("code", text);
+  const copy = iconButton("Copy", "copy", () => {
+    getSelection().selectAllChildren(code);
+    if (document.execCommand("copy")) copy.replaceChildren(icon("tick"));
+  });
+  return h(".command", code, copy);
+}
+
 export const link = (label, picture, href, kind) =>
   h(kind ? `a.button.${kind}` : "a.button", { href }, picture && icon(picture), label);
 

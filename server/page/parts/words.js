@@ -18,3 +18,12 @@ export function listed(names, most = 4) {
   const shown = more.length ? names.slice(0, most - 1) : names;
   return new Intl.ListFormat("en-GB").format([...shown, ...more]);
 }
+
+/** One word of a command. Double quotes suit every shell, unless it would look inside them. */
+export function quoted(word) {
+  if (/^[\p{L}\p{N}_.:/+-]+$/u.test(word)) return word;
+  return /["$`\\!%]/.test(word) ? `'${word.replaceAll("'", `'"'"'`)}'` : `"${word}"`;
+}
+
+export const flagsOf = (flags) =>
+  Object.entries(flags).flatMap(([name, value]) => (value ? [`--${name} ${quoted(value)}`] : []));

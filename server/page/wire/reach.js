@@ -7,19 +7,23 @@ const isOwnMachine = () =>
   /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
 
 /** Whether the links below work only on the server's own machine. */
-export const isPrivate = () => isOwnMachine() && !server.hello.address;
+export const isPrivate = () => isOwnMachine() && !server.hello.address && !server.hello.public_url;
 
-/** A link to a place on this page. An address that brought us from elsewhere will bring others. */
-export function linkTo(place) {
-  const { address } = server.hello;
-  const page = address && isOwnMachine() ? `http://${address}/` : location.href;
-  return new URL(addressOf(place), page).href;
+/** This page, for others. An address that brought us from elsewhere will bring them. */
+export function pageAddress() {
+  const { address, public_url } = server.hello;
+  return (
+    public_url ?? (address && isOwnMachine() ? `http://${address}/` : new URL(".", location).href)
+  );
 }
 
-/** Where bots connect. HTTPS or the web's own port means a proxy, which would not carry them. */
+export const linkTo = (place) => pageAddress() + addressOf(place);
+
+/** Where bots connect. HTTPS, a path or the web's own port means a proxy, which takes a URL. */
 export function gameAddress() {
-  const direct = location.protocol === "http:" && location.port && !isOwnMachine();
-  return (!direct && server.hello.address) || `${location.hostname}:${location.port || 80}`;
+  const { href, protocol, host, port, pathname } = new URL(pageAddress());
+  const direct = protocol === "http:" && port && pathname === "/" && !server.hello.public_url;
+  return direct ? host : href;
 }
 
 /** Why a WebSocket will not open to a server that does answer, which the browser keeps to itself. */

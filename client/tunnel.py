@@ -1,0 +1,90 @@
+"""A socket that speaks frames or JSON Lines, and whose other end is a server's WebSocket."""
+
+import socket
+import ssl
+import threading
+from contextlib import suppress
+from selectors import EVENT_READ, DefaultSelector
+
+import truststore
+from websocket import ABNF, WebSocket, WebSocketBadStatusException, WebSocketException
+
+from diamondmine.protocol.errors import Refusal
+from diamondmine.protocol.framing import (
+    LARGE_REQUEST,
+    Frames,
+    Inbox,
+    Lines,
+    TooLarge,
+    decode_frame,
+    encode_json,
+    json_as_frame,
+)
+from diamondmine.protocol.text import printable
+
+
+def open_tunnel(url: str, seconds: float) -> socket.socket:
+    """Raises OSError. A certificate is checked against the system's authorities."""
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    web = WebSocket(sslopt={"context": context}, skip_utf8_validation=True)
+    try:
+        # A redirect could lead away from encryption.
+        address = f"ws{url.removeprefix('http')}ws"
+        web.connect(address, timeout=seconds, suppress_origin=True, redirect_limit=0)  # type: ignore[no-untyped-call]
+    except ssl.SSLCertVerificationError as error:
+        cause = str(getattr(error, "verify_message", None) or error).rstrip(".")
+        cure = "check the address, or tell the server's owner"
+        raise OSError(f"its certificate cannot be trusted ({cause}); {cure}") from None
+    except ssl.SSLError:
+        raise OSError("it does not speak HTTPS on that port; try http://") from None
+    except WebSocketBadStatusException as error:
+        is_ours = (error.resp_headers or {}).get("content-type", "").startswith("text/plain")
+        told = (error.resp_body or b"").decode(errors="replace").strip() if is_ours else ""
+        cure = "check the address" if error.status_code < 500 else "the server is down"
+        cause = printable(told, 300) if error.status_code != 404 else ""
+        raise OSError(f"it answers HTTP {error.status_code}; {cause or cure}") from None
+    except (WebSocketException, ValueError) as error:
+        raise OSError(printable(str(error), 200)) from None
+    if web.status != 101:
+        web.shutdown()  # type: ignore[no-untyped-call]
+        raise OSError("it redirects; give the address that a browser ends up at")
+    web.settimeout(None)
+    near, far = socket.socketpair()
+    near.settimeout(seconds)
+    threading.Thread(target=_carry, args=[far, web], daemon=True).start()
+    return near
+
+
+def _carry(plain: socket.socket, web: WebSocket) -> None:
+    """One thread does both ways, since two may not share a TLS connection."""
+    inbox: Inbox | None = None
+    wire = web.sock
+    assert wire
+    with plain, wire, DefaultSelector() as both, suppress(OSError, WebSocketException, TooLarge):
+        both.register(plain, EVENT_READ)
+        both.register(wire, EVENT_READ)
+        while True:
+            is_pending = isinstance(wire, ssl.SSLSocket) and wire.pending()
+            if is_pending or both.select()[0][0].fileobj is wire:
+                kind, reply = web.recv_data(control_frame=True)
+                if kind == ABNF.OPCODE_CLOSE:
+                    return
+                if kind == ABNF.OPCODE_TEXT:
+                    is_framed = isinstance(inbox, Frames)
+                    plain.sendall(json_as_frame(reply) if is_framed else reply + b"\n")
+            elif data := plain.recv(65536):
+                if inbox is None:
+                    inbox = Lines() if data[0] else Frames()
+                inbox.feed(data)
+                while (request := inbox.take(LARGE_REQUEST)) is not None:
+                    web.send_binary(_as_json(request) if isinstance(inbox, Frames) else request)
+            else:
+                both.unregister(plain)
+                web.send_close()
+
+
+def _as_json(frame: bytes) -> bytes:
+    """One that has no JSON goes as it is, for the server to refuse."""
+    with suppress(Refusal, TypeError):
+        return encode_json(decode_frame(frame))
+    return frame
