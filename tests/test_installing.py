@@ -14,6 +14,7 @@ import pytest
 from diamondmine.arena.course.starters import LANGUAGES
 from diamondmine.arena.hosted.sandbox import check_sandbox
 from diamondmine.protocol.errors import BadInput
+from diamondmine.server.net.packaging import WHEEL, wheel
 from tests.arena.course.downloads import SITES, zipped
 from tests.support import ROOT
 
@@ -51,8 +52,8 @@ def home(tmp_path_factory):
     offline = "--no-deps", "--no-index"
     run(*pip, "wheel", *offline, "--no-build-isolation", f"git+{source.as_uri()}", cwd=tmp_path)
     venv.create(home)
-    [wheel] = tmp_path.glob("diamond_mine-*.whl")
-    run(*pip, "--python", home / "bin" / "python", "install", *offline, "--no-compile", wheel)
+    [built] = tmp_path.glob("diamond_mine-*.whl")
+    run(*pip, "--python", home / "bin" / "python", "install", *offline, "--no-compile", built)
     [packages] = home.glob("lib/*/site-packages")
     # It borrows the dependencies, but not the hook that leads to the checkout.
     (packages / "borrowed.pth").write_text(str(Path(pytest.__file__).parents[1]))
@@ -65,6 +66,20 @@ def test_it_is_whole_and_plays(home):
     options = "--maze", "first-shift", "--miners", "2", "--step-delay", "2", "--json"
     result = json.loads(run(home / "bin" / "mine-client", "play", "mine", *options, cwd=home))
     assert (result["mined"], result["out"]) == (result["diamonds"], 2)
+
+
+def test_the_wheel_that_a_server_hands_out_installs_the_same_files(home, tmp_path):
+    (file := tmp_path / WHEEL).write_bytes(wheel())
+    options = "--no-deps", "--no-index", "--no-compile", "--target", tmp_path / "target"
+    run(sys.executable, "-m", "pip", "install", *options, file)
+
+    def listed(root):
+        return {p.relative_to(root) for p in root.rglob("*.*") if "__pycache__" not in p.parts}
+
+    [package] = home.glob("lib/*/site-packages/diamondmine")
+    assert listed(tmp_path / "target/diamondmine") == listed(package)
+    assert (tmp_path / "target/bin/mine-arena").exists()
+    assert "Requires-Dist: Twisted" in next(tmp_path.glob("target/*/METADATA")).read_text()
 
 
 def test_a_course_from_hand_out_to_feedback(home, tmp_path):

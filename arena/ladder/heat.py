@@ -110,4 +110,7 @@ def _explain_forfeit(runners: _Runners, reply: Message, call: Call, thought: flo
         if forfeit.endswith(OUT_OF_TIME) and own.get("thinking_ms"):
             network = max(own["thinking_ms"] / 1000 - thought, 0)
             forfeit += f" The bot itself took {thought:.1f} s, and the network {network:.1f} s."
-        runner.blame("drop" if has_dropped else "hang", forfeit + clue(runner.port.suspect))
+        more = clue(runner.port.suspect)
+        runner.blame(
+            "drop" if has_dropped else "hang", forfeit + more * (own["forfeit"] not in more)
+        )

@@ -6,7 +6,7 @@ from diamondmine.protocol.ladder import Board
 from diamondmine.protocol.text import counted
 
 _NAME_WIDTH = 40
-_FIGURES_WIDTH = 50
+_FIGURES_WIDTH, _RATING_WIDTH, _ROOMY = 37, 13, 70
 
 
 def draw_board(area: Canvas, board: Board, page: int) -> None:
@@ -14,19 +14,20 @@ def draw_board(area: Canvas, board: Board, page: int) -> None:
     standings, room = board["standings"], max(area.height - 1 - bool(board["notice"]), 1)
     pages = -(-len(standings) // room)
     first = page % pages * room
-    width = max(min(area.width - _FIGURES_WIDTH, _NAME_WIDTH), 8)
+    roomy = area.width >= _ROOMY
+    width = max(min(area.width - _FIGURES_WIDTH - _RATING_WIDTH * roomy, _NAME_WIDTH), 8)
     title = f"Ladder, {counted(board['rated'], 'heat')}" + f" ({page % pages + 1}/{pages})" * (
         pages > 1
     )
     x = area.write(0, 0, fitted(title, width + 7), GOLD, bold=True)
-    area.write(x, 0, "At least Rating       Last  Heats", SOFT)
+    area.write(x, 0, f"At least{' Rating      ' * roomy} Last  Heats", SOFT)
     for y, one in enumerate(standings[first : first + room], 1):
         x = area.write(0, y, f"{one['rank']:4} ", TEXT)
         moved = f"{'↑' if one['moved'] > 0 else '↓'}{abs(one['moved'])}" if one["moved"] else ""
         x = area.write(x, y, fitted(moved, 4), GREEN if one["moved"] > 0 else RED)
         x = area.write(x, y, fitted(one["name"], width), SOFT if one["house"] else WHITE)
-        x = area.write(x, y, f"{one.get('at_least', ''):6}", WHITE, bold=True)
-        x = area.write(x, y, f"{one['rating']:7} ±{one['uncertainty']:<4}", SOFT)
+        x = area.write(x, y, f"{one.get('at_least', one['rating']):6}", WHITE, bold=True)
+        x = area.write(x, y, f"{one['rating']:7} ±{one['uncertainty']:<4}" * roomy, SOFT)
         change = f"{one['change']:+}" if one["change"] else ""
         x = area.write(x, y, f"{change:>5}", GREEN if one["change"] > 0 else RED)
         x = area.write(x, y, f"{one['heats']:7} ", TEXT)

@@ -54,7 +54,7 @@ class Tab:
         self.console = []
         self.page.on("console", lambda message: self.console.append(message.text))
         self.page.on("pageerror", lambda error: self.console.append(error.stack))
-        self._address = f"http://{server.address}/"
+        self._address = getattr(server, "url", f"http://{server.address}/")
         self.surface = self.page.locator(".surface")
         self.toast = self.page.locator(".toast")
         self.warnings = self.page.locator(".warnings")

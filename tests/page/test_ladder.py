@@ -1,7 +1,17 @@
+import os
+import re
+import shlex
+import subprocess
+
 import pytest
 from playwright.sync_api import expect
 
+from diamondmine.client import Connection
+from tests.server.ladder.harness import BRIEF, LadderServer, write_settings
 from tests.server.ladder.seasons import ODD, ladder_with_a_past, play
+from tests.server.net.nginx import behind_nginx
+from tests.support import command, running_server
+from tests.test_examples import need
 
 
 @pytest.fixture(scope="module")
@@ -51,10 +61,12 @@ def test_the_owner_enrols_renames_exports_and_removes_on_a_phone(visit, ladder):
     tab.enter("Name", "ann")
     expect(dialog).to_contain_text("is taken")
     tab.enter("Name", "Cy")
-    assert len(dialog.locator("code").inner_text()) == 32
+    expect(dialog.locator("code")).to_have_text(re.compile(r"--name Cy --key \w{32} --bot"))
     tab.button("Done").click()
     rows(tab, "Standings").filter(has_text="Cy").click()
     tab.button("Rename").click()
+    tab.enter("Name", "x" * 99)
+    expect(dialog).to_contain_text("will not do")
     tab.enter("Name", "=Di")
     expect(tab.region("Entrant")).to_contain_text("=Di")
     assert b",'=Di,1500," in tab.download("Export CSV")
@@ -70,3 +82,64 @@ def test_what_is_not_there_is_explained(visit, ladder):
     expect(tab.page.locator("main")).to_contain_text("No such heat")
     tab.go("ladder&entrant=Nobody")
     expect(tab.region("Entrant")).to_contain_text("Nobody on the ladder is named")
+
+
+def test_a_newcomer_plays_from_home_in_c_with_the_commands_on_the_page(visit, tmp_path):
+    need("cc")
+    write_settings(
+        tmp_path / "l", **BRIEF | {"fill_seconds": 0, "join_seconds": 60, "minutes": 0.1}
+    )
+    with behind_nginx(tmp_path, "--ladder", tmp_path / "l", "--password", "two words") as server:
+        tab = visit("ladder", server=server, ignore_https_errors=True)
+        tab.enter("Password", "two words")
+        tab.page.get_by_text("Enter your bot").click()
+        commands = tab.page.locator(".command code")
+        expect(commands).to_have_count(2)
+        tab.field("Your name").fill("Ann Lee")
+        expect(commands).to_have_count(3)
+        install, new, enter = map(shlex.split, commands.all_inner_texts())
+        assert tab.page.request.get(install[-1]).body().startswith(b"PK")
+        home = os.environ | {"SSL_CERT_FILE": server.certificate, "XDG_DATA_HOME": str(tmp_path)}
+        for name, *words in [word.replace("python", "c") for word in new], [*enter, "--games", "2"]:
+            told = subprocess.check_output(
+                [command(name), *words], cwd=tmp_path, env=home, text=True
+            )
+        assert f"Replay: {server.url}#ladder&heat=2" in told and "forfeit" not in told
+        expect(rows(tab, "Heats")).to_have_count(2)
+        rows(tab, "Heats").first.click()
+        expect(tab.region("Places")).to_contain_text("Ann Lee")
+        tab.page.close()
+
+
+def test_a_replay_has_the_ladders_places_and_todays_names(visit, ladder):
+    tab = visit("ladder&entrant=Bob", server=ladder)
+    expect(tab.region("Entrant")).to_contain_text("Bob")
+    with Connection(f"http://{ladder.address}") as owner:
+        owner.request("rename", name="Bob", to="Rob", token=ladder.token)
+    expect(tab.region("Entrant")).to_contain_text("Rob")
+    expect(tab.button("Older heats")).to_be_hidden()
+    rows(tab, "Heats").first.click()
+    expect(tab.region("Result")).to_contain_text("Rob wins")
+    expect(tab.region("Result")).to_contain_text("Ann forfeits, and so comes last. It gave up")
+    expect(tab.page.locator("main")).not_to_contain_text("Bob")
+    assert tab.download("Save").startswith(b"\x1f\x8b")
+    tab.page.get_by_role("link", name="Back").click()
+    expect(tab.region("Entrant")).to_contain_text("Rob")
+
+
+def test_older_heats_stay_live_and_a_projector_does_without_recordings(visit, tmp_path):
+    past = LadderServer(tmp_path, recordings_mb=0)
+    for _ in range(22):
+        past.play("Ann", "Bob")
+    past.kill()
+    with running_server("--miners", "0", "--log-level", "error", "--ladder", tmp_path) as server:
+        server.keys = past.keys
+        tab = visit("ladder", server=server)
+        tab.button("Older heats").click()
+        expect(rows(tab, "Heats")).to_have_count(22)
+        play(server, "Bob", "Ann")
+        expect(rows(tab, "Heats")).to_have_count(23)
+        expect(tab.button("Older heats")).to_be_hidden()
+        tab.go("ladder&projector")
+        expect(rows(tab, "Heats").first).to_contain_text("Heat 23")
+        tab.page.close()

@@ -69,7 +69,7 @@ export function projectorPane(signal, feed) {
     const heats = latest.filter((heat) => heat.recorded);
     turns = new Map(heats.map(({ heat }) => [heat, turns.get(heat) ?? 0]));
     const [heat] = heats.sort((a, b) => turns.get(a.heat) - turns.get(b.heat));
-    if (!heat) return latest.length && fill(element, listing);
+    if (!heat) return latest.length && !listing.isConnected && fill(element, listing);
     turns.set(heat.heat, ++turn);
     const { recording } = await replayOf(heat);
     if (signal.aborted) return;

@@ -1,7 +1,9 @@
 """`mine-arena ladder` against a real server."""
 
 import json
+import re
 import shutil
+import signal
 import stat
 import subprocess
 import sys
@@ -17,6 +19,7 @@ from diamondmine.arena.ladder.keys import Keyring, key_to_play_with
 from diamondmine.client import Connection
 from diamondmine.protocol.errors import BadInput
 from tests.arena.arena_support import arena, bot, invoke, scripted
+from tests.arena.ladder.line import Line
 from tests.server.ladder.harness import BRIEF, write_settings
 from tests.support import GOLDEN, ROOT, command, eventually, running_server
 from tests.test_examples import need
@@ -31,7 +34,9 @@ def own_folder(tmp_path, monkeypatch):
 
 @contextmanager
 def ladder_server(folder, *options, port=0, **settings):
-    write_settings(folder, **BRIEF | {"fill_seconds": 0, "recordings_mb": 0} | settings)
+    write_settings(
+        folder, **BRIEF | {"fill_seconds": 0, "recordings_mb": 0, "grace_seconds": 0.2} | settings
+    )
     usual = "--miners", "0", "--log-level", "error", "--ladder", str(folder)
     with running_server(*usual, *options, port=port) as server:
         yield server
@@ -40,7 +45,9 @@ def ladder_server(folder, *options, port=0, **settings):
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("ladder")
-    with ladder_server(folder, minutes=0.05, bank_seconds=2, join_seconds=5) as server:
+    with ladder_server(
+        folder, minutes=0.05, bank_seconds=2, increment_ms=0, join_seconds=5
+    ) as server:
         yield server
 
 
@@ -105,7 +112,15 @@ def test_a_heat_is_explained_and_played_again_from_its_link(tmp_path):
         ("crashes_at_once", 0, ["crashed with exit status 1 before it connected"]),
         ("forgets_the_key", 0, ["forbidden: This match has a key"]),
         ("crashes_in_the_maze", 1, ["still in the maze", '> {"op":"turn"', "KeyError: 'ahead'"]),
-        ("hangs", 1, ["used up its 2 s of thinking time", '> {"op":"wait"}', "thinking\n"]),
+        (
+            "hangs",
+            1,
+            [
+                "used up its 2 s of thinking time. The bot itself took",
+                '> {"op":"wait"}',
+                "thinking\n",
+            ],
+        ),
     ],
 )
 def test_a_broken_bot_gets_its_account_and_the_run_stops(server, wire, name, heats, account):
@@ -114,7 +129,60 @@ def test_a_broken_bot_gets_its_account_and_the_run_stops(server, wire, name, hea
     for part in (*account, "No more heats are played"):
         assert part in run.stderr
     assert ("forfeit" in run.stdout) == bool(heats)
-    assert wire.request("entrant", name=name)["standing"]["heats"] == heats
+    assert ("counts as lost" in run.stderr) != bool(heats) and "Replay" not in run.stdout
+    assert eventually(lambda: wire.request("entrant", name=name)["standing"]["heats"] == 1)
+
+
+def test_the_account_tells_the_networks_time_from_the_bots(tmp_path):
+    with (
+        ladder_server(
+            tmp_path, minutes=1, bank_seconds=2, increment_ms=0, join_seconds=60
+        ) as server,
+        Line(server.port, delay=0.25) as line,
+    ):
+        run = here(line.address, "--name", "Far", "--", *scripted(WAITER))
+    own, network = map(
+        float, re.search(r"took (.+) s, and the network (.+) s\.", run.stderr).groups()
+    )
+    assert own < network and own + network == pytest.approx(2, abs=0.5)
+
+
+@pytest.mark.parametrize("scheme", ["", "http://"])
+def test_a_team_whose_line_is_cut_resumes_and_loses_nothing(tmp_path, scheme):
+    (file := tmp_path / "bot.py").write_text(
+        "import os, time\ndef dig(miner):\n    miner.wait()\n"
+        f"    open({str(tmp_path / 'begun')!r}, 'w')\n"
+        f"    while not os.path.exists({str(tmp_path / 'cut')!r}): time.sleep(0.01)\n"
+        "    while True: miner.wait()"
+    )
+    with (
+        ladder_server(tmp_path / "l", miners=2, grace_seconds=60, join_seconds=60) as server,
+        Line(server.port) as line,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        options = "--name", "Ann", "--games", 1, "--json", "--strategy", f"{file}:dig"
+        run = pool.submit(arena, "ladder", scheme + line.address, *options)
+        eventually((tmp_path / "begun").exists)
+        with line.cut():
+            (tmp_path / "cut").touch()
+            eventually(lambda: line.refused > 3)
+        (heat,) = json.loads(run.result().stdout)["heats"]
+    assert heat["heat"] == 1 and not any(place["forfeit"] for place in heat["places"])
+
+
+def test_a_server_that_stands_still_is_not_blamed_on_the_bot(tmp_path):
+    with ladder_server(tmp_path / "l", join_seconds=3) as server:
+        once = repr(str(tmp_path / "once"))
+        code = (
+            f"import os, signal, threading\nif not os.path.exists({once}):\n    open({once}, 'w')\n"
+        )
+        code += f"    os.kill({server.pid}, signal.SIGSTOP)\n"
+        code += f"    threading.Timer(4, os.kill, [{server.pid}, signal.SIGCONT]).start()\n{WAITER}"
+        try:
+            run = here(server.address, "--name", "Ann", "--games", 1, "--", *scripted(code))
+        finally:
+            server.send_signal(signal.SIGCONT)
+    assert run.return_value == 0 and "forfeit" not in run.stdout
 
 
 def test_a_run_waits_out_a_restart(tmp_path):
@@ -167,7 +235,8 @@ def test_the_board_is_printed_and_exported(server, tmp_path):
     assert "The key of =[red]鉱夫 is " in here(*owner, "--enrol", "=[red]鉱夫").stdout
     lines = here(server.address, "--standings").stdout.splitlines()
     assert any(
-        line.split()[1:] == ["=[red]鉱夫", "1500", "±120", "0", "provisional"] for line in lines
+        line.split()[1:] == ["=[red]鉱夫", "1260", "1500", "±120", "0", "provisional"]
+        for line in lines
     )
     board = json.loads(here(server.address, "--standings", "--json").stdout)["standings"]
     assert [one["rank"] for one in board] == list(range(1, len(lines)))

@@ -149,3 +149,23 @@ def test_a_server_without_a_ladder_says_so():
         if issubclass(kind, OnLadder):
             fields = {name: "x" for name in ("name", "key", "to") if name in kind.__struct_fields__}
             assert client.error(op, **fields) == "no_ladder"
+
+
+def test_neither_a_connection_nor_an_address_takes_all_the_enrolments(open_ladder):
+    server, names = open_ladder(entrants=240), map(str, range(999))
+
+    def enrolled(address, **fields):
+        client = server.connect(address=address)
+        return sum(client.ask("enrol", name=next(names), **fields)["ok"] for _ in range(30))
+
+    assert [enrolled("192.0.2.1") for _ in range(6)] == [24, 24, 24, 24, 22, 0]
+    assert (enrolled("192.0.2.2"), enrolled("192.0.2.1", token=OWNER)) == (24, 30)
+
+
+def test_one_lucky_heat_does_not_lead_the_settled(server):
+    server.play("Bob", "Ann")
+    for number in range(10):
+        server.play(*("Bob", "Cy")[:: (-1) ** number])
+    ann, bob, cy = map(server.board().get, ("Ann", "Bob", "Cy"))
+    assert ann["rating"] > bob["rating"] and ann["rank"] > max(bob["rank"], cy["rank"])
+    assert bob["at_least"] == bob["rating"] - 2 * bob["uncertainty"]

@@ -89,6 +89,7 @@ def leave(server, miner):
 
 def crash(server, miner):
     miner.drop()
+    server.wait(5000)
 
 
 def hang(server, miner):
@@ -96,7 +97,7 @@ def hang(server, miner):
 
 
 @pytest.mark.parametrize(
-    ("mishap", "why"), [(leave, "leave"), (crash, "connection closed"), (hang, "no action")]
+    ("mishap", "why"), [(leave, "leave"), (crash, "did not resume"), (hang, "no action")]
 )
 def test_one_miner_s_mishap_loses_the_heat(open_ladder, mishap, why):
     server = open_ladder(miners=2)
@@ -111,18 +112,48 @@ def test_one_miner_s_mishap_loses_the_heat(open_ladder, mishap, why):
     assert why in ann["forfeit"] and ann["change"] < 0 < bob["change"]
 
 
-def test_a_miner_that_resumes_in_time_has_not_lost(server):
+def test_a_miner_that_resumes_in_time_has_lost_no_game_time(server):
     calls = server.calls("Ann", "Bob")
     (ann,), (bob,) = map(server.seat, calls)
     secret, match = ann.connection.seat.secret, calls[0]["match"]
     ann.drop()
+    for _ in range(2):
+        bob.send("wait")
+    server.wait(4900)
     (ann := server.connect()).ok("join", match=match, resume=secret)
+    assert ann.ok("status")["ms_left"] == 300
     server.play_out(match, [ann, bob])
     assert server.places(match)["Ann"]["forfeit"] is None
 
 
+@pytest.mark.parametrize(("settings", "ticks"), [({}, 1200), ({"increment_ms": 0}, 214)])
+def test_a_bot_that_thinks_10_ms_finishes_at_a_round_trip_of_200(open_ladder, settings, ticks):
+    server = open_ladder(minutes=2, **settings)
+    _, (far, near) = server.begin("Ann", "Bob")
+    for _ in range(1200):
+        near.send("wait")
+        server.wait(210)
+        far.send("wait")
+    assert sum(reply["ok"] for reply in far.replies) == ticks
+
+
+def test_too_much_drawing_is_cut_and_the_replay_stays(open_ladder):
+    server = open_ladder(minutes=0.2, lobby={"limits": {"journal_bytes": 100_000}})
+    match, (ann, bob) = server.begin("Ann", "Bob")
+    for tick in range(120):
+        ann.send("wait", draw={"path": [[n % 9, n // 9] for n in range(60)]})
+        bob.send("wait", **{"say": f"tick {tick}"} if tick % 20 == 19 else {})
+        server.wait(100)
+    assert {name: one["drawing_cut"] for name, one in server.places(match).items()} == {
+        "Ann": True,
+        "Bob": False,
+    }
+    file = gzip.decompress(base64.b64decode(server.ok("recording", match=match)["recording"]))
+    assert b"no more drawing is recorded" in file and b"tick 119" in file
+
+
 def test_a_slow_team_spends_its_own_bank_and_nobody_else_s(open_ladder):
-    server = open_ladder(miners=2, minutes=0.1, bank_seconds=5)
+    server = open_ladder(miners=2, minutes=0.1, bank_seconds=4, increment_ms=500)
     match, (*slow, one, other) = server.begin("Ann", "Bob")
     for _ in range(2):
         for miner in (one, other, slow[0]):
@@ -140,7 +171,7 @@ def test_a_slow_team_spends_its_own_bank_and_nobody_else_s(open_ladder):
 
 def test_those_who_forfeit_share_the_last_place_whatever_they_carried_out():
     teams = [
-        {"team": team, "rank": rank, "carried_out": 9 - rank, "mined": 9, "out": 1}
+        {"team": team, "rank": rank, "carried_out": 9 - rank, "mined": 9, "out": 1, "time_ms": 1}
         for team, rank in zip("abcde", (1, 2, 2, 4, 5), strict=True)
     ]
     ids = {team: number for number, team in enumerate("abcde")}
@@ -156,15 +187,27 @@ def test_the_house_stands_in_for_one_who_never_shows_up(server):
     miners += server.seat_house(ann["match"])
     assert miners[0].take()["ok"]
     server.play_out(ann["match"], miners)
-    assert set(server.places(ann["match"])) == {"Ann", server.crews[0].strategy}
-    assert server.board()["Bob"]["heats"] == 0
+    places = server.places(ann["match"])
+    assert set(places) == {"Ann", "Bob", server.crews[0].strategy}
+    assert places["Bob"]["place"] == 3 and places["Bob"]["change"] < 0
+    assert "not ready" in places["Bob"]["forfeit"]
 
 
-def test_one_who_keeps_missing_heats_sits_out(server):
+def test_time_in_which_the_server_stood_still_is_not_time_to_join(server):
+    calls = server.calls("Ann", "Bob")
+    server.wait(7000)
+    server.clock.advance(4)
+    server.wait(2000)
+    server.play_out(calls[0]["match"], [miner for call in calls for miner in server.seat(call)])
+    assert [one["forfeit"] for one in server.places(calls[0]["match"]).values()] == [None] * 2
+
+
+def test_one_who_keeps_missing_heats_loses_them_and_sits_out(server):
     for _ in range(2):
         (call,) = server.calls("Ann", ms=3000)
         server.wait(10_000)
-        assert "ready in time" in server.visitor.ask("heat", match=call["match"])["message"]
+        server.play_out(call["match"], server.seat_house(call["match"]))
+        assert server.places(call["match"])["Ann"]["change"] < 0
     ann = server.queue("Ann")
     server.wait(BENCH_SECONDS * 1000 - 1000)
     assert ann.take() is None

@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -97,6 +98,22 @@ def test_a_full_disk_pauses_rating_and_nothing_else(server, monkeypatch, full_fo
     assert server.ok("recording", match=match) and all(client.take() for client in waiting)
 
 
+@pytest.mark.parametrize("has_room", [True, False])
+def test_a_clean_stop_saves_a_waiting_heat_or_logs_it(
+    open_ladder, monkeypatch, faults, caplog, has_room
+):
+    server = open_ladder()
+    heat = server.begin("Ann", "Bob")
+    monkeypatch.setattr(Path, "write_bytes", Mock(side_effect=OSError(errno.ENOSPC, "Full")))
+    server.play_out(*heat)
+    if has_room:
+        monkeypatch.undo()
+    server.ladder.close()
+    monkeypatch.undo()
+    assert open_ladder().ok("standings")["rated"] == has_room
+    assert ("is lost" in caplog.text and "'Ann'" in caplog.text) != has_room
+
+
 def test_the_oldest_recordings_make_way_and_their_heats_stay(open_ladder):
     server = open_ladder(recordings_mb=0.004)
     first, *_, last = [server.play("Ann", "Bob") for _ in range(8)]
@@ -130,7 +147,7 @@ def test_a_folder_that_cannot_be_used_is_named_with_the_cause(server, tmp_path):
     assert "another server is using it" in refusal()
     server.kill()
     file = tmp_path / "ladder.sqlite"
-    for change, cause in (("user_version = 2", "upgrade"), ("application_id = 0", "not a ladder")):
+    for change, cause in (("user_version = 99", "upgrade"), ("application_id = 0", "not a ladder")):
         with closing(sqlite3.connect(file)) as database:
             database.execute(f"PRAGMA {change}")
         assert cause in refusal()

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from benchmarks.climbing import WANTED, climb
+from benchmarks.climbing import WANTED, Class, climb, gap_between_copies, stopper_wins
 from diamondmine.server.ladder.matchmaking import Matchmaker, Ticket
 from diamondmine.server.ladder.ratings import Rating, rated
 
@@ -11,6 +11,26 @@ from diamondmine.server.ladder.ratings import Rating, rated
 def test_the_board_is_in_order_and_follows_a_bot_up_and_down(seed):
     up, down, misplaced = climb(seed, luck=3)
     assert 0 < up <= WANTED and 0 < down <= WANTED and misplaced < 3
+
+
+def test_stopping_when_lucky_does_not_pay_and_copies_end_level():
+    seeds = range(1000, 1030)
+    assert sum(stopper_wins(seed, earliest=20) for seed in seeds) <= 5
+    assert sum(gap_between_copies(seed, 3, "in mid-field") <= 60 for seed in seeds) >= 27
+
+
+def test_doubt_grows_while_others_meet_or_days_pass_but_not_while_one_plays_the_house():
+    group = Class(0, 1, [0] * 5, house=1)
+    for _ in range(40):
+        group.play()
+
+    def growth(teams, days=0):
+        board = group.board
+        for _ in range(30):
+            board = board.after(dict.fromkeys(teams, 1), days)
+        return board.standings[4]["uncertainty"] - group.board.standings[4]["uncertainty"]
+
+    assert growth([0, 1]) == 0 and growth([1, 2]) > 5 and growth([0, 1], days=1) > 20
 
 
 def test_an_upset_counts_for_more_and_a_draw_between_equals_for_nothing():

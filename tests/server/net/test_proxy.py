@@ -1,69 +1,95 @@
 """The server behind a real nginx, set up as docs/server.md says and in the usual wrong ways."""
 
 import json
-import re
-import shutil
-import socket
+import os
 import subprocess
-from contextlib import contextmanager, suppress
-from types import SimpleNamespace
+import sys
 
 import pytest
-from wsproto.events import TextMessage
+from wsproto.events import AcceptConnection, TextMessage
 
+from diamondmine.client import Connection, Disconnected
+from diamondmine.server.net.site import Site
+from tests.server.net.nginx import BLOCK, behind_nginx
 from tests.server.net.test_listener import logged_server
 from tests.server.net.test_web import Tab, get
-from tests.support import ROOT, eventually
+from tests.support import ROOT, command, eventually
 
-pytestmark = pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not installed")
-
-BLOCK = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/server.md").read_text(), re.DOTALL)[1]
+PUBLIC = "--public-url", "HTTPS://Example.org:443/mine/index.html"
 
 
-@contextmanager
-def nginx(folder, server, block):
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
-    proxy = SimpleNamespace(port=port, address=f"127.0.0.1:{port}")
-    block = block.replace("127.0.0.1:9000", server.address)
-    block = block.replace("listen 80;", f"listen {proxy.address};")
-    kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
-    scratch = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
-    (folder / "nginx.conf").write_text(
-        "daemon off; master_process off; pid pid; events {}"
-        f"http {{ access_log off; {scratch} {block} }}"
+@pytest.fixture(scope="module")
+def proxied(tmp_path_factory):
+    with behind_nginx(tmp_path_factory.mktemp("proxy")) as server:
+        yield server
+
+
+def test_the_terminal_and_the_library_play_over_https(proxied):
+    trusting = os.environ | {"SSL_CERT_FILE": proxied.certificate}
+    words = [command("mine-client"), "connect", f"{proxied.url}#ladder", "--list"]
+    assert "main: " in subprocess.check_output(words, text=True, env=trusting)
+    code = "from diamondmine.client import *; print(play_mine(Miner.wait, seed=7)['seed'])"
+    variables = trusting | {"MINE_HOST": proxied.url.rstrip("/"), "MINE_PORT": "1"}
+    run = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, env=variables
     )
-
-    def answers():
-        with suppress(ConnectionError):
-            return get(proxy, "/healthz").status == 200
-
-    with subprocess.Popen(["nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
-        try:
-            eventually(answers)
-            yield proxy
-        finally:
-            process.terminate()
+    assert run.stdout == "7\n" and f"Watch: {proxied.url}#match=" in run.stderr
 
 
-def test_the_documented_block_serves_the_page_and_its_websocket(tmp_path):
-    with (
-        logged_server(tmp_path, "--allow-host", "mine.example.org") as server,
-        nginx(tmp_path, server, BLOCK) as proxy,
-    ):
-        proxy.address = f"mine.example.org:{proxy.port}"
-        assert get(proxy, "/", Host=proxy.address).status == 200
-        tab = Tab(proxy)
-        tab.send(TextMessage('{"op":"hello","protocol":1}'))
-        assert json.loads(tab.next().data)["ok"]
+@pytest.mark.parametrize(
+    ("old", "new", "trusted", "cause"),
+    [
+        ("", "", False, "its certificate cannot be trusted (self"),
+        ("127.0.0.1", "localhost", True, "its certificate cannot be trusted (Hostname mismatch"),
+        ("/mine", "/other", True, "it answers HTTP 404; check the address"),
+    ],
+)
+def test_a_wrong_certificate_or_path_gets_one_message(proxied, old, new, trusted, cause):
+    variables = os.environ | ({"SSL_CERT_FILE": proxied.certificate} if trusted else {})
+    words = [command("mine-arena"), "ladder", proxied.url.replace(old, new), "--strategy", "wall"]
+    run = subprocess.run(words, capture_output=True, text=True, env=variables, cwd=ROOT)
+    assert run.returncode and cause in run.stderr and run.stderr.count("\n") == 1
 
 
-@pytest.mark.parametrize(("header", "status"), [("Host", 403), ("Upgrade", 400)])
-def test_a_header_that_is_not_passed_on_is_named_once_in_the_log(tmp_path, header, status):
-    [line] = re.findall(rf"proxy_set_header {header} .*;", BLOCK)
-    with (
-        logged_server(tmp_path) as server,
-        nginx(tmp_path, server, BLOCK.replace(line, "")) as proxy,
-    ):
-        assert [Tab(proxy).handshake.status_code for _ in range(2)] == [status] * 2
+def test_a_missing_upgrade_line_is_named_once_in_the_log(tmp_path, monkeypatch):
+    line = "proxy_set_header Upgrade $http_upgrade;"
+    with behind_nginx(tmp_path, block=BLOCK.replace(line, "")) as server:
+        monkeypatch.setenv("SSL_CERT_FILE", server.certificate)
+        for _ in range(2):
+            with pytest.raises(Disconnected, match="A proxy must pass that on"):
+                Connection(server.url)
     assert (tmp_path / "log").read_text().count(line) == 1
+
+
+def test_the_public_url_is_printed_and_served_with_its_path_on_or_off(tmp_path):
+    with logged_server(tmp_path, *PUBLIC, "--password", "x", "--ladder", tmp_path / "l") as server:
+        statuses = [get(server, path, Host="example.org").status for path in ("/", "/mine/main.js")]
+        assert statuses == [200, 200] and get(server, "/mine").headers["Location"] == "/mine/"
+        assert Tab(server, "https://other.example").handshake.status_code == 403
+        (tab := Tab(server, "https://example.org")).send(
+            TextMessage('{"op":"hello","protocol":1,"password":"x"}')
+        )
+        assert json.loads(tab.next().data)["public_url"] == "https://example.org/mine/"
+        printed = [server.stdout.readline() for _ in range(6)]
+    assert all("https://example.org/mine/" in line for line in printed)
+    assert "--password PASSWORD" in printed[4]
+
+
+@pytest.mark.parametrize(("options", "second"), [(PUBLIC, 200), ((), 503)])
+def test_limits_count_the_address_that_our_proxy_tells(tmp_path, options, second):
+    def status(forwarded):
+        return get(server, "/", **{"X-Forwarded-For": forwarded}).status
+
+    with logged_server(tmp_path, *options, "--limit", "connections_per_address=1") as server:
+        tab = Tab(server, headers=[(b"X-Forwarded-For", b"192.0.2.1")])
+        assert isinstance(tab.handshake, AcceptConnection)
+        assert status("192.0.2.9, 192.0.2.1") == 503
+        assert eventually(lambda: status("192.0.2.2") == second)
+
+
+def test_only_this_machine_is_believed():
+    site = Site(public_url="https://example.org/")
+    peers = "::ffff:127.0.0.1", "::1", "192.0.2.7"
+    told = [site.client_address(peer, "198.51.100.1") for peer in peers]
+    assert told == ["198.51.100.1", "198.51.100.1", "192.0.2.7"]
+    assert site.client_address("::1", "unknown") == "::1"

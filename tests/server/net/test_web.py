@@ -9,7 +9,7 @@ import pytest
 from wsproto import ConnectionType, WSConnection
 from wsproto.events import AcceptConnection, CloseConnection, Ping, Pong, Request, TextMessage
 
-from diamondmine.client import Connection
+from diamondmine.client import Connection, MineError
 from diamondmine.mazes import Maze, write_maze
 from tests.server.net.test_listener import logged_server
 from tests.server.wire import dial, everything, was_reset
@@ -32,10 +32,12 @@ def get(server, path, method="GET", **headers):
 
 
 class Tab:
-    def __init__(self, server, origin=None):
+    def __init__(self, server, origin=None, headers=()):
         self.socket, self.websocket = dial(server), WSConnection(ConnectionType.CLIENT)
         origin = origin or f"http://{server.address}"
-        self.send(Request(server.address, "/ws", extra_headers=[(b"Origin", origin.encode())]))
+        self.send(
+            Request(server.address, "/ws", extra_headers=[(b"Origin", origin.encode()), *headers])
+        )
         self.handshake = self.next()
 
     def send(self, *events):
@@ -167,3 +169,33 @@ def test_a_tab_that_stops_reading_is_dropped(server):
         tab.send(*[TextMessage(json.dumps({"op": "watch", "match": match}))] * 1000)
         eventually(lambda: was_reset(tab.socket))
         assert owner.request("list")["matches"][-1]["watchers"] == 0
+
+
+def test_a_known_action_is_served_alike_whole_in_pieces_or_in_pairs(server):
+    tab = Tab(server)
+
+    def ask(**fields):
+        tab.send(TextMessage(json.dumps(fields)))
+        return json.loads(tab.next().data)
+
+    ask(op="hello", protocol=1)
+    ask(op="join", match=ask(op="create", game="mine", seats=1, step_delay_ms=0)["match"])
+    start, turn = ask(op="ready")["facing"], TextMessage('{"op":"turn","to":"left"}')
+    facings = []
+    for count, cut in (1, 0), (1, 0), (1, 3), (1, 0), (2, 0), (2, 33):
+        data = b"".join(tab.websocket.send(turn) for _ in range(count))
+        for piece in filter(None, (data[:cut], data[cut:])):
+            tab.socket.sendall(piece)
+            get(server, "/healthz")
+        facings += [json.loads(tab.next().data)["facing"] for _ in range(count)]
+    assert facings == facings[:4] * 2 and len(set(facings)) == 4 and facings[-1] == start
+
+
+def test_a_web_address_carries_large_messages_both_ways(server):
+    maze = write_maze(Maze(("SE" + "." * 298, *["." * 300] * 299), 1, 1))
+    with Connection(f"http://{server.address}") as wire:
+        match = wire.request("create", game="mine", maze_text=maze)["match"]
+        assert len(wire.request("watch", match=match)["view"]["rows"]) == 300
+        assert wire.event(0.01) is None and wire.exchange({"op": "nap"})["error"] == "unknown_op"
+    with pytest.raises(MineError, match="does not speak HTTPS"):
+        Connection(f"https://{server.address}")
