@@ -19,13 +19,13 @@ from diamondmine.arena.headless import play, set_up_teams, strategy_class
 from diamondmine.arena.hosted.hosting import Hosting, Patience
 from diamondmine.arena.intervals import mean_interval
 from diamondmine.arena.playing import run_mine
-from diamondmine.arena.terms import Terms
 from diamondmine.client.strategy import MakeStrategy
 from diamondmine.client.strategy_files import check_strategy, guarded_strategy
 from diamondmine.commandline.pool import Pool, cores
 from diamondmine.mazes import Maze, generate_maze
 from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput, MineError
+from diamondmine.server.course.terms import Terms
 
 __all__ = ["GAMES", "NAME", "TRACKS", "Track", "evaluate"]
 

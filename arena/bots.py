@@ -4,13 +4,12 @@ import os
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated
 
 import msgspec
 
 from diamondmine.client.strategy import MakeStrategy
 from diamondmine.client.strategy_files import check_strategy
-from diamondmine.commandline.toml_files import VERSION, open_toml, toml_value
+from diamondmine.commandline.toml_files import VERSION, Word, open_toml, toml_value
 from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
@@ -18,8 +17,6 @@ from diamondmine.protocol.replies import Game
 BOT_FILE = "bot.toml"
 # The first of each is the strongest.
 BUILT_INS: dict[Game, tuple[str, ...]] = {"mine": STRATEGIES, "wumpus": ("hunter",)}
-
-Word = Annotated[str, msgspec.Meta(pattern="^[^\0]*$")]
 
 _OTHER_GAME = {
     "mine": "holds a miner, not a hunter; mine-arena run plays it",

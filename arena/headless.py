@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 
 from diamondmine.arena.bots import Bot, BuiltIn
-from diamondmine.arena.terms import Terms
 from diamondmine.client.asking import Asker
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.client.strategy import MakeStrategy, Strategy
@@ -17,6 +16,7 @@ from diamondmine.protocol.annotation import Annotation
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.recording import Header
 from diamondmine.protocol.replies import MineResult, SettingsView
+from diamondmine.server.course.terms import Terms
 from diamondmine.server.games.journal import Journal
 from diamondmine.server.games.mine import Mine, check_clock, duration_ms
 from diamondmine.server.games.miner import Miner

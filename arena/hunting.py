@@ -54,21 +54,6 @@ class PlayedHunt:
         return tuple(map(printable, lines))
 
 
-@dataclass(frozen=True)
-class Series:
-    caves: CaveSystem
-    seed: int
-    games: int
-    show_grenades: bool = False
-
-    def deals(self) -> Iterator[int]:
-        """The seed of each game, as a server deals them from this seed."""
-        seed = self.seed
-        for _ in range(self.games):
-            yield seed
-            seed = next_seed(seed)
-
-
 def most_actions(caves: CaveSystem) -> int:
     """A hunt has no countdown, so the arena calls off one that goes on for longer."""
     return 100 * len(caves.caves)

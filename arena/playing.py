@@ -11,8 +11,7 @@ from diamondmine.arena import headless
 from diamondmine.arena.bots import Bot
 from diamondmine.arena.hosted.faults import Fault
 from diamondmine.arena.hosted.hosting import Hosting, PlayedHunts, PlayedMine
-from diamondmine.arena.hunting import HuntLink, PlayedHunt, Series, hunter_of
-from diamondmine.arena.terms import Terms
+from diamondmine.arena.hunting import HuntLink, PlayedHunt, hunter_of
 from diamondmine.client.hunter import Hunter, hunt_to_the_end
 from diamondmine.client.strategy_files import guarded_strategy
 from diamondmine.client.watchdog import Stuck
@@ -20,6 +19,7 @@ from diamondmine.commandline.command import warn, with_progress
 from diamondmine.commandline.pool import Pool, WorkerLost
 from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput, MineError
+from diamondmine.server.course.terms import Series, Terms
 from diamondmine.server.games.transcript import pack
 
 _Played = TypeVar("_Played")

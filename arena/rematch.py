@@ -6,7 +6,6 @@ from functools import partial
 
 from diamondmine.arena.bots import Bot, BuiltIn
 from diamondmine.arena.headless import Withdrawal
-from diamondmine.arena.terms import Terms
 from diamondmine.client.asking import Asker
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.client.strategy import Strategy
@@ -16,6 +15,7 @@ from diamondmine.protocol.actions import ACTION_NAMED, EXIT, WAIT, Action
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.recording import Header, Reader, Step
 from diamondmine.protocol.replies import Briefing
+from diamondmine.server.course.terms import Terms
 from diamondmine.server.games.transcript import Transcript
 
 

@@ -11,14 +11,13 @@ from typing import Any, NamedTuple
 from diamondmine.arena.bots import Bot
 from diamondmine.arena.hosted.faults import Fault
 from diamondmine.arena.hosted.hosting import Hosting
-from diamondmine.arena.hunting import Series
 from diamondmine.arena.playing import run_hunts, run_mine
-from diamondmine.arena.terms import Terms, named_maze
 from diamondmine.commandline.pool import Pool
 from diamondmine.mazes.caves import CaveSystem
 from diamondmine.mazes.generating import USUAL, Size
 from diamondmine.mazes.loading import is_kind
 from diamondmine.protocol.ladder import HeatTerms
+from diamondmine.server.course.terms import Series, Terms, named_maze
 from diamondmine.server.games.chance import next_seed
 from diamondmine.server.games.names import unique
 

@@ -22,6 +22,8 @@ NAMES = (
     "mazes",
     "envs",
     "page",
+    "workshop",
+    "slope",
 )
 
 

@@ -10,10 +10,10 @@ from random import Random
 
 from diamondmine.arena.bots import Bot, BuiltIn
 from diamondmine.arena.hosted.hosting import Hosting
-from diamondmine.arena.hunting import Series
 from diamondmine.arena.intervals import rate_interval
 from diamondmine.arena.playing import run_hunts
 from diamondmine.mazes import CaveSystem, bundled_caves, generate_caves, load_caves
+from diamondmine.server.course.terms import Series
 from diamondmine.server.games.wumpus import Hunt
 
 GAMES = 10_000

@@ -18,10 +18,10 @@ from diamondmine.arena.bots import Bot, BuiltIn, Command
 from diamondmine.arena.headless import play, set_up_teams, team_of
 from diamondmine.arena.hosted.hosting import Hosting, Patience
 from diamondmine.arena.playing import run_mine
-from diamondmine.arena.terms import Terms
 from diamondmine.client.bots.crew.mind import Crew
 from diamondmine.commandline.pool import cores
 from diamondmine.protocol.actions import ACTION_NAMED
+from diamondmine.server.course.terms import Terms
 from diamondmine.server.ladder.settings import LadderSettings
 
 ARENA = Path(sys.executable).with_name("mine-arena")

@@ -8,7 +8,7 @@ from diamondmine.client.strategy import MakeStrategy
 from diamondmine.protocol.actions import Action
 from diamondmine.protocol.annotation import Annotation
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.replies import Briefing
+from diamondmine.protocol.replies import Briefing, Message
 from diamondmine.protocol.text import MAX_LABEL, printable
 
 
@@ -42,6 +42,13 @@ class Asker:
             except Refusal as refusal:
                 raise WrongAnswer("draw", refusal.message) from None
         return action, Annotation(None if words is None else said(words), sketch.take())
+
+
+def request_for(action: Action, annotation: Annotation | None) -> Message:
+    request: Message = action.request()
+    if annotation:
+        request |= {k: v for k, v in annotation._asdict().items() if v is not None}
+    return request
 
 
 def said(words: object) -> str:

@@ -7,9 +7,10 @@ from typing import Any, Self
 
 import msgpack
 
+from diamondmine.client.link import checked
 from diamondmine.commandline.addresses import format_address, is_web, parse_url
 from diamondmine.protocol import DEFAULT_PORT, PROTOCOL_VERSION
-from diamondmine.protocol.errors import MineError, Refusal
+from diamondmine.protocol.errors import MineError
 from diamondmine.protocol.framing import Frames, TooLarge, encode_frame
 from diamondmine.protocol.replies import Message
 
@@ -124,12 +125,6 @@ def open_socket(host: str, port: int) -> socket.socket:
         raise Disconnected(f"nobody is listening on {address}; {cure}") from None
     except (OSError, UnicodeError) as error:
         raise Disconnected(f"cannot reach {address}: {_cause(error)}") from None
-
-
-def checked(reply: Message) -> Message:
-    if not reply["ok"]:
-        raise Refusal(reply["error"], reply["message"])
-    return reply
 
 
 def _cause(error: Exception) -> str:

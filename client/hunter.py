@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import cast
 
-from diamondmine.client.connection import checked
-from diamondmine.client.seat import Link
+from diamondmine.client.link import Link, checked
 from diamondmine.protocol.replies import CaveLabel, CaveWarning, HuntPercept, Message, Outcome
 
 

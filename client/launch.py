@@ -8,8 +8,9 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, cast
 
-from diamondmine.client.connection import Connection, checked
+from diamondmine.client.connection import Connection
 from diamondmine.client.hunter import Hunter, hunt_to_the_end
+from diamondmine.client.link import checked
 from diamondmine.client.miner import Miner, RoundOver
 from diamondmine.client.private_server import private_server
 from diamondmine.client.rounds import Rounds, rounds_wanted

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Literal, cast
 
 from diamondmine.client.asking import said
-from diamondmine.client.connection import checked
-from diamondmine.client.seat import Link
+from diamondmine.client.link import Link, checked
 from diamondmine.client.sketch import Sketch
 from diamondmine.protocol.actions import OFFSETS, Ahead, Facing
 from diamondmine.protocol.errors import Refusal

@@ -2,7 +2,7 @@
 
 import os
 
-from diamondmine.client.connection import checked
+from diamondmine.client.link import checked
 from diamondmine.client.seat import Seat
 from diamondmine.protocol.errors import BadInput, Refusal
 from diamondmine.protocol.replies import Message, MineResult

@@ -3,20 +3,14 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
 
-from diamondmine.client.connection import Connection, Disconnected, checked
+from diamondmine.client.connection import Connection, Disconnected
+from diamondmine.client.link import checked
 from diamondmine.protocol import DEFAULT_PORT
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import Message, is_percept
 
 _RETRY_SECONDS = 0.1
-
-
-class Link(Protocol):
-    """Where a player's requests go: a seat on a server, or a game in this process."""
-
-    def exchange(self, request: Message) -> Message: ...
 
 
 @dataclass(frozen=True)

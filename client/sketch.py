@@ -5,8 +5,8 @@ from typing import Any
 
 import msgpack
 
+from diamondmine.protocol import SMALL_REQUEST
 from diamondmine.protocol.annotation import MAX_TEXT, checked_draw
-from diamondmine.protocol.framing import SMALL_REQUEST
 from diamondmine.protocol.replies import Message
 from diamondmine.protocol.text import printable
 

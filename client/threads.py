@@ -4,8 +4,8 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import cast
 
-from diamondmine.client.asking import Asker
-from diamondmine.client.connection import checked
+from diamondmine.client.asking import Asker, request_for
+from diamondmine.client.link import checked
 from diamondmine.client.rounds import Rounds
 from diamondmine.client.seat import Seat
 from diamondmine.client.strategy import MakeStrategy
@@ -113,10 +113,7 @@ class Shift:
 
     def _decide(self, strategy: Asker, player: int) -> _Order:
         action, annotation = strategy.ask(player)
-        request: Message = action.request()
-        if annotation:
-            request |= {k: v for k, v in annotation._asdict().items() if v is not None}
-        return action, request
+        return action, request_for(action, annotation)
 
     def _await_order(self, player: int) -> _Order:
         self._woken[player].acquire()

@@ -9,9 +9,9 @@ from selectors import EVENT_READ, DefaultSelector
 import truststore
 from websocket import ABNF, WebSocket, WebSocketBadStatusException, WebSocketException
 
+from diamondmine.protocol import LARGE_REQUEST
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.framing import (
-    LARGE_REQUEST,
     Frames,
     Inbox,
     Lines,

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 
@@ -18,6 +18,7 @@ from diamondmine.protocol.text import MAX_LABEL, printable
 
 Table = TypeVar("Table", bound=msgspec.Struct)
 # The keys that lead to a value, such as ("entrants", "ada", "command") or ("marks", 2).
+Word = Annotated[str, msgspec.Meta(pattern="^[^\0]*$")]
 Keys = Sequence[str | int]
 
 VERSION = 1

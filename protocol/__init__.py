@@ -15,4 +15,7 @@ MAX_STEP_DELAY_MS = 60_000
 MAX_SEED = 2**53 - 1
 
 # The only strategies that a server runs. The first is the default.
-STRATEGIES = ("crew", "rush", "solo", "wall", "drunkard")
+STRATEGIES = ("crew", "rush", "solo", "wall", "drunkard", "journeyman", "novice")
+
+SMALL_REQUEST = 4 * 1024
+LARGE_REQUEST = 8 * 1024 * 1024

@@ -8,11 +8,10 @@ from typing import Protocol, TypeVar
 import msgpack
 import msgspec
 
+from diamondmine.protocol import SMALL_REQUEST
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import Message
 
-SMALL_REQUEST = 4 * 1024
-LARGE_REQUEST = 8 * 1024 * 1024
 BOM = b"\xef\xbb\xbf"
 
 # A large request is a flat map with at most one short list. Bounds on its shape keep it from
@@ -158,9 +157,9 @@ def decode_frame(body: bytes) -> Message:
     return fields
 
 
-def decode_json(body: bytes) -> Message:
+def decode_json(body: bytes, small: int = SMALL_REQUEST) -> Message:
     try:
-        if len(body) > SMALL_REQUEST:
+        if len(body) > small:
             _check_shape(body)
         fields = msgspec.json.decode(body.removeprefix(BOM))
         if type(fields) is not dict:
@@ -203,6 +202,8 @@ encode_json = msgspec.json.Encoder().encode
 class Encoding:
     encode: Callable[[Message], bytes]
     decode: Callable[[bytes], Message]
+    # The most bytes of a request before hello, or while seated.
+    small: int = SMALL_REQUEST
 
 
 FRAMES = Encoding(encode_frame, decode_frame)

@@ -2,12 +2,18 @@
 
 import re
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, TypedDict, get_args, get_origin
 
 import msgspec
 from msgspec import Meta
 
-from diamondmine.protocol import MAX_MINUTES, MAX_SEED, MAX_STEP_DELAY_MS
+from diamondmine.protocol import (
+    DEFAULT_MINUTES,
+    MAX_MINUTES,
+    MAX_SEED,
+    MAX_STEP_DELAY_MS,
+    STRATEGIES,
+)
 from diamondmine.protocol.actions import ACTION_NAMED, Action
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.explaining import plain_words
@@ -93,6 +99,42 @@ class Create(Settings, kw_only=True):
 
     def __post_init__(self) -> None:
         _check_printable(title=self.title)
+
+
+class Practice(Request):
+    """Open a mine in lockstep, with seats kept for one team. With `part`, only `seed` counts."""
+
+    part: Name | None = None
+    seed: Seed | None = None
+    maze: Name | None = None
+    width: _Side | None = None
+    height: _Side | None = None
+    diamonds: Count | None = None
+    miners: Annotated[int, Meta(ge=1, le=16)] = 1
+    minutes: Annotated[float, Meta(gt=0, le=60)] = DEFAULT_MINUTES
+    rivals: Annotated[tuple[Name, ...], Meta(max_length=7)] = ()
+    token: Name | None = None
+
+    def __post_init__(self) -> None:
+        if not {*self.rivals} <= {*STRATEGIES}:
+            raise ValueError(f"Each must be one of {', '.join(STRATEGIES)} - at `$.rivals`")
+
+
+class Parts(Request):
+    """The public parts of the server's assignment, or else the skills."""
+
+
+class Figures(TypedDict):
+    mined: Count
+    carried_out: Count
+    out: Count
+
+
+class Points(Request, kw_only=True):
+    """What a part's games earn, given in the order of its seeds."""
+
+    part: Name
+    games: list[Figures]
 
 
 class Configure(Settings, kw_only=True):
@@ -378,6 +420,7 @@ REQUESTS: dict[str, type[Request]] = {
         *(Hello, List, Create, Join, Leave, Snapshot, Watch, Unwatch, Seen, Result, Recording),
         *(Explain, Start, Pause, Continue, Stop, Step, Configure, Kick, Close, Shutdown),
         *(Ready, Status, Look, Turn, Move, Exit, Wait, Pickup, Return, Toss, Again, Walk, QR),
+        *(Practice, Parts, Points),
         *(Enrol, Queue, Standings, Entrant, Heat, Heats, Rename, Rekey, Unenrol, Export),
     )
 }

@@ -42,6 +42,7 @@ class Greeting(TypedDict):
     instance: str
     address: str | None
     public_url: str | None
+    workshop: str | None
     locked: bool
     password: bool
     ladder: bool
@@ -64,6 +65,35 @@ class Created(Configured):
     match: str
     token: str
     watch_token: str
+
+
+class Kept(TypedDict):
+    match: str
+    token: str
+    key: str
+    team: str
+    miners: int
+    seed: int
+
+
+class PublicPart(TypedDict):
+    name: str
+    out_of: float
+    task: str
+    advice: str
+    seeds: list[int]
+
+
+class PublicParts(TypedDict):
+    assignment: str | None
+    hidden_points: float
+    parts: list[PublicPart]
+
+
+class Earned(TypedDict):
+    points: float
+    shares: list[float]
+    reason: str
 
 
 class Ticket(TypedDict):
@@ -155,6 +185,9 @@ _REPLIES: dict[str, tuple[Any, ...]] = {
     "hello": (Greeting,),
     "list": (Offers,),
     "create": (Created,),
+    "practice": (Kept,),
+    "parts": (PublicParts,),
+    "points": (Earned,),
     "configure": (Configured,),
     "qr": (QRCode,),
     "join": (Ticket,),

@@ -80,6 +80,13 @@ Examples:
     type=click.Path(file_okay=False, path_type=Path),
     help="Run a ladder, and keep it in this folder.",
 )
+@click.option(
+    "--assignment",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="What Check plays in the workshop.",
+)
+@click.option("--get-workshop", is_flag=True, help="Install the workshop's files by npm, and end.")
 @click.option("--allow-host", multiple=True, metavar="NAME", help="Serve the page by this name.")
 @click.option("--public-url", metavar="URL", help="Where a proxy on this machine serves it.")
 @click.option("--limit", multiple=True, metavar="NAME=N", help="Change one of the server's limits.")
@@ -102,6 +109,8 @@ def serve(
     secret_mazes: tuple[Path, ...],
     record: Path | None,
     ladder: Path | None,
+    assignment: Path | None,
+    get_workshop: bool,
     allow_host: tuple[str, ...],
     public_url: str | None,
     limit: tuple[str, ...],
@@ -110,12 +119,19 @@ def serve(
     **main_options: Any,
 ) -> None:
     """Host a mine named main, and any mines, hunts and walks that clients ask for."""
+    from diamondmine.server.course.parts import read_for_a_server
     from diamondmine.server.logs import start_logging
     from diamondmine.server.matches.catalog import Catalog
+    from diamondmine.server.net import workshop
     from diamondmine.server.net.site import Site
     from diamondmine.server.service import Service
     from diamondmine.server.tokens import new_secret
 
+    if get_workshop:
+        warn("Getting Pyodide and CodeMirror with npm, unless they are here already.")
+        workshop.install()
+        click.echo(f"The workshop is in {workshop.folder()}. This account's servers offer it now.")
+        return
     start_logging(log_level)
     catalog = Catalog()
     for folder in mazes + secret_mazes:
@@ -123,6 +139,7 @@ def serve(
     service = Service(
         Site(allow_host, None if public_url is None else parse_url(public_url)[0]),
         ladder,
+        read_for_a_server(assignment, warn) if assignment else None,
         token=token or new_secret(),
         password=password,
         locked=locked,
@@ -209,6 +226,10 @@ def _signposts(service: Service, token: str | None, match: MineMatch) -> list[st
         *(("Browser", page_link(address)) for address in addresses),
         ("Bots", f"mine-client bot {addresses[0]}{flags}{password}"),
     ]
+    has_workshop = service.lobby.workshop()
+    lines.append(
+        ("Workshop", f"{page}#workshop" if has_workshop else "run mine-server --get-workshop once")
+    )
     if service.ladder:
         who = "--name NAME" + " --key KEY" * service.lobby.locked + password
         lines.append(("Ladder", f"{page}#ladder"))

@@ -25,6 +25,7 @@ from diamondmine.server.net.site import Site
 from diamondmine.server.processes.built_ins import Processes
 from diamondmine.server.processes.worker import WorkerProcess, WorkerThread
 from diamondmine.server.requests.ops import Ops
+from diamondmine.server.requests.practice import Assignment, practice_handlers
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,14 @@ _ADDRESS_SECONDS = 10
 
 
 class Service:
-    def __init__(self, site: Site, ladder: Path | None, limits: Limits, **options: Any) -> None:
+    def __init__(
+        self,
+        site: Site,
+        ladder: Path | None,
+        assignment: Assignment | None,
+        limits: Limits,
+        **options: Any,
+    ) -> None:
         """`ladder` is its folder. `options` are the lobby's."""
         allow_many_files()
         reactor = self._reactor = new_reactor()
@@ -46,18 +54,19 @@ class Service:
             on_shutdown=self.stop,
             address=self._lan_address,
             public_url=site.public_url,
+            workshop=site.workshop,
             limits=within_reach(limits),
             **options,
         )
-        self.ladder, ops = None, Ops()
+        self.ladder, handlers = None, practice_handlers(assignment)
         if ladder:
             # Its rating library would slow every other server's start by a tenth of a second.
             from diamondmine.server.ladder.ladder import Ladder
             from diamondmine.server.requests.ladder import ladder_handlers
 
             self.ladder = Ladder(self.lobby, ladder, WorkerThread(reactor))
-            ops = Ops(ladder_handlers(self.ladder))
-        self._listener = Listener(self.lobby, site, ops)
+            handlers |= ladder_handlers(self.ladder)
+        self._listener = Listener(self.lobby, site, Ops(handlers))
         self._hosts: list[str] = []
         self._hosts_at = -inf
 

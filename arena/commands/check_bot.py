@@ -15,9 +15,8 @@ from diamondmine.arena.commands.options import bot_options, chosen_bot, is_given
 from diamondmine.arena.commands.skill_check import skill_line, skills_summary, tried_skills
 from diamondmine.arena.contest import at_home
 from diamondmine.arena.contest.entrants import Entrant, entrant_in
-from diamondmine.arena.contest.marks import Earned, mark_of, plain
+from diamondmine.arena.contest.marks import Earned, mark_of
 from diamondmine.arena.contest.plan import Plan, read_assignment
-from diamondmine.arena.course.lessons import LESSONS
 from diamondmine.arena.course.packing import packed
 from diamondmine.arena.hosted.hosting import Hosting
 from diamondmine.commandline.command import print_json, typed, warn
@@ -25,6 +24,8 @@ from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.commandline.options import json_option
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import counted, printable
+from diamondmine.server.course.lessons import LESSONS
+from diamondmine.server.course.scoring import plain
 
 _PATH = click.Path(path_type=Path, readable=False)
 

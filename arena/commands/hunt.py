@@ -9,7 +9,7 @@ import click
 from diamondmine.arena.bots import Bot
 from diamondmine.arena.commands import options
 from diamondmine.arena.hosted.faults import accounts, check_started
-from diamondmine.arena.hunting import ENDINGS, Series, hunter_of
+from diamondmine.arena.hunting import ENDINGS, hunter_of
 from diamondmine.arena.intervals import rate_interval
 from diamondmine.arena.playing import run_hunts
 from diamondmine.client import play_wumpus
@@ -19,6 +19,7 @@ from diamondmine.mazes import load_caves, write_caves
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Outcome
 from diamondmine.protocol.text import counted, printable
+from diamondmine.server.course.terms import Series
 from diamondmine.server.tokens import fresh_seed
 
 

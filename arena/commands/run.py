@@ -20,13 +20,13 @@ from diamondmine.arena.playing import run_mine
 from diamondmine.arena.rematch import set_up_rematch
 from diamondmine.arena.scoreboard import scoreboard
 from diamondmine.arena.sparring import course_of
-from diamondmine.arena.terms import Terms, named_maze
 from diamondmine.client.strategy_files import team_name
 from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.commandline.options import fair_play_option, json_option, mine_options
 from diamondmine.mazes.generating import Size
 from diamondmine.protocol.errors import BadInput
+from diamondmine.server.course.terms import Terms, named_maze
 from diamondmine.server.tokens import fresh_seed
 
 _MOST_OUTPUTS = 3

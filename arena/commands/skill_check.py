@@ -7,7 +7,6 @@ from textwrap import indent
 import click
 
 from diamondmine.arena.bots import Bot
-from diamondmine.arena.course.lessons import Lesson
 from diamondmine.arena.course.skills import Skill, hunter_skills, miner_skills
 from diamondmine.arena.hosted.faults import check_started
 from diamondmine.arena.hosted.hosting import Hosting, PlayedMine
@@ -15,6 +14,7 @@ from diamondmine.arena.playing import run_mine
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
 from diamondmine.protocol.text import counted
+from diamondmine.server.course.lessons import Lesson
 
 
 def tried_skills(

@@ -6,12 +6,13 @@ from dataclasses import replace
 from diamondmine.arena.contest import jobs
 from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.contest.games import ContestGame, conditions_of
-from diamondmine.arena.contest.marks import Earned, earned, mark_of, plain
-from diamondmine.arena.contest.parts import Part
+from diamondmine.arena.contest.marks import Earned, earned, mark_of
 from diamondmine.arena.contest.plan import Plan
 from diamondmine.arena.hosted.faults import Fault
 from diamondmine.arena.hosted.hosting import Hosting
 from diamondmine.protocol.errors import BadInput
+from diamondmine.server.course.parts import Part
+from diamondmine.server.course.scoring import plain
 
 
 def chosen_parts(plan: Plan, only: str | None, seed: int | None) -> list[Part]:

@@ -14,18 +14,17 @@ from diamondmine.arena.bots import (
     Bot,
     BotFile,
     BuiltIn,
-    Word,
     described_bot,
     read_bot_file,
 )
-from diamondmine.arena.contest.settings import Settings
 from diamondmine.arena.course.folders import is_as_collected, is_described
 from diamondmine.arena.course.hand_ins import Receipt
 from diamondmine.arena.course.record import read_students
-from diamondmine.commandline.toml_files import TomlFile
+from diamondmine.commandline.toml_files import TomlFile, Word
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
 from diamondmine.protocol.text import MAX_LABEL, printable
+from diamondmine.server.course.settings import Settings
 
 
 class _Entry(BotFile, frozen=True):

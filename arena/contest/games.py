@@ -11,23 +11,20 @@ from msgspec import structs
 from diamondmine.arena.bots import Bot, Command
 from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.contest.plan import Plan
-from diamondmine.arena.contest.settings import Settings
 from diamondmine.arena.hosted.building import build_bot
 from diamondmine.arena.hosted.faults import Fault
 from diamondmine.arena.hosted.hosting import Hosting, Patience
 from diamondmine.arena.hosted.pythons import with_our_python
 from diamondmine.arena.hosted.sandbox import Sandbox
-from diamondmine.arena.hunting import Series
-from diamondmine.arena.terms import Terms
 from diamondmine.protocol import RELEASE
 from diamondmine.protocol.replies import Game
+from diamondmine.server.course.settings import Settings
+from diamondmine.server.course.terms import Series, Terms
 from diamondmine.server.games.mine import duration_ms
 
 # The name under which the built-in crew or hunter plays every game, to measure the others by.
 YARDSTICK = ""
 HOUSE_STRATEGY = "solo"
-# Every bot's team in a part of an assignment, so that its author's name changes no mark.
-PART_TEAM = "bot"
 
 _LEAST_BUDGET_MS, _BUDGET_MS_AN_ACTION, _BUDGET_MS_A_HUNT = 30_000, 5, 500
 # A hunter that crashes loses that hunt and is started again, so many times in a series.

@@ -15,7 +15,7 @@ from msgspec import structs
 
 from diamondmine.arena.bots import Bot, Command, described_bot, read_bot_file
 from diamondmine.arena.contest.entrants import Entrant
-from diamondmine.arena.contest.games import PART_TEAM, Conditions
+from diamondmine.arena.contest.games import Conditions
 from diamondmine.arena.course.archives import Files, folder_entries
 from diamondmine.arena.course.folders import has_old_guess
 from diamondmine.arena.course.languages import (
@@ -26,12 +26,11 @@ from diamondmine.arena.course.languages import (
     ways_to_start,
 )
 from diamondmine.arena.hosted.faults import Fault
-from diamondmine.arena.hunting import Series
 from diamondmine.arena.playing import run_hunts, run_mine
-from diamondmine.arena.terms import Terms
 from diamondmine.mazes import load_caves, load_maze
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import printable
+from diamondmine.server.course.terms import TEAM, Series, Terms
 
 _MOST_WAYS, _MOST_BYTES = 16, 2**24
 
@@ -161,7 +160,7 @@ class _Trials:
     def _try(self, bot: Bot) -> _Progress:
         """A few steps of a game. A crew must seat two miners."""
         is_crew = isinstance(bot.source, Command) and bot.source.crew
-        teams = {PART_TEAM: self._conditions.runnable(bot)}
+        teams = {TEAM: self._conditions.runnable(bot)}
         if bot.game == "mine":
             terms = Terms(load_maze("first-shift"), 1, 2 if is_crew else 1, minutes=0.02)
             played = run_mine(teams, terms, self._conditions.hosting(teams, terms))
@@ -169,7 +168,7 @@ class _Trials:
         else:
             series = Series(load_caves(), 1, 1)
             how = self._conditions.hosting(teams, series)
-            hunted = run_hunts(PART_TEAM, teams[PART_TEAM], series, how)
+            hunted = run_hunts(TEAM, teams[TEAM], series, how)
             faults, has_played = hunted.faults, any(hunt.actions for hunt in hunted.hunts)
         if has_played:
             return _Progress.PLAYED

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
-from diamondmine.arena.contest.marks import plain, task_words
-from diamondmine.arena.contest.parts import Part
 from diamondmine.arena.contest.plan import Plan
 from diamondmine.arena.course.archives import EMPTY, folder_entries
 from diamondmine.arena.course.starters import folder_files, manual
-from diamondmine.arena.terms import Terms
 from diamondmine.commandline.toml_files import VERSION, toml_value
 from diamondmine.mazes import KINDS
 from diamondmine.protocol.errors import BadInput
+from diamondmine.server.course.parts import Part
+from diamondmine.server.course.scoring import plain, task_words
+from diamondmine.server.course.terms import Terms
 from diamondmine.server.games.names import unique
 
 HAND_OUT = "assignment.toml"

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from diamondmine.arena.bots import Bot, BuiltIn
 from diamondmine.arena.contest import sources
 from diamondmine.arena.contest.entrants import Entrant
-from diamondmine.arena.contest.games import HOUSE_STRATEGY, PART_TEAM, Conditions, ContestGame
+from diamondmine.arena.contest.games import HOUSE_STRATEGY, Conditions, ContestGame
 from diamondmine.arena.contest.guessing import guess, how_started
 from diamondmine.arena.contest.likeness import hunt_actions, mine_actions
 from diamondmine.arena.contest.own_line import own_line
@@ -21,10 +21,10 @@ from diamondmine.arena.course.skills import Skill, skill_hunts, try_skills
 from diamondmine.arena.hosted.faults import Fault
 from diamondmine.arena.hosted.hosting import Hosting
 from diamondmine.arena.hosted.machine import MachineTrouble
-from diamondmine.arena.hunting import Series
 from diamondmine.arena.playing import run_hunts, run_mine
 from diamondmine.protocol.errors import MineError
 from diamondmine.protocol.text import printable
+from diamondmine.server.course.terms import TEAM, Series
 from diamondmine.server.games.names import unique
 
 _Value = TypeVar("_Value")
@@ -94,7 +94,7 @@ def play_once(game: ContestGame, adapt: Callable[[Hosting], Hosting] = lambda ho
     """Raises MachineTrouble. At home, `adapt` lets the bot's author watch or debug it."""
     terms, conditions = game.terms, game.conditions
     present = [entrant for entrant in game.entrants if entrant.name not in game.absent]
-    entrants = {PART_TEAM if game.is_part else one.name or "crew": one for one in present}
+    entrants = {TEAM if game.is_part else one.name or "crew": one for one in present}
     teams = {team: conditions.runnable(entrant.bot) for team, entrant in entrants.items()}
     for _ in range(game.house):
         teams[unique("house", [*teams, *game.absent])] = Bot(BuiltIn(HOUSE_STRATEGY))

@@ -2,20 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from statistics import fmean
 
-from diamondmine.arena.contest.parts import Fixture, Goal, Part
 from diamondmine.arena.contest.scores import Score
 from diamondmine.commandline.command import typed
 from diamondmine.mazes.generating import Size
+from diamondmine.server.course.parts import Fixture, Part
+from diamondmine.server.course.scoring import plain, scored
 
-_WORDS = {
-    "mined": ("diamond", "mined"),
-    "carried_out": ("diamond", "carried out"),
-    "out": ("miner", "out"),
-    "won": ("hunt", "won"),
-    "finished": ("hunt", "finished"),
-}
 _OPTIONS = {
     name: f"--{name}" for name in ("maze", "caves", "seed", "miners", "minutes", *Size._fields)
 }
@@ -70,13 +63,10 @@ def earned(part: Part, scores: Mapping[Fixture, Score]) -> Earned:
     games = {key: scores[key] for key in part.games}
     if unplayed := next((key for key, score in games.items() if score.is_unplayed), None):
         return Earned(part, None, "It could not be played.", unplayed, games[unplayed])
-    shares = {key: _share(part.goals, score) for key, score in games.items()}
-    worst = min(shares, key=lambda key: (shares[key], not games[key].fault))
-    share = fmean(shares.values())
-    # Rounding must not give full points for nearly everything.
-    points = part.points if share == 1 else min(round(part.points * share, 2), part.points - 0.01)
-    reason = f"{task_words(part)} {_feat(part, games.values())}"
-    return Earned(part, max(0, points), reason, worst, games[worst])
+    figures = [{name: getattr(score, name) for name in part.goals} for score in games.values()]
+    points, shares, reason = scored(part, figures)
+    worst = min(zip(games, shares, strict=True), key=lambda it: (it[1], not games[it[0]].fault))[0]
+    return Earned(part, points, reason, worst, games[worst])
 
 
 def mark_of(parts: Iterable[Earned], adjust: float = 0) -> float | None:
@@ -87,41 +77,3 @@ def mark_of(parts: Iterable[Earned], adjust: float = 0) -> float | None:
             return None
         total, out_of = total + one.points, out_of + one.part.points
     return plain(min(out_of, max(0, total + adjust))) if out_of else None
-
-
-def plain(points: float) -> float:
-    """To two places, and 10 for 10.0."""
-    return int(points) if (points := round(points, 2)) == int(points) else points
-
-
-def task_words(part: Part) -> str:
-    needs = " and ".join(_amount(measure, full) for measure, (_, full) in part.goals.items())
-    slopes = [f"{none:g} or fewer" for none, full in part.goals.values() if none < full]
-    each = f" in each of {len(part.games)} games" if len(part.games) > 1 else ""
-    return f"Full points take {needs}{each}" + (f"; {slopes[0]} earn none." if slopes else ".")
-
-
-def _share(goals: Mapping[str, Goal], score: Score) -> float:
-    def share(got: int, none: float, full: float) -> float:
-        return 1.0 if got >= full else 0.0 if got <= none else (got - none) / (full - none)
-
-    return min(share(getattr(score, measure), *goal) for measure, goal in goals.items())
-
-
-def _feat(part: Part, scores: Iterable[Score]) -> str:
-    feats = []
-    for measure in part.goals:
-        *others, last = figures = [getattr(score, measure) for score in scores]
-        if others and set(others) == {last}:
-            feats.append(f"{_amount(measure, last)} in each")
-        elif len(figures) > 6:
-            feats.append(f"{min(figures)} to {_amount(measure, max(figures))}")
-        else:
-            before = f"{', '.join(map(str, others))} and " if others else ""
-            feats.append(before + _amount(measure, last, bool(others)))
-    return f"Your bot had {', with '.join(feats)}."
-
-
-def _amount(measure: str, number: float, is_plural: bool = False) -> str:
-    noun, verb = _WORDS[measure]
-    return f"{number:g} {noun}{'' if number == 1 and not is_plural else 's'} {verb}"

@@ -10,13 +10,13 @@ from diamondmine.arena.bots import BUILT_INS, Bot, BotFile, BuiltIn, described_b
 from diamondmine.arena.contest import jobs, sources
 from diamondmine.arena.contest.entrants import Entrant, entrant_in
 from diamondmine.arena.contest.games import ContestGame, conditions_of, digest, task_of
-from diamondmine.arena.contest.parts import Fixture
 from diamondmine.arena.contest.plan import Plan
 from diamondmine.arena.course.starters import EXAMPLES, LANGUAGES, starter, starter_file
 from diamondmine.arena.hosted.faults import Fault
-from diamondmine.arena.terms import Terms
 from diamondmine.protocol import RELEASE
 from diamondmine.protocol.replies import Game
+from diamondmine.server.course.parts import Fixture
+from diamondmine.server.course.terms import Terms
 
 # So many games of a contest are compared.
 _SAMPLE = 6

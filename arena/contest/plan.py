@@ -1,22 +1,24 @@
 """A contest's file: who plays, in which mazes, and for what marks."""
 
+import shutil
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+import msgspec
+
 from diamondmine.arena.contest.entrants import Entrant, read_entrants
-from diamondmine.arena.contest.marks import plain
-from diamondmine.arena.contest.parts import Fixture, Part, read_parts
-from diamondmine.arena.contest.settings import Settings, for_this_machine, read_settings
 from diamondmine.arena.course.starters import LANGUAGES
-from diamondmine.arena.hosted.sandbox import Sandbox
-from diamondmine.arena.hunting import Series
-from diamondmine.arena.terms import Terms
+from diamondmine.arena.hosted.sandbox import Sandbox, check_sandbox
 from diamondmine.commandline.toml_files import TomlFile, open_toml
 from diamondmine.mazes import bundled_caves, bundled_mazes
 from diamondmine.protocol.errors import BadInput, Refusal
 from diamondmine.protocol.text import printable
+from diamondmine.server.course.parts import Fixture, Part, read_parts
+from diamondmine.server.course.scoring import plain
+from diamondmine.server.course.settings import Settings, read_settings
+from diamondmine.server.course.terms import Series, Terms
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def read_plan(file: Path, warn: Callable[[str], None]) -> Plan:
     plan = _games(toml := open_toml(file))
     if blank := next((part.name for part in plan.parts if not part.games), None):
         raise BadInput(f"{file}: part {blank} has no maze; mark with your own file, not a hand-out")
-    settings, entrants = for_this_machine(toml, plan.settings), read_entrants(toml, plan.settings)
+    settings, entrants = _for_this_machine(toml, plan.settings), read_entrants(toml, plan.settings)
     sources = [settings.source(place, file.parent) for place in settings.places]
     secrets = {file.absolute().parent.resolve()}
     for source in (*sources, *(part.source for part in plan.parts)):
@@ -110,3 +112,25 @@ def _games(toml: TomlFile) -> Plan:
         cure = f"give a folder, a file or one of {', '.join(LANGUAGES)}"
         raise toml.mistake(f"there is no such starter; {cure}", ["starter"])
     return plan
+
+
+def _for_this_machine(toml: TomlFile, settings: Settings) -> Settings:
+    """With its wrappers found. Raises BadInput if entrants cannot be run here as it asks."""
+    if settings.sandbox:
+        try:
+            check_sandbox()
+        except BadInput as error:
+            raise toml.mistake(str(error), ["sandbox"]) from None
+    wrapper, own = _located(toml, settings.wrapper), settings.build_wrapper
+    build_wrapper = wrapper if own is None else _located(toml, own)
+    return msgspec.structs.replace(settings, wrapper=wrapper, build_wrapper=build_wrapper)
+
+
+def _located(toml: TomlFile, wrapper: tuple[str, ...]) -> tuple[str, ...]:
+    """A wrapper runs in each entrant's directory, but its path is relative to the file."""
+    if not wrapper:
+        return wrapper
+    program = str(toml.path.absolute().parent / wrapper[0]) if "/" in wrapper[0] else wrapper[0]
+    if not shutil.which(program):
+        raise toml.mistake(f"the wrapper {wrapper[0]} is not a program that can be run here")
+    return program, *wrapper[1:]

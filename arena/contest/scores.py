@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from diamondmine.arena.hosted.faults import Fault, accounts
-from diamondmine.arena.hunting import PlayedHunt, Series
-from diamondmine.arena.terms import Terms
+from diamondmine.arena.hunting import PlayedHunt
 from diamondmine.protocol.replies import MineResult
+from diamondmine.server.course.terms import Series, Terms
 from diamondmine.server.games.mine import duration_ms
 
 # Where these cut a game off depends on the machine, so nothing of that game counts.

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from diamondmine.arena.bots import Bot
-from diamondmine.arena.course.lessons import ARROWS, HUNT_LESSONS, LESSONS, Lesson
 from diamondmine.arena.hosted.conversations import Conversation
 from diamondmine.arena.hosted.faults import OUTPUT, REQUESTS, accounts, quoted
 from diamondmine.arena.hosted.hosting import Hosting, PlayedMine
-from diamondmine.arena.hunting import Series
 from diamondmine.arena.playing import run_hunts, run_mine
 from diamondmine.mazes import load_caves
 from diamondmine.protocol.replies import MineResult
 from diamondmine.protocol.text import counted
+from diamondmine.server.course.lessons import ARROWS, HUNT_LESSONS, LESSONS, Lesson
+from diamondmine.server.course.terms import Series
 
 # A refusal that comes this often is a habit.
 _HABIT = 10

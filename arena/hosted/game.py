@@ -18,11 +18,11 @@ from diamondmine.arena.hosted.mine_port import MinePort
 from diamondmine.arena.hosted.referee import MineRunner, Referee
 from diamondmine.arena.hosted.runner import Runner, end_all
 from diamondmine.arena.hosted.spectator import Spectator
-from diamondmine.arena.terms import Terms
 from diamondmine.protocol.errors import MineError
+from diamondmine.server.course.terms import Terms, lined_up
 from diamondmine.server.games.transcript import pack
 from diamondmine.server.matches.mine.match import MineMatch
-from diamondmine.server.matches.mine.settings import MineSettings, Party
+from diamondmine.server.matches.mine.settings import Party
 from diamondmine.server.tokens import new_secret
 
 # What is recorded of other people's drawings in one game: about 25 MB of memory.
@@ -32,7 +32,7 @@ _PLACES_DRAWN = 200_000
 def host_game(teams: Mapping[str, Bot], terms: Terms, how: Hosting) -> PlayedMine:
     lineup = tuple(Party(team, terms.miners, new_secret()) for team in teams)
     with loopback() as server, ExitStack() as stack:
-        match = MineMatch(server.lobby.facilities, MATCH, "Arena", None, _settings(terms, lineup))
+        match = MineMatch(server.lobby.facilities, MATCH, "Arena", None, lined_up(terms, lineup))
         server.host(match)
         spectator = Spectator(server, match, how.watch) if how.watch else None
         if spectator:
@@ -80,21 +80,6 @@ def host_game(teams: Mapping[str, Bot], terms: Terms, how: Hosting) -> PlayedMin
             stay = inf if spectator.has_screen else FAREWELL_SECONDS
             server.serve_while(lambda: not spectator.has_left, stay)
         return played
-
-
-def _settings(terms: Terms, lineup: tuple[Party, ...]) -> MineSettings:
-    return MineSettings(
-        terms.maze,
-        secret=True,
-        seed=terms.seed,
-        lineup=lineup,
-        fair_play=terms.fair_play or len(lineup) > 1,
-        minutes=terms.minutes,
-        step_delay_ms=terms.step_delay_ms,
-        clock="lockstep",
-        turn_timeout_ms=0,
-        idle_ms=0,
-    )
 
 
 def _start(

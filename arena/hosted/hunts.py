@@ -9,8 +9,9 @@ from diamondmine.arena.hosted.loopback import FAREWELL_SECONDS, MATCH, Loopback,
 from diamondmine.arena.hosted.machine import check_machine
 from diamondmine.arena.hosted.ports import BotPort
 from diamondmine.arena.hosted.runner import Runner, end_all
-from diamondmine.arena.hunting import HuntAction, PlayedHunt, Series, endless, most_actions
+from diamondmine.arena.hunting import HuntAction, PlayedHunt, endless, most_actions
 from diamondmine.protocol.replies import Message, Outcome
+from diamondmine.server.course.terms import Series
 from diamondmine.server.matches.hunt import HuntMatch, HuntSettings
 from diamondmine.server.requests.connection import Connection
 from diamondmine.server.tokens import new_secret

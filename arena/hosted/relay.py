@@ -11,12 +11,11 @@ from diamondmine.arena.hosted.conversations import Conversation
 from diamondmine.arena.hosted.faults import Stage
 from diamondmine.arena.hosted.hosting import HOST
 from diamondmine.client.connection import Disconnected, open_socket
+from diamondmine.protocol import LARGE_REQUEST, SMALL_REQUEST
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.framing import (
     FRAMES,
     JSON_LINES,
-    LARGE_REQUEST,
-    SMALL_REQUEST,
     Frames,
     Inbox,
     Lines,

@@ -13,7 +13,8 @@ import click
 from diamondmine.arena.bots import Bot
 from diamondmine.arena.hosted.faults import Fault
 from diamondmine.arena.ladder.heat import play_heat
-from diamondmine.client.connection import Connection, Disconnected, checked
+from diamondmine.client.connection import Connection, Disconnected
+from diamondmine.client.link import checked
 from diamondmine.client.seat import Server
 from diamondmine.commandline.command import warn
 from diamondmine.protocol.errors import MineError, Refusal

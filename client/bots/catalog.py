@@ -3,6 +3,7 @@
 from functools import partial
 
 from diamondmine.client.bots.crew.mind import Crew, Rush
+from diamondmine.client.bots.dawdlers import Journeyman, Novice
 from diamondmine.client.bots.drunkard import Drunkard
 from diamondmine.client.bots.solo import Solo
 from diamondmine.client.bots.wall import WallFollower
@@ -14,6 +15,8 @@ BUILT_IN: dict[str, type[Strategy]] = {
     "solo": Solo,
     "wall": WallFollower,
     "drunkard": Drunkard,
+    "journeyman": Journeyman,
+    "novice": Novice,
 }
 
 

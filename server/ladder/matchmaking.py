@@ -67,7 +67,7 @@ class Matchmaker:
         house_seat = len(waiting) > self._size and self._heats % _HOUSE_EVERY == 0
         waits = {t.entrant: now - t.since for t in waiting if t is not first}
         self._add(heat, waits, self._size - house_seat, ratings)
-        self._add(heat, dict.fromkeys(self._house, 0), self._size, ratings)
+        heat += self._nearest_house(heat, ratings)[: self._size - len(heat)]
         for one in heat:
             self._last_heat[one] = self._heats
             rivals = self._rivals.setdefault(one, deque(maxlen=_RIVALS_REMEMBERED))
@@ -77,21 +77,25 @@ class Matchmaker:
 
     def stand_in(self, heat: Sequence[int], ratings: Mapping[int, float]) -> int | None:
         """A house team for a place that has come free, if one is left."""
-        filled = [one for one in heat if one in ratings]
-        size = len(filled) + 1
-        self._add(filled, {one: 0 for one in self._house if one not in heat}, size, ratings)
-        return filled[-1] if len(filled) == size else None
+        return next(iter(self._nearest_house(heat, ratings)), None)
 
     def forget(self, entrant: int) -> None:
         self._rivals.pop(entrant, None)
         self._last_heat.pop(entrant, None)
+
+    def _nearest_house(self, heat: Sequence[int], ratings: Mapping[int, float]) -> list[int]:
+        """The house teams that are not in it, by how near they are to its entrants."""
+        own = [ratings[one] for one in heat if one in ratings and one not in self._house]
+        mean = sum(own) / len(own) if own else 0
+        free = (one for one in self._house if one not in heat)
+        return sorted(free, key=lambda one: abs(ratings[one] - mean))
 
     def _add(
         self, heat: list[int], waits: dict[int, float], size: int, ratings: Mapping[int, float]
     ) -> None:
         def cost(rival: int) -> float:
             met = sum(self._rivals[one].count(rival) for one in heat if one in self._rivals)
-            gap = abs(ratings[rival] - ratings[heat[0]]) if heat else 0
+            gap = abs(ratings[rival] - ratings[heat[0]])
             whim = self._chance.random()
             return gap + _MET_LATELY * met + _WHIM * whim - _SECOND_WAITED * waits[rival]
 

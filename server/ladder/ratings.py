@@ -27,7 +27,15 @@ class Rating(NamedTuple):
 
 
 # Where the house teams start, so that a new board is in order. Then they are rated like any other.
-HOUSE = {"crew": Rating(1750), "solo": Rating(1600), "wall": Rating(1300), "drunkard": Rating(1200)}
+_MARKS = {
+    "crew": 1750,
+    "journeyman": 1660,
+    "solo": 1560,
+    "novice": 1440,
+    "wall": 1300,
+    "drunkard": 1200,
+}
+HOUSE = {name: Rating(mark) for name, mark in _MARKS.items()}
 
 
 def aged(rating: Rating, missed: float) -> Rating:

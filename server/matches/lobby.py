@@ -33,6 +33,8 @@ class Lobby:
     # HOST:PORT, by which other machines reach the server.
     address: Callable[[], str | None] = lambda: None
     public_url: str | None = None
+    # Where the page finds the workshop's files, once they are installed.
+    workshop: Callable[[], str | None] = lambda: None
 
     def __post_init__(self) -> None:
         self.instance = new_secret()[:16]

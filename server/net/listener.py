@@ -7,7 +7,7 @@ import logging
 import re
 import select
 import socket
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPMethod
@@ -18,12 +18,12 @@ from twisted.internet.protocol import Protocol, ServerFactory
 from twisted.python.failure import Failure
 from zope.interface import implementer  # type: ignore[import-untyped]
 
+from diamondmine.protocol import SMALL_REQUEST
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
 from diamondmine.protocol.framing import (
     BOM,
     FRAMES,
     JSON_LINES,
-    SMALL_REQUEST,
     Encoding,
     Frames,
     Inbox,
@@ -43,6 +43,8 @@ log = logging.getLogger(__name__)
 _LINGER_SECONDS = 2
 _PEEK_SECONDS = 1
 _KEEP_ALIVE_SECONDS = 60
+# All downloads together get one piece a turn, so that a class's first visit holds up no game.
+_PIECE_BYTES = 64 * 1024
 _HTTP_METHODS = tuple(f"{method} ".encode() for method in HTTPMethod)
 _NOT_UNDERSTOOD = Refusal(
     "bad_frame",
@@ -61,13 +63,14 @@ class Socket(Protocol):
         self.listener = listener
         self.address = address
         self.connection: Connection | None = None
-        self.stalled = False
+        self.stalled = self.is_answering = False
         self.farewell: Callable[[], bytes] | None = None
         # Cleared when our half is closed, with everything sent.
         self.has_unsent = True
         self._receive: Callable[[bytes], None] = self._sniff
         self._observer = listener.observe() if listener.observe else None
         self._first_bytes = b""
+        self._unpoured = memoryview(b"")
         self._closing = self._input_ended = False
         self._deadline = Alarm(listener.lobby.clock, self._time_out)
         self._deaf = Alarm(listener.lobby.clock, self._peek)
@@ -105,7 +108,7 @@ class Socket(Protocol):
             self.transport.loseConnection()
         elif self.connection:
             self.connection.end_input()
-        else:
+        elif not self.is_answering:
             self._turn_away(_NOT_UNDERSTOOD if self._first_bytes else None)
 
     def writeConnectionLost(self) -> None:
@@ -126,6 +129,8 @@ class Socket(Protocol):
         self.stalled = False
         if self.connection:
             self.connection.stall(False)
+        elif self._unpoured:
+            self.listener.await_turn(self)
 
     def stopProducing(self) -> None:
         pass
@@ -167,6 +172,17 @@ class Socket(Protocol):
         else:
             self.listen(True)
             self.transport.loseWriteConnection()
+
+    def pour(self, data: bytes | None = None) -> None:
+        """Without `data`, it goes on."""
+        rest = self._unpoured if data is None else memoryview(data)
+        self._unpoured = rest[:0] if self._closing else rest[_PIECE_BYTES:]
+        self.write(bytes(rest[:_PIECE_BYTES]))
+        if not self._unpoured:
+            return self.hang_up()
+        self._deadline.set(self.listener.lobby.limits.stalled_seconds)
+        if not self.stalled:
+            self.listener.await_turn(self)
 
     def readdress(self, address: str) -> None:
         if address != self.address:
@@ -253,6 +269,17 @@ class Listener(ServerFactory):
         # Oldest first.
         self.sockets: dict[Socket, None] = {}
         self._from_address: Counter[str] = Counter()
+        self._pouring: deque[Socket] = deque()
+        self._turn = Alarm(lobby.clock, self._pour)
+
+    def await_turn(self, accepted: Socket) -> None:
+        self._pouring.append(accepted)
+        self._turn.set_unless_set(0)
+
+    def _pour(self) -> None:
+        self._pouring.popleft().pour()
+        if self._pouring:
+            self._turn.set_unless_set(0)
 
     def buildProtocol(self, addr: IAddress | None) -> Socket | None:
         address = str(getattr(addr, "host", ""))

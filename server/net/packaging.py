@@ -15,7 +15,14 @@ _ROOT = Path(__file__).resolve().parents[2]
 _FOLDERS = "arena", "client", "commandline", "mazes", "protocol", "server"
 # With those folders' code, these are what setup.cfg installs.
 _DATA = (
-    *("server/page/**/*.*", "mazes/bundled/*", "mazes/*.xsd"),
+    *(
+        "server/page/**/*.*",
+        "server/workshop/*.js*",
+        "server/course/*.toml",
+        "mazes/bundled/*",
+        "mazes/*.xsd",
+        "client/bots/foresight/*.json",
+    ),
     *("*/py.typed", "docs/*.py", "docs/protocol.md", "docs/rules.md", "examples/*.[cj]*"),
     *("examples/*.py", "examples/assignment/**/*.*", "examples/contest/bots/*/*.py"),
 )

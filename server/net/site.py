@@ -11,17 +11,25 @@ from urllib.parse import urlsplit
 
 from diamondmine.protocol.text import printable
 from diamondmine.server.matches.jobs import Worker, work_at_once
+from diamondmine.server.net import workshop
 from diamondmine.server.net.packaging import WHEEL, wheel
 
 log = logging.getLogger(__name__)
 
 _PAGE = Path(__file__).parent.with_name("page")
+_EXAMPLES = _PAGE.parents[1] / "examples"
+_STARTERS = "workshop.py", "workshop.js", "team.py"
 TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
     ".svg": "image/svg+xml",
+    ".mjs": "text/javascript; charset=utf-8",
+    ".py": "text/plain; charset=utf-8",
+    ".json": "application/json",
+    ".wasm": "application/wasm",
     ".whl": "application/zip",
+    ".zip": "application/zip",
 }
 
 # It gives a file's bytes, or raises.
@@ -42,7 +50,13 @@ class Site:
         self.is_loading = False
         self.worker: Worker = work_at_once
         # The files that take long to make, each made once; and who waits for them.
-        self.makers: dict[str, Reading] = {f"/{WHEEL}": wheel}
+        self.makers: dict[str, Reading] = {
+            f"/{WHEEL}": wheel,
+            "/workshop/library.zip": workshop.library,
+        }
+        self.installed = f"/workshop/{workshop.folder().name}/"
+        for name in (file + ending for file in workshop.FILES for ending in ("", ".gz")):
+            self.makers[self.installed + name] = (workshop.folder() / name).read_bytes
         self._made: dict[str, bytes] = {}
         self._waiting: dict[str, list[Callable[[Reading], None]]] = {}
 
@@ -51,7 +65,11 @@ class Site:
         """A closed list, so that no request can name another file."""
         paths = (path for path in _PAGE.rglob("*") if path.suffix in TYPES)
         files = {f"/{path.relative_to(_PAGE).as_posix()}": path for path in paths}
+        files |= {f"/workshop/examples/{name}": _EXAMPLES / name for name in _STARTERS}
         return files | {"/": _PAGE / "index.html", "/favicon.ico": _PAGE / "diamond.svg"}
+
+    def workshop(self) -> str | None:
+        return self.installed[1:] if workshop.folder().is_dir() else None
 
     def has(self, path: str) -> bool:
         return path in self.files or path in self.makers or path in ("/ws", "/healthz")

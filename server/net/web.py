@@ -19,16 +19,19 @@ from diamondmine.server.net.websocket import WEBSOCKET, WebSocketInbox
 from diamondmine.server.net.wire import Wire
 
 _MAX_HEAD = 16 * 1024
-_HEADERS = [
-    (
-        "Content-Security-Policy",
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-    ),
-    ("X-Content-Type-Options", "nosniff"),
-    ("Referrer-Policy", "no-referrer"),
-    ("Cache-Control", "no-cache"),
-]
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-cache",
+}
+# A worker has the policy of its own script. This one runs a bot's code, and reaches no other site.
+_WORKER = "/workshop/worker.js"
+_WORKERS_POLICY = (
+    "default-src 'none'; script-src 'self' blob: 'wasm-unsafe-eval'; connect-src 'self'"
+)
 _WEBSOCKET_OFFER = (
     ("Sec-WebSocket-Version", "13"),
     ("Upgrade", "websocket"),
@@ -98,15 +101,25 @@ class Visit:
                 self._respond(HTTPStatus.FORBIDDEN, site.refuse_origin(origin, authority))
         elif site.has(path) and path != "/ws":
             site.is_loading |= path == "/"
-            site.read(path, partial(self._send_file, Path(site.files.get(path, path)).suffix))
+            self._get(path, "gzip" in headers.get("accept-encoding", ""))
         elif not path:
             self._respond(HTTPStatus.FOUND, "It ends in a slash.", ("Location", f"{site.prefix}/"))
         else:
             self._respond(HTTPStatus.NOT_FOUND, "There is no such page. The lobby is at /.")
 
-    def _send_file(self, suffix: str, read: Reading) -> None:
+    def _get(self, path: str, takes_gzip: bool) -> None:
+        site, self._line.is_answering = self._site, True
+        kind = TYPES.get(Path(site.files.get(path, path)).suffix, "application/gzip")
+        extra = [("Content-Security-Policy", _WORKERS_POLICY)] if path == _WORKER else []
+        if path.startswith(site.installed):
+            extra += [("Cache-Control", "max-age=31536000, immutable"), ("Vary", "Accept-Encoding")]
+            if takes_gzip and site.has(f"{path}.gz"):
+                path, extra = f"{path}.gz", [*extra, ("Content-Encoding", "gzip")]
+        site.read(path, partial(self._send_file, kind, extra))
+
+    def _send_file(self, kind: str, extra: list[tuple[str, str]], read: Reading) -> None:
         try:
-            self._send(HTTPStatus.OK, TYPES[suffix], read())
+            self._send(HTTPStatus.OK, kind, read(), *extra)
         except (OSError, MineError) as error:
             self._respond(HTTPStatus.SERVICE_UNAVAILABLE, f"{getattr(error, 'strerror', error)}.")
 
@@ -130,8 +143,12 @@ class Visit:
         self._send(status, "text/plain; charset=utf-8", f"{text}\n".encode(), *extra)
 
     def _send(self, status: HTTPStatus, kind: str, body: bytes, *extra: tuple[str, str]) -> None:
-        headers = [("Content-Type", kind), ("Content-Length", str(len(body))), *_HEADERS, *extra]
+        headers = [
+            ("Content-Type", kind),
+            ("Content-Length", str(len(body))),
+            *(_HEADERS | dict(extra)).items(),
+        ]
         headers += [("Date", formatdate(usegmt=True)), ("Connection", "close")]
         response = h11.Response(status_code=status.value, headers=headers, reason=status.phrase)
-        self._line.write((self._http.send(response) or b"") + (b"" if self._is_head else body))
-        self._line.hang_up()
+        self._line.write(self._http.send(response) or b"")
+        self._line.pour(b"" if self._is_head else body)

@@ -10,6 +10,7 @@ from wsproto import WSConnection
 from wsproto.events import CloseConnection, Message, Ping
 from wsproto.frame_protocol import CloseReason, FrameProtocol
 
+from diamondmine.protocol import SMALL_REQUEST
 from diamondmine.protocol.framing import Encoding, TooLarge, decode_json, encode_json
 from diamondmine.protocol.replies import Message as Reply
 from diamondmine.server.net.wire import Wire
@@ -38,7 +39,9 @@ def _lone_message(data: bytes) -> bytes | None:
     return None
 
 
-WEBSOCKET = Encoding(_encode, decode_json)
+# Room for any small frame that a client's tunnel has turned into JSON.
+_SMALL = 3 * SMALL_REQUEST
+WEBSOCKET = Encoding(_encode, lambda body: decode_json(body, _SMALL), _SMALL)
 
 
 class WebSocketInbox:

@@ -19,6 +19,7 @@ import { meetServer } from "./wire/memory.js";
 import { causeOfOffline } from "./wire/reach.js";
 import { server } from "./wire/server.js";
 import { hasUntriedToken, offerToken, serverToken, tryTokens } from "./wire/tokens.js";
+import { workshopScreen } from "./workshop/screen.js";
 
 const SCREENS = {
   match: matchScreen,
@@ -26,6 +27,7 @@ const SCREENS = {
   walk: walkScreen,
   replay: replayScreen,
   editor: editorScreen,
+  workshop: workshopScreen,
 };
 const RETRYING = "Trying to reach the server again…";
 const byId = (id) => document.getElementById(id);

@@ -6,9 +6,9 @@ import logging
 from collections.abc import Callable
 from typing import Protocol
 
-from diamondmine.protocol import PROTOCOL_VERSION
+from diamondmine.protocol import LARGE_REQUEST, PROTOCOL_VERSION, SMALL_REQUEST
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.framing import LARGE_REQUEST, SMALL_REQUEST, Encoding, Inbox, TooLarge
+from diamondmine.protocol.framing import Encoding, Inbox, TooLarge
 from diamondmine.protocol.replies import Message
 from diamondmine.protocol.requests import Play, Request, id_of, parse
 from diamondmine.server.matches.lobby import Lobby
@@ -190,7 +190,7 @@ class Connection(Client):
             if effort >= _BURST or len(burst) > _BURST_BYTES:
                 self._next_turn.set(0)
                 break
-            limit = LARGE_REQUEST if self.seat is None and self.greeted else SMALL_REQUEST
+            limit = LARGE_REQUEST if self.seat is None and self.greeted else self.encoding.small
             try:
                 body = inbox.take(limit)
             except TooLarge:
@@ -276,7 +276,7 @@ class Connection(Client):
 def _too_large(limit: int) -> str:
     if limit == LARGE_REQUEST:
         return "A request can be 8 MiB at most."
-    return "A request can be 4 KiB at most before hello or while seated."
+    return f"A request can be {limit // 1024} KiB at most before hello or while seated."
 
 
 def _check_greeting(lobby: Lobby, fields: Message) -> None:

@@ -16,6 +16,7 @@ from diamondmine.server.matches.limits import Limits
 from diamondmine.server.matches.match import Match
 from diamondmine.server.matches.mine.match import MineMatch
 from diamondmine.server.matches.mine.settings import MineSettings
+from diamondmine.server.matches.shares import Guest
 from diamondmine.server.requests.connection import Connection
 from diamondmine.server.requests.jobs import read_upload
 
@@ -23,12 +24,18 @@ _FIELDS = {"mine": fields(MineSettings), "wumpus": fields(HuntSettings)}
 _SHORT_TEXT = 2048
 
 
-def create(connection: Connection, request: Create) -> Message | None:
-    lobby = connection.lobby
-    owner = lobby.check_owner(request.token)
-    if lobby.locked and not owner:
+def creator(connection: Connection, token: str | None) -> Guest | None:
+    """Whose share a new match counts towards. Raises Refusal if it may not have one."""
+    if connection.lobby.check_owner(token):
+        return None
+    if connection.lobby.locked:
         raise Refusal("forbidden", "This server is locked: only its owner may create matches.")
-    guest, facilities = None if owner else connection.guest, lobby.facilities
+    return connection.guest
+
+
+def create(connection: Connection, request: Create) -> Message | None:
+    lobby, guest = connection.lobby, creator(connection, request.token)
+    owner, facilities = guest is None, lobby.facilities
 
     def open_match(given: Message) -> Message:
         match: Match

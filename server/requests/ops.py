@@ -9,9 +9,17 @@ from typing import Any
 from msgspec import Raw
 
 from diamondmine.mazes import KINDS
-from diamondmine.protocol import PROTOCOL_VERSION, RELEASE, RULES_VERSION, STRATEGIES, requests
+from diamondmine.protocol import (
+    LARGE_REQUEST,
+    PROTOCOL_VERSION,
+    RELEASE,
+    RULES_VERSION,
+    SMALL_REQUEST,
+    STRATEGIES,
+    requests,
+)
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.framing import FRAMES, LARGE_REQUEST, SMALL_REQUEST
+from diamondmine.protocol.framing import FRAMES
 from diamondmine.protocol.ladder import HEAT_PREFIX
 from diamondmine.protocol.recording import Header
 from diamondmine.protocol.replies import Explanation, Message
@@ -38,15 +46,16 @@ _MAX_SEEN = 10_000
 
 
 class Ops:
-    """`ladder` has the handlers of the ladder's requests, on a server that has one."""
+    """`more` has the handlers of the workshop's requests, and the ladder's if there is one."""
 
-    def __init__(self, ladder: Mapping[type[Request], Handler] | None = None) -> None:
-        self._has_ladder = ladder is not None
+    def __init__(self, more: Mapping[type[Request], Handler] | None = None) -> None:
+        self._has_ladder = requests.Enrol in (more or {})
         self._general: dict[type[Request], Handler] = {
             **_GENERAL,
             **dict.fromkeys(requests.OnLadder.__subclasses__(), _no_ladder),
+            **dict.fromkeys((requests.Practice, requests.Parts, requests.Points), _no_workshop),
             requests.Hello: self._hello,
-            **(ladder or {}),
+            **(more or {}),
         }
 
     def perform(self, connection: Connection, request: Request) -> Message | None:
@@ -93,6 +102,7 @@ class Ops:
             "instance": lobby.instance,
             "address": lobby.address(),
             "public_url": lobby.public_url,
+            "workshop": lobby.workshop(),
             "locked": lobby.locked,
             "password": bool(lobby.password),
             "ladder": self._has_ladder,
@@ -101,6 +111,10 @@ class Ops:
 
 def _no_ladder(connection: Connection, request: Request) -> None:
     raise Refusal("no_ladder", "This server has no ladder. Its owner can add --ladder DIR.")
+
+
+def _no_workshop(connection: Connection, request: Request) -> None:
+    raise Refusal("bad_state", "This is one game of the arena. Only mine-server has a workshop.")
 
 
 def _list(connection: Connection, request: requests.List) -> Message:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from playwright.sync_api import sync_playwright
 
 MISSING = "no Chromium was found on PATH or in $CHROMIUM"
+SCHOOL = "school.test"
 _NAMES = "chromium", "chromium-browser", "google-chrome"
 # So that it calls nowhere.
 _QUIET = [
@@ -15,6 +16,8 @@ _QUIET = [
     "--disable-sync",
     "--disable-quic",
     "--no-first-run",
+    # A plain-HTTP origin that is not localhost, as a class's is.
+    f"--host-resolver-rules=MAP {SCHOOL} 127.0.0.1",
 ]
 
 

@@ -12,8 +12,7 @@ from lxml.html.builder import CLASS, E
 from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.contest.games import YARDSTICK
 from diamondmine.arena.contest.handing_out import HAND_OUT
-from diamondmine.arena.contest.marks import Earned, plain
-from diamondmine.arena.contest.parts import Fixture
+from diamondmine.arena.contest.marks import Earned
 from diamondmine.arena.contest.reports.markup import Element, bar, document, table
 from diamondmine.arena.contest.reports.picture import KEY, picture
 from diamondmine.arena.contest.reports.report import Report
@@ -27,6 +26,8 @@ from diamondmine.arena.scoreboard import seconds
 from diamondmine.protocol.errors import MineError
 from diamondmine.protocol.replies import TeamExplanation
 from diamondmine.protocol.text import counted, printable
+from diamondmine.server.course.parts import Fixture
+from diamondmine.server.course.scoring import plain
 from diamondmine.server.games.names import unique
 
 _MOST_FAULTS, _MOST_TRANSCRIPTS = 5, 8

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from diamondmine.arena.contest.entrants import Entrant
-from diamondmine.arena.contest.marks import plain
 from diamondmine.commandline.decoding import decoded
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import counted
+from diamondmine.server.course.scoring import plain
 
 _CANVAS_IDS = ("ID", "SIS User ID", "SIS Login ID")
 # Participant 12345, in the teacher's language.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lxml.html.builder import CLASS, E
 
 from diamondmine.arena.contest.games import YARDSTICK
-from diamondmine.arena.contest.marks import Earned, plain
+from diamondmine.arena.contest.marks import Earned
 from diamondmine.arena.contest.reports.markup import Element, bar, bar_scale, document, table
 from diamondmine.arena.contest.reports.report import Report
 from diamondmine.arena.contest.reports.standings import Standing
@@ -13,6 +13,7 @@ from diamondmine.arena.contest.reports.tables import WORDS, columns, legend, rem
 from diamondmine.arena.scoreboard import seconds
 from diamondmine.protocol import RELEASE
 from diamondmine.protocol.text import counted, printable
+from diamondmine.server.course.scoring import plain
 
 
 def as_page(report: Report) -> bytes:

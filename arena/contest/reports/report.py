@@ -7,9 +7,8 @@ from pathlib import Path
 from diamondmine.arena.contest.attempts import counting_games, parts_earned
 from diamondmine.arena.contest.games import YARDSTICK
 from diamondmine.arena.contest.likeness import likenesses
-from diamondmine.arena.contest.marks import Earned, mark_of, plain
+from diamondmine.arena.contest.marks import Earned, mark_of
 from diamondmine.arena.contest.originals import originals_of, sample_of
-from diamondmine.arena.contest.parts import Fixture
 from diamondmine.arena.contest.plan import Plan
 from diamondmine.arena.contest.reports.ratings import Heat, ratings
 from diamondmine.arena.contest.reports.standings import Standing, rank
@@ -17,6 +16,8 @@ from diamondmine.arena.contest.results import Kept, Key, Results
 from diamondmine.arena.contest.scores import Merit
 from diamondmine.arena.course.skills import Skill
 from diamondmine.protocol.text import counted
+from diamondmine.server.course.parts import Fixture
+from diamondmine.server.course.scoring import plain
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from diamondmine.arena.contest.reports.report import Report
 from diamondmine.arena.contest.reports.standings import Standing
 from diamondmine.arena.contest.results import Kept
 from diamondmine.arena.contest.scores import Score
-from diamondmine.arena.course.lessons import HUNT_LESSONS, LESSONS
 from diamondmine.arena.intervals import Interval
 from diamondmine.arena.scoreboard import seconds
 from diamondmine.commandline.tables import table
 from diamondmine.protocol.text import counted, printable, spreadsheet_safe
+from diamondmine.server.course.lessons import HUNT_LESSONS, LESSONS
 
 # These are set to the left.
 WORDS = ("Entrant", "Id")

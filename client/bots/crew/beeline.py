@@ -4,18 +4,20 @@ from collections import deque
 from heapq import heappop, heappush
 from math import inf
 
-from diamondmine.client.bots.crew.chart import FLOOR, TURNS, UNKNOWN, Chart
+from diamondmine.client.bots.crew.chart import TURNS, Chart
 from diamondmine.client.bots.crew.member import Job, Member, Task
+from diamondmine.client.bots.foresight.odds import FLOOR, UNKNOWN
 
 # The cells searched. From afar the way is mostly guesswork, and a short search does as well.
-MOST_CELLS = 200
+MOST_CELLS = 70
 AFAR = 30
 CELLS_FROM_AFAR = 30
 # An unknown cell costs this much more than floor, and this much again for each 1:1 odds of rock.
 UNKNOWN_TOLL = 0.5
-ROCK_TOLL = 2.0
+ROCK_TOLL = 4.0
+MOST_ROCK = 0.95
 # The steps to expect for each block as the crow flies.
-WINDING = 2.5
+WINDING = 2.8
 
 
 def beeline(chart: Chart, member: Member, goal: int) -> Job | None:
@@ -47,7 +49,7 @@ def _hopeful_way(chart: Chart, member: Member, goal: int) -> list[int]:
         for way, beside in enumerate(chart.neighbours(cell)):
             offer = cost + 1 + TURNS[way - facing]
             if grid[beside] == UNKNOWN:
-                rock = min(0.95, chart.rock_odds(beside))
+                rock = min(MOST_ROCK, chart.odds(beside).rock)
                 offer += UNKNOWN_TOLL + ROCK_TOLL * rock / (1 - rock)
             elif grid[beside] != FLOOR:
                 continue

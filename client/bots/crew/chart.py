@@ -3,12 +3,20 @@
 from dataclasses import dataclass, field
 from math import inf
 
-from diamondmine.client.bots.crew.edge import Edge
 from diamondmine.client.bots.crew.field import Field
-from diamondmine.client.bots.crew.odds import DULL, Odds
+from diamondmine.client.bots.foresight.network import weights
+from diamondmine.client.bots.foresight.odds import (
+    DIAMOND,
+    EXIT,
+    FLOOR,
+    ROCK,
+    SIGHT,
+    UNKNOWN,
+    Foresight,
+    Odds,
+)
 from diamondmine.protocol.actions import Ahead
 
-UNKNOWN, FLOOR, ROCK, DIAMOND, EXIT = range(5)
 KIND: dict[Ahead, int] = {
     "empty": FLOOR,
     "miner": FLOOR,
@@ -19,6 +27,8 @@ KIND: dict[Ahead, int] = {
 }
 # The steps that it takes to turn right by 0, 1, 2 or 3 quarters, the short way round.
 TURNS = (0, 1, 2, 1)
+# A cell this likely to be rock is dull. It is still tried in the end.
+DULL = 0.87
 
 
 @dataclass(slots=True, eq=False)
@@ -34,18 +44,20 @@ class Region:
 
 
 class Chart:
-    def __init__(self, width: int, height: int, store: tuple[int, int]) -> None:
+    def __init__(
+        self, width: int, height: int, store: tuple[int, int], facts: list[int] | None = None
+    ) -> None:
+        """`facts` take the place of the network's weights, while those are being fitted."""
         self.width, self.height = width, height
         # Rock all round spares every search a check of the edges.
-        self._stride = stride = width + 2
-        rock = bytes([ROCK])
-        self.grid = bytearray(rock * stride + (rock + bytes(width) + rock) * height + rock * stride)
+        self._stride = stride = width + SIGHT
+        rock = bytes([ROCK]) * SIGHT
+        self.grid = bytearray(rock * stride + (rock + bytes(width)) * height + rock * (stride + 1))
         self.steps = (-stride, 1, stride, -1)
         self.store = self.cell(*store)
         self.exit: int | None = None
         self.regions: dict[int, Region] = {}
-        self.odds = Odds(width, height)
-        self.edge = Edge(width, height)
+        self.foresight = Foresight(width, height, store, self.grid, facts or weights())
         # Floor that used to be a diamond.
         self.dug: set[int] = set()
         self.to_store = Field(self.steps, self.regions)
@@ -54,11 +66,11 @@ class Chart:
         self.to_store.plant(self.store)
 
     def cell(self, x: int, y: int) -> int:
-        return (y + 1) * self._stride + x + 1
+        return (y + SIGHT) * self._stride + x + SIGHT
 
     def place(self, cell: int) -> tuple[int, int]:
         y, x = divmod(cell, self._stride)
-        return x - 1, y - 1
+        return x - SIGHT, y - SIGHT
 
     def blocks(self, one: int, other: int) -> int:
         """The distance if there were no rock."""
@@ -71,12 +83,20 @@ class Chart:
     def by_dug(self, cell: int) -> bool:
         return not self.dug.isdisjoint(self.neighbours(cell))
 
-    def rock_odds(self, cell: int) -> float:
-        y, x = divmod(cell, self._stride)
-        return self.odds.rock(x - 1, y - 1)
+    def odds(self, cell: int) -> Odds:
+        return self.foresight.known.get(cell) or self.foresight.foresee(cell, *self.setting(cell))
+
+    def setting(self, cell: int) -> tuple[float | None, int]:
+        """Its depth; and whether it touches no floor, one cell, one region twice, or two."""
+        regions, costs, depth, joins, first = self.regions, self.to_store.cost, None, 0, None
+        for step in self.steps:
+            if region := regions.get(cell + step):
+                joins = 1 if first is None else max(joins, 2 + (region is not first))
+                first, depth = region, costs.get(cell + step, depth)
+        return depth, joins
 
     def dull(self, cell: int) -> bool:
-        return self.rock_odds(cell) > DULL
+        return self.odds(cell).rock > DULL
 
     def depth(self, diamond: int) -> float:
         """The steps from the store to a cell beside it."""
@@ -103,8 +123,7 @@ class Chart:
             return False
         self.grid[cell] = kind
         if was == UNKNOWN:
-            self.odds.see(*self.place(cell), rock=kind == ROCK, diamond=kind == DIAMOND)
-            self.edge.see(*self.place(cell), rock=kind == ROCK)
+            self.foresight.see(cell, kind)
         else:
             self.dug.add(cell)
         touching = [self.regions[c] for c in self.neighbours(cell) if c in self.regions]
@@ -123,6 +142,7 @@ class Chart:
 
     def _lay_floor(self, cell: int, touching: list[Region]) -> None:
         region = max(touching, key=lambda r: len(r.cells)) if touching else Region()
+        self.foresight.loops += len(touching) - len(set(touching))
         for other in dict.fromkeys(touching):
             if other is not region:
                 self.regions.update(dict.fromkeys(other.cells, region))

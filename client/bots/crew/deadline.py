@@ -16,18 +16,18 @@ REAL_SLACK = 20.0
 # The steps at the counter, to take a pair of tools or hand one in.
 COUNTER = 4
 # The way to an exit that nobody has seen: in widths plus heights, and for each place it may be in.
-EXIT_GUESS = 0.28
-EXIT_SEARCH = 1.0
+EXIT_GUESS = 0.38
+EXIT_SEARCH = 2.0
 # What finding the way adds, to an exit that has been seen from another part of the maze.
 LINK = 10.0
 # A miner tries for the exit while it has this share of the steps that it seems to need:
 # by a known way, and by one that it has yet to find.
 HOPE = 0.9
-HOPE_UNCHARTED = 0.4
+HOPE_UNCHARTED = 0.5
 # With fewer steps than this for each place that it has to try, a search is a long shot.
-LONG_SHOT = 1.5
+LONG_SHOT = 0.9
 # With this share of the crew free to search, the haulers leave it to them.
-ENOUGH_SCOUTS = 0.3
+ENOUGH_SCOUTS = 0.45
 # With fewer steps to spare than this, nothing is worth staying for.
 LAST_CALL = 20.0
 
@@ -52,7 +52,7 @@ class Deadline:
         steps = self._steps_left - SLACK - QUEUE * min(pairs, miners)
         steps -= REAL_SLACK * self._countdown.real
         self.time = (steps - 40) / (MARGIN + 0.5) if strangers else steps / MARGIN
-        self._places = chart.edge.untried / miners
+        self._places = len(chart.foresight.untried) / miners
         self._way_out = self._walk(chart.store)
 
     def gauge(self) -> None:

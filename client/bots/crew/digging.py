@@ -3,7 +3,7 @@
 from itertools import islice
 from math import inf
 
-from diamondmine.client.bots.crew.chart import TURNS, UNKNOWN, Chart
+from diamondmine.client.bots.crew.chart import TURNS, Chart
 from diamondmine.client.bots.crew.claims import Claims
 from diamondmine.client.bots.crew.deadline import Deadline
 from diamondmine.client.bots.crew.member import Job, Member, Task, Thinking
@@ -12,6 +12,7 @@ from diamondmine.client.bots.crew.search import THOUGHT, Search
 from diamondmine.client.bots.crew.tour import Tour
 from diamondmine.client.bots.crew.traffic import Traffic
 from diamondmine.client.bots.crew.veins import Veins
+from diamondmine.client.bots.foresight.odds import UNKNOWN
 from diamondmine.protocol.actions import TOOL_USES
 
 # How many diamonds are compared for the first of a trip, and round each one for the next.
@@ -23,7 +24,7 @@ STEAL = 14.0
 # Tools with so few uses left are used up on the nearest diamonds.
 WORN = 2
 # What it is worth, in steps, to begin with a diamond that seals off known floor.
-UNSEAL = 80.0
+UNSEAL = 60.0
 # What a diamond saves some later trip, for each step that it is from the store.
 SAVING = 0.75
 HURRIED_SAVING = 0.0
@@ -96,7 +97,7 @@ class Digging:
         limit = 2 * reach if member.stays and not last else reach
         if diamond is None or tour.steps + tour.detour(diamond)[0] > limit:
             diamond = self._next(tour, member.uses, reach)
-        room: float = member.uses
+        room = float(member.uses)
         while diamond is not None and (stand := chart.to_store.beside(diamond)) is not None:
             room -= veins.worth(diamond)
             if room < 0.5:

@@ -1,5 +1,6 @@
 """Gives a miner its next job. Each list of choices reads from the most urgent down."""
 
+from collections.abc import Generator
 from itertools import islice
 from math import inf
 from random import Random
@@ -23,11 +24,11 @@ from diamondmine.client.bots.crew.veins import Veins
 # The highest scouting score that a miner with tools stops for: between the diamonds of a trip,
 GLEAN = 4.0
 # ... while scouting lags, for each step to a diamond within GRAB steps, or with none so near,
-EXPLORE_EACH = 1.0
-GRAB = 22.0
+EXPLORE_EACH, EXPLORE_EACH_IN_A_HURRY = 1.0, 0.7
+GRAB, GRAB_IN_A_HURRY = 22.0, 50.0
 EXPLORE = 35.0
 # ... and with no diamond to go for.
-LONG_WAIT = 60.0
+LONG_WAIT = 85.0
 PUSHY = 30.0
 ROAM = 100.0
 # The diamonds that must be expected for it to pay to scout with tools: when it lags, and when not.
@@ -38,6 +39,10 @@ CELLS_A_SCOUT = 1.5
 SHORT_WALK = 24.0
 # The chance, at each rest, that a miner who is shut in looks whether a stranger has dug it out.
 RESTLESS = 0.05
+# After so many tries that strangers have thwarted, a miner rests in the store, for up to so long.
+SULKS, LONGEST_SULK = 3, 100
+# No trip to look for diamonds is worth beginning with fewer steps.
+LEAST_PROSPECTING = 30
 
 
 class Foreman:
@@ -63,7 +68,7 @@ class Foreman:
         self._dice = dice
         self._deadline = deadline
         self.outlook = outlook = Outlook(chart, claims, countdown, shelf, veins, deadline)
-        self._scouting = Scouting(chart, claims, traffic, veins, outlook)
+        self._scouting = Scouting(chart, claims, traffic, outlook)
         self._digging = Digging(chart, claims, traffic, veins, outlook, deadline)
         self._standby = Standby(chart, claims, shelf, traffic, veins)
         self.rota = Rota(members.values(), chart, claims, shelf, strangers, outlook, deadline)
@@ -78,7 +83,7 @@ class Foreman:
             return False
         if digging.unclaimed and digging.first(member) is not None:
             return True
-        if not member.duty.hauler or self._deadline.reach(member) < 30:
+        if not member.duty.hauler or self._deadline.reach(member) < LEAST_PROSPECTING:
             return False
         enough = PROSPECTS if outlook.scouting_lags else PROSPECTS_WITH_SCOUTS
         if outlook.hidden >= enough and len(self._chart.home.frontier) > len(self._claims.probes):
@@ -102,8 +107,10 @@ class Foreman:
             near, limit = None, -inf if member.cell == self._chart.store else GLEAN
             if self.outlook.scouting_lags:
                 # It scouts like the rest, and mines what it comes across.
-                near = digging.nearest(member, GRAB)
-                limit = EXPLORE_EACH * near[0] if near else EXPLORE
+                hurry = self.outlook.hurry_scouting
+                near = digging.nearest(member, GRAB_IN_A_HURRY if hurry else GRAB)
+                each = EXPLORE_EACH_IN_A_HURRY if hurry else EXPLORE_EACH
+                limit = each * near[0] if near else EXPLORE
                 self._claims.book(member, [])
             if job := (yield from self._scouting.plan(member, limit)):
                 return job
@@ -131,28 +138,49 @@ class Foreman:
         return (yield from self._standby.plan(member))
 
     def _without_tools(self, member: Member) -> Thinking:
-        chart, rota = self._chart, self.rota
-        way_home, way_out = member.cell in chart.to_store.cost, member.cell in chart.to_exit.cost
-        thwarted = rota.thwarted(member)
-        if job := (yield from self._another_way(member)):
-            return job
-        if way_out and (member.late or thwarted > CROWDED_OUT) and rota.may_leave(member):
-            return self._to_exit(member)
-        if way_home and member.cell != chart.store and thwarted > 3 and member.setbacks > 1:
-            return self._to_store(member, Task.REST, self._dice.randrange(100))
-        if way_home and member.duty.hauler and not (member.late or rota.gives_up(member)):
-            return (yield from self._fetch(member))
-        if job := self._beeline(member) or (yield from self._scout(member)):
-            return job
-        if way_home and not self._strangers.met:
-            job = yield from self._standby.plan(member)
-        if not job and way_out and rota.may_leave(member):
-            return self._to_exit(member)
-        cannot_dig = not way_home or self.outlook.no_tools or rota.gives_up(member)
-        if not way_out and cannot_dig and self._dice.random() < RESTLESS:
-            job = yield from self._look_at_a_diamond(member)
+        for choose in (
+            self._another_way,
+            self._get_out,
+            self._sulk,
+            self._fetch,
+            self._beeline,
+            self._scout,
+            self._stand_by,
+            self._knock_off,
+            self._see_if_dug_out,
+        ):
+            found = choose(member)
+            if job := (yield from found) if isinstance(found, Generator) else found:
+                return job
         # In a large crew each looks for work less often, or the idle would do all the thinking.
-        return job or self._to_store(member, Task.REST, 4 + len(self._members) // 8)
+        return self._to_store(member, Task.REST, 4 + len(self._members) // 8)
+
+    def _get_out(self, member: Member) -> Job | None:
+        must = member.late or self.rota.thwarted(member) > CROWDED_OUT
+        return self._knock_off(member) if must else None
+
+    def _knock_off(self, member: Member) -> Job | None:
+        if member.cell not in self._chart.to_exit.cost or not self.rota.may_leave(member):
+            return None
+        route = self._chart.to_exit.route(member.cell)
+        return Job(Task.LEAVE, route, target=route.pop())
+
+    def _sulk(self, member: Member) -> Job | None:
+        is_away = self._chart.to_store.cost.get(member.cell)
+        if is_away and self.rota.thwarted(member) > SULKS and member.setbacks > 1:
+            return self._to_store(member, Task.REST, self._dice.randrange(LONGEST_SULK))
+        return None
+
+    def _stand_by(self, member: Member) -> Thinking | None:
+        can = member.cell in self._chart.to_store.cost and not self._strangers.met
+        return self._standby.plan(member) if can else None
+
+    def _see_if_dug_out(self, member: Member) -> Thinking | None:
+        chart = self._chart
+        can_dig = member.cell in chart.to_store.cost and not self.outlook.no_tools
+        if member.cell in chart.to_exit.cost or (can_dig and not self.rota.gives_up(member)):
+            return None
+        return self._look_at_a_diamond(member) if self._dice.random() < RESTLESS else None
 
     def _another_way(self, member: Member) -> Thinking:
         """Every fourth standoff it looks for a way round: unseen, or since dug by a stranger."""
@@ -164,6 +192,9 @@ class Foreman:
 
     def _fetch(self, member: Member) -> Thinking:
         """While its tools are being mended, a hauler scouts as far as it can and still be back."""
+        is_hauler = member.duty.hauler and member.cell in self._chart.to_store.cost
+        if not is_hauler or member.late or self.rota.gives_up(member):
+            return None
         spare = (member.duty.tools_due - self._countdown.ms) / self._countdown.pace
         limit = (spare - self._chart.to_store.cost[member.cell]) / 2
         worth_it = self.outlook.scouting_lags or spare > LONG_WAIT
@@ -206,7 +237,3 @@ class Foreman:
         if member.cell not in self._chart.to_store.cost:
             return Job(Task.REST, pause=4)
         return Job(task, self._chart.to_store.route(member.cell), pause=pause)
-
-    def _to_exit(self, member: Member) -> Job:
-        route = self._chart.to_exit.route(member.cell)
-        return Job(Task.LEAVE, route, target=route.pop())

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from diamondmine.client.bots.crew.chart import DIAMOND, FLOOR, KIND, UNKNOWN, Chart
+from diamondmine.client.bots.crew.chart import KIND, Chart
 from diamondmine.client.bots.crew.claims import Claims
 from diamondmine.client.bots.crew.countdown import Countdown
 from diamondmine.client.bots.crew.deadline import Deadline
@@ -15,6 +15,7 @@ from diamondmine.client.bots.crew.sketch import Sketch
 from diamondmine.client.bots.crew.strangers import Strangers
 from diamondmine.client.bots.crew.traffic import Traffic
 from diamondmine.client.bots.crew.veins import Veins
+from diamondmine.client.bots.foresight.odds import DIAMOND, FLOOR, UNKNOWN
 from diamondmine.client.strategy import Strategy
 from diamondmine.protocol.actions import (
     EXIT,
@@ -172,13 +173,10 @@ class Crew(Strategy):
             self._foreman.outlook.rivals |= cell not in map(self._ahead, mining)
 
     def _learn(self, member: Member, cell: int, kind: int) -> None:
-        was = self._chart.grid[cell]
         if not self._chart.learn(cell, kind):
             return
         member.setbacks = member.standoffs = self._strangers.standoffs = 0
         self._muster.note_progress()
-        if was == UNKNOWN:
-            self._veins.see(cell)
         if kind != DIAMOND:
             self._claims.release(cell)
 
@@ -266,7 +264,9 @@ class Crew(Strategy):
         if turn := self._turn(member, job.target):
             return turn
         if job.task is Task.SCOUT:
-            return MINE if member.uses and job.target in self._chart.home.diamonds else MOVE
+            # Either tells what is there, and the right one saves a step.
+            odds = self._chart.odds(job.target)
+            return MINE if member.uses and 2 * odds.diamond > 1 - odds.rock else MOVE
         if job.task is Task.LEAVE and self._foreman.rota.may_leave(member):
             return EXIT
         self._claims.assign(member, None)

@@ -30,9 +30,13 @@ CELLS_A_SCOUT = 50.0
 # How much longer than a fair share of the work one trip may be.
 HORIZON = 1.6
 # How much longer than the time left the work must seem, before the crew cuts corners.
-HURRY_DIG = 1.0
-HURRY_SCOUT = 3.3
-HURRY_EXIT = 2.6
+HURRY_DIG = 1.2
+HURRY_SCOUT = 4.8
+HURRY_EXIT = 2.7
+# The share of a maze that is scouted in a hurry, since there may be rivals that nobody has noticed.
+OPENING = 0.17
+# In a hurry, scouting counts for so much more of the work: haulers mine what they come across.
+HURRIED_SCOUTING = 5.5
 
 
 class Outlook:
@@ -72,9 +76,11 @@ class Outlook:
         self.hurry_digging = self.hurry_scouting = False
         # Whether getting out is in doubt, and whether that calls for a search for the exit.
         self.pressed = self.seek_exit = False
+        # The steps that it would take to see everything, for each step that is left.
+        self.urgency = 1.0
 
     def survey(self, members: Collection[Member], strangers: bool) -> None:
-        chart, shelf, veins, odds = self._chart, self._shelf, self._veins, self._chart.odds
+        chart, shelf, veins, odds = self._chart, self._shelf, self._veins, self._chart.foresight
         home = chart.home
         diamonds, frontier = (
             list(islice(home.diamonds, SAMPLE)),
@@ -111,13 +117,16 @@ class Outlook:
         busy = [max(m.duty.back_at - step, costs.get(m.cell, 0)) for m in shelf.holders]
         each = (2 * depth + MENDING_MS / self._countdown.pace) / TOOL_USES + HOP
         hauling = (sum(busy) + (unclaimed + self.hidden) * each) / hands
-        self.scouting_lags = STEPS_A_CELL * to_scout > hauling * max(0, at_home - pairs)
+        steps = STEPS_A_CELL * to_scout * (HURRIED_SCOUTING if self.hurry_scouting else 1)
+        self.scouting_lags = steps > hauling * max(0, at_home - pairs)
         self.horizon = max([HORIZON * hauling, *busy]) if hands > 1 else inf
 
         left = self._deadline.working_time
         scouting = STEPS_A_CELL * odds.unseen / len(members)
-        self.hurry_digging = HURRY_DIG * hauling > left
+        self.hurry_digging = self.rivals or HURRY_DIG * hauling > left
         work = scouting + hauling * (1 - self.spare)
-        self.hurry_scouting = self.rivals or HURRY_SCOUT * work > left
+        is_opening = odds.unseen > (1 - OPENING) * chart.width * chart.height
+        self.hurry_scouting = self.rivals or is_opening or HURRY_SCOUT * work > left
         self.pressed = self._deadline.must_leave and HURRY_EXIT * scouting > left
+        self.urgency = min(3, scouting / max(left, 1) + 0.01)
         self.seek_exit = self.pressed and chart.exit is None

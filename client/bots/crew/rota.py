@@ -19,7 +19,7 @@ LEAST_TRIP = 12
 CROWDED_OUT = 5
 GIVES_UP = 25
 # The steps to allow for each mate who will be behind it in the queue at the exit.
-PLACE = 3.5
+PLACE = 4.0
 # A miner who was called out before it had a way goes back to work with so many steps in hand.
 RELEASE = 10
 # So many make for the store until one has got there; and in a race, so many for each pair of tools.
@@ -93,6 +93,9 @@ class Rota:
         wanted = outlook.pairs if self._shelf.visited else max(outlook.pairs, FIRST_SEEKERS)
         if outlook.hurry_scouting and not outlook.pressed:
             wanted = round(RACERS * wanted)
+        elif outlook.seek_exit:
+            # The exit is found sooner from where they are than from the store.
+            wanted //= 2
         self.seekers = lost[: max(0, wanted - len(at_home))]
 
     def thwarted(self, member: Member) -> int:

@@ -1,45 +1,50 @@
 """Which unknown cell to try next. Every one that touches the floor is tried in the end."""
 
-from math import inf
+from math import inf, log
+from typing import NamedTuple
 
-from diamondmine.client.bots.crew.chart import FLOOR, TURNS, UNKNOWN, Chart
+from diamondmine.client.bots.crew.chart import DULL, TURNS, Chart
 from diamondmine.client.bots.crew.claims import Claims
 from diamondmine.client.bots.crew.member import Job, Member, Task, Thinking
-from diamondmine.client.bots.crew.odds import DULL
 from diamondmine.client.bots.crew.outlook import Outlook
 from diamondmine.client.bots.crew.search import THOUGHT
 from diamondmine.client.bots.crew.traffic import Traffic
-from diamondmine.client.bots.crew.veins import Veins
+from diamondmine.client.bots.foresight.odds import FLOOR, UNKNOWN, Odds
 
-# A cell's score is the steps to it, plus these. The lowest wins.
-TURN = 1.1
-# Scraps first: a cell with few unknown neighbours, or few other sides to be tried from.
-UNKNOWN_SIDE = 0.3
-OTHER_SIDE = 0.16
-# Walls first, since a step onto new floor leaves the walls of this cell behind.
-MOVES_ON = 1.1
-WALL_LEFT = 1.0
-# Far cells first, since the near ones are on the way back. The lost lean towards the store.
-FROM_STORE = 0.25
-FROM_EXIT = 0.15
-TO_STORE = 0.5
-# A dull cell is cheapest in passing. It is put off only while finding diamonds matters more.
-DULL_IN_PASSING = -1.6
-DULL_WITH_SCOUTS = 7.5
-DULL_WITH_TOOLS = 6.0
-DULL_IN_A_HURRY = 45.0
-# Looking behind a diamond now saves coming back, most of all with tools in hand.
-BEHIND_DUG = 2.0
-BEHIND_DUG_WITH_TOOLS = 3.0
-VEIN = 15.0
-# When time is short and the exit unknown, the untried edge comes first.
-INLAND = 10.0
-INLAND_EACH = 1.5
-# While getting out is in doubt, scouts work towards the exit.
-TO_EXIT = 0.15
 
-# How many more cells are searched for a better score, once there is one.
-LOOK_ON = 40
+class Manner(NamedTuple):
+    """A cell's score is the steps to it, plus these. The lowest wins."""
+
+    turn: float
+    # Scraps first: a cell with few unknown neighbours, or few other sides to be tried from.
+    unknown_side: float
+    other_side: float
+    # Walls first, since a step onto new floor leaves the walls of this cell behind.
+    moves_on: float
+    wall_left: float
+    # Far cells first, since the near ones are on the way back.
+    from_store: float
+    # For each step in the log of what it promises; and the most that can be off a score.
+    promise: float
+    most_off: float
+    # Without tools and with them, which are better used on a diamond that is known.
+    extra: tuple[float, float]
+    # How many more cells are searched for a better score, once there is one.
+    look_on: int
+
+
+THOROUGH = Manner(1.05, 0.35, 0.1, 0.7, 1.0, 0.3, 0.15, 1.3, (0, 0), 40)
+HURRIED = Manner(1.4, 0.9, 0.4, 2.3, 0.4, 0.2, 5.0, 7.5, (-2.0, 5.0), 70)
+# What a cell promises: floor, a diamond in it (without tools, or with) or beyond it, and the exit.
+FLOOR_WORTH, DIAMOND_WORTH, BEYOND_WORTH = 0.33, (0.6, 0.3), 0.65
+EXIT_WORTH, EXIT_WORTH_TO_A_STAYER = 30.0, 0.4
+LEAST_PROMISE, MOST_PROMISE = 0.007, 4.5
+# The lost lean towards the store. Others lean away from the exit, unless getting out is in doubt.
+TO_STORE, FROM_EXIT, TO_EXIT = 0.5, 0.15, 0.15
+# For the thorough, a dull cell is cheapest in passing, and is put off only to find diamonds sooner.
+DULL_IN_PASSING, DULL_WITH_SCOUTS, DULL_WITH_TOOLS = -1.3, 11.0, 6.0
+# Looking behind a diamond now saves them coming back, most of all with tools in hand.
+BEHIND_DUG, BEHIND_DUG_WITH_TOOLS, VEIN = 2.0, 3.0, 15.0
 # A search that finds nothing in so many cells is a long one.
 FAR_CELLS = 250
 # A mate's claim is taken over by whoever is this many steps nearer.
@@ -47,13 +52,10 @@ STEAL = 2.0
 
 
 class Scouting:
-    def __init__(
-        self, chart: Chart, claims: Claims, traffic: Traffic, veins: Veins, outlook: Outlook
-    ) -> None:
+    def __init__(self, chart: Chart, claims: Claims, traffic: Traffic, outlook: Outlook) -> None:
         self._chart = chart
         self._claims = claims
         self._traffic = traffic
-        self._veins = veins
         self._outlook = outlook
         self._far_sighted: Member | None = None
 
@@ -71,9 +73,11 @@ class Scouting:
         grid, ways = chart.grid, tuple(enumerate(chart.steps))
         search = self._traffic.search(member)
         best: tuple[int, int] | None = None
-        count, last = 0, inf
+        manner = HURRIED if self._outlook.hurry_scouting else THOROUGH
+        for_floor, for_diamond, for_beyond, for_exit = self._worths(member)
+        extra, count, last = manner.extra[member.laden], 0, inf
         for count, (cost, cell, facing) in enumerate(search, 1):
-            if cost > limit + 1 or count > last:
+            if cost > limit + manner.most_off - extra or count > last:
                 break
             if count % THOUGHT == 0:
                 yield
@@ -82,20 +86,27 @@ class Scouting:
             unknown = [(way, cell + step) for way, step in ways if grid[cell + step] == UNKNOWN]
             if not unknown:
                 continue
-            there = cost + self._bearing(member, cell)
-            if there + DULL_IN_PASSING >= limit and cell not in chart.dug:
-                # No bonus could make it the best.
+            there = cost + extra + self._bearing(member, cell, manner)
+            if there - manner.most_off >= limit and cell not in chart.dug:
                 continue
-            rocks = [chart.rock_odds(target) for _, target in unknown]
-            for (way, target), rock in zip(unknown, rocks, strict=True):
-                turns = TURNS[way - facing]
+            all_odds = [chart.odds(target) for _, target in unknown]
+            walls = sum([odds.rock for odds in all_odds])
+            for (way, target), odds in zip(unknown, all_odds, strict=True):
+                turns, (rock, diamond, beyond, exit) = TURNS[way - facing], odds
                 if target in probes and len(probes[target].route) < cost + turns + STEAL:
                     continue
-                score = there + TURN * turns + self._reluctance(member, cell, target, rock)
-                score += (1 - rock) * (MOVES_ON + WALL_LEFT * (sum(rocks) - rock))
+                worth = for_floor * (1 - rock) + for_diamond * diamond + for_beyond * beyond
+                promise = min(LEAST_PROMISE + worth + for_exit * exit, MOST_PROMISE)
+                score = there + manner.turn * turns - manner.promise * log(promise)
+                score += (1 - rock) * (manner.moves_on + manner.wall_left * (walls - rock))
+                if manner is THOROUGH:
+                    score += self._thoroughness(member, cell, odds)
+                if score < limit:
+                    score += manner.unknown_side * chart.around(target, UNKNOWN)
+                    score += manner.other_side * (chart.around(target, FLOOR) - 1)
                 if score < limit:
                     limit, best = score, (cell, target)
-                    last = min(last, count + LOOK_ON * (3 if self._outlook.hurry_scouting else 1))
+                    last = min(last, count + manner.look_on)
         if best is None:
             return None
         return Job(Task.SCOUT, search.route(best[0]), best[1], effort=count)
@@ -106,32 +117,34 @@ class Scouting:
             self._far_sighted = member
         return self._far_sighted is member
 
-    def _bearing(self, member: Member, cell: int) -> float:
-        chart, outlook, here = self._chart, self._outlook, member.cell
+    def _worths(self, member: Member) -> tuple[float, float, float, float]:
+        """Of floor, a diamond, diamonds beyond and the exit. A usual cell promises about 1."""
+        chart, outlook = self._chart, self._outlook
+        stays = member.stays and member.hauls
+        exit = EXIT_WORTH_TO_A_STAYER if stays else EXIT_WORTH * outlook.urgency**0.5
+        exit *= outlook.seek_exit * (chart.width + chart.height)
+        diamond = DIAMOND_WORTH[bool(member.uses)]
+        usual = (FLOOR_WORTH + diamond + BEYOND_WORTH + exit / 40) / 2
+        rare = usual * chart.foresight.density
+        return FLOOR_WORTH / usual, diamond / rare, BEYOND_WORTH / rare, exit / usual
+
+    def _bearing(self, member: Member, cell: int, manner: Manner) -> float:
+        chart, here = self._chart, member.cell
         home, out = chart.to_store.cost, chart.to_exit.cost
-        nearer_exit = out.get(here, 0) - out.get(cell, out.get(here, 0))
+        nearer_exit = out[here] - out.get(cell, out[here]) if here in out else 0
+        pull = -TO_EXIT * self._outlook.pressed if manner is HURRIED else FROM_EXIT
         if here in home:
-            nearer_home = home[here] - home.get(cell, home[here])
-            if not outlook.hurry_scouting:
-                return FROM_STORE * nearer_home + FROM_EXIT * nearer_exit
-            return FROM_STORE * nearer_home * member.laden - TO_EXIT * nearer_exit * outlook.pressed
-        if outlook.pressed and here in out:
+            return (
+                manner.from_store * (home[here] - home.get(cell, home[here])) + pull * nearer_exit
+            )
+        if self._outlook.pressed and here in out:
             return -TO_EXIT * nearer_exit
         return TO_STORE * (chart.blocks(cell, chart.store) - chart.blocks(here, chart.store))
 
-    def _reluctance(self, member: Member, cell: int, target: int, rock: float) -> float:
-        chart, outlook = self._chart, self._outlook
-        score = UNKNOWN_SIDE * chart.around(target, UNKNOWN)
-        score += OTHER_SIDE * (chart.around(target, FLOOR) - 1) - BEHIND_DUG * (cell in chart.dug)
-        if outlook.seek_exit:
-            if not (inland := chart.edge.distance(*chart.place(target))):
-                return score
-            if not (member.stays and member.hauls):
-                score += INLAND + INLAND_EACH * inland
-        if rock > DULL:
-            score += DULL_IN_PASSING + DULL_IN_A_HURRY * outlook.hurry_scouting
-            if cell not in chart.dug:
-                score += outlook.spare * (DULL_WITH_SCOUTS + DULL_WITH_TOOLS * member.laden)
-        elif cell in chart.dug and member.uses:
-            score -= BEHIND_DUG_WITH_TOOLS + VEIN * self._veins.rate
-        return score
+    def _thoroughness(self, member: Member, cell: int, odds: Odds) -> float:
+        is_dull = odds.rock > DULL
+        if cell in self._chart.dug:
+            vein = (BEHIND_DUG_WITH_TOOLS + VEIN * odds.diamond) * bool(member.uses)
+            return -BEHIND_DUG + (DULL_IN_PASSING if is_dull else -vein)
+        put_off = self._outlook.spare * (DULL_WITH_SCOUTS + DULL_WITH_TOOLS * member.laden)
+        return (DULL_IN_PASSING + put_off) * is_dull

@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Container, Iterator, Mapping
 from heapq import heappop, heappush
 
-from diamondmine.client.bots.crew.chart import FLOOR, TURNS, Chart
+from diamondmine.client.bots.crew.chart import TURNS, Chart
+from diamondmine.client.bots.foresight.odds import FLOOR
 
 # The most cells that a miner searches in one step. A longer search goes on in the next.
 THOUGHT = 2000

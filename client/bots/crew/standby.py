@@ -2,13 +2,14 @@
 
 from itertools import islice
 
-from diamondmine.client.bots.crew.chart import DIAMOND, UNKNOWN, Chart
+from diamondmine.client.bots.crew.chart import Chart
 from diamondmine.client.bots.crew.claims import Claims
 from diamondmine.client.bots.crew.member import Job, Member, Task, Thinking
 from diamondmine.client.bots.crew.search import Search
 from diamondmine.client.bots.crew.shelf import Shelf
 from diamondmine.client.bots.crew.traffic import Traffic
 from diamondmine.client.bots.crew.veins import Veins
+from diamondmine.client.bots.foresight.odds import DIAMOND, UNKNOWN
 
 # By how many diamonds a trip must seem to exceed its tools, to be worth more tools or a scout.
 OVERFLOW_FOR_TOOLS = -1.0

@@ -4,11 +4,12 @@ from collections import deque
 from itertools import islice
 from random import Random
 
-from diamondmine.client.bots.crew.chart import FLOOR, Chart
+from diamondmine.client.bots.crew.chart import Chart
 from diamondmine.client.bots.crew.claims import Claims
 from diamondmine.client.bots.crew.member import Aside, Member
 from diamondmine.client.bots.crew.search import THOUGHT
 from diamondmine.client.bots.crew.traffic import Traffic
+from diamondmine.client.bots.foresight.odds import FLOOR
 
 # What a search reckons that a stranger will cost, and the steps for which it is remembered.
 # These and all waits grow with each standoff in a row, up to the most stubborn.

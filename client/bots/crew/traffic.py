@@ -10,10 +10,11 @@ from collections.abc import Collection, Container
 from dataclasses import replace
 from itertools import islice
 
-from diamondmine.client.bots.crew.chart import FLOOR, Chart
+from diamondmine.client.bots.crew.chart import Chart
 from diamondmine.client.bots.crew.claims import Claims
 from diamondmine.client.bots.crew.member import Aside, Job, Member, Task, Thinking
 from diamondmine.client.bots.crew.search import THOUGHT, Search
+from diamondmine.client.bots.foresight.odds import FLOOR
 from diamondmine.protocol.actions import EXIT
 
 # What a search reckons that a mate in the way will cost.

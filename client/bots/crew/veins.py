@@ -1,9 +1,10 @@
 """What may lie behind a diamond: nothing, more diamonds, or more maze."""
 
-from diamondmine.client.bots.crew.chart import DIAMOND, FLOOR, ROCK, UNKNOWN, Chart
+from diamondmine.client.bots.crew.chart import Chart
+from diamondmine.client.bots.foresight.odds import DIAMOND, FLOOR, UNKNOWN
 
 # An unknown cell that is this likely to be a diamond is planned for as one.
-HUNCH = 0.5
+HUNCH = 0.64
 # The diamonds to expect for each one around a region that a diamond seals off.
 BEYOND = 0.5
 # So many unknown cells behind a diamond are not a vein, but more maze with a diamond or two in it.
@@ -16,28 +17,13 @@ STALE_CELLS = 40
 class Veins:
     def __init__(self, chart: Chart) -> None:
         self._chart = chart
-        self._opened = 0
-        self._went_on = 0
         self._worths: dict[int, tuple[int, float]] = {}
-
-    @property
-    def rate(self) -> float:
-        """How often a diamond has hidden another diamond rather than floor."""
-        return (self._went_on + 1) / (self._opened + 2)
-
-    def see(self, cell: int) -> None:
-        """The chart has just learned what an unknown cell is."""
-        chart = self._chart
-        kind = chart.grid[cell]
-        if kind != ROCK and chart.around(cell, FLOOR) == 1 and chart.by_dug(cell):
-            self._opened += 1
-            self._went_on += kind == DIAMOND
 
     def dig(self, cell: int) -> None:
         """A mate has mined this cell. It may have to go home before it can look behind."""
         chart = self._chart
         for behind in chart.neighbours(cell):
-            if chart.grid[behind] == UNKNOWN and self._chance(behind) > HUNCH:
+            if chart.grid[behind] == UNKNOWN and chart.odds(behind).diamond > HUNCH:
                 chart.regions[cell].diamonds.add(behind)
 
     def hides(self, diamond: int) -> bool:
@@ -54,14 +40,11 @@ class Veins:
 
     def worth(self, diamond: int) -> float:
         """The diamonds to expect from it, counting those that it may hide."""
-        unseen = self._chart.odds.unseen
+        unseen = self._chart.foresight.unseen
         if diamond not in self._worths or self._worths[diamond][0] - unseen > STALE_CELLS:
             worth = self._vein(diamond) + self._beyond(diamond) + POCKET * self._has_pocket(diamond)
             self._worths[diamond] = unseen, worth
         return self._worths[diamond][1]
-
-    def _chance(self, cell: int) -> float:
-        return self.rate * (1 - self._chart.rock_odds(cell))
 
     def _vein(self, diamond: int) -> float:
         chart, in_reach = self._chart, self._chart.home.diamonds
@@ -74,7 +57,7 @@ class Veins:
                 if chart.grid[behind] == DIAMOND:
                     chances[behind] = chances[cell]
                 elif chart.grid[behind] == UNKNOWN and not chart.around(behind, FLOOR):
-                    chances[behind] = chances[cell] * self._chance(behind)
+                    chances[behind] = chances[cell] * chart.odds(behind).diamond
                 if chances.get(behind, 0) > 0.1 and len(queue) < 8:
                     queue.append(behind)
         return sum(chances.values())

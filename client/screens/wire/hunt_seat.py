@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import Any, cast
 
 from diamondmine.client.bots.hunter import Advice, Adviser
-from diamondmine.client.connection import Connection, Disconnected, checked
+from diamondmine.client.connection import Connection, Disconnected
+from diamondmine.client.link import checked
 from diamondmine.client.screens.wire.access import Access, Warn, ask_with_any, fetch_offer
 from diamondmine.client.seat import Seat
 from diamondmine.mazes import DEFAULT_CAVES, CaveSystem, bundled_caves, load_caves, write_caves

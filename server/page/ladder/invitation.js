@@ -41,11 +41,19 @@ export function invitation() {
       last,
     ],
   ];
+  const workshop =
+    server.hello.workshop &&
+    h(
+      "p",
+      "With nothing to install: ",
+      h("a", { href: "#workshop" }, "the workshop"),
+      ". In a terminal:",
+    );
   const list = h(
     "ol",
     steps.map((step) => h("li", step)),
   );
-  return h("details.panel.hint.steps", h("summary", "Enter your bot"), list);
+  return h("details.panel.hint.newcomer", h("summary", "Enter your bot"), workshop, list);
 }
 
 export const projectedInvitation = () =>

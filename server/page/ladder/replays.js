@@ -16,7 +16,7 @@ import { asRated, renamer } from "./rated.js";
 const SPEED = 4;
 const RESULT_MS = 5000;
 
-async function replayOf(heat) {
+export async function replayOf(heat) {
   const reply = await askAside("recording", { match: heat.match });
   const file = fileOf(reply.recording, `heat-${heat.heat}.mine`);
   const read = await readRecording(file);

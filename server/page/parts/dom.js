@@ -90,7 +90,8 @@ export function shortcuts(signal, actions) {
     const { key, target } = event;
     const name = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + key;
     // A field has its own undo, but nothing to save.
-    const fields = name === "Ctrl+s" ? "" : "input:not([type=range], [type=radio]), select, ";
+    const fields =
+      name === "Ctrl+s" ? "" : "input:not([type=range], [type=radio]), select, .code-editor, ";
     const typing = target.closest(`${fields}dialog`);
     const pressing = key === " " && target.closest("button, summary, input[type=radio]");
     if (event.defaultPrevented || event.altKey || typing || pressing) return;

@@ -23,8 +23,20 @@ export class Showing {
   #revealed = 0;
   #talk = null;
 
-  /** It begins at a bookmark, or part of one, such as `speed`. `onEnd()` hears that it has played to its end. */
-  constructor(signal, name, recording, extras, { onEnd, chosen = null, ...bookmark } = {}) {
+  #onStep;
+
+  /**
+   * It begins at a bookmark, or part of one, such as `speed`. `onEnd()` hears that it has played to
+   * its end, and `onStep(ms, chosen, isOver)` of each moment. `aboutResult()` adds to the result.
+   */
+  constructor(
+    signal,
+    name,
+    recording,
+    extras,
+    { onEnd, onStep, aboutResult, chosen = null, ...bookmark } = {},
+  ) {
+    this.#onStep = onStep;
     this.#reel = new Reel(recording);
     // Whoever has the recording may look.
     const settings = { ...this.#reel.start.settings, sealed: false };
@@ -42,6 +54,7 @@ export class Showing {
     this.#stage = new Stage(signal, {
       deck: this.#transport.element,
       onChoose: () => this.#followChosen(),
+      resultActions: aboutResult,
       aboutMiner: () => this.#talk.element,
       onPanels: () => this.#talk?.show(this.#stepsTaken()),
     });
@@ -66,6 +79,7 @@ export class Showing {
     const { playing, speed } = this.#transport;
     const state = view.state === "over" || playing ? view.state : "paused";
     this.#stage.show({ ...view, ...this.#labels, ms_left, state }, speed);
+    this.#onStep?.(this.#reel.times[index], this.#stage.board.chosen, state === "over");
   }
 
   /** One record; or with a miner chosen, one action of that miner's. */
@@ -93,7 +107,7 @@ export class Showing {
     const timeOf = ({ index }) => moment(this.#reel.times[index]);
     const goTo = ({ index }) => this.#transport.stopAt(() => this.#showRecord(index));
     this.#talk = chosen ? new Talk(this.#steps, timeOf, goTo) : null;
-    this.#revealSeen();
+    this.#windTo(this.#index, this.#transport.position);
   }
 
   #revealSeen() {

@@ -17,7 +17,15 @@ class Memory {
     }
   }
 
-  /** `undefined` forgets it. */
+  names() {
+    try {
+      return [...new Set([...Object.keys(window[this.#storage]), ...this.#unstored.keys()])];
+    } catch {
+      return [...this.#unstored.keys()];
+    }
+  }
+
+  /** `undefined` forgets it. Returns whether it will outlast a reload. */
   set(name, value) {
     this.#unstored.delete(name);
     try {
@@ -26,6 +34,7 @@ class Memory {
     } catch {
       this.#unstored.set(name, value);
     }
+    return !this.#unstored.has(name);
   }
 }
 

@@ -29,8 +29,7 @@ export class Socket {
       const message = JSON.parse(data);
       this.heard += 1;
       if (message.event) onEvent(message);
-      else if (message.ok) this.#waiting.shift()?.resolve(message);
-      else this.#waiting.shift()?.reject(new Refusal(message.error, message.message));
+      else this.#waiting.shift()?.resolve(message);
     };
   }
 
@@ -39,11 +38,18 @@ export class Socket {
     return this.ask("hello", greeting());
   }
 
-  ask(op, fields) {
+  async ask(op, fields) {
+    const reply = await this.exchange({ op, ...fields });
+    if (!reply.ok) throw new Refusal(reply.error, reply.message);
+    return reply;
+  }
+
+  /** The reply, ok or not. */
+  exchange(request) {
     if (this.#isClosed || this.#webSocket.readyState !== WebSocket.OPEN) {
       return Promise.reject(offline());
     }
-    this.#webSocket.send(JSON.stringify({ op, ...fields }));
+    this.#webSocket.send(JSON.stringify(request));
     return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
   }
 
@@ -58,8 +64,9 @@ export class Socket {
 }
 
 /** Asks on a socket of its own. For slow and held replies, behind which others would queue. */
-export async function askAside(op, fields) {
+export async function askAside(op, fields, signal) {
   const socket = new Socket();
+  signal?.addEventListener("abort", () => socket.close());
   try {
     await socket.greet();
     return await socket.ask(op, fields);

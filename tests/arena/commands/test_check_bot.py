@@ -4,8 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from diamondmine.arena.cli import mine_arena
-from diamondmine.arena.course.lessons import LESSONS
 from diamondmine.client.bots.catalog import BUILT_IN
+from diamondmine.server.course.lessons import LESSONS
 from tests.arena.arena_support import STARTER, bot, play_strategy, scripted
 from tests.support import ROOT
 

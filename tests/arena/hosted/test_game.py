@@ -10,9 +10,9 @@ from diamondmine.arena.bots import Bot, Command, StrategyFile
 from diamondmine.arena.hosted.game import host_game
 from diamondmine.arena.hosted.hosting import Hosting, Patience
 from diamondmine.arena.hosted.machine import MachineTrouble
-from diamondmine.arena.terms import Terms
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.mazes import load_maze
+from diamondmine.server.course.terms import Terms
 from diamondmine.server.games.audit import audit
 from tests.arena.arena_support import BOTS, STARTER, bot, is_alive, pids_in, play_strategy, scripted
 from tests.recordings import unpack

@@ -7,8 +7,8 @@ from diamondmine.arena.bots import Bot, Command
 from diamondmine.arena.course.starters import starter
 from diamondmine.arena.hosted.hosting import Hosting, Patience
 from diamondmine.arena.hosted.hunts import host_hunts
-from diamondmine.arena.hunting import Series
 from diamondmine.mazes import load_caves
+from diamondmine.server.course.terms import Series
 from tests.arena.arena_support import STARTER, arena, scripted
 
 HUNTER = sys.executable, "-S", str(starter("python", "wumpus"))

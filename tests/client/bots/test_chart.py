@@ -3,11 +3,10 @@ from random import Random
 
 import pytest
 
-from diamondmine.client.bots.crew.chart import DIAMOND, EXIT, FLOOR, ROCK, Chart
-from diamondmine.client.bots.crew.edge import Edge
-from diamondmine.client.bots.crew.odds import Odds
+from diamondmine.client.bots.crew.chart import Chart
 from diamondmine.client.bots.crew.search import Search
 from diamondmine.client.bots.crew.veins import Veins
+from diamondmine.client.bots.foresight.odds import DIAMOND, EXIT, FLOOR, ROCK
 from diamondmine.mazes import KINDS, generate_maze
 
 KIND = {".": FLOOR, "S": FLOOR, "#": ROCK, "*": DIAMOND, "E": EXIT}
@@ -78,28 +77,6 @@ def test_a_search_counts_turns_and_tolls():
     assert cost(1, {}) == 5
     assert cost(0, {}) == 6
     assert cost(1, {middle: 10}) == 6
-
-
-def test_the_odds_of_rock_are_learned_and_not_assumed():
-    odds = Odds(21, 21)
-    assert odds.rock(10, 10) == odds.rock(11, 11) == odds.rock(0, 5) == 0.5
-    rows = generate_maze("perfect", 21, 21, seed=1).rows
-    for y in range(9):
-        for x in range(21):
-            odds.see(x, y, rock=rows[y][x] == "#", diamond=False)
-    assert odds.rock(14, 14) > 0.9
-    assert odds.rock(15, 15) < 0.1
-
-
-def test_the_search_for_the_exit_is_drawn_to_the_edge_that_is_still_untried():
-    edge = Edge(7, 9)
-    assert (edge.untried, edge.distance(3, 0), edge.distance(3, 1)) == (24, 0, 1)
-    for x in (2, 3):
-        edge.see(x, 0, rock=True)
-    # Rock before a place rules it out, and floor does not.
-    edge.see(4, 1, rock=True)
-    edge.see(5, 1, rock=False)
-    assert (edge.untried, edge.distance(3, 1), edge.distance(4, 1)) == (21, 3, 2)
 
 
 def test_a_diamond_is_worth_those_known_behind_it():

@@ -70,9 +70,9 @@ def test_the_public_url_is_printed_and_served_with_its_path_on_or_off(tmp_path):
             TextMessage('{"op":"hello","protocol":1,"password":"x"}')
         )
         assert json.loads(tab.next().data)["public_url"] == "https://example.org/mine/"
-        printed = [server.stdout.readline() for _ in range(6)]
-    assert all("https://example.org/mine/" in line for line in printed)
-    assert "--password PASSWORD" in printed[4]
+        printed = [server.stdout.readline() for _ in range(7)]
+    assert all("https://example.org/mine/" in line for line in printed if "Workshop" not in line)
+    assert "--password PASSWORD" in printed[5]
 
 
 @pytest.mark.parametrize(("options", "second"), [(PUBLIC, 200), ((), 503)])

@@ -11,6 +11,7 @@ from wsproto.events import AcceptConnection, CloseConnection, Ping, Pong, Reques
 
 from diamondmine.client import Connection, MineError
 from diamondmine.mazes import Maze, write_maze
+from diamondmine.server.net import workshop
 from tests.server.net.test_listener import logged_server
 from tests.server.wire import dial, everything, was_reset
 from tests.support import eventually
@@ -199,3 +200,31 @@ def test_a_web_address_carries_large_messages_both_ways(server):
         assert wire.event(0.01) is None and wire.exchange({"op": "nap"})["error"] == "unknown_op"
     with pytest.raises(MineError, match="does not speak HTTPS"):
         Connection(f"https://{server.address}")
+
+
+def test_the_largest_drawing_of_a_frame_gets_through_a_web_address(server):
+    with Connection(f"http://{server.address}") as wire:
+        wire.request("join", match=wire.request("create", game="mine", seats=1)["match"])
+        wire.request("ready")
+        assert wire.request("wait", draw={"path": [[10, 10]] * 1000, "cells": [[1, 1, None]] * 250})
+
+
+def test_the_workshops_files_are_compressed_and_cacheable_and_only_its_worker_may_run_code(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    folder = tmp_path / "diamond-mine/workshop" / workshop.folder().name
+    folder.mkdir(parents=True)
+    text = "".join(map(str, range(10**6)))
+    (folder / "pyodide.mjs").write_text(text)
+    (folder / "pyodide.mjs.gz").write_text("packed")
+    with logged_server(tmp_path) as server, Connection("127.0.0.1", server.port) as wire:
+        path = f"/{wire.hello['workshop']}pyodide.mjs"
+        plain, packed = get(server, path), get(server, path, **{"Accept-Encoding": "br, gzip"})
+        policies = [
+            get(server, f"/workshop/{name}.js").headers["Content-Security-Policy"]
+            for name in ("worker", "desk")
+        ]
+    assert (plain.text, packed.text, packed.headers["Content-Encoding"]) == (text, "packed", "gzip")
+    assert "immutable" in packed.headers["Cache-Control"]
+    assert ["unsafe" in policy for policy in policies] == [True, False]

@@ -1,16 +1,22 @@
 """What decides a game, besides its players."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from diamondmine.mazes import KINDS, load_maze
+from diamondmine.mazes.caves import CaveSystem
 from diamondmine.mazes.generating import USUAL, Size
 from diamondmine.mazes.loading import is_kind
 from diamondmine.mazes.maze import Maze
 from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS
 from diamondmine.protocol.errors import BadInput
+from diamondmine.server.games.chance import next_seed
 from diamondmine.server.games.mine import check_clock
 from diamondmine.server.games.placement import check_room, roomy_maze
+from diamondmine.server.matches.mine.settings import MineSettings, Party
+
+# A bot's team in practice and in a part of an assignment, so that its name changes no game.
+TEAM = "bot"
 
 
 @dataclass(frozen=True)
@@ -38,3 +44,34 @@ def named_maze(
     if size != USUAL:
         raise BadInput(f"only a generated maze can be given a size: {', '.join(KINDS)}")
     return load_maze(name, warn)
+
+
+@dataclass(frozen=True)
+class Series:
+    caves: CaveSystem
+    seed: int
+    games: int
+    show_grenades: bool = False
+
+    def deals(self) -> Iterator[int]:
+        """The seed of each game, as a server deals them from this seed."""
+        seed = self.seed
+        for _ in range(self.games):
+            yield seed
+            seed = next_seed(seed)
+
+
+def lined_up(terms: Terms, lineup: tuple[Party, ...]) -> MineSettings:
+    """A match that plays these terms, and waits as long as its teams take."""
+    return MineSettings(
+        terms.maze,
+        secret=True,
+        seed=terms.seed,
+        lineup=lineup,
+        fair_play=terms.fair_play or len(lineup) > 1,
+        minutes=terms.minutes,
+        step_delay_ms=terms.step_delay_ms,
+        clock="lockstep",
+        turn_timeout_ms=0,
+        idle_ms=0,
+    )

@@ -1,6 +1,5 @@
 """The settings at the top of a contest's file, and the games that they make."""
 
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -8,11 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from diamondmine.arena.bots import Word
-from diamondmine.arena.hosted.sandbox import check_sandbox
-from diamondmine.arena.hunting import Series
-from diamondmine.arena.terms import Terms
-from diamondmine.commandline.toml_files import Keys, TomlFile
+from diamondmine.commandline.toml_files import Keys, TomlFile, Word
 from diamondmine.mazes import KINDS, bundled_caves, bundled_mazes, load_caves, load_maze
 from diamondmine.mazes.generating import MIN_SIDE, Size
 from diamondmine.mazes.limits import MAX_SIDE
@@ -23,9 +18,9 @@ from diamondmine.protocol import (
     MAX_MINUTES,
     MAX_STEP_DELAY_MS,
 )
-from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
 from diamondmine.protocol.requests import Seed
+from diamondmine.server.course.terms import Series, Terms
 from diamondmine.server.games.placement import roomy_maze
 
 Seeds = Annotated[tuple[Seed, ...], Meta(min_length=1)]
@@ -123,25 +118,3 @@ def check_names(toml: TomlFile, fields: dict[str, Any], game: Game, keys: Keys =
     for name in ("mazes", "caves", "seeds"):
         if isinstance(values := fields.get(name), list) and len(set(values)) < len(values):
             raise toml.mistake(f"{name} has one twice, which would count double", [*keys, name])
-
-
-def for_this_machine(toml: TomlFile, settings: Settings) -> Settings:
-    """With its wrappers found. Raises BadInput if entrants cannot be run here as it asks."""
-    if settings.sandbox:
-        try:
-            check_sandbox()
-        except BadInput as error:
-            raise toml.mistake(str(error), ["sandbox"]) from None
-    wrapper, own = _located(toml, settings.wrapper), settings.build_wrapper
-    build_wrapper = wrapper if own is None else _located(toml, own)
-    return msgspec.structs.replace(settings, wrapper=wrapper, build_wrapper=build_wrapper)
-
-
-def _located(toml: TomlFile, wrapper: tuple[str, ...]) -> tuple[str, ...]:
-    """A wrapper runs in each entrant's directory, but its path is relative to the file."""
-    if not wrapper:
-        return wrapper
-    program = str(toml.path.absolute().parent / wrapper[0]) if "/" in wrapper[0] else wrapper[0]
-    if not shutil.which(program):
-        raise toml.mistake(f"the wrapper {wrapper[0]} is not a program that can be run here")
-    return program, *wrapper[1:]

@@ -9,18 +9,16 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from diamondmine.arena.bots import Word
-from diamondmine.arena.contest import settings as kinds
-from diamondmine.arena.contest.settings import Settings, check_names
-from diamondmine.arena.course.lessons import HUNT_LESSONS, LESSONS, Lesson
-from diamondmine.arena.hunting import Series
-from diamondmine.arena.terms import Terms
-from diamondmine.commandline.toml_files import TomlFile
+from diamondmine.commandline.toml_files import TomlFile, Word, open_toml
 from diamondmine.mazes import KINDS, load_caves
 from diamondmine.mazes.generating import Size
 from diamondmine.mazes.loading import DEFAULT_CAVES
 from diamondmine.protocol.errors import BadInput, Refusal
 from diamondmine.protocol.text import MAX_LABEL, printable
+from diamondmine.server.course import settings as kinds
+from diamondmine.server.course.lessons import HUNT_LESSONS, LESSONS, HuntLesson, Lesson
+from diamondmine.server.course.settings import Settings, check_names
+from diamondmine.server.course.terms import Series, Terms
 
 # The maze or the caves as the file names them, or a part's name in brackets; and the seed.
 Fixture = tuple[str, int]
@@ -80,6 +78,29 @@ def read_parts(toml: TomlFile, settings: Settings, warn: Callable[[str], None]) 
     return [*parts.values()]
 
 
+def skill_parts() -> list[Part]:
+    """A miner's skills, at a point each."""
+    parts = []
+    for lesson in LESSONS:
+        goals, terms = _lessons_game(lesson)
+        games = {(lesson.name, terms.seed): terms}
+        parts.append(
+            Part(lesson.name, 1, False, lesson.advice, goals, games, {"task": lesson.task})
+        )
+    return parts
+
+
+def _lessons_game(lesson: Lesson | HuntLesson) -> tuple[dict[str, Goal], Terms | Series]:
+    terms: Terms | Series
+    if isinstance(lesson, Lesson):
+        terms = lesson.terms
+        least = {"carried_out": lesson.diamonds, "out": lesson.terms.miners}
+    else:
+        terms = Series(load_caves(), 1, lesson.hunts)
+        least = {"finished": lesson.hunts, "won": lesson.wins}
+    return {measure: (n, n) for measure, n in least.items() if n}, terms
+
+
 class _PartReader:
     def __init__(
         self, toml: TomlFile, index: int, settings: Settings, warn: Callable[[str], None]
@@ -104,14 +125,7 @@ class _PartReader:
             raise self._mistake(f"there is no such skill; there are {names}", "skill")
         if extra := self._fields.keys() - {"name", "points", "skill", "advice", "hidden"}:
             raise self._mistake(f"a skill has its own terms, so leave out {min(extra)}", min(extra))
-        terms: Terms | Series
-        if isinstance(lesson, Lesson):
-            terms = lesson.terms
-            least = {"carried_out": lesson.diamonds, "out": lesson.terms.miners}
-        else:
-            terms = Series(load_caves(), 1, lesson.hunts)
-            least = {"finished": lesson.hunts, "won": lesson.wins}
-        goals: dict[str, Goal] = {measure: (n, n) for measure, n in least.items() if n}
+        goals, terms = _lessons_game(lesson)
         return self._part(goals, [terms], advice=lesson.advice)
 
     def _measured(self) -> Part:
@@ -172,3 +186,12 @@ def _most(measure: str, terms: Terms | Series) -> int:
     if isinstance(terms, Series):
         return terms.games
     return terms.miners if measure == "out" else terms.maze.diamonds
+
+
+def read_for_a_server(file: Path, warn: Callable[[str], None]) -> tuple[str, list[Part]]:
+    """An assignment's title and parts. Raises BadInput."""
+    settings = kinds.read_settings(toml := open_toml(file))
+    parts = read_parts(toml, settings, warn)
+    if settings.game != "mine" or all(part.hidden for part in parts):
+        raise BadInput(f"{file}: the workshop needs [[marks]] for miners that are not hidden")
+    return printable(settings.title or file.stem), parts

@@ -1,0 +1,101 @@
+"""The workshop: its first action against bare Pyodide, and a class's first visit against none."""
+
+import os
+import socket
+import time
+from multiprocessing import Process
+from select import select
+from statistics import median
+
+from benchmarks.server import report
+from benchmarks.traffic import ask, load, serving
+from diamondmine.server.net.workshop import FILES
+from tests.page.chromium import find_chromium, running_chromium
+from tests.page.tab import Tab, open_page
+from tests.page.workshops import DATA, get_workshop, school
+
+VISITORS, ROUNDS = 30, 5
+BARE = """onmessage = async ({data}) => {
+  await (await import(`${data}pyodide.mjs`)).loadPyodide({indexURL: data}); postMessage(0); }"""
+START_BARE = """async ([files, script]) => {
+  const began = performance.now();
+  const worker = new Worker(URL.createObjectURL(new Blob([script], {type: "text/javascript"})), {type: "module"});
+  await new Promise((done) => { worker.onmessage = done; worker.postMessage(files); });
+  worker.terminate();
+  return (performance.now() - began) / 1000;
+}"""
+# From the page's own start, with Run pressed as soon as it is there.
+FIRST_ACTION = """() => new Promise((done) => {
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (text) {
+    if (/"op":"(move|turn)"/.test(text)) done(performance.now() / 1000);
+    send.call(this, text);
+  };
+  const press = () => document.querySelector(".bench .primary")?.click() ?? document.querySelector(".bench") ?? setTimeout(press, 10);
+  press();
+})"""
+
+
+def starts() -> None:
+    ours, again, bare = [], [], []
+    with school() as server, running_chromium(find_chromium()) as browser:
+        tab = Tab(page := open_page(browser, bypass_csp=True), server)
+        for _ in range(ROUNDS + 1):
+            tab.go("workshop")
+            ours.append(page.evaluate(FIRST_ACTION))
+            tab.button("Pause").wait_for()
+            began = page.evaluate("performance.now() / 1000")
+            again.append(page.evaluate(FIRST_ACTION) - began)
+            files = page.evaluate("import('./wire/server.js').then((m) => m.server.hello.workshop)")
+            page.goto(f"{server.url}healthz")
+            time.sleep(1)
+            bare.append(page.evaluate(START_BARE, [server.url + files, BARE]))
+            time.sleep(1)
+    report(
+        "Opening the page to a first action, against bare Pyodide",
+        median(ours[1:]),
+        median(bare[1:]),
+        "s",
+        1.5,
+    )
+    print(f"  a second Run's first action comes after {median(again[1:]):.2f} s")
+
+
+def visit(port: int, files: str) -> None:
+    """A class's first visit, all at once and as fast as loopback goes."""
+    for name in FILES:
+        browsers = [socket.create_connection(("127.0.0.1", port)) for _ in range(VISITORS)]
+        for browser in browsers:
+            browser.sendall(
+                f"GET /{files}{name} HTTP/1.0\r\nAccept-Encoding: gzip\r\n\r\n".encode()
+            )
+        while browsers:
+            for browser in select(browsers, [], [])[0]:
+                if not browser.recv(2**20):
+                    browsers.remove(browser)
+
+
+def crowd() -> None:
+    os.environ.update(DATA)
+    busy, usual = [], []
+    with serving() as target:
+        files = ask(target.owner, "hello", protocol=1)["workshop"]
+        probes = target.mine(1, step_delay_ms=0)[1]
+        for _ in range(3 * ROUNDS):
+            usual.append(load(target, probes, 0.5, think=0.002).p99_ms)
+            (visitors := Process(target=visit, args=(target.port, files))).start()
+            busy.append(load(target, probes, 0.5, think=0.002).p99_ms)
+            visitors.join()
+    report(
+        f"An outsider's p99 in {VISITORS} first visits, against none",
+        median(busy),
+        median(usual),
+        "ms",
+        3,
+    )
+
+
+if __name__ == "__main__":
+    get_workshop()
+    starts()
+    crowd()

@@ -1,0 +1,1 @@
+"""Skills and assignments: their games, and the points that those earn."""

@@ -1,0 +1,89 @@
+// Enter the ladder: enrols, and then plays heat after heat.
+
+import { placesOf } from "../ladder/heats.js";
+import { enteringCommand } from "../ladder/invitation.js";
+import { replayOf } from "../ladder/replays.js";
+import { ask } from "../parts/dialogs.js";
+import { h } from "../parts/dom.js";
+import { field } from "../parts/widgets.js";
+import { thisBrowser } from "../wire/memory.js";
+import { refusalOf } from "../wire/refusal.js";
+import { server } from "../wire/server.js";
+import { askAside } from "../wire/socket.js";
+import { serverToken } from "../wire/tokens.js";
+
+const PASSING = ["offline", "stopped", "shutdown", "limit", "no_match"];
+const RETRY_MS = 2000;
+
+/** The entrant's {name, key}, or nothing if the user thinks better of it. */
+export async function askWho() {
+  const kept = `ladder key v1 ${(await server.ask("standings")).ladder}`;
+  const known = thisBrowser.get(kept);
+  const input = (name, more) => h("input", { name, autocomplete: "off", ...more });
+  let entrant;
+  const action = async ({ name, key = name === known?.name ? known.key : undefined }) => {
+    key = key?.trim() ?? (await server.ask("enrol", { name, token: serverToken() })).key;
+    entrant = { key, name: (await server.ask("entrant", { key })).standing.name };
+    thisBrowser.set(kept, entrant);
+  };
+  await ask({
+    title: "Enter the ladder",
+    text: "Your bot plays as it is now, heat after heat, while this tab is open and awake.",
+    fields: [
+      field("Your name", input("name", { value: known?.name, required: true })),
+      field("Your key, if you have one from elsewhere", input("key")),
+      known &&
+        h(
+          "details",
+          h("summary", "Play from a terminal as well"),
+          enteringCommand(known.name, known.key),
+        ),
+    ],
+    verb: "Play heats",
+    action,
+  });
+  return entrant;
+}
+
+export async function climb(bench, { name, key }, signal) {
+  let after = "";
+  while (!signal.aborted) {
+    const game = bench.newGame();
+    try {
+      // A heat allows too little time to start Python in.
+      await game.runner.load(game.bot);
+      bench.tell(`${after}Waiting for a heat…`);
+      const call = await askAside("queue", { key }, signal);
+      bench.tell(`${after}Playing a heat…`, game);
+      await bench.inHeat(game.play(call, signal));
+      after = await showHeat(bench, game, call, name);
+    } catch (error) {
+      if (signal.aborted) return;
+      if (!PASSING.includes(refusalOf(error).code)) throw error;
+      bench.tell(error.message);
+      await new Promise((wake) => setTimeout(wake, RETRY_MS));
+    }
+    if (game.fault?.code === "fault") throw game.fault;
+  }
+}
+
+/** Returns where the entrant now stands. */
+async function showHeat(bench, game, { match, team, entrant }, name) {
+  const { heat } = await askAside("heat", { match });
+  const own = heat.places.find((place) => place.entrant === entrant);
+  const places = () =>
+    h("section.panel.outcome", { "aria-label": "Places" }, placesOf(heat, own?.name));
+  if (heat.recorded) {
+    const [{ recording }, explanation] = [
+      await replayOf(heat),
+      await askAside("explain", { match }),
+    ];
+    bench.replay(Object.assign(game, { recording, explanation, team }), `Heat ${heat.heat}`, {
+      speed: 8,
+      below: places,
+    });
+  } else {
+    bench.show(places);
+  }
+  return `${own?.name ?? name} came ${own?.place} of ${heat.places.length}, and is at ${own?.rating}. `;
+}

@@ -1,0 +1,61 @@
+// The workshop: an editor beside the mine. It is made once, so that heats go on behind other screens.
+
+import { fill, h } from "../parts/dom.js";
+import { telling } from "../parts/toasts.js";
+import { commandLine, sign } from "../parts/widgets.js";
+import { list, server } from "../wire/server.js";
+import { offline } from "../wire/socket.js";
+import { Bench } from "./bench.js";
+import { downloader } from "./bots.js";
+import { Desk } from "./desk.js";
+import { termsForm } from "./practice.js";
+
+const MISSING =
+  "The server's owner runs this once, on a machine with Node.js and the internet. Then reload this page.";
+
+let making = null;
+
+async function make() {
+  const libraries = await import(new URL(`${server.hello.workshop}libraries.js`, location)).catch(
+    () => Promise.reject(offline()),
+  );
+  const ladder = server.hello.ladder && (await server.ask("standings")).terms;
+  const bench = new Bench(termsForm(await list(), ladder));
+  const [onRun, onOpen] = [() => bench.run(), () => bench.warm()];
+  bench.desk = new Desk(libraries, await downloader(libraries), { onRun, onOpen });
+  await bench.desk.openAny();
+  addEventListener(
+    "beforeunload",
+    (event) => (bench.isInHeat || !bench.desk.isKept) && event.preventDefault(),
+  );
+  return bench;
+}
+
+export function workshopScreen(signal) {
+  document.title = "Workshop · Diamond Mine";
+  const element = h(".workshop");
+  const enter = telling(async () => {
+    if (!making && !server.hello.workshop) {
+      return fill(
+        element,
+        sign(
+          "hammer",
+          "The workshop is not installed",
+          MISSING,
+          commandLine("mine-server --get-workshop"),
+        ),
+      );
+    }
+    making ??= make().catch((error) => {
+      making = null;
+      throw error;
+    });
+    const bench = await making;
+    if (signal.aborted || element.contains(bench.element)) return;
+    fill(element, bench.desk.element, bench.element);
+    bench.visit(signal);
+  });
+  server.whenOnline(signal, enter);
+  if (making && !server.online) enter();
+  return { element, takeFile: async (file) => (await making)?.desk.takeFile(file) };
+}
