@@ -19,7 +19,8 @@ BARE = """onmessage = async ({data}) => {
   await (await import(`${data}pyodide.mjs`)).loadPyodide({indexURL: data}); postMessage(0); }"""
 START_BARE = """async ([files, script]) => {
   const began = performance.now();
-  const worker = new Worker(URL.createObjectURL(new Blob([script], {type: "text/javascript"})), {type: "module"});
+  const url = URL.createObjectURL(new Blob([script], {type: "text/javascript"}));
+  const worker = new Worker(url, {type: "module"});
   await new Promise((done) => { worker.onmessage = done; worker.postMessage(files); });
   worker.terminate();
   return (performance.now() - began) / 1000;
@@ -31,7 +32,8 @@ FIRST_ACTION = """() => new Promise((done) => {
     if (/"op":"(move|turn)"/.test(text)) done(performance.now() / 1000);
     send.call(this, text);
   };
-  const press = () => document.querySelector(".bench .primary")?.click() ?? document.querySelector(".bench") ?? setTimeout(press, 10);
+  const run = () => document.querySelector(".bench .primary");
+  const press = () => (run() ? run().click() : setTimeout(press, 10));
   press();
 })"""
 

@@ -76,7 +76,7 @@ def test_the_schema_is_current_and_can_refuse():
 
 def test_every_op_field_and_limit_is_documented():
     protocol, server = (DOCS / "protocol.md").read_text(), (DOCS / "server.md").read_text()
-    protocol += (DOCS / "ladder.md").read_text()
+    protocol += (DOCS / "ladder.md").read_text() + (DOCS / "workshop.md").read_text()
     for op, request in REQUESTS.items():
         for word in (op, *request.__struct_fields__):
             assert f"`{word}`" in protocol

@@ -36,6 +36,7 @@ def test_a_ladder_of_the_second_release_is_served_whole(tmp_path):
         board = json.loads(arena("ladder", server.address, "--standings", "--json").stdout)
     rated = {one["name"]: (one["rating"], one["heats"]) for one in board["standings"]}
     assert (rated["Ann"], rated["Zoë"]) == ((1537, 3), (1501, 2))
+    assert rated["solo"] == (1600, 0) and "novice" in rated
     assert arena("verify", tmp_path / "term/recordings/heat-000002.mine").returncode == 0
 
 

@@ -27,15 +27,14 @@ class Dawdler(Strategy):
         return super().decide(player)  # type: ignore[safe-super]
 
     def hear(self, player: int, action: Action, percept: Percept) -> None:
-        if player in self._idle:
-            self._idle.remove(player)
-        else:
+        if not (player in self._idle and action is WAIT):
             super().hear(player, action, percept)
+        self._idle.discard(player)
 
 
 class Novice(Dawdler, Solo):
-    idle_share = 0.5
+    idle_share = 0.3
 
 
 class Journeyman(Dawdler, Crew):
-    idle_share = 0.3
+    idle_share = 0.15

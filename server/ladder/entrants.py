@@ -76,6 +76,10 @@ class Entrants:
     def ratings(self) -> dict[int, float]:
         return {id: one.rating.mu for id, one in self.by_id.items()}
 
+    @property
+    def enrolled(self) -> int:
+        return sum(not one.house for one in self.by_id.values())
+
     def after(self, places: Mapping[int, int], days: float = 0) -> "Entrants":
         """A heat with these places has ended, so many days after the one before."""
         teams = [self.by_id[id] for id in places]

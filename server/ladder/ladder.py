@@ -87,7 +87,7 @@ class Ladder:
         most = self.rules.entrants
         shares: dict[Guest | str, int] = {
             guest: max(most // 10, _FEW),
-            guest.address: max(most - len(self.entrants.by_id), _CLASSFUL),
+            guest.address: max(most - self.entrants.enrolled, _CLASSFUL),
         }
         if any(self.enrolled[who] >= share for who, share in shares.items()):
             raise Refusal("limit", "You have enrolled your share. Ask the server's owner.")

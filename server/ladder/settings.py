@@ -21,15 +21,15 @@ Seconds = Annotated[float, Meta(gt=0, le=3600)]
 
 
 class LadderSettings(msgspec.Struct, frozen=True):
-    # Richer than a maze for one team, so that the second and third have something to carry out.
-    cells_a_diamond: ClassVar[int] = 8
+    # So rich that the countdown matters. A cavern has no room for more.
+    cells_a_diamond: ClassVar[int] = 4
 
     miners: Annotated[int, Meta(ge=1, le=16)] = 3
-    minutes: Minutes = 2
+    minutes: Minutes = 1
     heat_size: Annotated[int, Meta(ge=2, le=8)] = 4
     kinds: Annotated[tuple[str, ...], Meta(min_length=1)] = KINDS
-    width: Side = 21
-    height: Side = 15
+    width: Side = 25
+    height: Side = 17
     diamonds: Annotated[int, Meta(ge=1, le=4000)] | None = None
     bank_seconds: Seconds = 45
     increment_ms: Annotated[int, Meta(ge=0, le=10_000)] = 250

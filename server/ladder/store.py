@@ -31,7 +31,7 @@ class Store:
 
     def enrol(self, name: str, most: int) -> Enrolment:
         name, key = self._free_name(name), new_secret()
-        if sum(not one.house for one in self.entrants.by_id.values()) >= most:
+        if self.entrants.enrolled >= most:
             raise Refusal("limit", f"The ladder is full. Its ladder.toml has entrants = {most}.")
         self._insert(name, hashed(key), Rating())
         return {"name": name, "key": key}

@@ -113,7 +113,7 @@ def test_a_wrong_setting_is_named(settings, cause):
 
 def test_a_folder_scores_as_its_strategy_does(tmp_path):
     (tmp_path / "bot.toml").write_text('strategy = "solo"')
-    options = "--track", "lone", "--games", "2", "--timeout", "60", "--json"
+    options = "--track", "lone", "--games", "4", "--timeout", "60", "--json"
     folder, name = (
         json.loads(mine_arena(*way, *options).stdout)
         for way in (("--bot", tmp_path), ("--strategy", "solo"))

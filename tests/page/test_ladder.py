@@ -27,7 +27,7 @@ def rows(tab, name):
 def test_the_board_is_live_and_leads_to_an_entrant_and_a_replay(visit, ladder):
     tab = visit("ladder", server=ladder)
     expect(tab.page.get_by_role("link", name="Ladder", exact=True)).to_be_visible()
-    expect(rows(tab, "Standings")).to_have_count(7)
+    expect(rows(tab, "Standings")).to_have_count(9)
     expect(rows(tab, "Heats")).to_have_count(4)
     play(ladder, "Ann", ODD)
     expect(rows(tab, "Heats").first).to_contain_text("Heat 5")
@@ -49,7 +49,7 @@ def test_a_projector_plays_one_heat_after_another(visit, ladder):
     tab = visit("ladder&projector", server=ladder)
     title = tab.page.locator(".stage h1")
     first = title.inner_text()
-    expect(rows(tab, "Standings")).to_have_count(7)
+    expect(rows(tab, "Standings")).to_have_count(9)
     expect(title).not_to_have_text(first)
 
 
@@ -73,7 +73,7 @@ def test_the_owner_enrols_renames_exports_and_removes_on_a_phone(visit, ladder):
     assert tab.page.evaluate("document.documentElement.scrollWidth") <= phone["width"]
     tab.button("Remove").click()
     dialog.get_by_role("button", name="Remove").click()
-    expect(rows(tab, "Standings")).to_have_count(7)
+    expect(rows(tab, "Standings")).to_have_count(9)
 
 
 def test_what_is_not_there_is_explained(visit, ladder):

@@ -39,7 +39,7 @@ hidden = true
 """
 LOOPS = {
     "Python, a miner": "def dig(miner):\n    miner.move()\n    print('in')\n    while True: pass",
-    "JavaScript": "export async function dig(miner) {\nawait miner.move();\nconsole.log('in');\nfor (;;);}",
+    "JavaScript": "export async function dig(m) {\nawait m.move();\nconsole.log('in');\nfor (;;);}",
 }
 
 

@@ -8,6 +8,6 @@ def test_the_lobby_shows_a_live_board_a_page_at_a_time(client, tmp_path):
         play(server, "Bob", "Ann")
         lobby.expect("Ladder, 5 heats")
         lobby.resize(60, 14)
-        lobby.expect("(1/2)", "crew")
+        lobby.expect("(1/3)", "crew")
         lobby.type("l")
-        lobby.expect("(2/2)", "new")
+        lobby.expect("(2/3)", "new")

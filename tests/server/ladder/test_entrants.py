@@ -13,7 +13,7 @@ from tests.test_docs import validate
 
 def test_a_new_board_has_the_house_and_an_entrant_is_provisional_for_ten_heats(server):
     assert [(one["name"], one["house"]) for one in server.board().values()] == [
-        (name, True) for name in ("crew", "solo", "wall", "drunkard")
+        (name, True) for name in ("crew", "journeyman", "solo", "novice", "wall", "drunkard")
     ]
     for _ in range(9):
         server.play("Bob", "Ann")
@@ -158,7 +158,7 @@ def test_neither_a_connection_nor_an_address_takes_all_the_enrolments(open_ladde
         client = server.connect(address=address)
         return sum(client.ask("enrol", name=next(names), **fields)["ok"] for _ in range(30))
 
-    assert [enrolled("192.0.2.1") for _ in range(6)] == [24, 24, 24, 24, 22, 0]
+    assert [enrolled("192.0.2.1") for _ in range(6)] == [24, 24, 24, 24, 24, 0]
     assert (enrolled("192.0.2.2"), enrolled("192.0.2.1", token=OWNER)) == (24, 30)
 
 

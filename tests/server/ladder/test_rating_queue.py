@@ -10,9 +10,11 @@ from unittest.mock import Mock
 import pytest
 
 from diamondmine.protocol.errors import BadInput
+from diamondmine.server.ladder.ladder import Ladder
 from diamondmine.server.ladder.rating_queue import RETRY_SECONDS
 from diamondmine.server.ladder.settings import read_settings
-from tests.server.harness import OWNER
+from diamondmine.server.matches.jobs import work_at_once
+from tests.server.harness import OWNER, Server
 from tests.server.ladder.harness import LadderServer
 from tests.support import GOLDEN
 
@@ -136,6 +138,21 @@ def test_the_first_version_s_folder_opens_whole(open_ladder, tmp_path):
     assert [place["name"] for place in heats[-1]["places"]] == ["Ann", None]
     assert server.ok("recording", match=heats[0]["match"])
     server.ok("rename", name="Ann", to="Anna", token=OWNER)
+
+
+@pytest.mark.parametrize(("version", "terms"), [(1, [21, 15, 39, 2]), (2, [25, 17, 106, 1])])
+def test_a_folder_keeps_the_terms_of_the_release_that_made_it(tmp_path, version, terms):
+    shutil.copytree(GOLDEN / f"ladder-{version}", tmp_path, dirs_exist_ok=True)
+    for _ in range(2):
+        server = Server()
+        ladder = Ladder(server.lobby, tmp_path, work_at_once)
+        board = ladder.board()
+        ladder.store.database.close()
+        ladder._lock.close()
+        assert [
+            board["terms"][name] for name in ("width", "height", "diamonds", "minutes")
+        ] == terms
+        assert any(one["name"] == "Ann" and one["heats"] > 1 for one in board["standings"])
 
 
 def test_a_folder_that_cannot_be_used_is_named_with_the_cause(server, tmp_path):

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.climbing import WANTED, Class, climb, gap_between_copies, stopper_wins
 from diamondmine.server.ladder.matchmaking import Matchmaker, Ticket
-from diamondmine.server.ladder.ratings import Rating, rated
+from diamondmine.server.ladder.ratings import HOUSE, Rating, rated
 
 
 @pytest.mark.parametrize("seed", range(1000, 1004))
@@ -54,3 +54,11 @@ def test_one_machine_with_many_entrants_does_not_keep_another_waiting():
     waiting = [Ticket(one, 0, "many") for one in range(9)] + [Ticket(9, 5, "one")]
     matchmaker = Matchmaker(2, 3, [], Random(0))
     assert 9 in matchmaker.pick(waiting, [Ticket(10, 0, "many")], dict.fromkeys(range(10), 0), 6)
+
+
+@pytest.mark.parametrize(("rating", "nearest"), [(1250, {3, 4, 5}), (1900, {0, 1, 2})])
+def test_the_house_teams_nearest_to_the_entrant_fill_its_heats(rating, nearest):
+    ratings = {n: start.mu for n, start in enumerate(HOUSE.values())} | {9: rating}
+    matchmaker = Matchmaker(4, 0, range(len(HOUSE)), Random(0))
+    for _ in range(5):
+        assert set(matchmaker.pick([Ticket(9, 0)], [], ratings, 0)) == {9, *nearest}

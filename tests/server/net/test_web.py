@@ -95,7 +95,7 @@ def test_a_websocket_speaks_the_protocol_in_fragments_too(server):
 
 def test_the_size_limit_holds_before_a_message_is_whole(server):
     tab = Tab(server)
-    tab.send(*[TextMessage(" " * 1000, message_finished=False)] * 5)
+    tab.send(*[TextMessage(" " * 1000, message_finished=False)] * 13)
     assert json.loads(tab.next().data)["error"] == "too_large"
     assert tab.next().code == 1009
 
