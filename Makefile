@@ -14,7 +14,7 @@ run: .venv/has-core
 	$(BIN)/mine-client play
 
 test: .venv/has-test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 test-select: .venv/has-test
 	MINE_REACTOR=select $(BIN)/pytest -n auto tests/server tests/arena/hosted

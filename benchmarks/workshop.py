@@ -65,6 +65,8 @@ def starts() -> None:
 
 def visit(port: int, files: str) -> None:
     """A class's first visit, all at once and as fast as loopback goes."""
+    # A class has machines of its own, so it must not take a core from the outsider.
+    os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     for name in FILES:
         browsers = [socket.create_connection(("127.0.0.1", port)) for _ in range(VISITORS)]
         for browser in browsers:
@@ -83,10 +85,10 @@ def crowd() -> None:
     with serving() as target:
         files = ask(target.owner, "hello", protocol=1)["workshop"]
         probes = target.mine(1, step_delay_ms=0)[1]
-        for _ in range(3 * ROUNDS):
-            usual.append(load(target, probes, 0.5, think=0.002).p99_ms)
+        for _ in range(ROUNDS):
+            usual.append(load(target, probes, 3, think=0.002).p99_ms)
             (visitors := Process(target=visit, args=(target.port, files))).start()
-            busy.append(load(target, probes, 0.5, think=0.002).p99_ms)
+            busy.append(load(target, probes, 3, think=0.002).p99_ms)
             visitors.join()
     report(
         f"An outsider's p99 in {VISITORS} first visits, against none",

@@ -7,6 +7,7 @@ import logging
 import re
 import select
 import socket
+import sys
 from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -43,8 +44,10 @@ log = logging.getLogger(__name__)
 _LINGER_SECONDS = 2
 _PEEK_SECONDS = 1
 _KEEP_ALIVE_SECONDS = 60
-# All downloads together get one piece a turn, so that a class's first visit holds up no game.
+# Browsers take turns, at a request or a piece each, so that a class's first visit holds up no game.
 _PIECE_BYTES = 64 * 1024
+# The shortest pause on Windows is 16 ms, which would make a download crawl.
+_TURN_SECONDS = 0 if sys.platform == "win32" else 0.0005
 _HTTP_METHODS = tuple(f"{method} ".encode() for method in HTTPMethod)
 _NOT_UNDERSTOOD = Refusal(
     "bad_frame",
@@ -130,7 +133,7 @@ class Socket(Protocol):
         if self.connection:
             self.connection.stall(False)
         elif self._unpoured:
-            self.listener.await_turn(self)
+            self.listener.await_turn(self.pour)
 
     def stopProducing(self) -> None:
         pass
@@ -182,7 +185,7 @@ class Socket(Protocol):
             return self.hang_up()
         self._deadline.set(self.listener.lobby.limits.stalled_seconds)
         if not self.stalled:
-            self.listener.await_turn(self)
+            self.listener.await_turn(self.pour)
 
     def readdress(self, address: str) -> None:
         if address != self.address:
@@ -212,7 +215,8 @@ class Socket(Protocol):
         elif text.startswith(b"{"):
             self.converse(Lines(), JSON_LINES)
         elif text.startswith(_HTTP_METHODS):
-            self._receive = Visit(self.listener.site, self).receive
+            self.transport.pauseProducing()
+            return self.listener.await_turn(lambda: self._visit(text))
         else:
             undecided = BOM.startswith(text) or any(m.startswith(text) for m in _HTTP_METHODS)
             if not undecided or len(data) > SMALL_REQUEST:
@@ -223,6 +227,12 @@ class Socket(Protocol):
             self.connection.dismiss("limit", "The server has its limit of connections. Try later.")
         else:
             self._receive(text)
+
+    def _visit(self, request: bytes) -> None:
+        if not self._closing:
+            self._first_bytes, self._receive = b"", Visit(self.listener.site, self).receive
+            self.transport.resumeProducing()
+            self._receive(request)
 
     def _turn_away(self, refusal: Refusal | None) -> None:
         if refusal:
@@ -269,17 +279,17 @@ class Listener(ServerFactory):
         # Oldest first.
         self.sockets: dict[Socket, None] = {}
         self._from_address: Counter[str] = Counter()
-        self._pouring: deque[Socket] = deque()
-        self._turn = Alarm(lobby.clock, self._pour)
+        self._turns: deque[Callable[[], None]] = deque()
+        self._turn = Alarm(lobby.clock, self._take_turn)
 
-    def await_turn(self, accepted: Socket) -> None:
-        self._pouring.append(accepted)
-        self._turn.set_unless_set(0)
+    def await_turn(self, work: Callable[[], None]) -> None:
+        self._turns.append(work)
+        self._turn.set_unless_set(_TURN_SECONDS)
 
-    def _pour(self) -> None:
-        self._pouring.popleft().pour()
-        if self._pouring:
-            self._turn.set_unless_set(0)
+    def _take_turn(self) -> None:
+        if len(self._turns) > 1:
+            self._turn.set(_TURN_SECONDS)
+        self._turns.popleft()()
 
     def buildProtocol(self, addr: IAddress | None) -> Socket | None:
         address = str(getattr(addr, "host", ""))

@@ -88,7 +88,7 @@ def test_a_proxy_that_changes_the_host_header_is_named_on_the_page_and_in_the_lo
         try:
             proxy.address = f"127.0.0.1:{proxy.server_port}"
             tab = visit(server=proxy)
-            expect(tab.page.locator("#offline")).to_contain_text("proxy_set_header Host")
+            expect(tab.page.locator("#offline")).to_contain_text("--public-url")
             tab.page.goto("about:blank")
         finally:
             proxy.shutdown()

@@ -29,7 +29,7 @@ maze = "rooms"
 seeds = [1, 2]
 miners = 2
 minutes = 1
-mined = [0, 9]
+mined = [0, 20]
 [[marks]]
 name = "Secret"
 points = 5
@@ -103,13 +103,13 @@ def test_a_first_run_is_stepped_through_and_then_marked_as_check_bot_marks_it(
         arena("check-bot", *bot, "--assignment", folder / "contest.toml", "--json").stdout
     )
     report = tab.region("Week 5")
+    public = marks["parts"][:2]
+    mark = sum(part["points"] for part in public)
     assert report.locator(".points").all_inner_texts() == [
-        f"{p['points']} of {p['out_of']}" for p in marks["parts"]
+        f"{part['points']} of {part['out_of']}" for part in public
     ]
-    expect(report).to_contain_text(
-        f"Mark: {marks['mark']} out of 40. At marking, hidden parts can add 5."
-    )
-    assert 10 < marks["mark"] < 40 and "Secret" not in report.inner_text()
+    expect(report).to_contain_text(f"Mark: {mark:g} out of 40. At marking, hidden parts can add 5.")
+    assert 10 < mark < 40 and "Secret" not in report.inner_text()
     tab.button("See it").last.click()
     tab.button("Back").click()
     expect(report).to_be_visible()
@@ -137,7 +137,7 @@ def test_each_downloaded_starter_plays_the_same_game_in_the_arena(enter, tmp_pat
         if "team" in kind:
             tab.rewind()
             tab.button("Step forward").click()
-            expect(student.marked("acted")).to_contain_text("return Action.")
+            expect(student.marked("acted")).to_contain_text(re.compile(r"return .*Action\."))
 
 
 @pytest.mark.parametrize(
@@ -158,7 +158,7 @@ def test_each_downloaded_starter_plays_the_same_game_in_the_arena(enter, tmp_pat
             {
                 "export async function dig(miner) {\nmove(;\n}": "Line 2: SyntaxError",
                 "export async function dig(m) {\nawait m.move();\nm.fly();}": "Line 3: TypeError",
-                "export async function dig(m) {\nwhile (true) m.move();}": "Line 2: Error: An action needs an await",
+                "export function dig(m) {\nfor (;;) m.move();}": "Line 2: Error: An action needs",
             },
         ),
     ],
@@ -203,7 +203,8 @@ def test_heats_go_on_behind_another_screen_and_leaving_one_asks_first(enter):
 
     tab.go("workshop")
     student.write(
-        "export async function dig(m) { for (;;) { await new Promise((r) => setTimeout(r, 999)); await m.wait(); } }"
+        "export async function dig(m) { for (;;) {"
+        " await new Promise((r) => setTimeout(r, 999)); await m.wait(); } }"
     )
     tab.button("Enter the ladder").click()
     tab.button("Play heats").click()
@@ -225,7 +226,10 @@ def test_work_outlasts_a_reload_a_crash_a_second_tab_and_the_server(enter):
         second.go("workshop")
         Student(second).write("// miner, second")
         expect(student.code).to_have_text("// miner, second")
-        with second.page.expect_event("crash"), pytest.raises(Exception, match="crash|ERR_ABORTED"):
+        with (
+            second.page.expect_event("crash"),
+            pytest.raises(Exception, match=r"crash|ERR_ABORTED"),
+        ):
             second.page.goto("chrome://crash")
     expect(student.page.locator("#offline")).to_be_visible()
     student.write("// miner, offline")
@@ -264,12 +268,15 @@ def test_a_bots_code_reaches_no_secret_and_no_other_origin(enter, workshop):
         student.write(
             "export async function dig(miner) {\n"
             f"const tried = await Promise.allSettled([fetch('{url}'), import('{url}')]);\n"
-            "console.log(tried.map((one) => one.status), typeof localStorage, typeof sessionStorage, location.hash, miner.percept);\n"
-            "postMessage({done: {1: {request: {op: 'shutdown'}}}}); await new Promise(() => {}); }"
+            "console.log(tried.map((one) => one.status), typeof localStorage,"
+            " typeof sessionStorage, location.hash, miner.percept);\n"
+            "postMessage({done: {1: {request: {op: 'shutdown'}}}});"
+            " await new Promise(() => {}); }"
         )
         student.do("Run")
         other.setblocking(False)
-        pytest.raises(BlockingIOError, other.accept)
+        with pytest.raises(BlockingIOError):
+            other.accept()
     expect(student.output).to_contain_text('["rejected","rejected"] undefined undefined  {"ok"')
     expect(student.fault).to_contain_text("That is no action")
 

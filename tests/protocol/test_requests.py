@@ -18,7 +18,9 @@ def test_every_wrong_field_of_every_request_is_named(op):
     names = REQUESTS[op].__struct_fields__
     good = {"op": op} | {
         key: value
-        for key, value in (GOOD | {"tunnel": 1, "text": "x", "name": "a", "key": "k", "part": "p", "games": []}).items()
+        for key, value in (
+            GOOD | {"tunnel": 1, "text": "x", "name": "a", "key": "k", "part": "p", "games": []}
+        ).items()
         if key in names
     }
     parse(good)
