@@ -16,7 +16,7 @@ settings.load_profile("seeded")
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
     """More workers than cores, since many tests wait for a bot's time to run out."""
-    return os.cpu_count() + 2
+    return os.cpu_count() + 1
 
 
 @pytest.fixture(autouse=True)

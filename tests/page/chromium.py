@@ -8,7 +8,8 @@ from playwright.sync_api import sync_playwright
 
 MISSING = "no Chromium was found on PATH or in $CHROMIUM"
 SCHOOL = "school.test"
-_NAMES = "chromium", "chromium-browser", "google-chrome"
+# The first has no window round the page, and so costs a third less.
+_NAMES = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
 # So that it calls nowhere.
 _QUIET = [
     "--disable-background-networking",

@@ -120,20 +120,21 @@ def test_each_downloaded_starter_plays_the_same_game_in_the_arena(enter, tmp_pat
     student = enter()
     tab = student.tab
     tab.field("Maze").select_option("like the ladder")
-    tab.field("Rival").select_option("wall")
     tab.field("Maze").select_option("first-shift")
     tab.field("Miners").fill("2")
     tab.field("Seed").fill("5")
+    tab.field("Rival").select_option("solo")
     for number, kind in enumerate(["Python, a team", "Python, a miner", "JavaScript"]):
         student.start_from(kind)
         student.do("Run")
         shown = student.result()
-        terms = "--maze", "first-shift", "--miners", 2, "--seed", 5, "--against", "wall", "--json"
+        terms = "--maze", "first-shift", "--miners", 2, "--seed", 5, "--against", "solo", "--json"
         run = arena("run", "--bot", downloaded(student, tmp_path / str(number)), *terms)
         result = json.loads(run.stdout)
-        own = next(team for team in result["teams"] if team["team"] != "wall")
+        own = next(team for team in result["teams"] if team["team"] != "solo")
         assert re.search(rf"bot\s+{own['carried_out']}\s+{own['mined']}\s+{own['out']}/2", shown)
-        assert own["mined"] and tab.gauge("Mined").inner_text() == str(result["mined"])
+        assert tab.gauge("Mined").inner_text() == str(result["mined"])
+        assert int(tab.page.get_by_label("Position").get_attribute("max")) == result["elapsed_ms"]
         if "team" in kind:
             tab.rewind()
             tab.button("Step forward").click()

@@ -120,14 +120,15 @@ def test_a_new_bot_passes_its_check_and_plays_a_ladder_heat(folder):
 def test_the_example_contest(folder):
     shutil.copytree(ROOT / "examples", "examples")
     file = Path("examples/contest/contest.toml")
-    # Every entrant, but one short game each: Wine takes a second to start a process.
+    # One entrant of each sort, and one short game each: Wine takes a second to start a process.
     brief = 'mazes = ["seam.txt"]\nseeds = [1]\njoin_timeout_ms = 120000'
     text = re.sub("mazes = .*\nseeds = .*", brief, file.read_text())
+    text = re.sub("loners = .*", "", text)
     file.write_text(text.replace("minutes = 1\nskills = true", "minutes = 0.1"))
     words = "contest", file, "--html", "report.html", "--json"
     standings = json.loads(run("mine-arena", *words))["standings"]
     faults = {standing["name"]: standing["faults"] for standing in standings}
-    assert faults == {"crew": 0, "loners": 0, "starter": 0, "lefty": 0, "hasty": 1}
+    assert faults == {"crew": 0, "starter": 0, "lefty": 0, "hasty": 1}
     # That one is the example of a bot that crashes in mid-game.
     assert "still in the maze" in (folder / "report.html").read_text("utf-8")
 

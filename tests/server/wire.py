@@ -28,6 +28,8 @@ def accept(listener, data=b""):
     accepted.makeConnection(transport)
     if data:
         accepted.dataReceived(data)
+        # A browser waits for its turn.
+        listener.lobby.clock.advance(0 if accepted.connection else 0.001)
     return accepted
 
 

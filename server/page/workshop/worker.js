@@ -35,7 +35,10 @@ async function startPython(files) {
   pyodide.unpackArchive(await library, "zip");
   pyodide.setInterruptBuffer({
     get 0() {
-      return performance.now() > deadline ? 2 : 0;
+      if (performance.now() < deadline) return 0;
+      // Once is enough for a while, or the telling of the error would be interrupted too.
+      deadline = performance.now() + STUCK_MS;
+      return 2;
     },
     set 0(_) {},
   });
