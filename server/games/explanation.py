@@ -15,6 +15,8 @@ from diamondmine.server.games.effort import KINDS, Effort, Efforts
 
 _MOST_ADVICE, _LEAST_COST = 3, 0.5
 _LEAST_WASTE = 0.04
+# To leave with less than this share of a race to spare is a sound margin, and no fault.
+_MARGIN = 0.1
 # Tools come at about this share of a race, for a team that makes straight for the store.
 _USUAL_START = 0.25
 # Most of a game goes on trying cells, and on walking and turning to reach them.
@@ -110,9 +112,10 @@ def _staying_inside(team: _Team) -> _Costs:
 
 def _leaving_early(team: _Team) -> _Costs:
     effort, game = team.effort, team.game
-    if not effort.inside and (spare := team.race_ms - (left := max(effort.left_at.values()))) > 0:
+    left = game.duration_ms if effort.inside else max(effort.left_at.values())
+    if (spare := 1 - left / team.race_ms) > _MARGIN:
         there = game.diamonds - sum(at <= left for at in game.dug_at)
-        yield min(there, team.haul * spare / team.race_ms), (
+        yield min(there, team.haul * spare), (
             f"It left early, with {(game.duration_ms - left) / 1000:.0f} s to spare and "
             f"{counted(there, 'diamond')} still to mine. Fetch mended tools, and go back for more."
         )  # fmt: skip

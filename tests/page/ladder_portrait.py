@@ -27,7 +27,7 @@ MINED = 15
 
 def play(address, keys):
     options = {"cwd": ROOT / "examples", "env": os.environ | {"XDG_DATA_HOME": keys}}
-    arena = [command("mine-arena"), "ladder", address, "--games", "10", "--name"]
+    arena = [command("mine-arena"), "ladder", address, "--games", "60", "--name"]
     for run in [subprocess.Popen([*arena, name, *bot], **options) for name, bot in BOTS.items()]:
         run.wait()
 

@@ -32,6 +32,13 @@ def test_a_planted_flaw_is_named_first(bot, words):
         assert len(own["advice"]) <= 3
 
 
+def test_to_leave_in_the_last_seconds_is_not_to_leave_early():
+    for seed in range(4):
+        result, recording = play_teams({"crew": Crew}, COURSE.terms(seed), record=True)
+        assert result["mined"] < result["diamonds"]
+        assert "left early" not in " ".join(explained(recording)["teams"][0]["advice"])
+
+
 @pytest.mark.parametrize("file", sorted(GOLDEN.glob("recording-*.mine")), ids=lambda f: f.name)
 def test_a_teams_counts_add_up_to_its_actions(file):
     *_, last = unpack(file.read_bytes(), file.name).views()
