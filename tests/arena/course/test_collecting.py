@@ -69,6 +69,14 @@ def test_namesakes_long_names_and_names_that_are_not_text_for_toml(take, tmp_pat
     assert len(found) == len(names)
 
 
+def test_lone_blackboard_files_whose_usernames_end_alike_stay_apart(take, tmp_path):
+    for user in ("ann_lee", "bob_lee"):
+        found = take({f"Week 5_{user}_attempt_2026-03-01-12-00-00_miner.py": f"# {user}"})
+        assert "username is not clear" in str(found.unclear)
+    kept = {(e.bot.directory / "miner.py").read_text() for e in entrants(tmp_path).values()}
+    assert kept == {"# ann_lee", "# bob_lee"}
+
+
 JAVA = "package a.b;\npublic class Miner { public static void main(String[] x) {} }"
 STRATEGY = "from diamondmine.client import Strategy\nclass Mine(Strategy): pass"
 
