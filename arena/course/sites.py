@@ -104,13 +104,13 @@ def _blackboard(tops: Tops) -> Iterator[HandIn]:
                 files += [replace(e, name=(name, *e.name[1:])) for e in originals[given]]
     for who, own in attempts.items():
         user = who.removeprefix(assignment) if assignment else who.rpartition("_")[2]
-        doubts = []
-        if who not in told and not assignment and who.count("_") > 1:
-            # To guess could give it the folder of another student whose username ends alike.
-            user, doubts = who, [f"its username is not clear from {who}; add the attempt's .txt"]
-        name, user = told.get(who, (user, user))
+        # To guess could give it the folder of another student whose username ends alike.
+        is_unclear = who not in told and not assignment and who.count("_") > 1
+        name, user = (who, who) if is_unclear else told.get(who, (user, user))
         hand_in = last_attempt(user, user, name, own)
-        yield replace(hand_in, doubts=[*hand_in.doubts, *doubts])
+        if is_unclear:
+            hand_in.doubts.append(f"its username is not clear from {who}; add the attempt's .txt")
+        yield hand_in
 
 
 def _brightspace(tops: Tops) -> Iterator[HandIn]:

@@ -112,7 +112,9 @@ def _staying_inside(team: _Team) -> _Costs:
 
 def _leaving_early(team: _Team) -> _Costs:
     effort, game = team.effort, team.game
-    left = game.duration_ms if effort.inside else max(effort.left_at.values())
+    if effort.inside:
+        return
+    left = max(effort.left_at.values())
     if (spare := 1 - left / team.race_ms) > _MARGIN:
         there = game.diamonds - sum(at <= left for at in game.dug_at)
         yield min(there, team.haul * spare), (
