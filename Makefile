@@ -1,10 +1,10 @@
 PYTHON ?= python3
 TORCH ?= torch
 BIN := .venv/bin
-FOLDERS := arena client commandline mazes protocol server
+FOLDERS := arena client commandline mazes protocol server system
 
 # Enough to use every library that a plain install brings.
-QUICK := tests/protocol tests/commandline tests/mazes tests/server/net tests/server/requests \
+QUICK := tests/protocol tests/commandline tests/system tests/mazes tests/server/net tests/server/requests \
 	tests/server/ladder tests/arena/commands/test_run.py tests/arena/contest/test_command.py
 TEST_TOOLS := hypothesis jsonschema pytest pytest-twisted pytest-xdist
 
@@ -17,7 +17,7 @@ test: .venv/has-test
 	$(BIN)/pytest -n auto --dist worksteal
 
 test-select: .venv/has-test
-	MINE_REACTOR=select $(BIN)/pytest -n auto tests/server tests/arena/hosted
+	MINE_REACTOR=select $(BIN)/pytest -n auto tests/server tests/arena/play/hosted
 
 test-versions: test-oldest test-newest
 

@@ -14,18 +14,18 @@ from typing import Any, TypedDict
 
 import cloudpickle  # type: ignore[import-untyped]
 
-from diamondmine.arena.bots import Bot
-from diamondmine.arena.headless import play, set_up_teams, strategy_class
-from diamondmine.arena.hosted.hosting import Hosting, Patience
-from diamondmine.arena.intervals import mean_interval
-from diamondmine.arena.playing import run_mine
+from diamondmine.arena.analysis.intervals import mean_interval
+from diamondmine.arena.play.bots import Bot
+from diamondmine.arena.play.headless import play, set_up_teams, strategy_class
+from diamondmine.arena.play.hosted.hosting import Hosting, Patience
+from diamondmine.arena.play.playing import run_mine
 from diamondmine.client.strategy import MakeStrategy
 from diamondmine.client.strategy_files import check_strategy, guarded_strategy
-from diamondmine.commandline.pool import Pool, cores
 from diamondmine.mazes import Maze, generate_maze
 from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput, MineError
-from diamondmine.server.course.terms import Terms
+from diamondmine.server.games.terms import Terms
+from diamondmine.system.pool import Pool, cores
 
 __all__ = ["GAMES", "NAME", "TRACKS", "Track", "evaluate"]
 

@@ -2,8 +2,8 @@
 
 from typing import cast
 
-from diamondmine.arena.headless import set_up
-from diamondmine.arena.hunting import HuntLink
+from diamondmine.arena.play.headless import set_up
+from diamondmine.arena.play.hunting import HuntLink
 from diamondmine.client.hunter import Hunter
 from diamondmine.client.miner import Miner
 from diamondmine.mazes import Maze, Start, load_caves, read_maze

@@ -12,16 +12,16 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.server import report
-from diamondmine.arena.contest import jobs
-from diamondmine.arena.contest.plan import read_plan
-from diamondmine.arena.contest.reports.feedback import feedback_pages
-from diamondmine.arena.contest.reports.page import as_page
-from diamondmine.arena.contest.reports.report import report_of
-from diamondmine.arena.contest.reports.tables import as_csv, as_document, as_table
+from diamondmine.arena.collect.collecting import CONTEST, collect
+from diamondmine.arena.contest.report import report_of
 from diamondmine.arena.contest.results import open_results
 from diamondmine.arena.contest.running import Contest
-from diamondmine.arena.course.collecting import CONTEST, collect
-from diamondmine.arena.course.starters import folder_files
+from diamondmine.arena.hand_ins.starters import folder_files
+from diamondmine.arena.marking import jobs
+from diamondmine.arena.marking.plan import read_plan
+from diamondmine.arena.reports.feedback import feedback_pages
+from diamondmine.arena.reports.page import as_page
+from diamondmine.arena.reports.tables import as_csv, as_document, as_table
 
 _played: dict[tuple[str, int], jobs.Played] = {}
 

@@ -34,8 +34,8 @@ def try_recording(data: bytes, folder: Path) -> None:
 
 
 def try_toml(data: bytes, folder: Path) -> None:
-    from diamondmine.arena.bots import folder_bot
-    from diamondmine.arena.contest.plan import read_plan
+    from diamondmine.arena.marking.plan import read_plan
+    from diamondmine.arena.play.bots import folder_bot
     from diamondmine.protocol.errors import BadInput
 
     (folder / "bot.toml").write_bytes(data)
@@ -45,7 +45,7 @@ def try_toml(data: bytes, folder: Path) -> None:
 
 
 def try_download(data: bytes, folder: Path) -> None:
-    from diamondmine.arena.course.collecting import collect
+    from diamondmine.arena.collect.collecting import collect
 
     shutil.rmtree(folder / "out", ignore_errors=True)
     (folder / "d.zip").write_bytes(data if data.startswith(b"PK") else zipped(data))

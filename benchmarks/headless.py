@@ -10,7 +10,7 @@ import time
 from collections.abc import Mapping
 from random import Random
 
-from diamondmine.arena.headless import play, set_up
+from diamondmine.arena.play.headless import play, set_up
 from diamondmine.client.bots.crew.mind import Crew
 from diamondmine.mazes import generate_maze
 from diamondmine.protocol.actions import Action

@@ -13,16 +13,16 @@ from random import Random
 from statistics import fmean, stdev
 
 from diamondmine.arena.contest.heats import rounds
-from diamondmine.arena.contest.reports.ratings import ratings
-from diamondmine.arena.contest.scores import Merit, mine_score
-from diamondmine.arena.headless import play, set_up_teams
+from diamondmine.arena.contest.ratings import ratings
+from diamondmine.arena.marking.scores import Merit, mine_score
+from diamondmine.arena.play.headless import play, set_up_teams
 from diamondmine.client.bots.crew.mind import Crew
 from diamondmine.client.strategy import MakeStrategy
 from diamondmine.mazes import Maze, Start, load_maze
 from diamondmine.mazes.generating import maze_of_kind
 from diamondmine.protocol.actions import Action
 from diamondmine.protocol.replies import Briefing, Percept
-from diamondmine.server.course.terms import Terms
+from diamondmine.server.games.terms import Terms
 
 HEATS, EACH, RUNS = 200, 20, 5
 KINDS = ("braid", "rooms")

@@ -8,12 +8,12 @@ import time
 from collections.abc import Iterable, Iterator
 from random import Random
 
-from diamondmine.arena.bots import Bot, BuiltIn
-from diamondmine.arena.hosted.hosting import Hosting
-from diamondmine.arena.intervals import rate_interval
-from diamondmine.arena.playing import run_hunts
+from diamondmine.arena.analysis.intervals import rate_interval
+from diamondmine.arena.play.bots import Bot, BuiltIn
+from diamondmine.arena.play.hosted.hosting import Hosting
+from diamondmine.arena.play.playing import run_hunts
 from diamondmine.mazes import CaveSystem, bundled_caves, generate_caves, load_caves
-from diamondmine.server.course.terms import Series
+from diamondmine.server.games.terms import Series
 from diamondmine.server.games.wumpus import Hunt
 
 GAMES = 10_000

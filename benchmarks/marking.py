@@ -9,11 +9,11 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.server import report
-from diamondmine.arena.contest import jobs
-from diamondmine.arena.contest.games import ContestGame, conditions_of
-from diamondmine.arena.contest.plan import read_plan
-from diamondmine.arena.course.archives import zipped
-from diamondmine.arena.course.starters import folder_files
+from diamondmine.arena.hand_ins.archives import zipped
+from diamondmine.arena.hand_ins.starters import folder_files
+from diamondmine.arena.marking import jobs
+from diamondmine.arena.marking.games import ContestGame, conditions_of
+from diamondmine.arena.marking.plan import read_plan
 
 ASSIGNMENT = """
 sandbox = "strict"

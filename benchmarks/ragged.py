@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from random import Random
 
-from diamondmine.arena.headless import MakeStrategy
+from diamondmine.arena.play.headless import MakeStrategy
 from diamondmine.client.strategy import Strategy
 from diamondmine.protocol.actions import EXIT, Action
 from diamondmine.protocol.replies import Percept

@@ -13,7 +13,7 @@ from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 
 from benchmarks.strategies import Course, own_courses, suite_courses
-from diamondmine.arena.headless import play, set_up
+from diamondmine.arena.play.headless import play, set_up
 from diamondmine.client.bots.crew.mind import Crew
 from diamondmine.mazes import write_maze
 from diamondmine.protocol.replies import MineResult

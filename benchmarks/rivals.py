@@ -13,11 +13,11 @@ from statistics import fmean, stdev
 from unittest.mock import patch
 
 import diamondmine.client
-from diamondmine.arena.headless import play, set_up, set_up_teams
+from diamondmine.arena.play.headless import play, set_up, set_up_teams
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.client.strategy import MakeStrategy
 from diamondmine.mazes import KINDS, generate_maze
-from diamondmine.server.course.terms import Terms
+from diamondmine.server.games.terms import Terms
 
 BOTS = "diamondmine.client.bots"
 # The minutes of the games in which thinking is timed: too few, and plenty.

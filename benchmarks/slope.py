@@ -10,8 +10,8 @@ from itertools import pairwise
 from multiprocessing import Pool
 from statistics import fmean
 
-from diamondmine.arena.headless import play, set_up_teams
-from diamondmine.arena.sparring import Course, course_of
+from diamondmine.arena.analysis.sparring import Course, course_of
+from diamondmine.arena.play.headless import play, set_up_teams
 from diamondmine.client.strategy_files import load_strategy
 from diamondmine.server.ladder.ratings import HOUSE
 from diamondmine.server.ladder.settings import FirstSettings, LadderSettings

@@ -13,7 +13,7 @@ from random import Random
 
 from benchmarks.awkward import attainable, awkward_game
 from benchmarks.ragged import ragged_play
-from diamondmine.arena.headless import MakeStrategy, set_up
+from diamondmine.arena.play.headless import MakeStrategy, set_up
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.protocol.actions import EXIT
 from diamondmine.server.games.mine import Mine

@@ -13,16 +13,16 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.server import report
-from diamondmine.arena import sparring
-from diamondmine.arena.bots import Bot, BuiltIn, Command
-from diamondmine.arena.headless import play, set_up_teams, team_of
-from diamondmine.arena.hosted.hosting import Hosting, Patience
-from diamondmine.arena.playing import run_mine
+from diamondmine.arena.analysis import sparring
+from diamondmine.arena.play.bots import Bot, BuiltIn, Command
+from diamondmine.arena.play.headless import play, set_up_teams, team_of
+from diamondmine.arena.play.hosted.hosting import Hosting, Patience
+from diamondmine.arena.play.playing import run_mine
 from diamondmine.client.bots.crew.mind import Crew
-from diamondmine.commandline.pool import cores
 from diamondmine.protocol.actions import ACTION_NAMED
-from diamondmine.server.course.terms import Terms
+from diamondmine.server.games.terms import Terms
 from diamondmine.server.ladder.settings import LadderSettings
+from diamondmine.system.pool import cores
 
 ARENA = Path(sys.executable).with_name("mine-arena")
 STARTER = sys.executable, str(Path(__file__).parents[1] / "examples" / "miner.py")

@@ -14,7 +14,7 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 from statistics import fmean, geometric_mean
 
-from diamondmine.arena.headless import play, set_up
+from diamondmine.arena.play.headless import play, set_up
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.mazes import KINDS, Maze, bundled_mazes, generate_maze, load_maze
 from diamondmine.protocol import DEFAULT_STEP_DELAY_MS

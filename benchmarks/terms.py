@@ -7,8 +7,8 @@ from multiprocessing import Pool
 from statistics import mean, variance
 
 from benchmarks.heats import idler
-from diamondmine.arena.headless import play, set_up_teams
-from diamondmine.arena.sparring import Course
+from diamondmine.arena.analysis.sparring import Course
+from diamondmine.arena.play.headless import play, set_up_teams
 from diamondmine.client.bots.crew.mind import Crew
 from diamondmine.mazes import KINDS
 from diamondmine.mazes.generating import Size

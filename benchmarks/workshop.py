@@ -9,7 +9,7 @@ from statistics import median
 
 from benchmarks.server import report
 from benchmarks.traffic import ask, load, serving
-from diamondmine.server.net.workshop import FILES
+from diamondmine.server.downloads.workshop import FILES
 from tests.page.chromium import find_chromium, running_chromium
 from tests.page.tab import Tab, open_page
 from tests.page.workshops import DATA, get_workshop, school

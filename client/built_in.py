@@ -8,8 +8,8 @@ from diamondmine.client.bots.catalog import built_in
 from diamondmine.client.rounds import Rounds
 from diamondmine.client.seat import Seat, Server
 from diamondmine.client.threads import Gang
-from diamondmine.commandline.children import end_with_parent, give_way
 from diamondmine.protocol.errors import Refusal
+from diamondmine.system.children import end_with_parent, give_way
 
 
 def main() -> None:

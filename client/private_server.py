@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from subprocess import PIPE
 from tempfile import TemporaryFile
 
-from diamondmine.commandline.children import Child, cause_of_death
 from diamondmine.protocol.errors import MineError
+from diamondmine.system.children import Child, cause_of_death
 
 _START_SECONDS = 120
 

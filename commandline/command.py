@@ -12,11 +12,11 @@ from typing import Any, NoReturn, TypeVar
 
 import click
 
-from diamondmine.commandline.children import end_with_parent
 from diamondmine.commandline.mistakes import plain_mistake
 from diamondmine.protocol import RELEASE
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
 from diamondmine.protocol.text import printable
+from diamondmine.system.children import end_with_parent
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Item = TypeVar("Item")

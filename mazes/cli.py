@@ -19,7 +19,6 @@ from diamondmine.commandline.command import (
     version_option,
     warn,
 )
-from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.commandline.options import json_option, seed_option
 from diamondmine.mazes.caves import CaveSystem
 from diamondmine.mazes.drawing import cave_table, maze_in_colour
@@ -33,6 +32,7 @@ from diamondmine.mazes.maze import Maze
 from diamondmine.mazes.surveying import survey
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import counted, printable
+from diamondmine.system.files import check_writable, write_file
 
 # The largest odd size that the game's screen shows whole in an 80x24 terminal.
 _USUAL_WIDTH, _USUAL_HEIGHT = 25, 19

@@ -1,6 +1,7 @@
-"""Keeps users' text harmless in a terminal, a log or a spreadsheet."""
+"""Names and numbers as text, kept harmless in a terminal, a log or a spreadsheet."""
 
 import re
+from collections.abc import Container
 
 MAX_LABEL = 40
 
@@ -22,3 +23,21 @@ def spreadsheet_safe(text: str) -> str:
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """`1 miner`, `2 miners`."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def seconds(ms: int) -> str:
+    return f"{ms / 1000:,.1f} s"
+
+
+def plain(points: float) -> float:
+    """To two places, and 10 for 10.0."""
+    return int(points) if (points := round(points, 2)) == int(points) else points
+
+
+def unique(name: str, taken: Container[str | None]) -> str:
+    candidate, count = name, 1
+    while candidate in taken:
+        count += 1
+        suffix = f"-{count}"
+        candidate = name[: MAX_LABEL - len(suffix)] + suffix
+    return candidate

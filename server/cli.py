@@ -119,10 +119,10 @@ def serve(
     **main_options: Any,
 ) -> None:
     """Host a mine named main, and any mines, hunts and walks that clients ask for."""
-    from diamondmine.server.course.parts import read_for_a_server
+    from diamondmine.server.assignments.parts import read_for_a_server
+    from diamondmine.server.downloads import workshop
     from diamondmine.server.logs import start_logging
     from diamondmine.server.matches.catalog import Catalog
-    from diamondmine.server.net import workshop
     from diamondmine.server.net.site import Site
     from diamondmine.server.service import Service
     from diamondmine.server.tokens import new_secret

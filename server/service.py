@@ -15,7 +15,6 @@ from twisted.internet.error import ReactorNotRunning
 from twisted.internet.task import deferLater
 
 from diamondmine.commandline.addresses import format_address
-from diamondmine.commandline.files import allow_many_files
 from diamondmine.server.matches.limits import Limits
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.net.addresses import lan_addresses
@@ -26,6 +25,7 @@ from diamondmine.server.processes.built_ins import Processes
 from diamondmine.server.processes.worker import WorkerProcess, WorkerThread
 from diamondmine.server.requests.ops import Ops
 from diamondmine.server.requests.practice import Assignment, practice_handlers
+from diamondmine.system.files import allow_many_files
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from diamondmine.arena.course.starters import LANGUAGES, starter
+from diamondmine.arena.hand_ins.starters import LANGUAGES, starter
 from diamondmine.client import Connection
 from tests.support import ROOT, eventually, running_server
 

@@ -11,14 +11,14 @@ from pathlib import Path
 
 import pytest
 
-from diamondmine.arena.course.starters import LANGUAGES
-from diamondmine.arena.hosted.sandbox import check_sandbox
+from diamondmine.arena.hand_ins.starters import LANGUAGES
+from diamondmine.arena.play.hosted.sandbox import check_sandbox
 from diamondmine.protocol.errors import BadInput
-from diamondmine.server.net.packaging import WHEEL, wheel
-from tests.arena.course.downloads import SITES, zipped
+from diamondmine.server.downloads.packaging import WHEEL, wheel
+from tests.arena.collect.downloads import SITES, zipped
 from tests.support import ROOT
 
-FOLDERS = ("arena", "client", "commandline", "mazes", "protocol", "server")
+FOLDERS = ("arena", "client", "commandline", "mazes", "protocol", "server", "system")
 
 
 def run(*arguments, **options):

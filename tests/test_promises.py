@@ -10,7 +10,7 @@ import pytest
 
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.mazes import load_maze
-from diamondmine.server.course.terms import Terms
+from diamondmine.server.games.terms import Terms
 from tests.arena.arena_support import arena, play_strategy
 from tests.support import GOLDEN, running_server
 from tests.surface import surface

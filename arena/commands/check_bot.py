@@ -10,22 +10,21 @@ from typing import Any
 
 import click
 
-from diamondmine.arena.bots import Bot
 from diamondmine.arena.commands.options import bot_options, chosen_bot, is_given, own_hosting
 from diamondmine.arena.commands.skill_check import skill_line, skills_summary, tried_skills
-from diamondmine.arena.contest import at_home
-from diamondmine.arena.contest.entrants import Entrant, entrant_in
-from diamondmine.arena.contest.marks import Earned, mark_of
-from diamondmine.arena.contest.plan import Plan, read_assignment
-from diamondmine.arena.course.packing import packed
-from diamondmine.arena.hosted.hosting import Hosting
+from diamondmine.arena.hand_ins.packing import packed
+from diamondmine.arena.marking import at_home
+from diamondmine.arena.marking.entrants import Entrant, entrant_in
+from diamondmine.arena.marking.marks import Earned, mark_of
+from diamondmine.arena.marking.plan import Plan, read_assignment
+from diamondmine.arena.play.bots import Bot
+from diamondmine.arena.play.hosted.hosting import Hosting
 from diamondmine.commandline.command import print_json, typed, warn
-from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.commandline.options import json_option
 from diamondmine.protocol.errors import BadInput
-from diamondmine.protocol.text import counted, printable
-from diamondmine.server.course.lessons import LESSONS
-from diamondmine.server.course.scoring import plain
+from diamondmine.protocol.text import counted, plain, printable
+from diamondmine.server.assignments.lessons import LESSONS
+from diamondmine.system.files import check_writable, write_file
 
 _PATH = click.Path(path_type=Path, readable=False)
 

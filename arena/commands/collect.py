@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from diamondmine.arena.course import collecting
-from diamondmine.arena.course.archives import USUAL_MB
+from diamondmine.arena.collect import collecting
+from diamondmine.arena.hand_ins.archives import USUAL_MB
 from diamondmine.commandline.command import print_json
 from diamondmine.commandline.options import json_option
 from diamondmine.commandline.tables import table

@@ -10,20 +10,20 @@ from typing import Any
 
 import click
 
-from diamondmine.arena import sparring
-from diamondmine.arena.bots import BOT_FILE, BUILT_INS, named_bot, read_bot_file
+from diamondmine.arena.analysis import sparring
+from diamondmine.arena.analysis.sequential import SequentialTest
+from diamondmine.arena.analysis.sparring import Outcome
 from diamondmine.arena.commands import options
-from diamondmine.arena.hosted.faults import check_started
-from diamondmine.arena.sequential import SequentialTest
-from diamondmine.arena.sparring import Outcome
+from diamondmine.arena.play.bots import BOT_FILE, BUILT_INS, named_bot, read_bot_file
+from diamondmine.arena.play.hosted.faults import check_started
 from diamondmine.commandline.command import print_json, typed, warn, with_progress
 from diamondmine.commandline.options import Minutes, json_option, seed_option, size_options
-from diamondmine.commandline.pool import cores
 from diamondmine.mazes import load_caves
 from diamondmine.protocol.errors import BadInput, MineError
 from diamondmine.protocol.replies import Game
 from diamondmine.protocol.text import counted, printable
 from diamondmine.server.tokens import fresh_seed
+from diamondmine.system.pool import cores
 
 _USUAL_GAMES = {"mine": 300, "wumpus": 5000}
 _ONLY_FOR_MINES = ("against", "alone", "ladder", "measure", "maze", "miners", "minutes")

@@ -2,7 +2,7 @@
 
 import click
 
-from diamondmine.arena.explaining import explanation_text, opened_recording
+from diamondmine.arena.analysis.explaining import explanation_text, opened_recording
 from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.options import json_option
 from diamondmine.server.games import explanation

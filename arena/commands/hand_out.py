@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from diamondmine.arena.contest.handing_out import hand_out_files, leaks
-from diamondmine.arena.contest.plan import read_assignment
+from diamondmine.arena.marking.handing_out import hand_out_files, leaks
+from diamondmine.arena.marking.plan import read_assignment
 from diamondmine.commandline.command import warn
-from diamondmine.commandline.files import write_files
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import counted, printable
+from diamondmine.system.files import write_files
 
 _PATH = click.Path(path_type=Path, readable=False)
 

@@ -6,12 +6,12 @@ from typing import get_args
 
 import click
 
-from diamondmine.arena.bots import Bot
+from diamondmine.arena.analysis.intervals import rate_interval
 from diamondmine.arena.commands import options
-from diamondmine.arena.hosted.faults import accounts, check_started
-from diamondmine.arena.hunting import ENDINGS, hunter_of
-from diamondmine.arena.intervals import rate_interval
-from diamondmine.arena.playing import run_hunts
+from diamondmine.arena.play.bots import Bot
+from diamondmine.arena.play.hosted.faults import accounts, check_started
+from diamondmine.arena.play.hunting import ENDINGS, hunter_of
+from diamondmine.arena.play.playing import run_hunts
 from diamondmine.client import play_wumpus
 from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.options import json_option, seed_option
@@ -19,7 +19,7 @@ from diamondmine.mazes import load_caves, write_caves
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Outcome
 from diamondmine.protocol.text import counted, printable
-from diamondmine.server.course.terms import Series
+from diamondmine.server.games.terms import Series
 from diamondmine.server.tokens import fresh_seed
 
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from diamondmine.arena.course.starters import LANGUAGES, assignment_files, folder_files
+from diamondmine.arena.hand_ins.starters import LANGUAGES, assignment_files, folder_files
 from diamondmine.commandline.command import typed
-from diamondmine.commandline.files import write_files
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
 from diamondmine.protocol.text import printable
+from diamondmine.system.files import write_files
 
 
 @click.command()

@@ -8,10 +8,10 @@ from typing import cast
 import click
 from click.core import ParameterSource
 
-from diamondmine.arena import bots
-from diamondmine.arena.bots import Bot
-from diamondmine.arena.hosted.building import build_bot
-from diamondmine.arena.hosted.hosting import Hosting, Patience
+from diamondmine.arena.play import bots
+from diamondmine.arena.play.bots import Bot
+from diamondmine.arena.play.hosted.building import build_bot
+from diamondmine.arena.play.hosted.hosting import Hosting, Patience
 from diamondmine.client.seat import Server
 from diamondmine.client.strategy_files import team_name
 from diamondmine.commandline.addresses import parse_address
@@ -20,7 +20,7 @@ from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.ladder import HeatTerms
 from diamondmine.protocol.replies import Game
-from diamondmine.server.games.names import unique
+from diamondmine.protocol.text import unique
 from diamondmine.server.ladder.settings import LadderSettings
 
 folder_option = click.option(

@@ -6,6 +6,10 @@ from typing import Any
 
 import click
 
+from diamondmine.arena.analysis.explaining import explained, explanation_text, opened_recording
+from diamondmine.arena.analysis.rematch import set_up_rematch
+from diamondmine.arena.analysis.scoreboard import scoreboard
+from diamondmine.arena.analysis.sparring import course_of
 from diamondmine.arena.commands import options
 from diamondmine.arena.commands.options import (
     bot_options,
@@ -13,21 +17,17 @@ from diamondmine.arena.commands.options import (
     is_given,
     own_hosting,
 )
-from diamondmine.arena.explaining import explained, explanation_text, opened_recording
-from diamondmine.arena.hosted.faults import accounts, check_started
-from diamondmine.arena.hosted.hosting import PlayedMine
-from diamondmine.arena.playing import run_mine
-from diamondmine.arena.rematch import set_up_rematch
-from diamondmine.arena.scoreboard import scoreboard
-from diamondmine.arena.sparring import course_of
+from diamondmine.arena.play.hosted.faults import accounts, check_started
+from diamondmine.arena.play.hosted.hosting import PlayedMine
+from diamondmine.arena.play.playing import run_mine
 from diamondmine.client.strategy_files import team_name
 from diamondmine.commandline.command import print_json, warn
-from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.commandline.options import fair_play_option, json_option, mine_options
 from diamondmine.mazes.generating import Size
 from diamondmine.protocol.errors import BadInput
-from diamondmine.server.course.terms import Terms, named_maze
+from diamondmine.server.games.terms import Terms, named_maze
 from diamondmine.server.tokens import fresh_seed
+from diamondmine.system.files import check_writable, write_file
 
 _MOST_OUTPUTS = 3
 

@@ -6,15 +6,15 @@ from textwrap import indent
 
 import click
 
-from diamondmine.arena.bots import Bot
-from diamondmine.arena.course.skills import Skill, hunter_skills, miner_skills
-from diamondmine.arena.hosted.faults import check_started
-from diamondmine.arena.hosted.hosting import Hosting, PlayedMine
-from diamondmine.arena.playing import run_mine
+from diamondmine.arena.marking.skills import Skill, hunter_skills, miner_skills
+from diamondmine.arena.play.bots import Bot
+from diamondmine.arena.play.hosted.faults import check_started
+from diamondmine.arena.play.hosted.hosting import Hosting, PlayedMine
+from diamondmine.arena.play.playing import run_mine
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
 from diamondmine.protocol.text import counted
-from diamondmine.server.course.lessons import Lesson
+from diamondmine.server.assignments.lessons import Lesson
 
 
 def tried_skills(

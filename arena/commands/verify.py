@@ -5,16 +5,16 @@ from pathlib import Path
 
 import click
 
-from diamondmine.arena.scoreboard import scoreboard, seconds
+from diamondmine.arena.analysis.scoreboard import scoreboard
 from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.options import json_option, size_options
 from diamondmine.mazes.generating import Size
 from diamondmine.protocol.errors import BadInput, MineError
 from diamondmine.protocol.recording import Reader
-from diamondmine.protocol.text import counted
-from diamondmine.server.course.terms import named_maze
+from diamondmine.protocol.text import counted, seconds
 from diamondmine.server.games.audit import Altered, audit
 from diamondmine.server.games.result import result_of
+from diamondmine.server.games.terms import named_maze
 
 
 @click.command()

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import astuple
 from functools import partial
 
-from diamondmine.arena.contest.games import YARDSTICK, ContestGame, digest, mine_parts, task_of
-from diamondmine.arena.contest.marks import Earned, earned, mark_of
-from diamondmine.arena.contest.plan import Plan
 from diamondmine.arena.contest.results import Kept, Results
-from diamondmine.arena.contest.sources import digest_of
-from diamondmine.server.course.parts import Fixture
-from diamondmine.server.course.terms import Terms
+from diamondmine.arena.marking.games import YARDSTICK, ContestGame, digest, mine_parts, task_of
+from diamondmine.arena.marking.marks import Earned, earned, mark_of
+from diamondmine.arena.marking.plan import Plan
+from diamondmine.arena.marking.sources import digest_of
+from diamondmine.server.assignments.parts import Fixture
+from diamondmine.server.games.terms import Terms
 
 # The only release that wrote results of version 1.
 _FIRST_RELEASE = "0.1.0"

@@ -6,17 +6,17 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from diamondmine.arena.bots import BUILT_INS, Bot, BotFile, BuiltIn, described_bot
-from diamondmine.arena.contest import jobs, sources
-from diamondmine.arena.contest.entrants import Entrant, entrant_in
-from diamondmine.arena.contest.games import ContestGame, conditions_of, digest, task_of
-from diamondmine.arena.contest.plan import Plan
-from diamondmine.arena.course.starters import EXAMPLES, LANGUAGES, starter, starter_file
-from diamondmine.arena.hosted.faults import Fault
+from diamondmine.arena.hand_ins.starters import EXAMPLES, LANGUAGES, starter, starter_file
+from diamondmine.arena.marking import jobs, sources
+from diamondmine.arena.marking.entrants import Entrant, entrant_in
+from diamondmine.arena.marking.games import ContestGame, conditions_of, digest, task_of
+from diamondmine.arena.marking.plan import Plan
+from diamondmine.arena.play.bots import BUILT_INS, Bot, BotFile, BuiltIn, described_bot
+from diamondmine.arena.play.hosted.faults import Fault
 from diamondmine.protocol import RELEASE
 from diamondmine.protocol.replies import Game
-from diamondmine.server.course.parts import Fixture
-from diamondmine.server.course.terms import Terms
+from diamondmine.server.assignments.parts import Fixture
+from diamondmine.server.games.terms import Terms
 
 # So many games of a contest are compared.
 _SAMPLE = 6

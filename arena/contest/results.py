@@ -13,14 +13,14 @@ from pathlib import Path, PurePath
 
 import msgspec
 
-from diamondmine.arena.contest.jobs import Played
-from diamondmine.arena.contest.scores import Notes, Score
-from diamondmine.arena.contest.sources import Inventory
-from diamondmine.arena.course.skills import Skill
-from diamondmine.commandline.databases import lock_folder, open_database
-from diamondmine.commandline.files import write_file
+from diamondmine.arena.marking.jobs import Played
+from diamondmine.arena.marking.scores import Notes, Score
+from diamondmine.arena.marking.skills import Skill
+from diamondmine.arena.marking.sources import Inventory
 from diamondmine.protocol.errors import MineError
 from diamondmine.protocol.recording import SUFFIX
+from diamondmine.system.databases import lock_folder, open_database
+from diamondmine.system.files import write_file
 
 DATABASE = "results.sqlite"
 

@@ -5,17 +5,18 @@ from dataclasses import replace
 from functools import partial
 from typing import Self
 
-from diamondmine.arena.bots import BUILT_INS, Bot, BuiltIn
-from diamondmine.arena.contest import heats, jobs, sources
+from diamondmine.arena.contest import heats
 from diamondmine.arena.contest.attempts import identify_first_release
-from diamondmine.arena.contest.entrants import Entrant
-from diamondmine.arena.contest.games import YARDSTICK, ContestGame, conditions_of, task_of
 from diamondmine.arena.contest.originals import originals_of, play_original
-from diamondmine.arena.contest.plan import Plan
 from diamondmine.arena.contest.results import Results
-from diamondmine.arena.contest.workers import Workers
-from diamondmine.arena.hosted.faults import Fault
+from diamondmine.arena.marking import jobs, sources
+from diamondmine.arena.marking.entrants import Entrant
+from diamondmine.arena.marking.games import YARDSTICK, ContestGame, conditions_of, task_of
+from diamondmine.arena.marking.plan import Plan
+from diamondmine.arena.play.bots import BUILT_INS, Bot, BuiltIn
+from diamondmine.arena.play.hosted.faults import Fault
 from diamondmine.commandline.command import with_progress
+from diamondmine.system.workers import Workers
 
 
 class Contest:

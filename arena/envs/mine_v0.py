@@ -26,8 +26,7 @@ from diamondmine.arena.envs.settings import (
     whole,
 )
 from diamondmine.arena.envs.wrappers import KeepAgents
-from diamondmine.arena.headless import start_recording
-from diamondmine.commandline.files import make_folder, write_file
+from diamondmine.arena.play.headless import start_recording
 from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS, MAX_SEED
 from diamondmine.protocol.actions import EXIT, MINE, Action
 from diamondmine.protocol.errors import BadInput, MineError
@@ -35,6 +34,7 @@ from diamondmine.protocol.replies import MineResult, Percept
 from diamondmine.server.games.chance import next_seed
 from diamondmine.server.games.result import result_of
 from diamondmine.server.games.transcript import pack
+from diamondmine.system.files import make_folder, write_file
 
 if TYPE_CHECKING:
     from diamondmine.arena.envs.vector import MineVectorEnv

@@ -12,7 +12,7 @@ from diamondmine.arena.envs import observing
 from diamondmine.arena.envs.features import Observer
 from diamondmine.arena.envs.mine_v0 import MineEnv
 from diamondmine.arena.envs.settings import ObservationKind, check_observation, require
-from diamondmine.arena.headless import strategy_class
+from diamondmine.arena.play.headless import strategy_class
 from diamondmine.client.asking import Asker, WrongAnswer
 from diamondmine.client.strategy import MakeStrategy, Strategy
 from diamondmine.client.strategy_files import load_strategy

@@ -11,7 +11,7 @@ from typing import Any, Literal, SupportsFloat, get_args
 from gymnasium import spaces
 
 from diamondmine.arena.envs import features, observing
-from diamondmine.arena.headless import set_up
+from diamondmine.arena.play.headless import set_up
 from diamondmine.mazes import KINDS, Maze, generate_maze, load_maze
 from diamondmine.mazes.generating import USUAL_SIDE
 from diamondmine.mazes.limits import MAX_SIDE

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from diamondmine.commandline.decoding import decoded
 from diamondmine.mazes.errors import Flaw
 from diamondmine.mazes.limits import MAX_BYTES, MAX_SIDE
+from diamondmine.system.decoding import decoded
 
 _MAX_LINES = 100_000
 _MAX_LINE = 10_000

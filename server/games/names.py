@@ -1,9 +1,6 @@
 """Miners' names."""
 
 import unicodedata
-from collections.abc import Container
-
-from diamondmine.protocol.text import MAX_LABEL
 
 _NAMES = (
     "Agate", "Beryl", "Cobalt", "Dolly", "Ember", "Flint", "Garnet", "Hazel", "Iris",
@@ -21,12 +18,3 @@ def built_in_name(index: int) -> str:
 def folded(team: str) -> str:
     """The same for names that differ only in case, or in how an accent was typed."""
     return unicodedata.normalize("NFD", team).casefold()
-
-
-def unique(name: str, taken: Container[str | None]) -> str:
-    candidate, count = name, 1
-    while candidate in taken:
-        count += 1
-        suffix = f"-{count}"
-        candidate = name[: MAX_LABEL - len(suffix)] + suffix
-    return candidate

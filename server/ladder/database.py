@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from diamondmine.commandline.databases import open_database
 from diamondmine.protocol.errors import Refusal
+from diamondmine.system.databases import open_database
 
 _FIRST = """
 CREATE TABLE ladder (id TEXT NOT NULL, recording_bytes INTEGER NOT NULL);

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
 
-from diamondmine.commandline.databases import lock_folder
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
 from diamondmine.protocol.ladder import Board
 from diamondmine.server.ladder.entrants import Entrant, Entrants
@@ -23,6 +22,7 @@ from diamondmine.server.matches.mine.recorder import FinishedRound
 from diamondmine.server.matches.seat import Client
 from diamondmine.server.matches.shares import Guest
 from diamondmine.server.timing import Alarm
+from diamondmine.system.databases import lock_folder
 
 log = logging.getLogger(__name__)
 

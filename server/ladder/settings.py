@@ -7,13 +7,13 @@ from typing import Annotated, ClassVar
 import msgspec
 from msgspec import Meta
 
-from diamondmine.commandline.toml_files import open_toml
 from diamondmine.mazes import KINDS, MazeError, generate_maze
 from diamondmine.mazes.maze import Maze
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.ladder import HeatTerms
 from diamondmine.protocol.text import MAX_LABEL, printable
 from diamondmine.server.games.placement import check_room
+from diamondmine.system.toml_files import open_toml
 
 Side = Annotated[int, Meta(ge=9, le=63)]
 Minutes = Annotated[float, Meta(gt=0, le=60)]

@@ -10,9 +10,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from diamondmine.protocol.text import printable
+from diamondmine.server.downloads import workshop
+from diamondmine.server.downloads.packaging import WHEEL, wheel
 from diamondmine.server.matches.jobs import Worker, work_at_once
-from diamondmine.server.net import workshop
-from diamondmine.server.net.packaging import WHEEL, wheel
 
 log = logging.getLogger(__name__)
 

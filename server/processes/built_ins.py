@@ -8,7 +8,7 @@ from contextlib import suppress
 from subprocess import DEVNULL, PIPE
 from typing import Any
 
-from diamondmine.commandline.children import Child, cause_of_death
+from diamondmine.system.children import Child, cause_of_death
 
 _LAST_WORDS_BYTES = 2000
 

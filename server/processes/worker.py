@@ -5,8 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
-from diamondmine.commandline.pool import Pool, WorkerLost
 from diamondmine.protocol.errors import Refusal
+from diamondmine.system.pool import Pool, WorkerLost
 
 log = logging.getLogger(__name__)
 

@@ -8,13 +8,13 @@ from diamondmine.protocol import requests
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import Message
 from diamondmine.protocol.requests import Request
-from diamondmine.server.course.parts import Part, skill_parts
-from diamondmine.server.course.scoring import plain, scored, task_words
-from diamondmine.server.course.terms import TEAM, Terms, lined_up
-from diamondmine.server.games.names import unique
+from diamondmine.protocol.text import plain, unique
+from diamondmine.server.assignments.parts import Part, skill_parts
+from diamondmine.server.assignments.scoring import scored, task_words
 from diamondmine.server.games.placement import roomy_maze
+from diamondmine.server.games.terms import TEAM, Terms
 from diamondmine.server.matches.mine.match import MineMatch
-from diamondmine.server.matches.mine.settings import Party
+from diamondmine.server.matches.mine.settings import Party, lined_up
 from diamondmine.server.requests.connection import Connection
 from diamondmine.server.requests.create import check_limits, creator
 from diamondmine.server.requests.ops import Handler

@@ -8,8 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from diamondmine.arena.cli import mine_arena
-from diamondmine.arena.headless import play, set_up_teams, start_recording
-from diamondmine.arena.hosted.sandbox import check_sandbox
+from diamondmine.arena.play.headless import play, set_up_teams, start_recording
+from diamondmine.arena.play.hosted.sandbox import check_sandbox
 from diamondmine.protocol.errors import BadInput
 from diamondmine.server.games.transcript import pack
 from tests.support import ROOT, command

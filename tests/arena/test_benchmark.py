@@ -5,11 +5,11 @@ from zlib import crc32
 
 import pytest
 
+from diamondmine.arena.analysis.intervals import mean_interval
 from diamondmine.arena.benchmark import GAMES, NAME, TRACKS, evaluate
 from diamondmine.arena.envs import mine_v0
 from diamondmine.arena.envs.policies import StrategyPolicy
-from diamondmine.arena.headless import set_up
-from diamondmine.arena.intervals import mean_interval
+from diamondmine.arena.play.headless import set_up
 from diamondmine.client.bots.wall import WallFollower
 from diamondmine.protocol.errors import MineError
 from tests.support import command

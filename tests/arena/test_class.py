@@ -13,7 +13,7 @@ from lxml import html
 
 from diamondmine.client.connection import Connection
 from tests.arena.arena_support import arena, need_a_sandbox
-from tests.arena.course.downloads import zipped
+from tests.arena.collect.downloads import zipped
 from tests.support import ROOT, command, eventually, running_server
 
 COURSE, _, FINAL = (ROOT / "docs" / "class.md").read_text().partition("## A live final")

@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks.soak import SETTINGS, shortfall
 from benchmarks.strategies import score, suite_courses
-from diamondmine.arena.headless import play, set_up
+from diamondmine.arena.play.headless import play, set_up
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.client.bots.crew.mind import Crew
 from diamondmine.client.strategy import Strategy
@@ -176,7 +176,8 @@ def test_only_the_order_of_the_players_matters(name):
 
 def test_the_hash_seed_does_not_matter():
     script = """if True:
-        from diamondmine.arena.headless import play, set_up
+        from diamondmine.arena.play.headless import play
+        from diamondmine.arena.play.headless import set_up
         from diamondmine.client.bots.catalog import BUILT_IN
         from diamondmine.mazes import generate_maze
         for strategy in BUILT_IN.values():

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.rivals import crew_of, heat
-from diamondmine.arena.headless import play, set_up
+from diamondmine.arena.play.headless import play, set_up
 from diamondmine.client.bots.crew.mind import Crew, Rush
 from diamondmine.mazes import KINDS, generate_maze, load_maze
 from tests.support import drawn

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from benchmarks.ragged import ragged_play
-from diamondmine.arena.headless import set_up
+from diamondmine.arena.play.headless import set_up
 from diamondmine.client.bots.crew.mind import Crew
 from diamondmine.mazes import generate_maze
 

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from diamondmine.arena.headless import play, set_up
+from diamondmine.arena.play.headless import play, set_up
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.client.strategy import Strategy
 from diamondmine.mazes import load_maze
 from diamondmine.protocol.actions import FACINGS, OFFSETS, Action
-from diamondmine.server.course.terms import Terms
 from diamondmine.server.games.audit import audit
+from diamondmine.server.games.terms import Terms
 from tests.arena.arena_support import play_teams
 from tests.recordings import unpack
 from tests.support import drawn

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
+from diamondmine.arena.commands import ladder as ladder_command
 from diamondmine.arena.commands import run as run_command
-from diamondmine.arena.ladder import command as ladder_command
 from tests.arena.arena_support import BOTS, bot, invoke
 from tests.arena.contest.holding import hold, score
-from tests.arena.ladder.test_command import ladder_server
+from tests.arena.entrant.test_command import ladder_server
 
 KINDS = {
     "crashes_at_once": "crash",

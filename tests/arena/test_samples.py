@@ -4,7 +4,7 @@ from statistics import median
 
 import pytest
 
-from diamondmine.arena.headless import play, set_up
+from diamondmine.arena.play.headless import play, set_up
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.mazes import load_maze
 from diamondmine.protocol import DEFAULT_MINERS, DEFAULT_MINUTES

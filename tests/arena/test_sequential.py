@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from diamondmine.arena.sequential import SequentialTest
+from diamondmine.arena.analysis.sequential import SequentialTest
 
 NOISES = {
     "normal": lambda dice: dice.gauss(0, 6),

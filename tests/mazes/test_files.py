@@ -3,8 +3,8 @@ import os
 
 import pytest
 
-from diamondmine.commandline.files import write_file
 from diamondmine.protocol.errors import BadInput, MineError
+from diamondmine.system.files import write_file
 
 
 def failing(code):

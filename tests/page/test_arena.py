@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from playwright.sync_api import expect
 from twisted.internet.task import Clock
 
-from diamondmine.arena.hosted.spectator import Spectator
+from diamondmine.arena.play.hosted.spectator import Spectator
 from diamondmine.mazes import load_maze
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.matches.mine.match import MineMatch

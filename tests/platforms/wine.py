@@ -22,7 +22,7 @@ _VERSION = "3.13"
 # Wine 8 aborts in these two, and Python does without them.
 _GAPS = "import _winapi, sys\ndel _winapi.CopyFile2\nsys.modules['_wmi'] = None\n"
 # So that the first test does not wait for the libraries' bytecode.
-_COMPILING = "import diamondmine.server.service, diamondmine.arena.contest.command, rich.table"
+_COMPILING = "import diamondmine.server.service, diamondmine.arena.commands.contest, rich.table"
 
 
 def windows_path(path):

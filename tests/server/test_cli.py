@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from diamondmine.arena import headless
+from diamondmine.arena.play import headless
 from diamondmine.client import Connection
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.mazes import load_maze

@@ -15,11 +15,11 @@ from diamondmine.client.screens.parts.dialogs import Prompt, Question, names_and
 from diamondmine.client.screens.parts.screen import Button, Screen
 from diamondmine.client.screens.wire.access import OnOffer, fetch_offer, maze_settings
 from diamondmine.client.screens.wire.feed import Feed
-from diamondmine.commandline.files import check_writable, write_file
 from diamondmine.protocol import DEFAULT_MINERS, MAX_MINUTES, MAX_STEP_DELAY_MS, STRATEGIES
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
 from diamondmine.protocol.recording import SUFFIX
 from diamondmine.protocol.replies import Message, MinerView, MineView
+from diamondmine.system.files import check_writable, write_file
 
 OWNER_HELP = (
     "s  p  x\tStart. Pause or continue. Stop, back to the starting position.",

@@ -5,10 +5,10 @@ from collections.abc import Hashable
 from itertools import count, filterfalse
 
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.text import counted
+from diamondmine.protocol.text import counted, unique
 from diamondmine.server.games.mine import Mine
 from diamondmine.server.games.miner import Miner
-from diamondmine.server.games.names import built_in_name, folded, unique
+from diamondmine.server.games.names import built_in_name, folded
 from diamondmine.server.games.placement import Starts
 from diamondmine.server.matches.mine.seat import MineSeat
 from diamondmine.server.matches.mine.settings import MineSettings, Party

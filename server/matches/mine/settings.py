@@ -12,6 +12,7 @@ from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import ClockName, SettingsView
 from diamondmine.server.games.mine import check_clock
 from diamondmine.server.games.placement import check_generated_room, check_room, roomy_maze
+from diamondmine.server.games.terms import Terms
 from diamondmine.server.matches.shares import Demand
 
 _MATCH_BYTES, _CELL_BYTES = 50_000, 3
@@ -127,3 +128,19 @@ class MineSettings:
             "draw_routes": self.draw_routes,
             "lineup": bool(self.lineup),
         }
+
+
+def lined_up(terms: Terms, lineup: tuple[Party, ...]) -> MineSettings:
+    """A match that plays these terms, and waits as long as its teams take."""
+    return MineSettings(
+        terms.maze,
+        secret=True,
+        seed=terms.seed,
+        lineup=lineup,
+        fair_play=terms.fair_play or len(lineup) > 1,
+        minutes=terms.minutes,
+        step_delay_ms=terms.step_delay_ms,
+        clock="lockstep",
+        turn_timeout_ms=0,
+        idle_ms=0,
+    )

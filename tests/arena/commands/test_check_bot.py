@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from diamondmine.arena.cli import mine_arena
 from diamondmine.client.bots.catalog import BUILT_IN
-from diamondmine.server.course.lessons import LESSONS
+from diamondmine.server.assignments.lessons import LESSONS
 from tests.arena.arena_support import STARTER, bot, play_strategy, scripted
 from tests.support import ROOT
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from diamondmine.arena.explaining import explained
-from diamondmine.arena.sparring import course_of
+from diamondmine.arena.analysis.explaining import explained
+from diamondmine.arena.analysis.sparring import course_of
 from diamondmine.client.bots.crew.mind import Crew
 from diamondmine.protocol.errors import BadInput
 from diamondmine.server.ladder.settings import LadderSettings

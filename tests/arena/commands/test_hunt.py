@@ -6,8 +6,8 @@ from math import sqrt
 import pytest
 from click.testing import CliRunner
 
+from diamondmine.arena.analysis.intervals import rate_interval
 from diamondmine.arena.commands.hunt import hunt
-from diamondmine.arena.intervals import rate_interval
 from diamondmine.mazes import bundled_caves
 from diamondmine.protocol.errors import BadInput
 from tests.support import outside_files, running_server

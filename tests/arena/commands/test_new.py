@@ -3,9 +3,9 @@ import re
 import pytest
 from click.testing import CliRunner
 
-from diamondmine.arena.bots import folder_bot
 from diamondmine.arena.cli import mine_arena
-from diamondmine.arena.course.starters import LANGUAGES, starter
+from diamondmine.arena.hand_ins.starters import LANGUAGES, starter
+from diamondmine.arena.play.bots import folder_bot
 from diamondmine.protocol.errors import BadInput
 
 

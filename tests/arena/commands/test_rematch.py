@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from diamondmine.arena.headless import Withdrawal
-from diamondmine.arena.sparring import course_of
+from diamondmine.arena.analysis.sparring import course_of
+from diamondmine.arena.play.headless import Withdrawal
 from diamondmine.client.bots.crew.mind import Crew
 from diamondmine.client.bots.solo import Solo
 from diamondmine.protocol.errors import BadInput

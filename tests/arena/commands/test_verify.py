@@ -8,8 +8,8 @@ from random import Random
 import pytest
 from click.testing import CliRunner
 
-from diamondmine.arena import headless
 from diamondmine.arena.cli import mine_arena
+from diamondmine.arena.play import headless
 from diamondmine.mazes import write_maze
 from diamondmine.protocol.actions import Action
 from diamondmine.protocol.annotation import Annotation

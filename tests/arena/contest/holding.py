@@ -3,10 +3,10 @@
 import json
 
 from diamondmine.arena.contest.originals import play_original
-from diamondmine.arena.contest.plan import read_plan
-from diamondmine.arena.contest.reports.report import report_of
+from diamondmine.arena.contest.report import report_of
 from diamondmine.arena.contest.results import open_results
 from diamondmine.arena.contest.running import Contest
+from diamondmine.arena.marking.plan import read_plan
 
 
 def hold(folder, entrants, settings="seeds = [1]", again=(), retry_faults=False, compare=False):

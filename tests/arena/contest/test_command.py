@@ -11,11 +11,11 @@ from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 
-from diamondmine.arena.contest.plan import read_plan
-from diamondmine.arena.contest.reports.report import report_of
-from diamondmine.arena.contest.reports.tables import as_document
+from diamondmine.arena.contest.report import report_of
 from diamondmine.arena.contest.results import open_results
 from diamondmine.arena.contest.running import Contest
+from diamondmine.arena.marking.plan import read_plan
+from diamondmine.arena.reports.tables import as_document
 from tests.arena.arena_support import STARTER, in_turn, is_alive, pids_in
 from tests.support import command, eventually
 

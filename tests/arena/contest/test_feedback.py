@@ -3,10 +3,10 @@ import sys
 import pytest
 from lxml import html
 
-from diamondmine.arena.contest.likeness import likenesses
-from diamondmine.arena.contest.reports.feedback import feedback_pages
-from diamondmine.arena.contest.reports.tables import as_csv, as_document, as_table
-from diamondmine.arena.course.starters import EXAMPLES, starter
+from diamondmine.arena.hand_ins.starters import EXAMPLES, starter
+from diamondmine.arena.marking.likeness import likenesses
+from diamondmine.arena.reports.feedback import feedback_pages
+from diamondmine.arena.reports.tables import as_csv, as_document, as_table
 from diamondmine.mazes import load_maze, write_maze
 from tests.arena.arena_support import STARTER, scripted
 from tests.arena.contest.holding import hold

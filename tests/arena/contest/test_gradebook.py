@@ -1,9 +1,9 @@
 import pytest
 
-from diamondmine.arena.bots import Bot, BuiltIn
-from diamondmine.arena.contest.entrants import Entrant
-from diamondmine.arena.contest.reports.gradebook import Gradebook
-from diamondmine.arena.course.hand_ins import Receipt
+from diamondmine.arena.collect.hand_ins import Receipt
+from diamondmine.arena.marking.entrants import Entrant
+from diamondmine.arena.play.bots import Bot, BuiltIn
+from diamondmine.arena.reports.gradebook import Gradebook
 from diamondmine.protocol.errors import BadInput
 
 MOODLE = (

@@ -5,14 +5,14 @@ import subprocess
 
 import pytest
 
-from diamondmine.arena.contest.games import conditions_of
-from diamondmine.arena.contest.guessing import guess
-from diamondmine.arena.contest.reports.tables import remarks
-from diamondmine.arena.course.collecting import collect
-from diamondmine.arena.course.starters import starter
+from diamondmine.arena.collect.collecting import collect
+from diamondmine.arena.hand_ins.starters import starter
+from diamondmine.arena.marking.games import conditions_of
+from diamondmine.arena.marking.guessing import guess
+from diamondmine.arena.reports.tables import remarks
 from tests.arena.arena_support import arena
+from tests.arena.collect.downloads import zipped
 from tests.arena.contest.holding import hold, score
-from tests.arena.course.downloads import zipped
 from tests.support import outside_files
 from tests.test_examples import need
 

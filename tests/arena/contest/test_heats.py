@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from diamondmine.arena.contest.heats import rounds
-from diamondmine.arena.contest.reports.ratings import ratings
-from diamondmine.arena.contest.reports.tables import as_csv, as_table
+from diamondmine.arena.contest.ratings import ratings
+from diamondmine.arena.reports.tables import as_csv, as_table
 from tests.arena.arena_support import STARTER, bot
 from tests.arena.contest.holding import hold, score
 

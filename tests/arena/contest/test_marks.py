@@ -12,14 +12,14 @@ from contextlib import ExitStack
 import pytest
 from lxml import html
 
-from diamondmine.arena.contest.handing_out import hand_out_files
-from diamondmine.arena.contest.marks import earned, mark_of
-from diamondmine.arena.contest.plan import read_assignment, read_plan
-from diamondmine.arena.contest.reports.feedback import feedback_pages
-from diamondmine.arena.contest.reports.page import as_page
-from diamondmine.arena.contest.reports.tables import as_csv, as_document, as_table
-from diamondmine.arena.contest.scores import Score
-from diamondmine.arena.course.starters import starter
+from diamondmine.arena.hand_ins.starters import starter
+from diamondmine.arena.marking.handing_out import hand_out_files
+from diamondmine.arena.marking.marks import earned, mark_of
+from diamondmine.arena.marking.plan import read_assignment, read_plan
+from diamondmine.arena.marking.scores import Score
+from diamondmine.arena.reports.feedback import feedback_pages
+from diamondmine.arena.reports.page import as_page
+from diamondmine.arena.reports.tables import as_csv, as_document, as_table
 from diamondmine.protocol.errors import BadInput
 from tests.arena.arena_support import STARTER, arena, invoke, need_a_sandbox, scripted
 from tests.arena.contest.holding import hold

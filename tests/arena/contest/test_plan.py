@@ -1,6 +1,6 @@
 import pytest
 
-from diamondmine.arena.contest.plan import read_plan
+from diamondmine.arena.marking.plan import read_plan
 from diamondmine.protocol.errors import BadInput
 
 MAZES = 'mazes = ["first-shift"]\n'

@@ -4,11 +4,11 @@ from contextlib import closing
 
 import pytest
 
-from diamondmine.arena.contest.plan import read_plan
-from diamondmine.arena.contest.reports.report import report_of
+from diamondmine.arena.contest.report import report_of
 from diamondmine.arena.contest.results import DATABASE, open_results
 from diamondmine.arena.contest.running import Contest
-from diamondmine.arena.contest.scores import Score
+from diamondmine.arena.marking.plan import read_plan
+from diamondmine.arena.marking.scores import Score
 from diamondmine.protocol.errors import BadInput, MineError
 from tests.arena.arena_support import in_turn
 from tests.support import GOLDEN

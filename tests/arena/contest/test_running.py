@@ -9,11 +9,11 @@ import sys
 
 from lxml import html
 
-from diamondmine.arena.contest import jobs
-from diamondmine.arena.contest.reports.page import as_page
-from diamondmine.arena.contest.reports.tables import as_csv, as_table
-from diamondmine.arena.hosted import game
-from diamondmine.arena.hosted.machine import MachineTrouble
+from diamondmine.arena.marking import jobs
+from diamondmine.arena.play.hosted import game
+from diamondmine.arena.play.hosted.machine import MachineTrouble
+from diamondmine.arena.reports.page import as_page
+from diamondmine.arena.reports.tables import as_csv, as_table
 from diamondmine.mazes import write_maze
 from tests.arena.arena_support import STARTER, arena, bot, need_a_sandbox, scripted
 from tests.arena.contest.holding import hold, score

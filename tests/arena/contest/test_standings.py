@@ -2,9 +2,9 @@ from random import Random
 
 import pytest
 
-from diamondmine.arena.contest.reports.standings import rank
-from diamondmine.arena.contest.scores import Score
-from diamondmine.arena.intervals import share_interval, t_value
+from diamondmine.arena.analysis.intervals import share_interval, t_value
+from diamondmine.arena.contest.standings import rank
+from diamondmine.arena.marking.scores import Score
 
 
 def games(carried, out=1, time_ms=1000):

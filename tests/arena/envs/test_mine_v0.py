@@ -14,7 +14,7 @@ from pettingzoo.test import state_test as check_state
 
 from diamondmine.arena.envs import mine_v0
 from diamondmine.arena.envs.mine_v0 import ABSENT, AHEAD, ERRORS, FIELDS, Action
-from diamondmine.arena.headless import set_up
+from diamondmine.arena.play.headless import set_up
 from diamondmine.mazes import KINDS, load_maze, write_maze
 from diamondmine.mazes.generating import maze_of_kind
 from diamondmine.protocol.actions import FACINGS

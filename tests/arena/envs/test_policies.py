@@ -5,7 +5,7 @@ import pytest
 
 from diamondmine.arena.envs import mine_v0
 from diamondmine.arena.envs.policies import PolicyStrategy, StrategyPolicy
-from diamondmine.arena.headless import play, set_up
+from diamondmine.arena.play.headless import play, set_up
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.client.strategy_files import guarded_strategy
 from diamondmine.mazes import load_maze

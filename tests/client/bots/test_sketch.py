@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.soak import lockstep_play
-from diamondmine.arena.headless import set_up
+from diamondmine.arena.play.headless import set_up
 from diamondmine.client.bots.catalog import built_in
 from diamondmine.client.strategy import Strategy
 from diamondmine.mazes import generate_maze

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from diamondmine.arena.headless import set_up
+from diamondmine.arena.play.headless import set_up
 from diamondmine.mazes import Maze, Start
 from diamondmine.protocol.actions import OFFSETS, Action
 from diamondmine.protocol.errors import Refusal

@@ -11,7 +11,7 @@ from wsproto.events import AcceptConnection, CloseConnection, Ping, Pong, Reques
 
 from diamondmine.client import Connection, MineError
 from diamondmine.mazes import Maze, write_maze
-from diamondmine.server.net import workshop
+from diamondmine.server.downloads import workshop
 from tests.server.net.test_listener import logged_server
 from tests.server.wire import dial, everything, was_reset
 from tests.support import eventually

@@ -3,8 +3,8 @@
 import pytest
 
 from diamondmine.protocol.errors import BadInput
-from diamondmine.server.course.lessons import LESSONS
-from diamondmine.server.course.parts import read_for_a_server
+from diamondmine.server.assignments.lessons import LESSONS
+from diamondmine.server.assignments.parts import read_for_a_server
 from diamondmine.server.requests.ops import Ops
 from diamondmine.server.requests.practice import practice_handlers
 from tests.server.harness import OWNER, Server

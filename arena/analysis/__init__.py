@@ -1,0 +1,1 @@
+"""What played games show: scores, explanations and comparisons."""

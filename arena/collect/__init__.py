@@ -1,0 +1,1 @@
+"""Sorts a course site's download into one folder for each student."""

@@ -1,1 +1,0 @@
-"""A course from hand-out to hand-in."""

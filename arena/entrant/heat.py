@@ -1,0 +1,116 @@
+"""One heat on a ladder's server: runs the bot's processes, and tells why if they fail."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+
+from diamondmine.arena.play.bots import Bot
+from diamondmine.arena.play.hosted.bot_process import BotProcess
+from diamondmine.arena.play.hosted.faults import Fault, clue
+from diamondmine.arena.play.hosted.hosting import Patience
+from diamondmine.arena.play.hosted.interrupts import held_interrupts
+from diamondmine.arena.play.hosted.relay import Relay, Waits
+from diamondmine.arena.play.hosted.runner import Runner, end_all, seat_variables
+from diamondmine.client.seat import Server
+from diamondmine.protocol.ladder import OUT_OF_TIME, Call
+from diamondmine.protocol.replies import Message
+
+_POLL_SECONDS = 0.05
+# A bot that has lost its server ends too, and the news of the server may come second.
+_DOUBT_SECONDS = 0.5
+# A bot that crashes closes its connection first.
+_DYING_SECONDS = 5
+# A bot that was kept waiting longer by the server may have given up with good reason.
+_KEPT_SECONDS = 8
+
+_Runners = list[Runner[Relay]]
+
+
+def play_heat(
+    bot: Bot, server: Server, call: Call, await_heat: Callable[[float], Message | None]
+) -> tuple[Message | None, list[Fault]]:
+    """The reply to `heat`, and what went wrong with the bot. Without a start there is no reply.
+
+    `await_heat` waits for that reply for so many seconds.
+    """
+    deadline, runners, reply = time.monotonic() + call["join_seconds"], _Runners(), None
+    team, patience, waits = call["team"], Patience(call["join_seconds"]), Waits()
+
+    def overdue() -> float:
+        return time.monotonic() - deadline - waits.to_join.seconds
+
+    with held_interrupts() as check_interrupts, ExitStack() as stack:
+        seats = call["miners"] if bot.command.crew else 1
+        for number in range(call["miners"] // seats):
+            relay = stack.enter_context(closing(Relay(server.host, server.port, waits)))
+            more = {"team": team, "miners": seats, "password": server.password or None}
+            variables = seat_variables(relay.port, call["match"], call["key"], **more)
+            name = "The team" if bot.command.crew else f"Miner {number + 1}"
+            process = BotProcess(bot.command.words, bot.directory, variables)
+            stack.callback(process.end)
+            runners.append(Runner(process, relay, patience, team, name, seats))
+        while reply is None:
+            check_interrupts()
+            has_failed = _check(runners, overdue() > 0)
+            reply = await_heat(_DOUBT_SECONDS if has_failed else _POLL_SECONDS)
+            # After the start, the bot may yet resume.
+            if not _has_begun(runners) and (
+                trouble := next((r.port.trouble for r in runners if r.port.trouble), None)
+            ):
+                raise trouble
+            if has_failed:
+                break
+        if _has_begun(runners):
+            _explain_forfeit(runners, reply or {"ok": False}, call, waits.for_the_bot.seconds)
+        elif waits.to_join.seconds > _KEPT_SECONDS:
+            return reply, []
+        elif reply:
+            # A heat that ended before the time to join was up was not ended by this bot.
+            if not reply["ok"] and (reply["error"] == "shutdown" or overdue() < -_DOUBT_SECONDS):
+                return reply, []
+            _check(runners, is_late=True)
+        end_all(runners)
+    return reply, [runner.fault for runner in runners if runner.fault]
+
+
+def _has_begun(runners: _Runners) -> bool:
+    return any(runner.port.stage in ("playing", "finished") for runner in runners)
+
+
+def _check(runners: _Runners, is_late: bool) -> bool:
+    """Whether the team has failed before the start. After it, the server takes miners out."""
+    has_begun = _has_begun(runners)
+    for runner in runners:
+        conversation = runner.port.suspect
+        if has_begun:
+            runner.check_output()
+            if runner.fault:
+                runner.process.dismiss()
+        # Or else it did its part, and was then turned out.
+        elif not (runner.is_ready and conversation and conversation.complaints):
+            runner.check_joining(is_late)
+    return not has_begun and any(runner.fault for runner in runners)
+
+
+def _explain_forfeit(runners: _Runners, reply: Message, call: Call, thought: float) -> None:
+    """Blames those that ended unasked, or else the one that was waited for."""
+    places = reply["heat"]["places"] if reply["ok"] else []
+    own: Message = next((one for one in places if one["entrant"] == call["entrant"]), {})
+    forfeit = own.get("forfeit")
+    inside = [runner for runner in runners if runner.port.stage != "finished"]
+    deadline = time.monotonic() + _DYING_SECONDS
+    for runner in inside if forfeit else ():
+        while not (runner.port.is_open or runner.process.has_ended) and time.monotonic() < deadline:
+            time.sleep(_POLL_SECONDS)
+        runner.check_output()
+        runner.check_end()
+    if forfeit and not any(runner.fault for runner in runners):
+        runner = min(inside or runners, key=lambda runner: runner.port.is_open)
+        has_dropped = inside and not runner.port.is_open
+        if forfeit.endswith(OUT_OF_TIME) and own.get("thinking_ms"):
+            network = max(own["thinking_ms"] / 1000 - thought, 0)
+            forfeit += f" The bot itself took {thought:.1f} s, and the network {network:.1f} s."
+        more = clue(runner.port.suspect)
+        runner.blame(
+            "drop" if has_dropped else "hang", forfeit + more * (own["forfeit"] not in more)
+        )

@@ -1,0 +1,221 @@
+"""The files of a folder or an archive, with names that are safe on every system."""
+
+import io
+import os
+import re
+import stat
+import tarfile
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from diamondmine.arena.play.bots import BOT_FILE
+from diamondmine.protocol.text import printable
+
+Name = tuple[str, ...]
+Files = dict[Name, bytes]
+
+MOST_FILES, USUAL_MB = 5000, 50
+EMPTY = ".empty"
+ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
+SOURCE = re.compile(r"\.(py|[cm]?js|java|jar|c|cc|cpp)$|^bot\.toml(\.txt)?$", re.IGNORECASE)
+
+_MOST_NESTING, _MOST_DEPTH, _LONGEST_NAME = 4, 40, 120
+JUNK = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__"}
+JUNK |= {".git", ".github", ".idea", ".vscode", ".venv", "venv", "site-packages"}
+JUNK |= {".ipynb_checkpoints", ".history", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
+# Archives, and what is left out of them, may come to so many times the limits.
+_SLACK = 20
+_ODD_ARCHIVE = re.compile(r"\.(7z|rar|zst|xz|bz2)$", re.IGNORECASE)
+_UTF8_FLAG = 0x800
+_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, ValueError)
+
+
+class Unreadable(Exception):
+    """Why a hand-in cannot be unpacked."""
+
+
+class TooLarge(Unreadable):
+    pass
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: Name
+    open: Callable[[], IO[bytes]]
+
+
+def folder_entries(folder: Path, without: Path) -> Iterator[Entry]:
+    """Links are not followed: a student's could lead to any of the teacher's files."""
+
+    def refuse(error: OSError) -> None:
+        refused.append(Path(error.filename))
+
+    refused: list[Path] = []
+    for parent, folders, files in os.walk(folder, onerror=refuse):
+        inside = Path(parent).relative_to(folder).parts
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        folders[:] = [n for n in folders if n not in JUNK and Path(parent, n) != without]
+        if len(inside) > _MOST_DEPTH:
+            folders.clear()
+        for path in (Path(parent, name) for name in (*files, *links)):
+            if name := _name((*inside, path.name)):
+                yield Entry(name, partial(_open_plain, path))
+        if inside and not (files or folders):
+            # A student's empty folder must be told of.
+            yield Entry((*_name(inside), EMPTY), io.BytesIO)
+    for path in refused:
+        yield Entry(_name((*path.relative_to(folder).parts, "?")), partial(_open_bytes, path))
+
+
+def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
+    for info in archive.infolist():
+        text = info.filename
+        if not info.flag_bits & _UTF8_FLAG:
+            # macOS and Linux write UTF-8 without saying so.
+            with suppress(UnicodeError):
+                text = text.encode("cp437").decode()
+        name = _name(re.split(r"[/\\]", text))
+        if name and text.endswith(("/", "\\")):
+            yield Entry((*name, EMPTY), io.BytesIO)
+        elif name and not stat.S_ISLNK(info.external_attr >> 16):
+            yield Entry(name, partial(_open_member, archive, info))
+
+
+def unpack(entries: Iterable[Entry], most_bytes: int) -> Files:
+    """An archive among them becomes a folder of its name. Raises Unreadable."""
+    left, count = most_bytes * _SLACK, 0
+
+    def check(too_large: bool, too_many: bool) -> None:
+        if too_large:
+            raise TooLarge(f"it unpacks to more than {most_bytes >> 20} MiB; see --max-mb")
+        if too_many:
+            raise TooLarge(f"it has more than {MOST_FILES:,} files")
+
+    def charge(size: int) -> None:
+        nonlocal left, count
+        left, count = left - size, count + 1
+        check(left < 0, count > MOST_FILES * _SLACK)
+
+    def take(entries: Iterable[Entry], folder: Name, nesting: int) -> Files:
+        files: Files = {}
+        for entry in entries:
+            if len(name := (*folder, *entry.name)) > _MOST_DEPTH or nesting > _MOST_NESTING:
+                raise TooLarge("its folders or archives are nested too deeply")
+            most = left if ARCHIVE.search(name[-1]) else min(left, most_bytes)
+            with _blaming(name), entry.open() as file:
+                charge(len(data := file.read(most + 1)))
+            check(len(data) > most, False)
+            files |= {} if name[-1] == EMPTY else {name: data}
+        # An archive beside a bot.toml, or one without sources beside a bot, may be the bot's data.
+        bots = {name[:-1] for name in files if name[-1] == BOT_FILE}
+        opened, damage = dict[Name, Files](), None
+        for name, data in files.items():
+            is_data = any(name[: len(bot)] == bot for bot in bots)
+            if not is_data and (stem := ARCHIVE.sub("", name[-1])) not in ("", name[-1]):
+                try:
+                    with _blaming(name):
+                        inner = _archive_entries(data, charge)
+                        opened[name] = take(inner, (*name[:-1], stem), nesting + 1)
+                except TooLarge:
+                    raise
+                except Unreadable as error:
+                    damage = error
+            elif odd := _ODD_ARCHIVE.search(name[-1]):
+                cure = "unpack it in the download, or ask for a zip"
+                damage = Unreadable(f"{name[-1]} is a {odd[1]}, which cannot be unpacked; {cure}")
+        has_sources = any(map(_has_sources, (files, *opened.values())))
+        if damage and not has_sources:
+            raise damage
+        for name, inner_files in opened.items():
+            if _has_sources(inner_files) or not has_sources:
+                del files[name]
+                files |= inner_files
+        return files
+
+    files = take(entries, (), 0)
+    check(sum(map(len, files.values())) > most_bytes, len(files) > MOST_FILES)
+    return files
+
+
+def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
+    """The same files give the same bytes."""
+    with zipfile.ZipFile(whole := io.BytesIO(), "w") as archive:
+        for name, data in files:
+            info = zipfile.ZipInfo(name)
+            info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(info, data, zipfile.ZIP_DEFLATED)
+    return whole.getvalue()
+
+
+def _has_sources(files: Files) -> bool:
+    return any(SOURCE.search(name[-1]) for name in files)
+
+
+@contextmanager
+def _blaming(name: Name) -> Iterator[None]:
+    try:
+        yield
+    except (*_DAMAGE, NotImplementedError) as error:
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else "damaged"
+        raise Unreadable(f"{printable(name[-1])} cannot be read ({cause.lower()})") from None
+
+
+def _archive_entries(data: bytes, charge: Callable[[int], None]) -> Iterator[Entry]:
+    if zipfile.is_zipfile(io.BytesIO(data)):
+        yield from zip_entries(zipfile.ZipFile(io.BytesIO(data)))
+        return
+    with tarfile.open(fileobj=io.BytesIO(data), mode="r:*") as archive:
+        for member in archive:
+            name = _name(member.name.split("/"))
+            if name and member.isfile():
+                yield Entry(name, partial(archive.extractfile, member))  # type: ignore[arg-type]
+            else:
+                # What is passed over must be inflated all the same.
+                charge(member.size)
+
+
+def _open_bytes(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def _open_plain(path: Path) -> IO[bytes]:
+    is_plain = stat.S_ISREG(path.lstat().st_mode)
+    return path.open("rb") if is_plain else io.BytesIO(b"This was a link, which was not followed.")
+
+
+def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    if info.flag_bits & 1:
+        raise Unreadable("its zip has a password")
+    # Other methods inflate without a bound.
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise Unreadable("its zip is compressed in an unusual way; unzip it and zip it again")
+    return archive.open(info)
+
+
+def _name(parts: Iterable[str]) -> Name:
+    """Empty for junk. As with unzip, a name cannot lead up or out."""
+    kept = [part for part in parts if part.strip(". ")]
+    if any(part in JUNK or part.startswith("._") for part in kept):
+        return ()
+    return tuple(unicodedata.normalize("NFC", printable(part)) for part in kept)
+
+
+def file_name(part: str) -> str:
+    """One that every system can hold."""
+    part = re.sub(r'[<>:"/\\|?*]', "_", part).rstrip(". ")
+    if len(part.encode()) > _LONGEST_NAME:
+        stem, suffix = os.path.splitext(part)
+        cut = stem.encode()[: _LONGEST_NAME // 2].decode(errors="ignore")
+        part = f"{cut}-{zlib.crc32(part.encode()):08x}{suffix[:10]}"
+    return (
+        re.sub(r"(?i)^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))", "_", part)
+        if os.name == "nt"
+        else part
+    )

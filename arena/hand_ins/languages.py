@@ -1,0 +1,265 @@
+"""The ways in which a hand-in with no bot.toml might be built and started. Nothing is run."""
+
+import io
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from enum import IntEnum, auto
+from functools import cache
+from pathlib import PurePosixPath
+from posixpath import basename, dirname, join, normpath
+from typing import NamedTuple, get_args
+
+from diamondmine.arena.hand_ins.archives import Files, Name
+from diamondmine.arena.hand_ins.starters import LANGUAGES, starter
+from diamondmine.arena.play.bots import BOT_FILE, BotFile
+from diamondmine.protocol.replies import Game
+from diamondmine.system.decoding import decoded
+
+_LANGUAGES = {
+    ".py": "python",
+    **dict.fromkeys((".js", ".mjs", ".cjs"), "javascript"),
+    **dict.fromkeys((".java", ".jar"), "java"),
+    ".c": "c",
+    **dict.fromkeys((".cpp", ".cc"), "c++"),
+}
+_PROGRAMS = {"python": "python", "python3": "python", "node": "javascript", "java": "java"}
+_SPEAKS = re.compile(r"MINE_(HOST|PORT|MATCH)|diamondmine")
+_MAIN = re.compile(r"\b(int|void)\s+main\s*\(")
+_IMPORT = re.compile(r"^[ \t]*(?:import|from)\b.*|\brequire\(.*", re.MULTILINE)
+_COMMENT = re.compile(r'/\*.*?\*/|""".*?"""|^[ \t]*(?://|#(?!\s*include))[^\n]*', re.S | re.M)
+_ASIDE = "tests?|old|copy|backup|bak|checkpoint|conftest|setup"
+_IS_ASIDE = re.compile(rf"(?i:(^|[/_. (-])({_ASIDE})\d*[/_. )-])|Tests?\.\w+$")
+_IS_FOREIGN = re.compile(r"\.(cs|go|rs|rb|kt|scala|hs|swift|ts|php|lua|ml|ipynb)$")
+_READ = 200_000
+
+# The text of each, by its path.
+_Sources = dict[str, str]
+_Start = tuple[str, BotFile]
+
+
+class Likelihood(IntEnum):
+    """The likeliest first. It decides what is tried first, and never what works."""
+
+    # In a bot.toml that an earlier release guessed, and the teacher may have edited.
+    WRITTEN = auto()
+    MAKEFILE = auto()
+    NAMED_MAIN = auto()
+    PROGRAM = auto()
+    IMPORTED = auto()
+    TEST_OR_COPY = auto()
+    STARTER = auto()
+    SILENT = auto()
+
+
+class Way(NamedTuple):
+    likelihood: Likelihood
+    # What is started. Several ways may build or start the same.
+    entry: str
+    file: BotFile
+    # Equal for two copies of one program.
+    text: str = ""
+
+    @property
+    def is_made(self) -> bool:
+        """Its command is whatever program its build makes."""
+        return not (self.file.command or self.file.strategy)
+
+
+class Unclear(Exception):
+    """Why it cannot be told how to start a hand-in."""
+
+
+def language_of(file: BotFile) -> str:
+    words = [(file.strategy or "").rpartition(":")[0], *file.command, *file.build]
+    known = (_PROGRAMS.get(word) or _LANGUAGES.get(PurePosixPath(word).suffix) for word in words)
+    return next(filter(None, known), "other")
+
+
+def is_a_bot(name: Name, data: bytes) -> bool:
+    return bool(_language(name[-1]) and _SPEAKS.search(_text(data)))
+
+
+def likely_game(files: Files) -> Game:
+    """Only for the settings of a new contest, which its teacher then sees."""
+    codes = (_code(_text(data)) for name, data in files.items() if _language(name[-1]))
+    return "wumpus" if any(re.search(r"""["'.]toss[\\"'(]""", code) for code in codes) else "mine"
+
+
+def with_java_names(files: Files) -> Files:
+    """A browser or a site may have renamed a file, which javac will not have."""
+    renamed = dict(files)
+    for name in (name for name in files if name[-1].endswith(".java")):
+        classes = re.findall(r"(?m)^public\s+(?:\w+\s+)?class\s+(\w{1,99})", _text(files[name]))
+        if classes and name[-1].removesuffix(".java") not in classes:
+            live = (one for one in classes if f"class {one}" in _code(_text(files[name])))
+            if (proper := (*name[:-1], f"{next(live, classes[0])}.java")) not in renamed:
+                renamed[proper] = renamed.pop(name)
+    return renamed
+
+
+def ways_to_start(files: Files) -> list[Way]:
+    """The likeliest first. Raises Unclear if there is none."""
+    data = {_path(name): data for name, data in sorted(files.items()) if "node_modules" not in name}
+    if len(bots := [p for p in data if p.lower().endswith(f"/{BOT_FILE}")]) > 1:
+        raise Unclear(f"it has {' and '.join(bots[:5])}, and no {BOT_FILE} at the top")
+    sources = {path: _text(data[path]) for path in data if _language(path)}
+    likelihoods = _likelihoods(sources)
+    starts = [*_scripts(sources), *_java(sources, data), *_c(sources, data)]
+    ways = []
+    for entry, file in starts:
+        path = entry.partition(":")[0]
+        ways.append(Way(likelihoods[path], entry, file, sources[path] + entry.removeprefix(path)))
+    makefiles = [path for path in data if basename(path) in ("Makefile", "makefile")]
+    if makefile := min(makefiles, key=len, default=None):
+        where = ("-C", f"./{dirname(makefile)}") if dirname(makefile) else ()
+        # -B, since a program that was handed in may be stale.
+        make, run = ("make", *where, "-B"), ("make", *where, "-s", "run")
+        if re.search(rb"(?m)^run\s*:", data[makefile]):
+            ways.append(Way(Likelihood.MAKEFILE, "make", BotFile(build=make, command=run)))
+        ways.append(Way(Likelihood.MAKEFILE, "make", BotFile(build=make)))
+    foreign = [path for path in data if _IS_FOREIGN.search(path)]
+    if not ways or (foreign and min(way.likelihood for way in ways) is Likelihood.SILENT):
+        has = ", ".join(map(basename, (foreign or [*data])[:5])) or "no files"
+        jar = " (a jar needs a Main-Class)" if ".jar" in has else ""
+        raise Unclear(f"it has {has}, but no Python, JavaScript, Java, C or C++ program{jar}")
+    return sorted(ways, key=lambda way: way.likelihood)
+
+
+def may_be_a_crew(files: Files) -> bool:
+    return any(b"MINE_MINERS" in data for name, data in files.items() if _language(name[-1]))
+
+
+def _likelihoods(sources: _Sources) -> dict[str, Likelihood]:
+    stems = {path: PurePosixPath(path).stem for path in sources}
+    words = {path: set(re.findall(r"[\w-]+", text)) for path, text in sources.items()}
+    speakers = {p for p, text in sources.items() if _SPEAKS.search(text) or p.endswith(".jar")}
+    while callers := {p for p in sources if any(stems[s] in words[p] for s in speakers)} - speakers:
+        speakers |= callers
+    tried = (text for path, text in sources.items() if not _IS_ASIDE.search(path))
+    lines = (line for text in tried for line in _IMPORT.findall(text) if "diamondmine" not in line)
+    imported = {"__init__", *re.findall(r"[\w-]+", " ".join(lines))}
+
+    def likelihood(path: str) -> Likelihood:
+        if path not in speakers:
+            return Likelihood.SILENT
+        if sources[path] in _starters():
+            return Likelihood.STARTER
+        if _IS_ASIDE.search(path) or path.endswith(".jar"):
+            return Likelihood.TEST_OR_COPY
+        if stems[path].strip("_").lower() == "main":
+            return Likelihood.NAMED_MAIN
+        return Likelihood.IMPORTED if stems[path] in imported else Likelihood.PROGRAM
+
+    return {path: likelihood(path) for path in sources}
+
+
+@cache
+def _starters() -> set[str]:
+    games = get_args(Game)
+    return {_text(starter(name, game).read_bytes()) for name in LANGUAGES for game in games}
+
+
+def _scripts(sources: _Sources) -> Iterator[_Start]:
+    for path, text in sources.items():
+        if _language(path) == "javascript":
+            yield path, BotFile(command=("node", path))
+        if _language(path) != "python":
+            continue
+        bases = dict(re.findall(r"(?m)^class (\w+)\((?:\w+\.)*(\w+)\)", text))
+        minds = ["Strategy"]
+        for name, base in bases.items():
+            minds += [name] if base in minds else []
+        strategies = [f"{path}:{name}" for name in minds[1:] if name not in bases.values()]
+        if not strategies or "__main__" in text:
+            as_script, as_module = ("python3", path), _as_module(path, sources)
+            commands = (as_module, as_script) if "__main__.py" in path else (as_script, as_module)
+            yield from ((path, BotFile(command=command)) for command in commands if command)
+        yield from ((strategy, BotFile(strategy=strategy)) for strategy in strategies)
+
+
+def _as_module(path: str, sources: _Sources) -> tuple[str, ...]:
+    """The command for a file that is part of a package."""
+    *folders, _ = parts = path.removesuffix(".py").split("/")
+    if not folders or not all(part.isidentifier() for part in parts):
+        return ()
+    if folders[0] != "src" or "src/__init__.py" in sources:
+        return "python3", "-m", ".".join(parts).removesuffix(".__main__")
+    run = f"runpy.run_module('{'.'.join(parts[1:])}', run_name='__main__')"
+    return "python3", "-c", f"import runpy, sys; sys.path.insert(0, 'src'); {run}"
+
+
+def _java(sources: _Sources, data: dict[str, bytes]) -> Iterator[_Start]:
+    own = {path: _code(text) for path, text in sources.items() if path.endswith(".java")}
+    jars = [path for path in sources if path.endswith(".jar")]
+    is_unicode = all((found := decoded(data[path])) and not found.guessed for path in own)
+    classes = "-cp", os.pathsep.join(["classes", *jars])
+    javac = "javac", "-encoding", "UTF-8" if is_unicode else "ISO-8859-1", "-d", "classes"
+    javac_with = *javac, "-cp", os.pathsep.join(jars or ["."])
+    for path in (path for path, code in own.items() if _MAIN.search(code)):
+        named = re.search(r"(?m)^[ \t]*package\s+([\w.]+)", own[path])
+        package = named[1].split(".") if named else []
+        command = "java", *classes, ".".join([*package, PurePosixPath(path).stem])
+        root = normpath(join(dirname(path), *[".."] * len(package))).partition("..")[0] or "."
+        others = [other for other in own if other != path and not _IS_ASIDE.search(other)]
+        # Only what it uses, so that a broken draft beside it does no harm. Then everything.
+        yield path, BotFile(command=command, build=(*javac_with, "-sourcepath", root, path))
+        if others:
+            yield path, BotFile(command=command, build=(*javac_with, path, *others))
+    for path in jars:
+        with (
+            suppress(zipfile.BadZipFile, KeyError, zlib.error, RuntimeError),
+            zipfile.ZipFile(io.BytesIO(data[path])).open("META-INF/MANIFEST.MF") as manifest,
+        ):
+            if b"Main-Class" in manifest.read(_READ):
+                yield path, BotFile(command=("java", "-jar", path))
+
+
+def _c(sources: _Sources, data: dict[str, bytes]) -> Iterator[_Start]:
+    own = {path: _code(text) for path, text in sources.items() if _language(path) in ("c", "c++")}
+    headers = {f"-I{dirname(path) or '.'}": None for path in data if re.search(r"\.h(pp)?$", path)}
+    included = re.findall(r'#\s*include\s*"(?:.*/)?(.+)"', "\n".join(own.values()))
+    parts = [path for path in own if basename(path) not in included]
+    for path in (path for path in parts if _MAIN.search(own[path])):
+        others = [other for other in parts if other != path]
+        helpers = [other for other in others if not _MAIN.search(own[other])]
+        for group in dict.fromkeys(((path, *helpers), (path, *others), (path,))):
+            has = {*map(_language, group)}
+            # cc takes each file for what its name says, and c++ takes them all for C++.
+            compilers = [
+                ("cc",) if has == {"c"} else ("c++",),
+                *[("cc", "-lstdc++")] * (len(has) - 1),
+            ]
+            for compiler, *more in compilers:
+                build = (
+                    compiler,
+                    "-O2",
+                    *headers,
+                    "-o",
+                    "built-bot",
+                    *group,
+                    "-lm",
+                    "-pthread",
+                    *more,
+                )
+                yield path, BotFile(command=("./built-bot",), build=build)
+
+
+def _code(text: str) -> str:
+    return _COMMENT.sub("", text)
+
+
+def _language(path: str) -> str:
+    return _LANGUAGES.get(PurePosixPath(path).suffix.lower(), "")
+
+
+def _path(name: Name) -> str:
+    """A command must not take it for an option."""
+    return "./" * name[0].startswith(("-", "@")) + "/".join(name)
+
+
+def _text(data: bytes) -> str:
+    return data[:_READ].decode(errors="replace").lstrip("\ufeff").replace("\r\n", "\n")

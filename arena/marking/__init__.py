@@ -1,0 +1,1 @@
+"""Builds and plays a hand-in, and works out its mark."""

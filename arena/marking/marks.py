@@ -1,0 +1,80 @@
+"""The points that a bot's games earn, and why. They are the same at home and at marking."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from diamondmine.arena.marking.scores import Score
+from diamondmine.commandline.command import typed
+from diamondmine.mazes.generating import Size
+from diamondmine.protocol.text import plain
+from diamondmine.server.assignments.parts import Fixture, Part
+from diamondmine.server.assignments.scoring import scored
+
+_OPTIONS = {
+    name: f"--{name}" for name in ("maze", "caves", "seed", "miners", "minutes", *Size._fields)
+}
+_OPTIONS |= {"step_delay_ms": "--step-delay", "hunts": "--games"}
+
+
+@dataclass(frozen=True)
+class Earned:
+    part: Part
+    # None if one of its games could not be played.
+    points: float | None
+    # What was asked, and what the bot did.
+    reason: str
+    # The game that earned the least.
+    worst: Fixture
+    score: Score
+
+    @property
+    def is_full(self) -> bool:
+        return self.points == self.part.points
+
+    @property
+    def cause(self) -> str:
+        """What went wrong in the worst game, if the game itself tells."""
+        stayed = self.score.notes.losses[:1] if not self.score.notes.wins else ()
+        return self.score.reason or "".join(stayed)
+
+    def document(self) -> dict[str, object]:
+        points = None if self.points is None else plain(self.points)
+        return {"name": self.part.name, "points": points, "out_of": plain(self.part.points)}
+
+    def command(self, *arguments: str) -> str:
+        """What plays the worst game again. `arguments` name the assignment and the bot."""
+        words = ["mine-arena", "check-bot", "--only", self.part.name]
+        words += ["--seed", str(self.worst[1])] if len(self.part.games) > 1 else []
+        words += [] if {"won", "finished"} & self.part.goals.keys() else ["--watch"]
+        return typed([*words, *arguments])
+
+    def own_command(self) -> str:
+        """The same for a hidden part, which no hand-out has."""
+        fields, hunts = self.part.fields, bool(self.score.notes.wins)
+        if "skill" in fields:
+            only = [] if hunts else ["--only", fields["skill"], "--watch"]
+            return typed(["mine-arena", "check-bot", *only, "--bot", "mybot"])
+        words = ["mine-arena", *(["hunt"] if hunts else ["run", "--watch"]), "--bot", "mybot"]
+        for name, value in (fields | {"seed": self.worst[1]}).items():
+            words += [_OPTIONS[name], str(value)] if name in _OPTIONS else []
+        return typed(words)
+
+
+def earned(part: Part, scores: Mapping[Fixture, Score]) -> Earned:
+    games = {key: scores[key] for key in part.games}
+    if unplayed := next((key for key, score in games.items() if score.is_unplayed), None):
+        return Earned(part, None, "It could not be played.", unplayed, games[unplayed])
+    figures = [{name: getattr(score, name) for name in part.goals} for score in games.values()]
+    points, shares, reason = scored(part, figures)
+    worst = min(zip(games, shares, strict=True), key=lambda it: (it[1], not games[it[0]].fault))[0]
+    return Earned(part, points, reason, worst, games[worst])
+
+
+def mark_of(parts: Iterable[Earned], adjust: float = 0) -> float | None:
+    """None unless every part was played. An adjustment stops at nothing, and at full marks."""
+    total = out_of = 0.0
+    for one in parts:
+        if one.points is None:
+            return None
+        total, out_of = total + one.points, out_of + one.part.points
+    return plain(min(out_of, max(0, total + adjust))) if out_of else None
