@@ -47,6 +47,12 @@ class Hello(Request, kw_only=True):
     password: Name | None = None
 
 
+class Pulse(Request, kw_only=True):
+    """Send a `pulse` event at this interval from now on, also while a reply is held."""
+
+    ms: Annotated[int, Meta(ge=100, le=60_000)] = 1000
+
+
 class List(Request):
     """The matches, and the mazes, caves and strategies on offer."""
 
@@ -353,9 +359,10 @@ class Enrol(OnLadder, kw_only=True):
 
 
 class Queue(OnLadder, kw_only=True):
-    """Wait for a heat."""
+    """Wait for a heat. With the same `resume`, a wait whose connection dropped goes on."""
 
     key: Name
+    resume: Name | None = None
 
 
 class Standings(OnLadder):
@@ -420,7 +427,7 @@ REQUESTS: dict[str, type[Request]] = {
         *(Hello, List, Create, Join, Leave, Snapshot, Watch, Unwatch, Seen, Result, Recording),
         *(Explain, Start, Pause, Continue, Stop, Step, Configure, Kick, Close, Shutdown),
         *(Ready, Status, Look, Turn, Move, Exit, Wait, Pickup, Return, Toss, Again, Walk, QR),
-        *(Practice, Parts, Points),
+        *(Pulse, Practice, Parts, Points),
         *(Enrol, Queue, Standings, Entrant, Heat, Heats, Rename, Rekey, Unenrol, Export),
     )
 }

@@ -31,6 +31,8 @@ class Reply(TypedDict):
     id: NotRequired[int | str]
     error: NotRequired[str]
     message: NotRequired[str]
+    # In a `limit` that passes: the asker's place among those who wait for room.
+    place: NotRequired[int]
 
 
 class Greeting(TypedDict):
@@ -170,10 +172,13 @@ class RecordingFile(TypedDict):
 
 
 class Event(TypedDict):
-    """`view` has a whole view, `patch` changes to it, and `closed` a `message`."""
+    """`view` has a whole view, `patch` changes to it, and `closed` a `message`.
 
-    event: Literal["view", "patch", "closed"]
-    match: str
+    Each has its `match`, except a `pulse`.
+    """
+
+    event: Literal["view", "patch", "closed", "pulse"]
+    match: NotRequired[str]
     view: NotRequired[Message]
     patch: NotRequired[Message]
     message: NotRequired[str]

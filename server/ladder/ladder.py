@@ -92,8 +92,8 @@ class Ladder:
         if any(self.enrolled[who] >= share for who, share in shares.items()):
             raise Refusal("limit", "You have enrolled your share. Ask the server's owner.")
 
-    def queue(self, client: Client, key: str) -> None:
-        self._queue.add(self.entrants.with_key(key).id, client)
+    def queue(self, client: Client, key: str, resume: str | None) -> None:
+        self._queue.add(self.entrants.with_key(key).id, client, resume)
         self._pairing.set(0)
 
     def shut_out(self, entrant: int) -> None:

@@ -1,6 +1,7 @@
 """The entrants who wait for a heat, and those who are in one. Each is in one heat at a time."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.replies import Message
@@ -16,20 +17,39 @@ RETURN_SECONDS = 2
 _REPLACED = Refusal("bad_state", "This entrant has queued again on another connection.")
 
 
+@dataclass
+class _Wait:
+    """An entrant's latest wait for a heat, which outlasts its connection."""
+
+    resume: str | None
+    ticket: Ticket
+    # The reply that ended it.
+    call: Message | None = None
+
+
 class Queue:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self.waiting: dict[int, tuple[Ticket, Client]] = {}
         # The match of each.
         self.playing: dict[int, tuple[Ticket, str]] = {}
+        self._waits: dict[int, _Wait] = {}
         self._due_back: dict[int, float] = {}
         self._missed: Counter[int] = Counter()
         self._benched_until: dict[int, float] = {}
 
-    def add(self, entrant: int, client: Client) -> None:
+    def add(self, entrant: int, client: Client, resume: str | None) -> None:
+        """With its last wait's `resume`, it keeps its place, or gets the call that it missed."""
+        wait = self._waits.get(entrant)
+        if wait is None or resume is None or resume != wait.resume:
+            wait = self._begin_wait(entrant, client, resume)
+        elif wait.call and entrant in self.playing:
+            return client.answer(wait.call)
+        elif wait.call:
+            wait = self._begin_wait(entrant, client, resume)
         # The newer one stays, since the older may be of a laptop that has left the network.
         self.answer(entrant, _REPLACED.reply())
-        self.waiting[entrant] = Ticket(entrant, self._clock.seconds(), client.guest.address), client
+        self.waiting[entrant] = wait.ticket, client
         client.awaiting = self
         self._due_back.pop(entrant, None)
 
@@ -49,6 +69,7 @@ class Queue:
 
     def call(self, entrant: int, match: str, reply: Message) -> None:
         self.playing[entrant] = self.waiting[entrant][0], match
+        self._waits[entrant].call = reply
         self.answer(entrant, reply)
 
     def answer(self, entrant: int, reply: Message) -> None:
@@ -79,3 +100,8 @@ class Queue:
     def forget(self, entrant: int) -> None:
         self._missed.pop(entrant, None)
         self._benched_until.pop(entrant, None)
+
+    def _begin_wait(self, entrant: int, client: Client, resume: str | None) -> _Wait:
+        ticket = Ticket(entrant, self._clock.seconds(), client.guest.address)
+        self._waits[entrant] = _Wait(resume, ticket)
+        return self._waits[entrant]

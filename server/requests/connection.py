@@ -90,6 +90,7 @@ class Connection(Client):
         self._wrong_secrets = 0
         self._discarded_bytes = 0
         self._next_turn = Alarm(lobby.clock, self._serve_queue)
+        self._pulse: Alarm | None = None
         lobby.admit(self)
         if observer:
             observer.opened(self, inbox)
@@ -142,6 +143,19 @@ class Connection(Client):
             # Not at once: our caller is in the middle of changing a match.
             self._next_turn.set_unless_set(0)
 
+    def send_pulses(self, seconds: float) -> None:
+        """Sends an event at this interval, which tells the client that the link still carries."""
+
+        def beat() -> None:
+            pulse.set(seconds)
+            if not self.stalled:
+                self.send(self.encoding.encode({"event": "pulse"}))
+
+        if self._pulse:
+            self._pulse.cancel()
+        pulse = self._pulse = Alarm(self.lobby.clock, beat)
+        pulse.set(seconds)
+
     def discard_queue(self) -> None:
         self._discarded_bytes = len(self._inbox)
 
@@ -176,6 +190,8 @@ class Connection(Client):
             self._burst.clear()
         self.closed = True
         self._next_turn.cancel()
+        if self._pulse:
+            self._pulse.cancel()
         self._inbox.clear()
         self.lobby.forget(self)
         for keeper in {self.watching, self.awaiting, self.seat.match if self.seat else None}:

@@ -67,7 +67,7 @@ def _enrol(ladder: Ladder, connection: Connection, request: requests.Enrol) -> N
 
 
 def _queue(ladder: Ladder, connection: Connection, request: requests.Queue) -> None:
-    ladder.queue(connection, request.key)
+    ladder.queue(connection, request.key, request.resume)
 
 
 def _standings(ladder: Ladder, connection: Connection, request: requests.Standings) -> None:

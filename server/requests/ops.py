@@ -117,6 +117,11 @@ def _no_workshop(connection: Connection, request: Request) -> None:
     raise Refusal("bad_state", "This is one game of the arena. Only mine-server has a workshop.")
 
 
+def _pulse(connection: Connection, request: requests.Pulse) -> Message:
+    connection.send_pulses(request.ms / 1000)
+    return {"ok": True}
+
+
 def _list(connection: Connection, request: requests.List) -> Message:
     lobby = connection.lobby
     owner = lobby.check_owner(request.token)
@@ -310,6 +315,7 @@ def _as_mine(match: Match) -> MineMatch:
 
 
 _GENERAL: dict[type[Request], Handler] = {
+    requests.Pulse: _pulse,
     requests.List: _list,
     requests.Create: create.create,
     requests.Leave: _leave,

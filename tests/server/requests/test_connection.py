@@ -161,3 +161,18 @@ def test_a_files_bytes_are_read_as_the_file_is_with_its_warnings(server):
         made = client.ok("create", game="mine", maze_bytes=b64encode(xml.encode(encoding)).decode())
         assert "no diamonds" in made["warnings"][-1]
         assert client.ok("snapshot", match=made["match"])["view"]["settings"]["maze"] == "Café"
+
+
+def test_pulses_come_during_a_hold_and_end_with_the_connection(server):
+    table = server.mine()
+    asker, other = table.join(), table.join()
+    assert asker.error("pulse", ms=1) == "bad_request"
+    asker.ok("pulse", ms=100)
+    asker.ok("pulse", ms=500)
+    assert asker.ask("ready") is other.ask("ready") is None
+    server.wait(2000)
+    assert asker.events == [{"event": "pulse"}] * 4 and not other.events
+    timers = len(server.clock.getDelayedCalls())
+    asker.drop()
+    server.wait(0)
+    assert len(server.clock.getDelayedCalls()) == timers - 1
