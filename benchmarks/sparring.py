@@ -131,9 +131,14 @@ def processes() -> None:
 
 
 def decisions(file: Path) -> None:
-    found = [compare("crew", f"{file}:Idler", "--games", 100, "--seed", seed) for seed in range(10)]
-    games = sorted(one["games"] for one in found if one["verdict"] == "worse")
-    print(f"A crew that idles a fifth of its steps is called worse in {len(games)} of 10: {games}")
+    runs = 20
+    for measure in ("carried_out", "wins"):
+        words = "crew", f"{file}:Idler", "--games", 100, "--measure", measure
+        found = [compare(*words, "--seed", seed) for seed in range(runs)]
+        games = sorted(one["games"] for one in found if one["verdict"] == "worse")
+        print(
+            f"By {measure}, a crew that idles a fifth is worse in {len(games)} of {runs}: {games}"
+        )
 
 
 def main() -> None:

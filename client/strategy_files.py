@@ -1,11 +1,13 @@
 """A strategy by its name: built in, or a user's `file.py:Name`, with its faults placed."""
 
 import importlib.util
+import inspect
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec
 from math import inf
 from pathlib import Path
 from types import FrameType
@@ -39,18 +41,49 @@ def guarded_strategy(name: str, timeout: float = inf) -> Iterator[Mind]:
 
 @contextmanager
 def _forgetting(name: str) -> Iterator[None]:
-    """Afterwards, another version of the strategy gets its own neighbours, and not this one's."""
-    folder, path, known = check_strategy(name)[0].resolve().parent, sys.path[:], {*sys.modules}
+    """Afterwards, the next strategy or game imports its own modules afresh, and not this one's."""
+    folder = check_strategy(name)[0].resolve().parent
+    path = sys.path[:]
+    known = {*sys.modules}
+    searched = {*sys.path_importer_cache}
     try:
         yield
     finally:
+        # Whether what lies under each place is the strategy's own, and not installed.
+        is_own = {Path(place).resolve(): place not in path for place in [*sys.path, *path]}
+        is_own[folder] = True
+        for module in _own_modules(sys.modules.keys() - known, is_own):
+            del sys.modules[module]
+        # Python remembers which folder a relative place stood for.
+        for place in sys.path_importer_cache.keys() - searched:
+            if not Path(place).is_absolute():
+                del sys.path_importer_cache[place]
         sys.path[:] = path
-        for module in sys.modules.keys() - known:
-            top = module.partition(".")[0]
-            if top != "diamondmine" and any(
-                (folder / f"{top}{end}").exists() for end in ("", ".py")
-            ):
-                del sys.modules[module]
+
+
+def _own_modules(modules: Collection[str], is_own: Mapping[Path, bool]) -> list[str]:
+    """Those of the packages that a strategy brought along. The nearest known folder decides."""
+    own: set[str] = set()
+    kept = {"diamondmine"}
+    for module in modules:
+        package = module.partition(".")[0]
+        for file in _files_of(sys.modules[module]):
+            # Compiled code cannot be loaded twice.
+            if file.name.endswith(tuple(EXTENSION_SUFFIXES)):
+                kept.add(package)
+            elif next((is_own[place] for place in file.parents if place in is_own), True):
+                own.add(package)
+    return [module for module in modules if module.partition(".")[0] in own - kept]
+
+
+def _files_of(module: object) -> list[Path]:
+    """A module's file, or the folders of a package that has none."""
+    # Not by getattr, which would make a lazy module load.
+    spec = inspect.getattr_static(module, "__spec__", None)
+    if not isinstance(spec, ModuleSpec):
+        return []
+    places = [spec.origin] if spec.has_location else spec.submodule_search_locations
+    return [Path(place).resolve() for place in places or () if place]
 
 
 def load_strategy(name: str) -> Mind:

@@ -78,21 +78,25 @@ def typed(words: Iterable[str]) -> str:
     return printable(" ".join(f'"{w}"' if q != w and plain.fullmatch(w) else q for w, q in quoted))
 
 
-def with_progress(items: Iterable[Item], label: str, total: int) -> Iterator[Item]:
-    """Shows a bar while they come, if there is a terminal and a `total`."""
-    if not (total and sys.stderr.isatty()):
+def with_progress(items: Iterable[Item], label: str, total: int | None) -> Iterator[Item]:
+    """Shows a bar on a terminal while they come. A `total` of None is unknown, and 0 hides it."""
+    if total == 0 or not sys.stderr.isatty():
         yield from items
         return
     from rich import progress
     from rich.console import Console
 
-    counts = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    counts = progress.BarColumn(), progress.MofNCompleteColumn()
+    time_left = (progress.TimeRemainingColumn(), "left") if total else ()
     console = Console(stderr=True)
     # One hung bot can take minutes, and must not be all that the guess rests on.
     with progress.Progress(
-        label, *counts, "left", console=console, transient=True, speed_estimate_period=3600
+        label, *counts, *time_left, console=console, transient=True, speed_estimate_period=3600
     ) as bar:
-        yield from bar.track(items, total)
+        task = bar.add_task(label, total=total)
+        for item in items:
+            yield item
+            bar.advance(task)
 
 
 def _fail(name: str, text: str, status: int) -> NoReturn:

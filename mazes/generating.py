@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import product
+from math import prod
 from typing import NamedTuple
 
 from diamondmine.mazes.caves import Cave, CaveSystem
@@ -10,6 +11,7 @@ from diamondmine.mazes.errors import Flaw, MazeError, quoted
 from diamondmine.mazes.furnishing import FloorPlan, furnish
 from diamondmine.mazes.limits import MAX_CAVES, MAX_SIDE, MIN_CAVES
 from diamondmine.mazes.maze import Maze
+from diamondmine.mazes.veins import usual_diamonds
 from diamondmine.protocol.chance import shuffled, stream
 
 KINDS = tuple(DIGGERS)
@@ -33,6 +35,15 @@ class Size(NamedTuple):
     width: int | None = None
     height: int | None = None
     diamonds: int | None = None
+
+    @property
+    def sides(self) -> tuple[int, int]:
+        return self.width or USUAL_SIDE, self.height or USUAL_SIDE
+
+    @property
+    def most_diamonds(self) -> int:
+        """No kind and no seed gives a maze of this size more."""
+        return usual_diamonds(prod(self.sides)) if self.diamonds is None else self.diamonds
 
 
 USUAL = Size()
@@ -66,8 +77,7 @@ def generate_maze(
 
 def maze_of_kind(kind: str, seed: int, size: Size = USUAL) -> Maze:
     """What a game with this seed plays when it is given a kind in place of a maze."""
-    sides = size.width or USUAL_SIDE, size.height or USUAL_SIDE
-    return generate_maze(kind, *sides, seed=seed, diamonds=size.diamonds)
+    return generate_maze(kind, *size.sides, seed=seed, diamonds=size.diamonds)
 
 
 def generate_caves(count: int = USUAL_CAVES, *, seed: int = 0) -> CaveSystem:

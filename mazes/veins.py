@@ -13,6 +13,10 @@ _CELLS_A_DIAMOND = 12
 _VEIN_GOES_ON = 0.7
 
 
+def usual_diamonds(floor_cells: int) -> int:
+    return max(1, floor_cells // _CELLS_A_DIAMOND)
+
+
 def lay_diamonds(grid: Grid, wanted: int | None, starts: Sequence[int], dice: Random) -> int:
     """Diamonds take the leaves of a tree grown from the store, so they never cut anyone off."""
     cells, store = grid.cells, grid.cells.index(STORE_BYTE)
@@ -27,7 +31,7 @@ def lay_diamonds(grid: Grid, wanted: int | None, starts: Sequence[int], dice: Ra
     def is_leaf(cell: int) -> bool:
         return bool(parents[cell]) and not children[cell] and cells[cell] == EMPTY_BYTE
 
-    count = max(1, len(floor) // _CELLS_A_DIAMOND) if wanted is None else wanted
+    count = usual_diamonds(len(floor)) if wanted is None else wanted
     leaves = [cell for cell in floor if not children[cell]]
     laid = 0
     vein: list[int] = []

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
+from math import floor, log10
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ from diamondmine.server.tokens import fresh_seed
 from diamondmine.system.pool import cores
 
 _USUAL_GAMES = {"mine": 300, "wumpus": 5000}
-_ONLY_FOR_MINES = ("against", "alone", "ladder", "measure", "maze", "miners", "minutes")
+_ONLY_FOR_MINES = ("against", "alone", "ladder", "maze", "miners", "minutes")
 # A bot that fails in so many first games is broken, and there is nothing to compare.
 _HOPELESS = 3
 
@@ -35,7 +36,7 @@ _HOPELESS = 3
 class _Tally:
     names: tuple[str, str]
     test: SequentialTest
-    totals: list[int]
+    totals: list[float]
     faults: Counter[int]
     # Where the new bot fell furthest behind.
     worst: tuple[Outcome, Outcome] | None = None
@@ -49,16 +50,20 @@ class _Tally:
 @options.ladder_option
 @click.option(
     "--measure",
-    type=click.Choice(["carried_out", "mined"]),
-    default="carried_out",
-    show_default=True,
-    help="Which diamonds count.",
+    type=click.Choice(["carried_out", "mined", "wins"]),
+    help="What counts: diamonds, or places as on a ladder.  [default: carried_out; hunters: wins]",
+)
+@click.option(
+    "--within",
+    type=float,
+    metavar="N",
+    help="Play on until the interval is at most N wide. For wins, 0.05 is 5 in 100.",
 )
 @click.option(
     "--games",
     type=click.IntRange(1),
     metavar="N",
-    help="The most that each plays.  [default: 300 mines, or 5,000 hunts]",
+    help="The most that each plays.  [default: 300 mines, 5,000 hunts, no limit with --within]",
 )
 @click.option("--maze", metavar="MAZE", help="A maze, or one kind, in place of the ladder's.")
 @size_options
@@ -78,7 +83,8 @@ def compare(
     against: tuple[str, ...],
     alone: bool,
     ladder: str | None,
-    measure: str,
+    measure: str | None,
+    within: float | None,
     games: int | None,
     game: Game | None,
     caves: str | None,
@@ -98,29 +104,37 @@ def compare(
     Examples:
       mine-arena compare mybot-old mybot
       mine-arena compare solo team.py:Team --alone --measure mined
+      mine-arena compare mybot-old mybot --measure wins --within 0.2
       mine-arena compare hunter myhunter --json
     """
     game = game or ("wumpus" if caves or _is_a_hunter(old) or _is_a_hunter(new) else "mine")
+    measure = measure or ("wins" if game == "wumpus" else "carried_out")
+    _check_measure(game, measure, alone, within)
     bots = [options.built(named_bot(word, game), word) for word in (old, new)]
     seed, how = fresh_seed() if seed is None else seed, options.own_hosting(timeout, False)
     if game == "mine":
         course = sparring.course_of(options.ladder_terms(ladder), **changes)
         rivals = options.sparring_rivals(against, alone)
         play = sparring.mine_games(course, options.rival_teams(rivals, ["bot"]), measure, how)
-        most = course.terms(seed).maze.diamonds
+        most_score = course.most_score(measure)
     else:
         if wrong := next(filter(options.is_given, (*_ONLY_FOR_MINES, *changes)), None):
             raise BadInput(f"--{wrong} is for miners, and these are hunters")
-        play, most = sparring.hunt_games(load_caves(caves, warn), how), 1
+        play = sparring.hunt_games(load_caves(caves, warn), how)
+        most_score = 1
 
     def unrepeatable(bot: object) -> None:
         name = old if bot is bots[0] else new
         warn(f"{name} does not play the same game twice. Seed its random numbers, or use none.")
 
+    test = SequentialTest(most_score)
+    most_games = games or (None if within else _USUAL_GAMES[game])
     with closing(
         sparring.pairs(bots[0], bots[1], play, seed, jobs or cores(), unrepeatable)
     ) as pairs:
-        tally = _tally((old, new), pairs, games or _USUAL_GAMES[game])
+        tally = _tally((old, new), pairs, test, most_games, within)
+    if within and not _is_settled(test, within):
+        warn(f"The interval is still wider than {within:g}. Allow more --games.")
     command = None
     if tally.worst:
         at = tally.worst[1].seed
@@ -132,19 +146,30 @@ def compare(
             words += ["--alone"] if alone else []
         words += ["--seed", str(at), "--bot" if bots[1].directory else "--strategy", new]
         command = typed(["mine-arena", *words])
-    test, interval = tally.test, tally.test.interval(most)
     if as_json:
         means = {
             name: total / test.games
             for name, total in zip(("old", "new"), tally.totals, strict=True)
         }
-        figures = {"difference": test.mean, "interval": interval, "games": test.games, **means}
+        figures = {"difference": test.mean, "interval": test.interval, "games": test.games, **means}
         return print_json({"verdict": test.verdict, **figures, "seed": seed, "worst": command})
-    what = "wins" if game == "wumpus" else f"diamonds {measure.replace('_', ' ')}"
-    click.echo(printable(_sentence(tally, interval, what, 100 if game == "wumpus" else 1)))
+    click.echo(printable(_sentence(tally, game, measure)))
     if tally.worst:
-        was, now = (one.score for one in tally.worst)
-        click.echo(f"It fell furthest behind, {now} to {was}, in this game:\n  {command}")
+        was, now = (round(one.score, 2) for one in tally.worst)
+        click.echo(f"It fell furthest behind, {now:g} to {was:g}, in this game:\n  {command}")
+
+
+def _check_measure(game: Game, measure: str, alone: bool, within: float | None) -> None:
+    if game == "wumpus" and measure != "wins":
+        raise BadInput(f"--measure {measure} is for miners, and these are hunters")
+    if game == "mine" and measure == "wins" and alone:
+        raise BadInput("--measure wins needs a rival; leave out --alone")
+    if within is None:
+        return
+    if not within > 0:
+        raise BadInput("--within must be more than 0")
+    if measure == "wins" and within >= 1:
+        raise BadInput("for wins, --within is a share of the games: write 0.05 for 5 in 100")
 
 
 def _is_a_hunter(word: str) -> bool:
@@ -154,10 +179,17 @@ def _is_a_hunter(word: str) -> bool:
     )
 
 
-def _tally(names: tuple[str, str], pairs: Iterator[tuple[Outcome, Outcome]], most: int) -> _Tally:
-    tally, behind = _Tally(names, SequentialTest(), [0, 0], Counter()), 0
+def _tally(
+    names: tuple[str, str],
+    pairs: Iterator[tuple[Outcome, Outcome]],
+    test: SequentialTest,
+    most: int | None,
+    within: float | None,
+) -> _Tally:
+    tally = _Tally(names, test, [0, 0], Counter())
+    behind = 0.0
     for old, new in with_progress(islice(pairs, most), "Comparing", most):
-        tally.test.add(new.score - old.score)
+        test.add(new.score - old.score)
         if old.score - new.score > behind:
             behind, tally.worst = old.score - new.score, (old, new)
         for side, one in enumerate((old, new)):
@@ -167,9 +199,9 @@ def _tally(names: tuple[str, str], pairs: Iterator[tuple[Outcome, Outcome]], mos
                 check_started([one.fault])
                 warn(f"In a game of {names[side]}, with seed {one.seed}:")
                 click.echo(one.fault.account(), err=True)
-            if tally.faults[side] == tally.test.games == min(_HOPELESS, most):
+            if tally.faults[side] == test.games == min(_HOPELESS, most or _HOPELESS):
                 raise MineError(f"every game of {names[side]} has a fault; mend that first")
-        if tally.test.verdict != "unclear":
+        if _is_settled(test, within):
             break
     for side, count in (+tally.faults).items():
         warn(
@@ -178,12 +210,30 @@ def _tally(names: tuple[str, str], pairs: Iterator[tuple[Outcome, Outcome]], mos
     return tally
 
 
-def _sentence(tally: _Tally, interval: tuple[float, float], what: str, per: int) -> str:
-    (old, new), test = tally.names, tally.test
-    was, now, low, high = (per * it for it in (*(t / test.games for t in tally.totals), *interval))
-    unit = "a game" if per == 1 else f"in {per} hunts"
-    figures = f"{now:.1f} {what} {unit}, against {was:.1f}"
-    doubt = f"the true difference is between {low:+.2f} and {high:+.2f}"
+def _is_settled(test: SequentialTest, within: float | None) -> bool:
+    if within is None:
+        return test.verdict != "unclear"
+    low, high = test.interval
+    return high - low <= within
+
+
+def _signed(end: float) -> str:
+    """With two decimals, or as many as show which side of 0 an end of the interval is on."""
+    decimals = max(2, -floor(log10(abs(end)))) if end else 2
+    return f"{end:+.{decimals}f}"
+
+
+def _sentence(tally: _Tally, game: Game, measure: str) -> str:
+    old, new = tally.names
+    test = tally.test
+    if measure == "wins":
+        per, unit = 100, f"wins in 100 {'hunts' if game == 'wumpus' else 'games'}"
+    else:
+        per, unit = 1, f"diamonds {measure.replace('_', ' ')} a game"
+    was, now = (per * total / test.games for total in tally.totals)
+    low, high = (_signed(per * end) for end in test.interval)
+    figures = f"{now:.1f} {unit}, against {was:.1f}"
+    doubt = f"the true difference is between {low} and {high}"
     games = counted(test.games, "game")
     if test.verdict == "unclear":
         start = f"After {games} each, it is unclear whether {new} is better than {old}"

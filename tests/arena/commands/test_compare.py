@@ -5,7 +5,11 @@ import shutil
 
 import pytest
 
+from diamondmine.arena.analysis import sparring
+from diamondmine.arena.play.hosted.faults import Fault
+from diamondmine.arena.play.hosted.hosting import PlayedMine
 from diamondmine.protocol.errors import BadInput
+from diamondmine.server.ladder.settings import LadderSettings
 from tests.arena import flawed
 from tests.arena.arena_support import arena, invoke
 from tests.support import ROOT
@@ -92,6 +96,76 @@ def test_two_copies_of_a_folder_each_keep_their_own_modules(tmp_path):
     words = *SMALL, "--games", 3, "--jobs", 1
     own, built_in = compare("old", "new", *words, cwd=tmp_path), compare("drunkard", "crew", *words)
     assert own["new"] == built_in["new"] > own["old"] == built_in["old"]
+
+
+def test_what_one_bot_does_to_our_modules_does_not_reach_the_other(tmp_path):
+    (tmp_path / "old.py").write_text(
+        "from diamondmine.client import Action\n"
+        "from diamondmine.client.bots.crew.mind import Crew\n"
+        "Crew.decide = lambda self, player: Action.WAIT"
+    )
+    found = compare(
+        "old.py:Crew", "crew", *SMALL, "--alone", "--games", 2, "--jobs", 1, cwd=tmp_path
+    )
+    assert found["new"] > found["old"] == 0
+
+
+def test_wins_are_places_against_the_rival():
+    found = compare("drunkard", "crew", *SMALL, "--against", "wall", "--measure", "wins")
+    assert found["verdict"] == "better" and found["old"] <= 0.5 < found["new"] <= 1
+    assert 0 < found["interval"][0] < found["interval"][1] <= 1
+
+
+@pytest.mark.parametrize(
+    ("ranks", "failed", "share"),
+    [
+        ((1, 2, 3), "", 1),
+        ((2, 1, 3), "", 0.5),
+        ((1, 1, 3), "", 0.75),
+        ((1, 2, 3), "a", 0),
+        ((3, 1, 2), "b", 0.5),
+        ((1, 2, 3), "ab", 0.25),
+        ((), "a", 0),
+    ],
+)
+def test_each_rival_counts_and_a_fault_comes_last(ranks, failed, share):
+    teams = [{"team": team, "rank": rank} for team, rank in zip("abc", ranks, strict=False)]
+    faults = [Fault("crash", team, "It crashed.", team=team) for team in failed]
+    played = PlayedMine({"teams": teams} if teams else None, None, faults)
+    assert sparring.share_won(played, "a", "bc") == share
+
+
+def test_within_plays_on_past_the_verdict_until_the_interval_is_that_narrow():
+    words = "drunkard", "solo", *SMALL, "--alone", "--minutes", 0.2
+    first = compare(*words)
+    width = (first["interval"][1] - first["interval"][0]) / 2
+    found = compare(*words, "--within", width)
+    assert first["verdict"] == found["verdict"] == "better"
+    assert 0.9 * width < found["interval"][1] - found["interval"][0] <= width
+    cut = arena("compare", *words, "--within", 0.5, "--games", 2)
+    assert "still wider than 0.5" in cut.stderr and "After 2 games" in cut.stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("solo crew --measure wins --alone", "needs a rival"),
+        ("hunter hunter --measure mined", "is for miners"),
+        ("hunter hunter --within 5", "0.05 for 5 in 100"),
+        ("solo crew --within 0", "more than 0"),
+        ("solo crew --within nan", "more than 0"),
+    ],
+)
+def test_a_measure_that_makes_no_sense_is_refused(words, cause):
+    with pytest.raises(BadInput, match=cause):
+        invoke("compare", *words.split())
+
+
+@pytest.mark.parametrize("changes", [{}, {"width": 11}, {"diamonds": 7}, {"maze": "warren"}])
+def test_no_seed_has_more_diamonds_than_the_limit_of_the_test(changes):
+    course = sparring.course_of(LadderSettings().terms, **changes)
+    most = max(course.terms(seed).maze.diamonds for seed in range(20))
+    assert most <= course.most_score("mined") <= 2 * most
 
 
 def test_the_three_starter_teams_play_one_game(tmp_path):
