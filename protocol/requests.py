@@ -158,6 +158,7 @@ class Join(Request, kw_only=True):
     team: Label | None = None
     key: Name | None = None
     resume: Name | None = None
+    keep_seat: bool = False
 
     def __post_init__(self) -> None:
         _check_printable(name=self.name, team=self.team)
@@ -338,6 +339,10 @@ class Toss(Play, kw_only=True):
     tunnel: int
 
 
+class Concede(Play):
+    """Give this hunt up as lost, so that its result can be seen."""
+
+
 class Again(Play):
     """Deal a new hunt, or with `same` the last one again."""
 
@@ -426,7 +431,8 @@ REQUESTS: dict[str, type[Request]] = {
     for kind in (
         *(Hello, List, Create, Join, Leave, Snapshot, Watch, Unwatch, Seen, Result, Recording),
         *(Explain, Start, Pause, Continue, Stop, Step, Configure, Kick, Close, Shutdown),
-        *(Ready, Status, Look, Turn, Move, Exit, Wait, Pickup, Return, Toss, Again, Walk, QR),
+        *(Ready, Status, Look, Turn, Move, Exit, Wait, Pickup, Return, Toss, Concede, Again),
+        *(Walk, QR),
         *(Pulse, Practice, Parts, Points),
         *(Enrol, Queue, Standings, Entrant, Heat, Heats, Rename, Rekey, Unenrol, Export),
     )

@@ -206,7 +206,7 @@ _REPLIES: dict[str, tuple[Any, ...]] = {
     **dict.fromkeys(("snapshot", "watch"), (MineSnapshot, HuntSnapshot)),
     **dict.fromkeys(("look", "move"), (Percept, HuntPercept)),
     **dict.fromkeys(("turn", "exit", "wait", "pickup", "return"), (Percept,)),
-    **dict.fromkeys(("toss", "again"), (HuntPercept,)),
+    **dict.fromkeys(("toss", "concede", "again"), (HuntPercept,)),
     **LADDER_REPLIES,
 }
 

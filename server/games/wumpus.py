@@ -15,7 +15,7 @@ from diamondmine.protocol.replies import (
     Placement,
     VisitedCave,
 )
-from diamondmine.protocol.requests import Look, Move, Request, Toss
+from diamondmine.protocol.requests import Concede, Look, Move, Request, Toss
 
 MAX_WUMPI = 3
 GRENADES_PER_WUMPUS = 3
@@ -95,7 +95,11 @@ class Hunt:
                 raise Refusal("bad_request", "In a hunt, move needs the field tunnel.")
             case Toss(tunnel=tunnel):
                 return self.toss(tunnel)
-        raise Refusal("bad_state", "This is a hunt. Send look, move, toss or again.")
+            case Concede():
+                self._check_running()
+                self.give_up()
+                return self.percept()
+        raise Refusal("bad_state", "This is a hunt. Send look, move, toss, concede or again.")
 
     def move(self, tunnel: int) -> HuntPercept:
         self._here = cave = self._numbered[self._end_of(tunnel)]
@@ -136,6 +140,8 @@ class Hunt:
         """End a game that still runs, as a lost one."""
         if self.outcome is None:
             self.outcome = "gave_up"
+            self._happened = []
+            self._story = ["You give up the hunt."]
 
     def visited(self) -> list[VisitedCave]:
         """In the order of first visits. The hunter saw no tunnels or warnings in the bats' cave."""
@@ -174,9 +180,12 @@ class Hunt:
     def _grenades(self) -> int:
         return GRENADES_PER_WUMPUS * len(self._dealt) - self._tossed
 
-    def _end_of(self, tunnel: int) -> int:
+    def _check_running(self) -> None:
         if self.outcome is not None:
             raise Refusal("over", "This hunt is over. Ask for another with again.")
+
+    def _end_of(self, tunnel: int) -> int:
+        self._check_running()
         count = len(self._here.tunnels)
         if not 1 <= tunnel <= count:
             choice = f"Choose one from 1 to {count}" if count > 1 else "The only one is 1"

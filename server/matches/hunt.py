@@ -57,6 +57,8 @@ class HuntMatch(Match):
         self._seed = 0
         self._hunt: Hunt | None = None
         self._seat: Seat | None = None
+        # Otherwise a bot that crashed and was started again gets the seat at once.
+        self._keeps_seat = False
         self._players = 0
         self._actions = 0
         self._shown: Message = {}
@@ -99,10 +101,11 @@ class HuntMatch(Match):
 
     def join(self, connection: Client, request: Join) -> Message:
         self._check_key(request.key)
-        if self._seat and self._seat.connection:
+        if self._seat and (self._seat.connection or self._keeps_seat):
             raise Refusal("limit", "This hunt has its hunter. Create a match of your own.")
         self._free_seat()
         self._players += 1
+        self._keeps_seat = request.keep_seat
         self._seat = Seat(self, self._players, request.name or "hunter")
         self._seat.attach(connection)
         self._deal(same=False)

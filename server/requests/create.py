@@ -50,8 +50,9 @@ def create(connection: Connection, request: Create) -> Message | None:
             given.setdefault("caves", lobby.catalog.caves.get(mazes.DEFAULT_CAVES, owner))
             hunt = HuntSettings(**given)
             facilities.shares.make_room(guest, hunt.demand())
-            title = request.title or "Hunt the Wumpus"
-            match = HuntMatch(facilities, lobby.next_name(), title, request.key, hunt, guest)
+            name = lobby.next_name()
+            title = request.title or f"Wumpus hunt {name.removeprefix('m')}"
+            match = HuntMatch(facilities, name, title, request.key, hunt, guest)
         lobby.open(match)
         return {"match": match.name, "token": match.token, "watch_token": match.watch_token}
 

@@ -48,6 +48,33 @@ def test_a_game_given_up_is_lost(server):
     assert (table.view["state"], table.view["round"]) == ("running", 2)
 
 
+def test_a_conceded_game_stays_with_its_result(server):
+    table = server.hunt()
+    hunter = table.join()
+    assert hunter.ok("concede")["messages"][0] == "You give up the hunt."
+    assert (table.view["state"], table.view["round"]) == ("over", 1)
+    assert table.view["result"]["outcome"] == "gave_up"
+    assert (hunter.error("concede"), hunter.error("move", tunnel=1)) == ("over", "over")
+    hunter.ok("again")
+    assert (table.view["state"], table.view["round"]) == ("running", 2)
+
+
+def test_nobody_takes_a_kept_seat_until_its_time_is_up(server):
+    table = server.hunt()
+    hunter = table.join(keep_seat=True)
+    hunter.drop()
+    table.join(resume=hunter.ticket["resume"]).drop()
+    server.wait(9000)
+    assert server.connect().error("join", match=table.name) == "limit"
+    server.wait(1000)
+    table.join().drop()
+    assert table.join().ticket["round"] == 3
+
+
+def test_hunts_without_a_title_can_be_told_apart(server):
+    assert server.hunt().view["title"] != server.hunt().view["title"]
+
+
 def test_a_dropped_hunter_may_resume_for_a_while(server):
     table = server.hunt()
     hunter = table.join()

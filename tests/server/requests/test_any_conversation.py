@@ -44,6 +44,7 @@ PLAY = [
     *(action.request() for action in Action),
     *[{"op": "ready"}, {"op": "move", "say": "hi"}, {"op": "exit"}] * 3,
     *({"op": op} for op in ("status", "leave", "unwatch", "again", "list", "walk", "nonsense")),
+    {"op": "concede"},
     *({"op": op, "tunnel": 1} for op in ("move", "toss")),
     {"op": "ready", "wait": True},
     *({"op": "wait", "draw": draw} for draw in DRAWINGS),
