@@ -33,7 +33,9 @@ class Climb(NamedTuple):
 class Class:
     """A team's showing in a heat is its skill, give or take `luck`. All queue without pause."""
 
-    def __init__(self, seed: int, luck: float, skills: Iterable[float], house: int = 0) -> None:
+    def __init__(
+        self, seed: int, luck: float, skills: Iterable[float], house: int = 0, size: int = HEAT_SIZE
+    ) -> None:
         """The first so many are house teams."""
         self._chance, self._luck = Random(seed), luck
         self.skills = list(skills)
@@ -41,7 +43,7 @@ class Class:
         self.board = Entrants(
             {n: Entrant(n, "", None if n < house else "", start) for n, start in enumerate(starts)}
         )
-        self._matchmaker = Matchmaker(HEAT_SIZE, 0, range(house), self._chance)
+        self._matchmaker = Matchmaker(size, 0, range(house), self._chance)
         self.waiting = {one: Ticket(one, 0) for one in range(house, len(self.skills))}
         self._now = 0
 
@@ -73,19 +75,19 @@ def stopper_wins(seed: int, earliest: int) -> bool:
     return group.rank(0) == 1
 
 
-def gap_between_copies(seed: int, luck: float, field: str) -> int:
+def gap_between_copies(seed: int, luck: float, field: str, size: int = HEAT_SIZE) -> int:
     """In points, after 60 heats each. The first and the last team are copies."""
     skills, house = FIELDS[field]
-    group = Class(seed, luck, skills, house)
+    group = Class(seed, luck, skills, house, size)
     copies = 0, len(skills) - 1
     while min(group.board.by_id[one].heats for one in copies) < SETTLING_HEATS:
         group.play()
     return round(abs(group.board.ratings[copies[0]] - group.board.ratings[copies[1]]))
 
 
-def climb(seed: int, luck: float) -> Climb:
-    group = Class(seed, luck, range(ENTRANTS))
-    for _ in range(SETTLING_HEATS * ENTRANTS // HEAT_SIZE):
+def climb(seed: int, luck: float, size: int = HEAT_SIZE) -> Climb:
+    group = Class(seed, luck, range(ENTRANTS), size=size)
+    for _ in range(SETTLING_HEATS * ENTRANTS // size):
         group.play()
     misplaced = sum(abs(ENTRANTS - one - group.rank(one)) for one in range(ENTRANTS)) / ENTRANTS
     group.skills[0] = ENTRANTS
@@ -107,6 +109,14 @@ def main() -> None:
         for field in FIELDS:
             close = sum(gap_between_copies(seed, luck, field) <= 60 for seed in range(100))
             print(f"  two copies {field}: {close} of 100 end within 60 points; 90 wanted")
+    for size in (2, 3, 4, 6, 8):
+        ups, downs, misplaced = zip(*(climb(seed, 3, size) for seed in range(100)), strict=True)
+        close = sum(gap_between_copies(seed, 3, "in mid-field", size) <= 60 for seed in range(100))
+        print(
+            f"Heats of {size}, luck of 3: up in {median(ups):g} heats, most {max(ups)}; down in "
+            f"{median(downs):g}, most {max(downs)}; {median(misplaced):.1f} ranks from its own; "
+            f"{close} of 100 copies end level"
+        )
     for earliest in (1, 20, 40, 50):
         wins = sum(stopper_wins(seed, earliest) for seed in range(300))
         print(f"Stopping when first, from heat {earliest}: wins {wins / 300:.1%}; a sixth at most")

@@ -64,7 +64,8 @@ class Matchmaker:
         first = min(waiting, key=lambda ticket: (held[ticket.guest], ticket.since))
         heat = [first.entrant]
         self._heats += 1
-        house_seat = len(waiting) > self._size and self._heats % _HOUSE_EVERY == 0
+        is_busy = len(waiting) > self._size
+        house_seat = is_busy and bool(self._house) and self._heats % _HOUSE_EVERY == 0
         waits = {t.entrant: now - t.since for t in waiting if t is not first}
         self._add(heat, waits, self._size - house_seat, ratings)
         heat += self._nearest_house(heat, ratings)[: self._size - len(heat)]

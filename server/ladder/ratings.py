@@ -9,8 +9,21 @@ from openskill.models import BradleyTerryFull
 PROVISIONAL_HEATS = 10
 
 _START, _DOUBT, _LUCK, _DRIFT = 1500.0, 120.0, 60.0, 1.5
+
+
+def _pair_weight(teams: int) -> float:
+    """What one pair of teams counts for in a heat of so many. It is 1 in a heat of four.
+
+    The model takes each pair for a game of its own, but a team has the same luck against all its
+    rivals. Its place tells (teams - 1) / (teams + 1) of what its exact showing would.
+    """
+    return min(5 / (teams + 1), 1)
+
+
 # With the library's own gamma, doubt shrinks so slowly that two copies of a bot drift apart.
-_MODEL = BradleyTerryFull(mu=_START, sigma=_DOUBT, beta=_LUCK, tau=_DRIFT, gamma=lambda *_: 1.0)
+_MODEL = BradleyTerryFull(
+    mu=_START, sigma=_DOUBT, beta=_LUCK, tau=_DRIFT, gamma=lambda _, teams, *__: _pair_weight(teams)
+)
 
 # A bot changes in jumps, which a steady drift follows too slowly or else makes every rating
 # jitter. So a run of surprises in one direction, beyond what luck gives, reopens the rating.
@@ -56,7 +69,8 @@ def rated(ratings: Sequence[Rating], places: Sequence[int]) -> list[Rating]:
     for old, (new,) in zip(ratings, after, strict=True):
         surprise = (new.mu - old.mu) * scale / _reopened(old) ** 2
         form = old.form + _FORM_WEIGHT * (surprise - old.form)
-        changed.append(Rating(new.mu, min(new.sigma, _DOUBT), form))
+        mu = old.mu + _pair_weight(len(ratings)) * (new.mu - old.mu)
+        changed.append(Rating(mu, min(new.sigma, _DOUBT), form))
     return changed
 
 

@@ -13,6 +13,20 @@ def test_the_board_is_in_order_and_follows_a_bot_up_and_down(seed):
     assert 0 < up <= WANTED and 0 < down <= WANTED and misplaced < 3
 
 
+@pytest.mark.parametrize("size", range(2, 9))
+def test_one_heat_of_any_size_leaves_a_newcomer_in_doubt(size):
+    for rival in Rating(1500, 20), Rating(1500, 1), Rating():
+        winner, *_ = rated([Rating(), *[rival] * (size - 1)], range(size))
+        # Even its exact showing, with a luck of 60, would leave 54.
+        assert 54 < winner.sigma < 120 and 1500 < winner.mu < 1500 + 2 * 120
+
+
+@pytest.mark.parametrize("size", [2, 8])
+def test_the_board_holds_with_the_smallest_heats_and_the_largest(size):
+    up, down, misplaced = climb(1000, luck=3, size=size)
+    assert 0 < up <= WANTED and 0 < down <= WANTED and misplaced < 3
+
+
 def test_stopping_when_lucky_does_not_pay_and_copies_end_level():
     seeds = range(1000, 1030)
     assert sum(stopper_wins(seed, earliest=20) for seed in seeds) <= 5
