@@ -7,10 +7,11 @@ from typing import BinaryIO, Literal, NotRequired, TypedDict, get_type_hints
 
 import msgspec
 
-from diamondmine.protocol.actions import Facing
+from diamondmine.protocol.actions import ACTION_NAMED, Action, Facing
 from diamondmine.protocol.annotation import checked_draw
 from diamondmine.protocol.errors import BadInput, Refusal
 from diamondmine.protocol.explaining import plain_words
+from diamondmine.protocol.ladder import HEAT_PREFIX
 from diamondmine.protocol.replies import (
     Message,
     MineResult,
@@ -19,11 +20,10 @@ from diamondmine.protocol.replies import (
     MineView,
     Percept,
 )
-from diamondmine.protocol.teams import team_totals, winning
+from diamondmine.protocol.teams import forfeits_by_removal, team_totals, winning, with_forfeits
 
 FORMAT = "diamond-mine-recording"
-# Version 2 is written only for a game with fair play or a drawing.
-VERSION = 2
+VERSION = 3
 SUFFIX = ".mine"
 
 # Of the unpacked text: in all, in the header, and in a record, which grows with the miners.
@@ -34,8 +34,16 @@ MAX_RECORD, MAX_RECORD_A_MINER = 2**20, 8 * 2**10
 _CHUNK = 2**16
 _GZIP = 16 + zlib.MAX_WBITS
 _LAST = ("end", "stop")
+_NEEDED = {
+    "act": ("steps",),
+    "tick": ("steps",),
+    "ready": ("player",),
+    "remove": ("player", "why"),
+    "retime": ("duration_ms", "step_delay_ms"),
+}
 _PATCHED = {"state", "duration_ms", "ms_left", "step_delay_ms", "store", "shelves", "result"}
 _VIEW_FIELDS = get_type_hints(MineView)
+_STRANGER = "it names a miner who is not in the game"
 _Cell = Literal["."]
 
 
@@ -65,8 +73,8 @@ class Record(TypedDict):
     """One input at `t` ms of game time, and what it changed in the view.
 
     `act` has one step and `tick` any number. `ready` has `player`, `remove` has `player` and `why`,
-    and `retime` has `duration_ms` and `step_delay_ms`. The last record is `end`, or `stop` if the
-    round was cut off.
+    and `retime` has `duration_ms` and `step_delay_ms`. The last record is `end`, which may have
+    `forfeits`, or `stop` if the round was cut off.
     """
 
     t: int
@@ -76,6 +84,7 @@ class Record(TypedDict):
     why: NotRequired[str]
     duration_ms: NotRequired[int]
     step_delay_ms: NotRequired[int]
+    forfeits: NotRequired[dict[str, str]]
     patch: Message
     sha256: NotRequired[str]
 
@@ -120,11 +129,12 @@ class Packer:
 class Reader:
     """Reads a recording once, gzipped or not, in constant memory. Raises RecordingError.
 
-    One that was cut short is read up to the cut. `intact` and `cut_short` hold once it is read.
+    One that was cut short is read up to the cut. `intact`, `cut_short` and `stopped` hold once it
+    is read.
     """
 
     def __init__(self, file: BinaryIO, source: str) -> None:
-        self._source = source
+        self.source = source
         self._longest = MAX_HEADER
         self._lines = self._split(_inflated(file, source))
         first = next(self._lines, b"")
@@ -134,6 +144,7 @@ class Reader:
         self._longest = min(MAX_RECORD + MAX_RECORD_A_MINER * miners, 2 * MAX_HEADER)
         self.intact = False
         self.cut_short = True
+        self.stopped = False
 
     def __iter__(self) -> Iterator[Record]:
         decoder, start = msgspec.json.Decoder(Record), self.header["view"]
@@ -141,22 +152,31 @@ class Reader:
         for number, line in enumerate(self._lines, 2):
             try:
                 record = decoder.decode(line)
+                _check_input(players, record)
                 _check_patch(start, players, record["patch"])
             except (ValueError, RecursionError, Refusal) as error:
-                where = f"{self._source}:{number}"
+                where = f"{self.source}:{number}"
                 raise RecordingError(f"{where}: the record is damaged: {_cause(error)}") from None
             digest = record.pop("sha256", None)
             self.intact = digest is not None and digest == self._digest.hexdigest()
             self.cut_short = record["input"] not in _LAST
+            self.stopped = record["input"] == "stop"
             self._digest.update(line + b"\n")
+            if record["input"] == "end" and self._is_heat_without_forfeits:
+                add_forfeits(record, forfeits_by_removal(upgraded(record["patch"]["result"])))
             yield record
+
+    @property
+    def _is_heat_without_forfeits(self) -> bool:
+        """Version 2 did not note a heat's forfeits, but it has the removals that caused them."""
+        return self.header["version"] == 2 and self.header["view"]["match"].startswith(HEAT_PREFIX)
 
     def _split(self, pieces: Iterator[bytes]) -> Iterator[bytes]:
         """A last line without its newline was still being written, and is left out."""
         rest, number, size = bytearray(), 1, 0
         for piece in pieces:
             if (size := size + len(piece)) > MAX_TEXT:
-                raise RecordingError(f"{self._source}: the recording unpacks to more than 1 GiB")
+                raise RecordingError(f"{self.source}: the recording unpacks to more than 1 GiB")
             *ended, begun = piece.split(b"\n")
             for line in ended:
                 yield bytes(rest) + line if rest else line
@@ -164,7 +184,24 @@ class Reader:
                 number += 1
             rest += begun
             if len(rest) > self._longest:
-                raise RecordingError(f"{self._source}:{number}: no recording has so long a line")
+                raise RecordingError(f"{self.source}:{number}: no recording has so long a line")
+
+
+def action_in(step: Step) -> Action:
+    """What a step's request asks for. Raises ValueError, but never for a Reader's step."""
+    request = step["request"]
+    detail = request.get("to") or request.get("item")
+    action = ACTION_NAMED.get((str(request.get("op")), str(detail) if detail else None))
+    if action is None:
+        raise ValueError("a request is not an action")
+    return action
+
+
+def add_forfeits(end: Record, forfeits: dict[str, str]) -> None:
+    """Changes an `end` record, and its result, in place."""
+    if forfeits:
+        end["forfeits"] = forfeits
+        end["patch"]["result"] = with_forfeits(upgraded(end["patch"]["result"]), forfeits)
 
 
 def upgraded(result: Message) -> MineResult:
@@ -212,15 +249,34 @@ def _header(line: bytes, source: str) -> Header:
         )
     try:
         header = msgspec.convert(fields, Header)
+        if header["version"] < 1:
+            raise ValueError("there is no such version")
         view = header["view"]
         if len(view["rows"]) != view["height"] or {*map(len, view["rows"])} != {view["width"]}:
             raise ValueError("the rows do not agree with the width and height")
         _check_places(view, [(part["x"], part["y"]) for part in (view["store"], *view["miners"])])
+        if len({miner["player"] for miner in view["miners"]}) < len(view["miners"]):
+            raise ValueError("two miners have one number")
         if any("drawing" in miner for miner in view["miners"]):
             raise ValueError("a miner cannot start with a drawing")
     except ValueError as error:
         raise RecordingError(f"{source}:1: the header is damaged: {_cause(error)}") from None
     return header
+
+
+def _check_input(players: set[int], record: Record) -> None:
+    """Raise ValueError unless the record has what its kind needs, about miners of this game."""
+    for field in _NEEDED.get(record["input"], ()):
+        if field not in record:
+            raise ValueError(f"{field} is missing")
+    if record["input"] == "end" and not record["patch"].get("result"):
+        raise ValueError("result is missing")
+    if "player" in record and record["player"] not in players:
+        raise ValueError(_STRANGER)
+    for step in record.get("steps", ()):
+        if step["player"] not in players:
+            raise ValueError(_STRANGER)
+        action_in(step)
 
 
 def _check_patch(start: MineView, players: set[int], patch: Message) -> None:
@@ -235,7 +291,7 @@ def _check_patch(start: MineView, players: set[int], patch: Message) -> None:
             moves = msgspec.convert(value, list[_MinerPatch])
             places = [(miner.x, miner.y) for miner in moves]
             if not players.issuperset(miner.player for miner in moves):
-                raise ValueError("it names a miner who is not in the game")
+                raise ValueError(_STRANGER)
             for change in value:
                 if fixed := change.keys() & {"name", "team", "drawing"}:
                     raise ValueError(f"a patch cannot change {min(fixed)!r}")

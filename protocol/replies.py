@@ -109,7 +109,10 @@ class TeamScore(TypedDict):
 
 
 class TeamResult(TeamScore):
+    """`forfeit` says why a team of a ladder's heat comes last. An absent one has no miners."""
+
     miners: int
+    forfeit: NotRequired[str]
 
 
 class TeamTotal(TeamScore):
@@ -133,6 +136,7 @@ class Steps(TypedDict):
 
 class TeamExplanation(TypedDict):
     team: str | None
+    forfeit: NotRequired[str]
     mined: int
     carried_out: int
     steps: Steps
@@ -183,13 +187,17 @@ class SettingsView(TypedDict):
     keyed: NotRequired[bool]
     seeded: NotRequired[bool]
     final: NotRequired[bool]
+    rounds: NotRequired[int]
     stays_sealed: NotRequired[bool]
     draw_routes: NotRequired[bool]
     lineup: NotRequired[bool]
 
 
 class MineView(TypedDict):
-    """A mine as a spectator sees it. `notice` tells of a fault, such as a failed recording."""
+    """A mine as a spectator sees it. `notice` tells of a fault, such as a failed recording.
+
+    `team_order` has every team that has sat in a final, as they came. Their colours follow it.
+    """
 
     match: str
     title: str
@@ -207,6 +215,7 @@ class MineView(TypedDict):
     store: StoreView
     shelves: NotRequired[list[ShelfView]]
     totals: NotRequired[list[TeamTotal]]
+    team_order: NotRequired[list[str]]
     miners: list[MinerView]
     result: MineResult | None
 

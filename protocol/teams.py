@@ -1,9 +1,9 @@
 """How teams are totalled and ranked."""
 
-from collections.abc import Iterable, Mapping
-from typing import TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar, cast
 
-from diamondmine.protocol.replies import MinerView, TeamResult, TeamScore
+from diamondmine.protocol.replies import MineResult, MinerView, TeamResult, TeamScore
 
 Score = TypeVar("Score", bound=TeamScore)
 
@@ -30,19 +30,55 @@ def team_totals(
     )
 
 
-def winning(teams: Iterable[TeamScore]) -> list[str]:
-    """Nobody wins a round from which no team got a miner out."""
-    return [team["team"] for team in teams if team["rank"] == 1 and team["out"]]
+def winning(teams: Sequence[TeamScore]) -> list[str]:
+    """A team wins only with a miner out, unless all its rivals have forfeited."""
+    finishers = [team for team in teams if "forfeit" not in team]
+    is_walkover = len(finishers) == 1 < len(teams)
+    return [
+        team["team"] for team in finishers if team["rank"] == 1 and (team["out"] or is_walkover)
+    ]
+
+
+def no_winner(teams: Sequence[TeamResult]) -> str:
+    """Says why none of them wins."""
+    if all("forfeit" in team for team in teams):
+        return "Every team forfeits."
+    if any(team["out"] for team in teams):
+        return "Only a team that forfeits got a miner out."
+    return "No team got a miner out."
+
+
+def forfeits_by_removal(result: MineResult) -> dict[str, str]:
+    """The teams that lost a miner, each with the reason. On a ladder, they forfeit."""
+    return {
+        miner["team"]: miner.get("why", "")
+        for miner in result["miners"]
+        if miner["state"] == "removed" and miner["team"] is not None
+    }
+
+
+def with_forfeits(result: MineResult, forfeits: Mapping[str, str]) -> MineResult:
+    """The result with these teams in the last place, whether they played or never came."""
+    teams = {team["team"]: team.copy() for team in result["teams"]}
+    for name, why in forfeits.items():
+        absent = TeamResult(team=name, rank=0, mined=0, carried_out=0, out=0, miners=0, time_ms=0)
+        teams.setdefault(name, absent)["forfeit"] = why
+    rows = ranked(teams.values())
+    return result | {"teams": rows, "winning_teams": winning(rows)}
 
 
 def ranked(scores: Iterable[Score]) -> list[Score]:
     """Sorts them and sets each `rank`. Among equals, whoever has mined more is listed first."""
     rows = sorted(scores, key=lambda row: (_merit(row), -row["mined"]))
-    ranks: dict[tuple[int, int, int], int] = {}
+    ranks: dict[tuple[int, ...], int] = {}
     for place, row in enumerate(rows, 1):
         row["rank"] = ranks.setdefault(_merit(row), place)
     return rows
 
 
-def _merit(row: TeamScore) -> tuple[int, int, int]:
-    return -row["carried_out"], -row["out"], row["time_ms"]
+def _merit(row: TeamScore) -> tuple[int, ...]:
+    """The lower, the better. Only a final's totals have wins."""
+    if "forfeit" in row:
+        return (1,)
+    wins = cast(int, row.get("wins", 0))
+    return -row["carried_out"], -row["out"], -wins, row["time_ms"]

@@ -49,6 +49,13 @@ def opened_recording(source: str) -> Iterator[Reader]:
         raise BadInput(f"{source}: cannot read it: {error.strerror}") from None
 
 
+def unfinished(reader: Reader) -> str | None:
+    """Says why a recording that has been read has no result, if it has none."""
+    if reader.cut_short:
+        return "the recording was cut short"
+    return "the game was stopped" if reader.stopped else None
+
+
 def explained(recording: bytes) -> Explanation:
     return explain((reader := Reader(BytesIO(recording), "the recording")).header, reader)
 
@@ -65,7 +72,7 @@ def figures(teams: Sequence[TeamExplanation]) -> list[list[str]]:
 
     return [
         ["", *map(_name, teams)],
-        ["Carried out", *(f"{team['carried_out']:,}" for team in teams)],
+        ["Carried out", *map(_haul, teams)],
         *([words, *(share(team, kind) for team in teams)] for kind, words in _STEPS.items()),
         ["First tools", *(when(team["first_tools_ms"]) for team in teams)],
         ["Exit found", *(when(team["exit_found_ms"]) for team in teams)],
@@ -89,6 +96,11 @@ def _advice_text(team: TeamExplanation) -> str:
         for number, words in enumerate(team["advice"], 1)
     )
     return "\n".join([f"What cost {name} most:", *items])
+
+
+def _haul(team: TeamExplanation) -> str:
+    haul = f"{team['carried_out']:,}"
+    return f"{haul} (forfeit)" if "forfeit" in team else haul
 
 
 def _name(team: TeamExplanation) -> str:

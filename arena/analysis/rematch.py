@@ -1,22 +1,46 @@
 """A recorded game, set up to be played again with another bot in one team's place."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
+from io import BytesIO
+from typing import NamedTuple
 
+from diamondmine.arena.analysis.explaining import unfinished
 from diamondmine.arena.play.bots import Bot, BuiltIn
 from diamondmine.arena.play.headless import Withdrawal
+from diamondmine.arena.play.hosted.hosting import PlayedMine
 from diamondmine.client.asking import Asker
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.client.strategy import Strategy
 from diamondmine.mazes import Maze, Start
 from diamondmine.protocol import STRATEGIES
-from diamondmine.protocol.actions import ACTION_NAMED, EXIT, WAIT, Action
+from diamondmine.protocol.actions import EXIT, WAIT, Action
 from diamondmine.protocol.errors import BadInput
-from diamondmine.protocol.recording import Header, Reader, Step
+from diamondmine.protocol.recording import (
+    Header,
+    Packer,
+    Reader,
+    Record,
+    Step,
+    action_in,
+    add_forfeits,
+)
 from diamondmine.protocol.replies import Briefing
+from diamondmine.protocol.teams import with_forfeits
+from diamondmine.protocol.text import seconds
+from diamondmine.server.games.audit import Altered, audit
 from diamondmine.server.games.terms import Terms
 from diamondmine.server.games.transcript import Transcript
+
+
+class Rematch(NamedTuple):
+    teams: dict[str, Bot]
+    # Which of them is the new bot.
+    own: str
+    terms: Terms
+    # The rivals that forfeited the recorded game. They repeat it, so they forfeit again.
+    forfeits: dict[str, str]
 
 
 @dataclass
@@ -40,14 +64,14 @@ class _Repeater(Strategy):
 
     def decide(self, player: int) -> Action:
         for step in self._steps[player]:
-            return _action_of(step) if step else WAIT
-        if why := self._parts[player].removed:
+            return action_in(step) if step else WAIT
+        if (why := self._parts[player].removed) is not None:
             raise Withdrawal(why)
         return WAIT
 
 
-def set_up_rematch(reader: Reader, team: str | None, bot: Bot) -> tuple[dict[str, Bot], str, Terms]:
-    """The teams, which of them `bot` is, and the terms. Raises BadInput."""
+def set_up_rematch(reader: Reader, team: str | None, bot: Bot) -> Rematch:
+    """Puts `bot` in the place of `team`. Raises BadInput."""
     header, view = reader.header, reader.header["view"]
     rosters: dict[str, list[int]] = {}
     for miner in view["miners"]:
@@ -64,7 +88,9 @@ def set_up_rematch(reader: Reader, team: str | None, bot: Bot) -> tuple[dict[str
     own = team if team in rosters else next(iter(rosters)) if len(rosters) == 1 else None
     if own is None:
         raise BadInput(f"give --as one of that game's teams: {', '.join(rosters)}")
-    parts, teams = _parts(reader), {}
+    parts, forfeits = _read_game(reader)
+    forfeits.pop(own, None)
+    teams = {}
     for name, players in rosters.items():
         theirs = {player: parts[player] for player in players}
         teams[name] = bot if name == own else _rival(header, name, theirs)
@@ -74,28 +100,57 @@ def set_up_rematch(reader: Reader, team: str | None, bot: Bot) -> tuple[dict[str
     tools = view["store"]["hammers"], view["store"]["chisels"]
     maze = Maze(tuple(view["rows"]), *tools, view["settings"]["maze"], tuple(starts))
     times = view["duration_ms"] / 60_000, view["step_delay_ms"]
-    return teams, own, Terms(maze, header["seed"], len(rosters[own]), *times, fair_play)
+    terms = Terms(maze, header["seed"], len(rosters[own]), *times, fair_play)
+    return Rematch(teams, own, terms, forfeits)
 
 
-def _parts(reader: Reader) -> dict[int, _Part]:
-    parts = {miner["player"]: _Part() for miner in reader.header["view"]["miners"]}
+def forfeited(played: PlayedMine, forfeits: dict[str, str]) -> PlayedMine:
+    """The game with these teams last, in its result and in its recording."""
+    if not (forfeits and played.result and played.recording):
+        return played
+    recording = partial(_recorded_with, played.recording, forfeits)
+    return replace(played, result=with_forfeits(played.result, forfeits), recording=recording)
+
+
+def _recorded_with(recording: Callable[[], bytes], forfeits: dict[str, str]) -> bytes:
+    reader, packer = Reader(BytesIO(recording()), "the recording"), Packer()
+    pieces = [packer.add(reader.header)]
     for record in reader:
-        if record["input"] == "remove":
-            parts[record["player"]].removed = record["why"]
-        elif record["input"] == "retime":
-            raise BadInput(
-                "that game's countdown was changed as it ran, so it cannot be played again"
-            )
-        elif record["input"] == "tick":
-            steps = {step["player"]: step for step in record["steps"]}
-            for player, part in parts.items():
-                part.steps += [] if part.removed else [steps.get(player)]
-    return parts
+        if record["input"] == "end":
+            add_forfeits(record, forfeits)
+        pieces.append(packer.add(record))
+    return b"".join([*pieces, packer.finish()])
+
+
+def _read_game(reader: Reader) -> tuple[dict[int, _Part], dict[str, str]]:
+    """Each miner's part, and the forfeits. Rivals can repeat only a whole and lawful game."""
+    parts = {miner["player"]: _Part() for miner in reader.header["view"]["miners"]}
+    try:
+        mine = audit(reader, reader.source, partial(_note, parts))
+    except Altered as error:
+        raise BadInput(f"{error}; it cannot be played again") from None
+    if fate := unfinished(reader):
+        raise BadInput(
+            f"{reader.source}: {fate} at {seconds(mine.now)}, and a rematch needs a whole game"
+        )
+    return parts, dict(mine.forfeits)
+
+
+def _note(parts: dict[int, _Part], record: Record) -> None:
+    if record["input"] == "remove":
+        parts[record["player"]].removed = record["why"]
+    elif record["input"] == "retime":
+        raise BadInput("that game's countdown was changed as it ran, so it cannot be played again")
+    elif record["input"] == "tick":
+        steps = {step["player"]: step for step in record["steps"]}
+        for player, part in parts.items():
+            if part.removed is None:
+                part.steps.append(steps.get(player))
 
 
 def _rival(header: Header, team: str, parts: dict[int, _Part]) -> Bot:
     """A name proves nothing. A team is built in if that strategy would have done just the same."""
-    if not any(part.removed for part in parts.values()):
+    if all(part.removed is None for part in parts.values()):
         for name in sorted(STRATEGIES, key=lambda name: not team.startswith(name)):
             if all(_agreements(header, name, parts)):
                 return Bot(BuiltIn(name))
@@ -109,14 +164,9 @@ def _agreements(header: Header, name: str, parts: dict[int, _Part]) -> Iterator[
     for tick in range(max(len(part.steps) for part in parts.values())):
         steps = {player: step for player in inside if (step := parts[player].steps[tick])}
         yield len(steps) == len(inside)
-        yield from (mind.ask(player)[0] is _action_of(step) for player, step in steps.items())
+        yield from (mind.ask(player)[0] is action_in(step) for player, step in steps.items())
         for player, step in steps.items():
-            mind.hear(player, _action_of(step), step["reply"])
-            if _action_of(step) is EXIT and step["reply"]["ok"]:
+            mind.hear(player, action_in(step), step["reply"])
+            if action_in(step) is EXIT and step["reply"]["ok"]:
                 inside.remove(player)
                 mind.part(player)
-
-
-def _action_of(step: Step) -> Action:
-    request = step["request"]
-    return ACTION_NAMED.get((request["op"], request.get("to") or request.get("item")), WAIT)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from diamondmine.commandline.tables import table
 from diamondmine.protocol.replies import MineResult, MinerResult, TeamResult
+from diamondmine.protocol.teams import no_winner
 from diamondmine.protocol.text import counted, printable, seconds
 
 _MOST_ROWS = 32
@@ -26,7 +27,8 @@ def scoreboard(result: MineResult, maze: str) -> str:
     ]
     if teams:
         winners = printable(" and ".join(result["winning_teams"]), 200)
-        lines.append(f"First place: {winners}." if winners else "No team got a miner out.")
+        lines.append(f"First place: {winners}." if winners else no_winner(teams))
+        lines += [f"{t['team']} forfeits. {t['forfeit']}" for t in teams if "forfeit" in t]
     elif result["winners"]:
         lines.append(f"Most diamonds: {printable(', '.join(result['winners']), 200)}.")
     return "\n".join(map(printable, lines))
@@ -36,7 +38,8 @@ def _teams(teams: list[TeamResult]) -> list[str]:
     rows = [("Rank", "Team", "Carried out", "Mined", "Out", "Time")]
     for team in teams:
         hauls = f"{team['carried_out']:,}", f"{team['mined']:,}"
-        out, time = f"{team['out']} of {team['miners']}", seconds(team["time_ms"])
+        out = f"{team['out']} of {team['miners']}"
+        time = "forfeit" if "forfeit" in team else seconds(team["time_ms"])
         rows.append((str(team["rank"]), team["team"], *hauls, out, time))
     return [*table(rows, {1}, "  "), ""] if teams else []
 

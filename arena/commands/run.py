@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from diamondmine.arena.analysis.explaining import explained, explanation_text, opened_recording
-from diamondmine.arena.analysis.rematch import set_up_rematch
+from diamondmine.arena.analysis.rematch import forfeited, set_up_rematch
 from diamondmine.arena.analysis.scoreboard import scoreboard
 from diamondmine.arena.analysis.sparring import course_of
 from diamondmine.arena.commands import options
@@ -85,12 +85,13 @@ def run(
     named = None if is_own and not is_given("strategy") else strategy
     bot = chosen_bot(command, named, folder, "mine", crew)
     assert bot
+    forfeits: dict[str, str] = {}
     if rematch:
         if given := next(filter(is_given, settings), None):
             option = given.removesuffix("_ms").replace("_", "-")
             raise BadInput(f"a rematch has the terms of its recording, so leave out --{option}")
         with opened_recording(rematch) as reader:
-            teams, team, terms = set_up_rematch(reader, as_team, bot)
+            teams, team, terms, forfeits = set_up_rematch(reader, as_team, bot)
     elif as_team:
         raise BadInput("--as is for --rematch")
     else:
@@ -98,7 +99,7 @@ def run(
         settings["miners"] = 1 if is_own and not is_given("miners") else settings["miners"]
         against, terms = _new_game(**settings)
         teams = {team: bot, **options.rival_teams(against, [team])}
-    played = run_mine(teams, terms, own_hosting(timeout, debug, watch, web))
+    played = forfeited(run_mine(teams, terms, own_hosting(timeout, debug, watch, web)), forfeits)
     _tell(played)
     # The built-in teams need no advice, and a large game takes long to go through again.
     is_advised = not (as_json or bot.is_built_in or played.faults)

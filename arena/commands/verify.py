@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from diamondmine.arena.analysis.explaining import unfinished
 from diamondmine.arena.analysis.scoreboard import scoreboard
 from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.options import json_option, size_options
@@ -46,10 +47,9 @@ def verify(file: Path, maze: str | None, as_json: bool, **size: int | None) -> N
             raise Altered(f"{file}:1: the recording's maze is not {maze}")
     miners = mine.miners.values()
     actions = counted(sum(miner.actions for miner in miners), "action")
-    if recording.cut_short or mine.reason is None:
+    if fate := unfinished(recording):
         if as_json:
             print_json(None)
-        fate = "the recording was cut short" if recording.cut_short else "the game was stopped"
         out = sum(miner.state == "out" for miner in miners)
         raise MineError(
             f"{file}: {fate} at {seconds(mine.now)}, so it has no result. Up to there it follows "

@@ -1,16 +1,15 @@
 """Plays a recording's inputs through the rules again, and finds the first line that differs."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, cast
 
 from diamondmine.mazes.limits import MAX_TOOLS
 from diamondmine.mazes.maze import EMPTY, EXIT, STORE
 from diamondmine.protocol import RULES_VERSION
-from diamondmine.protocol.actions import ACTION_NAMED
 from diamondmine.protocol.annotation import Annotation, checked_draw
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
-from diamondmine.protocol.recording import Header, Reader, Record, Step
+from diamondmine.protocol.recording import Header, Reader, Record, Step, action_in
 from diamondmine.protocol.replies import Message
 from diamondmine.protocol.text import printable
 from diamondmine.server.games.journal import END, READY, REMOVE, RETIME, TICK, Entry
@@ -29,8 +28,10 @@ class _Breach(Exception):
     """The text says which rule a line breaks."""
 
 
-def audit(recording: Reader, source: str) -> Mine:
-    """The mine as the last record leaves it. Raises Altered."""
+def audit(
+    recording: Reader, source: str, hear: Callable[[Record], None] = lambda record: None
+) -> Mine:
+    """The mine as the last record leaves it. `hear` gets each true record. Raises Altered."""
     header = recording.header
     if header["rules"] != RULES_VERSION:
         raise BadInput(
@@ -43,6 +44,7 @@ def audit(recording: Reader, source: str) -> Mine:
         for record in recording:
             line += 1
             replay.check(record)
+            hear(record)
         # The rules cannot tell an edit that leaves a lawful game, such as another title.
         _require(recording.cut_short or recording.intact, "its lines do not match its digest")
     except _Breach as breach:
@@ -57,9 +59,7 @@ class _Replay:
         self._transcript = Transcript(header)
         self.mine = self._transcript.mine
         heading = cast(Message, view) | {"result": None, "notice": None}
-        _compare(
-            header, header_of(view_of(self.mine, heading), header["seed"], header["version"] > 1)
-        )
+        _compare(header, header_of(view_of(self.mine, heading), header["seed"], header["version"]))
         self._lockstep = view["settings"]["clock"] == "lockstep"
         self._acted_at: dict[int, int] = {}
         self._finished = False
@@ -84,19 +84,17 @@ class _Replay:
     def _entries(self, record: Record) -> Iterator[Entry]:
         now, kind = record["t"], record["input"]
         if kind == "end":
-            yield now, 0, END, None
+            yield now, 0, END, record.get("forfeits")
         elif kind == "ready":
-            player = record.get("player", 0)
-            _require(player in self.mine.miners, f"player {player} is not in the game")
-            yield now, player, READY, None
+            yield now, record["player"], READY, None
         elif kind == "remove":
-            yield now, self._inside(record.get("player")), REMOVE, record.get("why", "")
+            yield now, self._inside(record["player"]), REMOVE, record["why"]
         elif kind == "retime":
-            times = record.get("duration_ms", 0), record.get("step_delay_ms", -1)
+            times = record["duration_ms"], record["step_delay_ms"]
             _check_times(*times, self._lockstep)
             yield now, 0, RETIME, times
         else:
-            steps = record.get("steps", [])
+            steps = record["steps"]
             _require((kind == "tick") == self._lockstep, f"{kind} belongs to the other clock")
             _require(self._lockstep or len(steps) == 1, "an act must have one step")
             yield from (self._entry(now, step) for step in steps)
@@ -106,9 +104,7 @@ class _Replay:
     def _entry(self, now: int, step: Step) -> Entry:
         player, request = self._inside(step["player"]), step["request"]
         say, draw, maze = request.get("say"), request.get("draw"), self.mine.maze
-        op, detail = request.get("op"), request.get("to") or request.get("item")
-        action = ACTION_NAMED.get((str(op), str(detail) if detail else None))
-        if action is None or not isinstance(say, str | None):
+        if not isinstance(say, str | None):
             raise _Breach(f"{_shown(request)} is not an action")
         try:
             draw = None if draw is None else checked_draw(draw, maze.width, maze.height)
@@ -119,13 +115,11 @@ class _Replay:
             rested = self._acted_at.get(player, -(2**63)) + self.mine.step_delay_ms <= now
             _require(rested, f"player {player} acts before its pause is over")
             self._acted_at[player] = now
-        return now, player, action, Annotation(say, draw)
+        return now, player, action_in(step), Annotation(say, draw)
 
-    def _inside(self, player: int | None) -> int:
-        miner = self.mine.miners.get(player or 0)
-        if miner is None or miner.state != "in":
-            raise _Breach(f"player {player} is not in the maze")
-        return miner.player
+    def _inside(self, player: int) -> int:
+        _require(self.mine.miners[player].state == "in", f"player {player} is not in the maze")
+        return player
 
 
 def _check_start(header: Header) -> None:

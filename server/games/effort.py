@@ -38,9 +38,21 @@ class Effort:
     # Who has tried each cell, and for how many steps each miner has held a broken tool.
     tried: dict[_Cell, set[int]] = field(default_factory=dict)
     broken_for: Counter[int] = field(default_factory=Counter)
+    has_broken_tool: bool = False
+    # The moves of each miner that another has blocked since it last moved.
+    jammed: Counter[int] = field(default_factory=Counter)
+    forfeit: str | None = None
 
     def diamonds(self, players: Iterable[int]) -> int:
         return sum(last["diamonds"] for player in players if (last := self.miners[player]))
+
+    def share(self, kind: str) -> float:
+        """The part of all its steps that were of this kind."""
+        return self.steps[kind] / max(1, self.steps.total())
+
+    def waste(self, kind: str) -> float:
+        """The part of its steps in the race that it wasted in this way."""
+        return self.wasted[kind] / max(1, self.racing)
 
     @property
     def inside(self) -> list[int]:
@@ -57,6 +69,9 @@ class Efforts:
         self.dug_at: list[int] = []
         # Twice across the maze is far enough to carry a broken tool.
         self.way_back = 2 * (view["width"] + view["height"])
+        # Whether the record goes on to the game's end, and the time that it covers.
+        self.is_whole = False
+        self.last_ms = 0
         self.teams: dict[str | None, Effort] = {}
         self._of: dict[int, Effort] = {}
         self._places: dict[int, _Cell] = {}
@@ -67,6 +82,11 @@ class Efforts:
             effort.tried.setdefault(place, set()).add(player)
         for record in records:
             self.duration_ms = record.get("duration_ms", self.duration_ms)
+            self.is_whole = record["input"] == "end"
+            self.last_ms = record["t"]
+            for team, why in record.get("forfeits", {}).items():
+                if team in self.teams:
+                    self.teams[team].forfeit = why
             if record["input"] == "remove":
                 self._of[record["player"]].removed[record["player"]] = record["why"]
             for step in record.get("steps", ()):
@@ -79,6 +99,10 @@ class Efforts:
         effort.miners[player], self._places[player] = reply, (reply["x"], reply["y"])
         tools = reply["hammer"], reply["chisel"]
         effort.broken_for[player] = effort.broken_for[player] + 1 if 0 in tools else 0
+        effort.has_broken_tool |= 0 in tools
+        if step["request"]["op"] == "move":
+            is_blocked = reply.get("ahead") == "miner"
+            effort.jammed[player] = 0 if reply["ok"] else effort.jammed[player] + is_blocked
         if all(tools) and effort.first_tools_ms is None:
             effort.first_tools_ms = now
         if step["request"]["op"] == "exit" and reply["ok"]:

@@ -6,12 +6,14 @@ worth what the same share of the best haul is.
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import cast
 
 from diamondmine.protocol.recording import Header, Record
 from diamondmine.protocol.replies import Explanation, Steps, TeamExplanation
-from diamondmine.protocol.text import counted
+from diamondmine.protocol.text import counted, seconds
 from diamondmine.server.games.effort import KINDS, Effort, Efforts
+from diamondmine.server.games.result import JAM
 
 _MOST_ADVICE, _LEAST_COST = 3, 0.5
 _LEAST_WASTE = 0.04
@@ -23,6 +25,16 @@ _USUAL_START = 0.25
 _SHARE_OF_SCOUTING = 0.7
 # A rival must be racing for a diamond too, so not every one that it takes could have been saved.
 _SAVABLE = 0.25
+# To be so little behind the winner, as a share of the race or of its steps, is luck.
+_LEAST_LAG = 0.02
+# A known exit saves only the last search for it, so it takes more of a lag to matter.
+_SHARE_OF_EXIT = 0.1
+_LEAST_EXIT_LAG = 0.05
+_TRAVEL = {
+    "walking": ("walking known ground", "Plan each trip so that it ends near the next job."),
+    "turning": ("turning", "A turn costs a step, so count the turns when you choose a way."),
+    "exploring": ("exploring", "Mine the diamonds that it knows of before it looks for more."),
+}
 
 _Costs = Iterator[tuple[float, str]]
 
@@ -33,31 +45,50 @@ class _Team:
     game: Efforts
     # The most that any team mined, or a fair share of the diamonds if that is more.
     haul: float
+    # The team that beat it, if one did.
+    winner: Effort | None
 
     @property
     def race_ms(self) -> int:
-        """Until the last diamond went."""
+        """How long there were diamonds to mine, as far as the recording goes."""
         game = self.game
-        return max(
-            1, game.dug_at[-1] if len(game.dug_at) == game.diamonds > 0 else game.duration_ms
-        )
+        if len(game.dug_at) == game.diamonds > 0:
+            return max(1, game.dug_at[-1])
+        return max(1, game.duration_ms if game.is_whole else game.last_ms)
 
     def waste(self, kind: str) -> float:
-        share = self.effort.wasted[kind] / max(1, self.effort.racing)
+        share = self.effort.waste(kind)
         return share if share >= _LEAST_WASTE else 0
 
     def stranded(self, cause: str) -> int:
         """The diamonds of those who stayed inside for this cause."""
         return self.effort.diamonds(p for p in self.effort.inside if self._cause(p) == cause)
 
-    def _cause(self, player: int) -> str:
+    def of_all_inside(self, lost: int) -> str:
+        """So many diamonds, in words that agree with the table's count of those left inside."""
+        inside = self.effort.diamonds(self.effort.inside)
+        if lost == inside:
+            return counted(lost, "diamond")
+        return f"{lost:,} of its {inside:,} lost diamonds"
+
+    def also_stranded(self, cause: str) -> str:
+        """A sentence to add to some advice, if its cause also kept diamonds inside."""
+        lost = self.stranded(cause)
+        return f" That kept {self.of_all_inside(lost)} inside." if lost else ""
+
+    def _cause(self, player: int) -> str | None:
+        """The causes are in the order of a miner's `why`, in result.py, so that the two agree."""
         effort = self.effort
         if player in effort.removed:
             return "removed"
-        if effort.broken_for[player] > self.game.way_back:
-            return "broken"
+        if not self.game.is_whole:
+            return None
+        if effort.jammed[player] >= JAM:
+            return "jammed"
         if not effort.saw_exit:
             return "no exit"
+        if effort.broken_for[player] > self.game.way_back:
+            return "broken"
         keeps_to_itself = effort.rock["mate"] > effort.rock["new"] / 10
         return "untold" if keeps_to_itself and player not in effort.saw_exit else "late"
 
@@ -65,20 +96,30 @@ class _Team:
 def explain(header: Header, records: Iterable[Record]) -> Explanation:
     """The teams come best first. Miners with no team are taken for one. Raises RecordingError."""
     game = Efforts(header, records)
-    efforts = sorted(game.teams.values(), key=_merit, reverse=True)
+    merit = partial(_merit, game)
+    efforts = sorted(game.teams.values(), key=merit, reverse=True)
     hauls = [game.diamonds / max(1, len(efforts)), *(one.diamonds(one.miners) for one in efforts)]
-    return {"teams": [_explained(_Team(effort, game, max(hauls))) for effort in efforts]}
+    teams = []
+    for effort in efforts:
+        best = efforts[0]
+        is_beaten = game.is_whole and bool(best.left_at) and merit(best) > merit(effort)
+        teams.append(_explained(_Team(effort, game, max(hauls), best if is_beaten else None)))
+    return {"teams": teams}
 
 
-def _merit(effort: Effort) -> tuple[int, ...]:
-    took = 0 if effort.inside else max(effort.left_at.values())
+def _merit(game: Efforts, effort: Effort) -> tuple[int, ...]:
+    """The higher, the better. It orders teams as a result does."""
+    if effort.forfeit is not None:
+        return -1, effort.diamonds(effort.miners)
+    took = game.duration_ms if effort.inside else max(effort.left_at.values())
     return effort.diamonds(effort.left_at), len(effort.left_at), -took, -len(effort.removed)
 
 
 def _explained(team: _Team) -> TeamExplanation:
     effort = team.effort
     costs = sorted((cost for costs_of in _COSTS for cost in costs_of(team)), reverse=True)
-    return {
+    advice = [words for cost, words in costs[:_MOST_ADVICE] if cost >= _LEAST_COST]
+    explanation: TeamExplanation = {
         "team": effort.team,
         "mined": effort.diamonds(effort.miners),
         "carried_out": effort.diamonds(effort.left_at),
@@ -87,39 +128,56 @@ def _explained(team: _Team) -> TeamExplanation:
         "exit_found_ms": effort.exit_found_ms,
         "seen_and_lost": effort.seen_and_lost,
         "left_inside": effort.diamonds(effort.inside),
-        "advice": [words for cost, words in costs[:_MOST_ADVICE] if cost >= _LEAST_COST],
+        "advice": advice,
     }
+    if effort.forfeit is not None:
+        explanation["forfeit"] = effort.forfeit
+    return explanation
 
 
 def _removals(team: _Team) -> _Costs:
-    if removed := team.effort.removed:
-        who, why = counted(len(removed), "miner"), next(iter(removed.values()))
-        yield team.game.diamonds + 1, f"It lost {who} before the end. {why}"
+    effort, everything = team.effort, team.game.diamonds + 1
+    if effort.forfeit is not None:
+        yield everything, f"It forfeited, and so came last. {effort.forfeit}"
+    elif effort.removed:
+        who, why = counted(len(effort.removed), "miner"), next(iter(effort.removed.values()))
+        yield everything, f"It lost {who} before the end.{team.also_stranded('removed')} {why}"
 
 
 def _staying_inside(team: _Team) -> _Costs:
-    if lost := team.stranded("late"):
-        yield lost, (
-            f"It left too late: time ran out with {counted(lost, 'diamond')} still inside. Count "
-            "the steps to the store and on to the exit, and set off while there is time for them."
+    late, jammed = team.stranded("late"), team.stranded("jammed")
+    if late:
+        behind = f", {jammed:,} of them behind a miner that was in the way" if jammed else ""
+        yield late + jammed, (
+            f"It left too late: time ran out with {team.of_all_inside(late + jammed)} still inside"
+            f"{behind}. Count the steps to the store and on to the exit, and set off while there "
+            "is time for them."
+        )  # fmt: skip
+    elif jammed:
+        yield jammed, (
+            f"It got stuck behind another miner, so {team.of_all_inside(jammed)} stayed inside. "
+            "When a move is blocked again and again, step aside and let the other pass."
         )  # fmt: skip
     if lost := team.stranded("no exit"):
         yield lost, (
-            f"It never found the exit, so {counted(lost, 'diamond')} stayed inside. Stop mining "
+            f"It never found the exit, so {team.of_all_inside(lost)} stayed inside. Stop mining "
             "before it is too late, and look for the exit along the edge of the maze."
         )  # fmt: skip
 
 
 def _leaving_early(team: _Team) -> _Costs:
     effort, game = team.effort, team.game
-    if effort.inside:
+    if effort.inside or effort.first_tools_ms is None:
         return
     left = max(effort.left_at.values())
     if (spare := 1 - left / team.race_ms) > _MARGIN:
         there = game.diamonds - sum(at <= left for at in game.dug_at)
+        cure = "Its tools still worked, so mine on while there is time."
+        if effort.has_broken_tool:
+            cure = "Fetch mended tools, and go back for more."
         yield min(there, team.haul * spare), (
             f"It left early, with {(game.duration_ms - left) / 1000:.0f} s to spare and "
-            f"{counted(there, 'diamond')} still to mine. Fetch mended tools, and go back for more."
+            f"{counted(there, 'diamond')} still to mine. {cure}"
         )  # fmt: skip
 
 
@@ -128,10 +186,10 @@ def _maps(team: _Team) -> _Costs:
     worth = team.haul * _SHARE_OF_SCOUTING / max(1, rock.total())
     if rock["mate"]:
         untold = team.stranded("untold")
-        also = f" Miners who never heard of the exit kept {untold} inside." if untold else ""
+        kept = f" Miners who never heard of the exit kept {team.of_all_inside(untold)} inside."
         yield rock["mate"] * worth + untold, (
             f"Its miners do not share a map: {rock['mate']:,} times one tried rock that a mate had "
-            f"found already.{also} Let one process steer them all, with one map."
+            f"found already.{kept if untold else ''} Steer them all together, with one map."
         )  # fmt: skip
     yield rock["itself"] * worth, (
         f"It forgets where the rock is: {rock['itself']:,} times a miner tried rock that it had "
@@ -140,23 +198,62 @@ def _maps(team: _Team) -> _Costs:
 
 
 def _tools(team: _Team) -> _Costs:
-    effort, first = team.effort, team.effort.first_tools_ms
+    effort = team.effort
+    # It may have gone on after the last diamond, when its steps no longer count as wasted.
+    too_long = sum(max(0, steps - team.game.way_back) for steps in effort.broken_for.values())
+    steps = counted(max(effort.wasted["broken"], too_long), "step")
     yield team.haul * team.waste("broken") + team.stranded("broken"), (
-        f"It keeps broken tools: its miners carried them about for "
-        f"{counted(effort.wasted['broken'], 'step')} too long. Take a broken tool straight back to "
-        "the store, where it is mended."
+        f"It keeps broken tools: its miners carried them about for {steps} too long."
+        f"{team.also_stranded('broken')} Take a broken tool straight back to the store, where it "
+        "is mended."
     )  # fmt: skip
     # A team may have more miners than tools, so only some of this wait could be work.
-    yield team.haul * team.waste("no tools") / 2, (
+    # And what the winner waited too did not lose the game.
+    winners_wait = team.winner.waste("no tools") if team.winner else 0
+    yield team.haul * (team.waste("no tools") - winners_wait) / 2, (
         f"It spent {team.waste('no tools'):.0%} of its steps at an empty shelf. While the tools "
-        "are out or being mended, let the other miners explore."
+        "are out, let the other miners explore."
     )  # fmt: skip
-    if effort.racing:
-        late = min(1, (team.race_ms if first is None else first) / team.race_ms) - _USUAL_START
-        when = "never had" if first is None else f"took {first / 1000:.1f} s to get"
-        yield team.haul * late / (1 if first is None else 2), (
-            f"It {when} a hammer and a chisel. The reply to ready tells where the store is, so "
-            "head for it from the start."
+
+
+def _first_tools(team: _Team) -> _Costs:
+    if not team.effort.racing:
+        return
+    first = team.effort.first_tools_ms
+    cure = "A miner is told where the store is, so head for it from the start."
+    if first is None:
+        if team.game.is_whole:
+            yield team.haul * (1 - _USUAL_START), f"It never had a hammer and a chisel. {cure}"
+        return
+    cost = team.haul * (min(1, first / team.race_ms) - _USUAL_START) / 2
+    theirs = team.winner.first_tools_ms if team.winner else None
+    beside = ""
+    if theirs is not None and (lag := (first - theirs) / team.race_ms) > _LEAST_LAG:
+        cost = max(cost, team.haul * min(1, lag) / 2, _LEAST_COST)
+        beside = f", and the winner {seconds(theirs)}"
+    elif theirs is not None:
+        # The winner needed as long, so the store was hard to reach.
+        return
+    yield cost, f"It took {seconds(first)} to get a hammer and a chisel{beside}. {cure}"
+
+
+def _behind_the_winner(team: _Team) -> _Costs:
+    """What a sound team can still learn from the one that beat it."""
+    effort, winner = team.effort, team.winner
+    if winner is None or effort.forfeit is not None:
+        return
+    found, theirs = effort.exit_found_ms, winner.exit_found_ms
+    if found and theirs and (lag := (found - theirs) / team.game.duration_ms) > _LEAST_EXIT_LAG:
+        yield max(team.haul * lag * _SHARE_OF_EXIT, _LEAST_COST), (
+            f"It found the exit after {seconds(found)}, and the winner after {seconds(theirs)}. "
+            "Try the edge of the maze as you pass it: who knows the way out can mine for longer."
+        )  # fmt: skip
+    kind = max(_TRAVEL, key=lambda kind: effort.share(kind) - winner.share(kind))
+    if effort.share(kind) - winner.share(kind) > _LEAST_LAG:
+        doing, cure = _TRAVEL[kind]
+        yield _LEAST_COST, (
+            f"It spent {effort.share(kind):.0%} of its steps {doing}, and the winner "
+            f"{winner.share(kind):.0%}. {cure}"
         )  # fmt: skip
 
 
@@ -178,5 +275,14 @@ def _rivals(team: _Team) -> _Costs:
     )  # fmt: skip
 
 
-_COSTS: tuple[Callable[[_Team], _Costs], ...]
-_COSTS = _removals, _staying_inside, _leaving_early, _maps, _tools, _standing, _rivals
+_COSTS: tuple[Callable[[_Team], _Costs], ...] = (
+    _removals,
+    _staying_inside,
+    _leaving_early,
+    _maps,
+    _tools,
+    _first_tools,
+    _behind_the_winner,
+    _standing,
+    _rivals,
+)

@@ -21,10 +21,16 @@ assert _KINDS[-1] < 1 << _KIND_BITS and MAX_MINUTES * 60_000 < 1 << 64 - _TIME_S
 _NOTE_BYTES, _PLACE_BYTES = 200, 120
 _NO_MORE_DRAWING = Annotation("(no more drawing is recorded)", {"clear": True})
 
-# What an entry has no room for: an annotation, why a miner was removed, or the new times.
-Note = Annotation | str | tuple[int, int]
+# What an entry has no room for: an annotation, why a miner was removed, the new times, or the
+# forfeits at the end.
+Note = Annotation | str | tuple[int, int] | dict[str, str]
 Entry = tuple[int, int, int, Note | None]
-_Stored = tuple[str, bytes, list[tuple[int, Annotation | None, Any]], bool]
+
+
+class _Stored(msgspec.Struct, array_like=True):
+    byte_order: str
+    entries: bytes
+    notes: list[tuple[int, Annotation | None, Any]]
 
 
 class Journal:
@@ -32,7 +38,6 @@ class Journal:
         self._entries = array("Q")
         self._notes: dict[int, Note] = {}
         self._places_drawn = 0
-        self.has_drawings = False
         # How many cells and points of one miner's drawings are kept, and how many each has drawn.
         # It is also the most actions whose words are kept.
         self.room_to_draw: float = inf
@@ -53,6 +58,10 @@ class Journal:
             self._keep(len(self._entries), player, note)
         self._entries.append(now << _TIME_SHIFT | player << _KIND_BITS | kind)
 
+    def note_forfeits(self, forfeits: dict[str, str]) -> None:
+        """They go with the last entry, which is the end."""
+        self._notes[len(self._entries) - 1] = forfeits
+
     def cut_notes(self, most_bytes: int) -> None:
         """Halves the room of those who draw or say the most, until the journal fits."""
         while self.bytes_used > most_bytes and self._said and self.room_to_draw:
@@ -70,7 +79,6 @@ class Journal:
             had_room = self._drawn[player] <= self.room_to_draw
             self._drawn[player] += places
             self._said[player] += 1
-            self.has_drawings |= bool(draw)
             if self._said[player] > self.room_to_draw and not (draw and had_room):
                 return self.cut.add(player)
             if self._drawn[player] <= self.room_to_draw:
@@ -81,21 +89,20 @@ class Journal:
         self._notes[index] = note
 
     def to_bytes(self) -> bytes:
-        notes = [
+        notes: list[tuple[int, Annotation | None, Any]] = [
             (index, note, None) if isinstance(note, Annotation) else (index, None, note)
             for index, note in self._notes.items()
         ]
-        entries = self._entries.tobytes()
-        return msgspec.msgpack.encode((sys.byteorder, entries, notes, self.has_drawings))
+        return msgspec.msgpack.encode(_Stored(sys.byteorder, self._entries.tobytes(), notes))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         journal = cls()
-        order, entries, notes, journal.has_drawings = msgspec.msgpack.decode(data, type=_Stored)
-        journal._entries.frombytes(entries)
-        if order != sys.byteorder:
+        stored = msgspec.msgpack.decode(data, type=_Stored)
+        journal._entries.frombytes(stored.entries)
+        if stored.byte_order != sys.byteorder:
             journal._entries.byteswap()
-        journal._notes = {i: other if said is None else said for i, said, other in notes}
+        journal._notes = {i: other if said is None else said for i, said, other in stored.notes}
         return journal
 
     def read(self, start: int, stop: int) -> Iterator[Entry]:

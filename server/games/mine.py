@@ -79,6 +79,9 @@ class Mine:
     share nothing but the diamonds.
     """
 
+    # The teams that come last whatever they did, each with the reason.
+    forfeits: Mapping[str, str] = {}
+
     def __init__(
         self, maze: Maze, seed: int, duration_ms: int, step_delay_ms: int, fair_play: bool = False
     ) -> None:
@@ -190,6 +193,12 @@ class Mine:
         self._vacate(miner)
         if not self.inside:
             self._end("empty")
+
+    def declare_forfeits(self, forfeits: dict[str, str]) -> None:
+        """Call once the round is over."""
+        self.forfeits = forfeits
+        if self.journal is not None:
+            self.journal.note_forfeits(forfeits)
 
     def retime(self, duration_ms: int, step_delay_ms: int) -> None:
         self._note(0, inputs.RETIME, (duration_ms, step_delay_ms))

@@ -15,14 +15,14 @@ from diamondmine.protocol.replies import Message, MineView, Percept
 from diamondmine.server.games.journal import END, READY, REMOVE, RETIME, TICK, Entry, Journal
 from diamondmine.server.games.mine import Mine
 from diamondmine.server.games.miner import Miner
-from diamondmine.server.games.result import result_of
+from diamondmine.server.games.result import FORMER_WORDS, result_of
 from diamondmine.server.games.view import Patcher
 
 _RECORDED_SETTINGS = ("maze", "miners", "strategy", "seats", "clock", "sealed", "repeat")
 
 
-def header_of(view: MineView, seed: int, has_drawings: bool = False) -> Header:
-    """The header for a round that starts as in this view, in the oldest version that holds it."""
+def header_of(view: MineView, seed: int, version: int = recording.VERSION) -> Header:
+    """The header for a round that starts as in this view."""
     settings = cast(Message, view["settings"])
     fair_play = settings.get("fair_play")
     kept = {name: settings[name] for name in _RECORDED_SETTINGS + ("fair_play",) * bool(fair_play)}
@@ -30,7 +30,7 @@ def header_of(view: MineView, seed: int, has_drawings: bool = False) -> Header:
     start.pop("totals", None)
     return {
         "format": recording.FORMAT,
-        "version": 2 if fair_play or has_drawings else 1,
+        "version": version,
         "rules": RULES_VERSION,
         "seed": seed,
         "view": cast(MineView, start),
@@ -39,7 +39,7 @@ def header_of(view: MineView, seed: int, has_drawings: bool = False) -> Header:
 
 def pack(header: Header, journal: Journal) -> bytes:
     """The whole file for a round that is over."""
-    header, packer = header_of(header["view"], header["seed"], journal.has_drawings), Packer()
+    packer = Packer()
     records = Transcript(header).records(journal.read(0, len(journal)))
     return b"".join([packer.add(header), *map(packer.add, records), packer.finish()])
 
@@ -69,8 +69,7 @@ class Transcript:
         for now, player, kind, note in entries:
             mine.advance(now)
             if kind == END:
-                over = {"state": "over", "result": self._result()}
-                yield {"t": now, "input": "end", "patch": self._patcher.patch(over, ())}
+                yield self._end(now, note if isinstance(note, dict) else {})
             elif kind == READY:
                 mine.mark_ready(mine.miners[player])
                 yield {"t": now, "input": "ready", "player": player, "patch": self._patch([player])}
@@ -106,10 +105,20 @@ class Transcript:
         """The last record of a round that was cut off."""
         return {"t": self.mine.now, "input": "stop", "patch": {}}
 
+    def _end(self, now: int, forfeits: dict[str, str]) -> Record:
+        self.mine.declare_forfeits(forfeits)
+        over = {"state": "over", "result": self._result()}
+        end: Record = {"t": now, "input": "end", "patch": self._patcher.patch(over, ())}
+        return end | {"forfeits": forfeits} if forfeits else end
+
     def _result(self) -> Message:
+        """The result as this version of the format has it."""
         result = cast(Message, result_of(self.mine))
+        if self.version < 3:
+            for miner in result["miners"]:
+                if miner["state"] == "in":
+                    miner["why"] = FORMER_WORDS.get(miner["why"], miner["why"])
         if self.version == 1:
-            # As the first release wrote it, so that it can still verify these games.
             del result["winning_teams"]
             teams = {team["team"]: team for team in result["teams"]}
             joined = dict.fromkeys(m["team"] for m in result["miners"] if m["team"] is not None)

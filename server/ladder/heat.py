@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Protocol
 
-from msgspec.structs import replace
-
 from diamondmine.mazes import MazeError
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.ladder import HEAT_PREFIX, Call
+from diamondmine.protocol.replies import MineResult, TeamResult
+from diamondmine.protocol.teams import forfeits_by_removal
 from diamondmine.server.ladder.entrants import Entrant
-from diamondmine.server.ladder.outcome import Finish, Outcome, finishes_of
+from diamondmine.server.ladder.outcome import Finish, Outcome
 from diamondmine.server.ladder.settings import LadderSettings
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.matches.mine.match import MineMatch
@@ -68,12 +68,13 @@ class Heat:
             if party.key
         }
         self._is_settled = False
-        self._absent: list[Entrant] = []
+        self._absent: dict[str, Entrant] = {}
         self._late = f"Its team was not ready within {rules.join_seconds:g} s."
         # The time to join counts from `_opened`, which moves on while the server stands still.
         self._opened = self._beat = self._clock.seconds()
         match = self._match = MineMatch(lobby.facilities, self.name, "Ladder heat", None, settings)
         match.permanent = True
+        match.forfeits_in = self._forfeits_in
         match.on_round_end(self._end)
         match.on_close(self._closed)
         self._roll, self._pulse = match.alarm(self._call_the_roll), match.alarm(self._check_pulse)
@@ -97,9 +98,9 @@ class Heat:
         if (left := self._opened + self._rules.join_seconds - self._clock.seconds()) > 1e-6:
             return self._roll.set(left)
         late = {s.party.team for s in match.roster.remote if s.party and not s.miner.ready}
-        for team in late:
-            self._absent.append(self._teams.pop(team))
-            self._organiser.absent(self._absent[-1].id)
+        for team in sorted(late):
+            self._absent[team] = self._teams.pop(team)
+            self._organiser.absent(self._absent[team].id)
         if self._clock.seconds() - self._opened > self._rules.join_seconds + LAUNCH_SECONDS:
             return self._void("The house teams could not be started.")
         for _ in late:
@@ -122,36 +123,52 @@ class Heat:
         else:
             self._pulse.set(_PULSE_SECONDS)
 
+    def _forfeits_in(self, result: MineResult) -> dict[str, str]:
+        gone = {seat.name for seat in self._match.seats if seat.connection is None}
+        dropped = {
+            str(miner["team"]): _DROPPED
+            for miner in result["miners"]
+            if miner["state"] == "in" and miner["name"] in gone
+        }
+        return dropped | forfeits_by_removal(result) | dict.fromkeys(self._absent, self._late)
+
     def _end(self, played: FinishedRound) -> None:
         match = self._match
         self._check_pulse()
         if self._is_settled:
             return
-        gone = {seat.name for seat in match.seats if seat.connection is None}
-        forfeits = {
-            str(miner["team"]): miner["why"] if miner["state"] == "removed" else _DROPPED
-            for miner in played.result["miners"]
-            if miner["state"] == "removed" or (miner["state"] != "out" and miner["name"] in gone)
-        }
-        if played.spoilt or any(self._teams[team].house for team in forfeits):
+        entrants = self._teams | self._absent
+        if played.spoilt or any(entrants[team].house for team in match.mine.forfeits):
             return self._void("A house team failed in it.")
         self._is_settled = True
         self._pulse.cancel()
+        self._roll.cancel()
         match.alarm(lambda: match.close("The heat is over.")).set(LINGER_SECONDS)
-        entrants = {name: team.id for name, team in self._teams.items()}
-        cut = (
-            {match.mine.miners[player].team for player in played.journal.cut}
-            if played.journal
-            else set()
-        )
+        cut_players = played.journal.cut if played.journal else set()
+        cut = {match.mine.miners[player].team for player in cut_players}
         finishes = [
-            replace(one, thinking_ms=match.thinking_ms(one.team), drawing_cut=one.team in cut)
-            for one in finishes_of(played.result, entrants, forfeits)
+            self._finish_of(entrants[team["team"]], team, team["team"] in cut)
+            for team in played.result["teams"]
         ]
-        last = 1 + sum(not one.forfeit for one in finishes)
-        finishes += [Finish(one.id, last, forfeit=self._late) for one in self._absent]
         outcome = Outcome(self.name, int(time.time()), match.mine.maze.name, finishes)
         self._organiser.finished(outcome, played)
+
+    def _finish_of(self, entrant: Entrant, team: TeamResult, drawing_cut: bool) -> Finish:
+        has_played = team["miners"] > 0
+        return Finish(
+            entrant=entrant.id,
+            place=team["rank"],
+            carried_out=team["carried_out"],
+            mined=team["mined"],
+            out=team["out"],
+            forfeit=team.get("forfeit"),
+            team=team["team"],
+            time_ms=team["time_ms"] if has_played else None,
+            thinking_ms=self._match.thinking_ms(team["team"]) if has_played else None,
+            drawing_cut=drawing_cut,
+            rating=round(entrant.rating.mu),
+            uncertainty=round(entrant.rating.sigma),
+        )
 
     def _void(self, why: str) -> None:
         self._settle_without_outcome(why)

@@ -131,7 +131,7 @@ class Ladder:
     def finished(self, outcome: Outcome, played: FinishedRound) -> None:
         journal = None if played.journal is None else played.journal.to_bytes()
         self._release(outcome.match)
-        self.rating_queue.enter(Spooled(1, outcome, played.header, journal))
+        self.rating_queue.enter(Spooled(2, outcome, played.header, journal))
 
     def voided(self, match: str, why: str) -> None:
         log.info("%s: rated for nobody. %s", match, why)

@@ -1,10 +1,6 @@
 """What a heat leaves to be rated: each team's place."""
 
-from collections.abc import Mapping
-
 import msgspec
-
-from diamondmine.protocol.replies import MineResult
 
 
 class Finish(msgspec.Struct, frozen=True):
@@ -18,6 +14,9 @@ class Finish(msgspec.Struct, frozen=True):
     time_ms: int | None = None
     thinking_ms: int | None = None
     drawing_cut: bool = False
+    # As the heat began. They stand only for an entrant who is removed before it is rated.
+    rating: int = 0
+    uncertainty: int = 0
 
 
 class Outcome(msgspec.Struct, frozen=True):
@@ -25,24 +24,3 @@ class Outcome(msgspec.Struct, frozen=True):
     ended: int
     maze: str
     finishes: list[Finish]
-
-
-def finishes_of(
-    result: MineResult, entrants: Mapping[str, int], forfeits: Mapping[str, str]
-) -> list[Finish]:
-    """The teams in the result's order, but for those that forfeit, who share the last place."""
-    teams = [team for team in result["teams"] if team["team"] in entrants]
-    ranks = [team["rank"] for team in teams if team["team"] not in forfeits]
-    return [
-        Finish(
-            entrants[team["team"]],
-            1 + sum(team["team"] in forfeits or rank < team["rank"] for rank in ranks),
-            team["carried_out"],
-            team["mined"],
-            team["out"],
-            forfeits.get(team["team"]),
-            team["team"],
-            team["time_ms"],
-        )
-        for team in teams
-    ]

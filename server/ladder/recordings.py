@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 class Spooled(msgspec.Struct):
-    version: Literal[1]
+    version: Literal[1, 2]
     outcome: Outcome
     header: Any
     # None if the round was too long to keep.

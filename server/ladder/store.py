@@ -12,7 +12,7 @@ from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.ladder import Enrolment, folded_name
 from diamondmine.server.ladder.database import disk_trouble, open_ladder_file
 from diamondmine.server.ladder.entrants import Entrant, Entrants, hashed
-from diamondmine.server.ladder.outcome import Outcome
+from diamondmine.server.ladder.outcome import Finish, Outcome
 from diamondmine.server.ladder.ratings import HOUSE, Rating
 from diamondmine.server.tokens import new_secret
 
@@ -67,7 +67,10 @@ class Store:
         return name
 
     def rate(self, outcome: Outcome, recorded: bool = True) -> int | None:
-        """The heat's number, or None if it has too few teams left. A heat is rated only once."""
+        """The heat's number, or None if it has too few teams left. A heat is rated only once.
+
+        An entrant that was removed meanwhile keeps its place, and changes nobody's rating.
+        """
         entrants = self.entrants.by_id
         finishes = [finish for finish in outcome.finishes if finish.entrant in entrants]
         with self._changing([finish.entrant for finish in finishes]) as database:
@@ -99,15 +102,12 @@ class Store:
                         one.id,
                     ),
                 )
-                row = msgspec.structs.asdict(finish) | {
-                    "heat": heat,
-                    "nth": one.heats,
-                    "change": change,
-                }
-                row |= {"rating": new["rating"], "uncertainty": new["uncertainty"]}
-                database.execute(
-                    f"INSERT INTO places ({', '.join(row)}) VALUES (:{', :'.join(row)})", row
-                )
+                rating = {"rating": new["rating"], "uncertainty": new["uncertainty"]}
+                self._add_place(finish, heat=heat, nth=one.heats, change=change, **rating)
+            for finish in outcome.finishes:
+                if finish.entrant not in entrants:
+                    # Nobody can ask for its career, so any number will do that is not taken.
+                    self._add_place(finish, heat=heat, nth=-(heat or 0), change=0)
             database.executemany(
                 "INSERT INTO rivalries VALUES (?, ?, ?, ?, ?) ON CONFLICT (entrant, rival) DO "
                 "UPDATE SET won = won + excluded.won, drawn = drawn + excluded.drawn, "
@@ -119,6 +119,12 @@ class Store:
             )
         self.rated = heat or 0
         return heat
+
+    def _add_place(self, finish: Finish, **fields: int | None) -> None:
+        row = msgspec.structs.asdict(finish) | fields
+        self.database.execute(
+            f"INSERT INTO places ({', '.join(row)}) VALUES (:{', :'.join(row)})", row
+        )
 
     def count_recording(
         self, heat: int, size: int, quota: float, delete: Callable[[int], None]

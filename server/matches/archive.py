@@ -12,7 +12,7 @@ from pathlib import Path
 
 from diamondmine.protocol.recording import SUFFIX, Header, Packer
 from diamondmine.server.games.journal import Journal
-from diamondmine.server.games.transcript import Transcript, header_of
+from diamondmine.server.games.transcript import Transcript
 from diamondmine.server.matches.limits import Limits
 from diamondmine.server.matches.shares import Guest
 from diamondmine.server.timing import Alarm, Clock
@@ -96,11 +96,12 @@ class RecordingFile:
                 self._file = self._path.open("xb")
                 break
         self._journals = deque([journal])
-        self._has_whole_round = True
         self._round_is_done = False
         self._alarm = Alarm(archive.clock, self.write)
-        self._unwritten, self._position = b"", 0
-        self._rewind()
+        self._packer = Packer()
+        self._transcript = Transcript(header)
+        self._unwritten = self._packer.add(header)
+        self._position = 0
         archive.writing.add(self)
 
     @property
@@ -129,9 +130,6 @@ class RecordingFile:
 
     def _write_batch(self) -> None:
         journal = self._journals[0]
-        if journal.has_drawings and self._header["version"] == 1 and self._has_whole_round:
-            self._header = header_of(self._header["view"], self._header["seed"], has_drawings=True)
-            self._rewind()
         stop = min(self._position + _BATCH, len(journal))
         records = self._transcript.records(journal.read(self._position, stop))
         data = b"".join([self._unwritten, *map(self._packer.add, records)])
@@ -139,7 +137,7 @@ class RecordingFile:
         self._unwritten, self._position = b"", stop
         if stop == len(journal) and len(self._journals) > 1:
             self._journals.popleft()
-            self._position, self._has_whole_round = 0, False
+            self._position = 0
         is_behind = self._journals[0] is not journal or stop < len(journal)
         if self._round_is_done and not is_behind:
             if self._transcript.mine.reason is None:
@@ -151,12 +149,6 @@ class RecordingFile:
         if has_news:
             self._put(data + self._packer.flush())
         self._alarm.set(0 if is_behind else _WRITE_SECONDS)
-
-    def _rewind(self) -> None:
-        self._file.seek(0)
-        self._file.truncate()
-        self._packer, self._transcript = Packer(), Transcript(self._header)
-        self._unwritten, self._position = self._packer.add(self._header), 0
 
     def _put(self, data: bytes) -> None:
         self._archive.charge(self._guest, len(data))

@@ -63,4 +63,11 @@ class LeavesTooLate(Sound):
     late = frozenset()
 
 
+class StartsLate(Sound):
+    """It turns on the spot for the first three seconds."""
+
+    def instead(self, percept):
+        return Action.LEFT if percept["ms_left"] > 56_800 else None
+
+
 NeverShares, NeverLeaves = Solo, Rush

@@ -114,7 +114,7 @@ def test_teams_start_alike_and_their_game_verifies():
     recording = unpack(data, "heat")
     starts = [(m["x"], m["y"], m["facing"]) for m in recording.header["view"]["miners"]]
     assert starts == starts[:2] * 3 and starts[0] != starts[1]
-    assert recording.header["version"] == 2 and result["winning_teams"] == [
+    assert recording.header["version"] == 3 and result["winning_teams"] == [
         result["teams"][0]["team"]
     ]
     audit(recording, "heat")

@@ -71,7 +71,7 @@ def test_python_and_javascript_agree_on_cut_and_damaged_files(visit, long_record
     files = [REAL[:size] for size in range(0, len(REAL), 97)] + [REAL[:-1], text, text[:-9]]
     files += [long_recording[:cut] for cut in (2**16, 2**16 + 500, -20)]
     files += [b"<maze/>\n", REAL[:20] + bytes(50) + REAL[70:], text + b"[]\n"]
-    changes = {b'"version":1': b'"version":3', b'"width":9': b'"width":8', b'"x":2': b'"x":99'}
+    changes = {b'"version":1': b'"version":4', b'"width":9': b'"width":8', b'"x":2': b'"x":99'}
     files += [text.replace(*change) for change in changes.items()]
     for file, in_page in zip(files, read_in_page(visit("replay"), files), strict=True):
         try:

@@ -34,7 +34,7 @@ def test_a_file_cut_anywhere_gives_the_records_before_the_cut():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b'"version":1', b'"version":3', "version 3 is newer"),
+        (b'"version":1', b'"version":4', "version 4 is newer"),
         (b"diamond-mine-recording", b"other", "not a recording"),
         (b'"width":9', b'"width":8', "x:1: the header is damaged"),
         (b'"input":"act"', b'"input":"jump"', "x:5: the record is damaged"),

@@ -11,6 +11,7 @@ from diamondmine.protocol.replies import (
     TeamScore,
     TeamTotal,
 )
+from diamondmine.protocol.teams import no_winner
 from diamondmine.protocol.text import counted, printable
 
 _MOST_WINNERS = 4
@@ -53,7 +54,7 @@ def verdict(result: MineResult) -> str:
     if not result["teams"]:
         return _best_miners(result)
     if not (winners := result["winning_teams"]):
-        return "No team wins: none got a miner out."
+        return f"No team wins. {no_winner(result['teams'])}"
     haul = counted(result["teams"][0]["carried_out"], "diamond")
     if len(winners) == 1:
         return printable(f"{_called(winners[0])} wins with {haul} carried out.")
@@ -77,12 +78,7 @@ def account(result: MineResult, totals: Sequence[TeamTotal] = ()) -> list[str]:
         f"{result['out']} of {counted(len(result['miners']), 'miner')} out.",
     ]
     if teams := result["teams"]:
-        places = (
-            f"{_place(team)}, {team['out']} of {counted(team['miners'], 'miner')} out"
-            + (f" in {team['time_ms'] / 1000:.1f} s." if _is_timed(team) else ".")
-            for team in teams
-        )
-        lines = [verdict(result), *places, *standings(totals), *lines]
+        lines = [verdict(result), *map(_finish, teams), *standings(totals), *lines]
     else:
         lines.append(verdict(result))
     lone = {team["team"] for team in teams if team["miners"] == 1}
@@ -135,6 +131,13 @@ def _called(team: str) -> str:
 def _place(team: TeamScore) -> str:
     haul = f"{team['mined']} mined, {team['carried_out']} carried out"
     return f"  {team['rank']}. {_called(team['team'])}: {haul}"
+
+
+def _finish(team: TeamResult) -> str:
+    if "forfeit" in team:
+        return f"{_place(team)}. It forfeits. {team['forfeit']}"
+    time = f" in {team['time_ms'] / 1000:.1f} s" if _is_timed(team) else ""
+    return f"{_place(team)}, {team['out']} of {counted(team['miners'], 'miner')} out{time}."
 
 
 def _is_timed(team: TeamResult) -> bool:

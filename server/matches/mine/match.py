@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import cast
 
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.replies import Listing, Message, MineView, State
+from diamondmine.protocol.replies import Listing, Message, MineResult, MineView, State
 from diamondmine.protocol.requests import Act, Join, Play, Ready, Status
 from diamondmine.protocol.text import counted
 from diamondmine.server.games.chance import next_seed
@@ -65,6 +65,8 @@ class MineMatch(Match):
         self._weighing = self.alarm(self._weigh)
         self._repeat = self.alarm(self._repeat_round)
         self._on_round_end: list[Callable[[FinishedRound], object]] = []
+        # A ladder sets it. It is asked for the teams that forfeit the round that has just ended.
+        self.forfeits_in: Callable[[MineResult], dict[str, str]] | None = None
         self._totals = Totals()
         self._patcher: Patcher | None = None
         self._lay_out(settings.seed, place_anew=True)
@@ -313,6 +315,8 @@ class MineMatch(Match):
     def _finish(self) -> None:
         """The rules have ended the round."""
         self._round.stopwatch.stop()
+        if self.forfeits_in:
+            self.mine.declare_forfeits(self.forfeits_in(result_of(self.mine)))
         self.result = result = result_of(self.mine)
         if self.settings.final:
             self._totals.add(result, self.mine.duration_ms)

@@ -5,7 +5,7 @@ import { Refusal } from "../wire/refusal.js";
 import { isSoundView, recordCheck } from "./soundness.js";
 
 const FORMAT = "diamond-mine-recording";
-const VERSION = 2;
+const VERSION = 3;
 // Of the unpacked text: in all, in the header, and in a record, which grows with the miners.
 const MAX_TEXT = 2 ** 28;
 const MAX_HEADER = 2 ** 24;

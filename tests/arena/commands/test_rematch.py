@@ -10,6 +10,7 @@ from diamondmine.protocol.errors import BadInput
 from diamondmine.server.ladder.settings import LadderSettings
 from tests.arena import flawed
 from tests.arena.arena_support import arena, invoke, play_teams
+from tests.arena.commands.test_verify import changed, text_of
 from tests.recordings import unpack
 from tests.support import GOLDEN, ROOT
 from tests.test_examples import need
@@ -61,6 +62,25 @@ def test_a_command_plays_its_own_game_again(tmp_path):
     first = arena("run", "--like-ladder", "--minutes", 0.6, "--record", file, *team)
     again = arena("run", "--rematch", file, "--as", "bot", *team)
     assert json.loads(again.stdout) == json.loads(first.stdout), again.stderr
+
+
+def test_a_rival_never_repeats_a_game_that_is_not_whole(tmp_path):
+    _, file = recorded(tmp_path, Ann=Solo, Bo=flawed.Idles)
+    data = file.read_bytes()
+    game = unpack(data, file.name)
+    lines = [game.header, *game.records]
+    stop = {"t": 900, "input": "stop", "patch": {}}
+    for odd, cause in [
+        (data[: len(data) // 2], "cut short at .* needs a whole game"),
+        (text_of(lines[:2])[:-9], "cut short at 0.0 s"),
+        (text_of([*lines[:10], stop]), "stopped at 0.9 s"),
+        (text_of(lines[:10] + lines[20:]), "game.mine:11: .*cannot be played again"),
+        (text_of(changed(lines[:9], (5, "steps", 0, "request"), {})), "6: .*not an action"),
+        (text_of(changed(lines[:9], (0, "view", "step_delay_ms"), 0)), "out of range"),
+    ]:
+        file.write_bytes(odd)
+        with pytest.raises(BadInput, match=cause):
+            rematch(file, "--as", "Ann")
 
 
 def test_what_cannot_be_played_again_is_explained(tmp_path):

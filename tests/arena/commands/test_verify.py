@@ -93,7 +93,7 @@ def test_a_true_recording_gives_its_result(tmp_path, lines):
     assert result["miners"] == lines[-1]["patch"]["result"]["miners"] and result["mined"] == 1
 
 
-@pytest.mark.parametrize("name", ["v1-lockstep", "v1-real", "v2"])
+@pytest.mark.parametrize("name", ["v1-lockstep", "v1-real", "v2", "v3"])
 def test_the_golden_recordings_follow_the_rules(name):
     data = (GOLDEN / f"recording-{name}.mine").read_bytes()
     assert audit(Reader(BytesIO(data), name), name).now == unpack(data, name).records[-1]["t"] > 0

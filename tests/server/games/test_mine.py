@@ -171,6 +171,15 @@ def test_each_stranded_miner_is_told_why(actions, why):
     assert result_of(mine)["winners"] == []
 
 
+def test_a_miner_whose_mate_found_the_exit_is_not_told_that_it_was_never_found():
+    mine = mine_of(">E.S >...")
+    act(mine, MOVE)
+    for _ in range(2):
+        mine.act(mine.miners[2], MOVE)
+    mine.advance(mine.duration_ms)
+    assert "which a mate had found" in result_of(mine)["miners"][1]["why"]
+
+
 def test_a_tick_has_a_fair_order_and_percepts_from_its_end():
     firsts = Counter()
     for seed in range(400):

@@ -1,14 +1,28 @@
 """A server with a ladder, without sockets or real time."""
 
+from unittest.mock import patch
+
 from diamondmine.server.ladder.ladder import Ladder
 from diamondmine.server.ladder.queue import RETURN_SECONDS
+from diamondmine.server.ladder.settings import LadderSettings
 from diamondmine.server.matches.jobs import work_at_once
 from diamondmine.server.requests.ladder import ladder_handlers
 from diamondmine.server.requests.ops import Ops
 from tests.server.harness import Server
+from tests.support import drawn
 
 # Three ticks.
 BRIEF = {"miners": 1, "minutes": 0.005, "heat_size": 2, "width": 9, "height": 9}
+# For `play_a_forfeit`.
+LONGER = {"miners": 2, "minutes": 0.025, "heat_size": 3}
+_SHAFT = drawn("""
+    #######
+    #>S*..E
+    #>....#
+    #######
+""")
+_DIG = ["move", "pickup hammer", "pickup chisel", "pickup diamond"]
+_DIG_AND_LEAVE = [*_DIG, "return hammer", "return chisel", "move", "move", "move", "exit"]
 
 
 def write_settings(folder, **settings):
@@ -87,6 +101,23 @@ class LadderServer(Server):
         """A heat that the first loses by leaving."""
         match, (leaver, *rest) = self.begin(loser, *others)
         leaver.ok("leave")
+        self.play_out(match, rest)
+        self.wait(RETURN_SECONDS * 1000)
+        return match
+
+    def play_a_forfeit(self, leader, *others, meanwhile=lambda: None):
+        """One of the leader's miners carries a diamond out, and then the other gives up."""
+        with patch.object(LadderSettings, "maze", lambda *_: _SHAFT):
+            match, (digger, quitter, *rest) = self.begin(leader, *others)
+        for action in _DIG_AND_LEAVE:
+            op, _, item = action.partition(" ")
+            digger.send(op, item=item or None)
+            for miner in (quitter, *rest):
+                miner.send("wait")
+            self.wait(0)
+        meanwhile()
+        quitter.replies.clear()
+        quitter.ok("leave")
         self.play_out(match, rest)
         self.wait(RETURN_SECONDS * 1000)
         return match

@@ -2,12 +2,13 @@
 
 import base64
 import gzip
+import logging
 from collections import Counter
 
 import pytest
 
+from diamondmine.protocol.teams import with_forfeits
 from diamondmine.server.ladder.heat import LINGER_SECONDS, STALL_SECONDS
-from diamondmine.server.ladder.outcome import finishes_of
 from diamondmine.server.ladder.queue import BENCH_SECONDS
 from tests.server.harness import OWNER
 
@@ -174,9 +175,21 @@ def test_those_who_forfeit_share_the_last_place_whatever_they_carried_out():
         {"team": team, "rank": rank, "carried_out": 9 - rank, "mined": 9, "out": 1, "time_ms": 1}
         for team, rank in zip("abcde", (1, 2, 2, 4, 5), strict=True)
     ]
-    ids = {team: number for number, team in enumerate("abcde")}
-    finishes = finishes_of({"teams": teams}, ids, {"a": "left", "e": "crashed"})
-    assert [finish.place for finish in finishes] == [4, 1, 1, 3, 4]
+    teams[2]["carried_out"] = teams[1]["carried_out"]
+    result = with_forfeits({"teams": teams}, {"a": "left", "e": "crashed", "f": "never came"})
+    ranks = {team["team"]: team["rank"] for team in result["teams"]}
+    assert [ranks[team] for team in "abcdef"] == [4, 1, 1, 3, 4, 4]
+    assert result["winning_teams"] == ["b", "c"]
+
+
+def test_a_heat_that_is_over_is_left_alone_until_its_match_closes(open_ladder, caplog):
+    caplog.set_level(logging.INFO)
+    server = open_ladder()
+    match = server.play("Ann", "Bob")
+    for _ in range(2 * LINGER_SECONDS):
+        server.wait(500)
+    assert match not in server.lobby.matches
+    assert "The heat is over" in caplog.text and "stood still" not in caplog.text
 
 
 def test_the_house_stands_in_for_one_who_never_shows_up(server):

@@ -28,7 +28,6 @@ def test_a_drawing_reaches_the_view_the_watchers_and_the_recordings(tmp_path):
         next(tmp_path.iterdir()).read_bytes(),
     ):
         recording = unpack(data, "")
-        assert recording.header["version"] == 2
         audit(recording, "")
 
 
