@@ -41,8 +41,10 @@ def test_a_maze_is_painted_checked_saved_and_played(visit, connect):
 
     # A door by keyboard: the cursor is where the pointer last was.
     paint(tab, "Start", (8, 6))
+    tab.surface.focus()
     for key in "2", *["ArrowLeft"] * 3, " ":
-        tab.surface.press(key)
+        tab.page.keyboard.press(key)
+    expect(tab.surface).to_be_focused()
     expect(check).to_contain_text("within reach")
     tab.enter("Width", 20)
     expect(check).to_contain_text("Place the exit")

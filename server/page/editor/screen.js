@@ -97,7 +97,8 @@ export function editorScreen(signal) {
   };
   history.onChange();
 
-  const pick = (brush, index) => [index + 1, () => brush.click()];
+  // A click on the label would take the focus from the maze.
+  const pick = (brush, index) => [index + 1, () => brush.control.click()];
   shortcuts(signal, {
     ...Object.fromEntries(brushes.map(pick)),
     "Ctrl+z": () => history.undo(),

@@ -9,6 +9,10 @@ import { graphOf, layOut } from "./layout.js";
 
 const GLIDE_MS = 450;
 const CAVE_RADIUS = 0.19;
+// In ems. A smaller cave's number and warnings cannot be read.
+const READABLE_RADIUS = 0.9;
+// The whole system has no stubs or tunnel numbers between its caves, which may grow to this.
+const LARGEST_RADIUS = 0.3;
 const MARGIN = 0.4;
 
 export class CaveMap {
@@ -18,6 +22,8 @@ export class CaveMap {
   #to = new Map();
   #began = 0;
   #settled = true;
+  // The zoom that the map last chose. Any other is the user's, and is left alone.
+  #ownZoom = 1;
 
   constructor(signal) {
     const draw = (_, now) => this.#draw(now);
@@ -29,14 +35,27 @@ export class CaveMap {
     const now = performance.now();
     const fresh = view.round !== this.#view?.round;
     this.#from = fresh ? new Map() : this.#placesAt(now);
-    if (fresh || (view.result && !this.#view.result)) this.viewport.zoomBy(0);
+    if (fresh || (view.result && !this.#view.result)) {
+      this.viewport.zoomBy(0);
+      this.#ownZoom = 1;
+    }
     this.#view = view;
     this.#graph = graphOf(cavesIn(view));
     this.#to = layOut(this.#graph, fresh ? new Map() : this.#to);
     [this.#began, this.#settled] = [wantsStillness.matches ? -Infinity : now, false];
-    const caves = view.visited.map(({ number, name }) => `${number} ${name}`).join(", ");
-    this.viewport.surface.ariaLabel = `The map${view.result?.caves ? ` of all ${view.result.caves.length} caves` : ""}. Visited: ${caves || "nothing yet"}`;
+    this.viewport.surface.ariaLabel = this.#description();
     this.viewport.refresh();
+  }
+
+  #description() {
+    const { visited, result } = this.#view;
+    const title = result?.caves ? `The map of all ${result.caves.length} caves` : "The map";
+    const caves = visited.map(({ number, name }) => `${number} ${name}`).join(", ");
+    const marks = [...this.#graph.nodes.values()]
+      .filter(({ cave }) => cave && this.#dwellerOf(cave.number))
+      .map(({ cave }) => `${this.#dwellerOf(cave.number)} in ${cave.number}`)
+      .join(", ");
+    return `${title}. Visited: ${caves || "nothing yet"}${marks && `. Marked: ${marks}`}`;
   }
 
   #placesAt(now) {
@@ -55,12 +74,15 @@ export class CaveMap {
     const { camera, air: pen } = this.viewport;
     const places = this.#placesAt(now);
     if (!places.size) return false;
-    if (!this.#settled) camera.frame(boundsOf([...places.values()]));
+    const here = String(this.#view.percept.cave.number);
+    if (!this.#settled) {
+      camera.frame(boundsOf([...places.values()]));
+      if (!this.#view.result) this.#follow(places.get(here));
+    }
     this.#settled = now - this.#began >= GLIDE_MS;
     const at = (key) => camera.toScreen(...places.get(key));
-    const radius = camera.scale * CAVE_RADIUS;
+    const radius = this.#radius();
     const { nodes, tunnels } = this.#graph;
-    const here = String(this.#view.percept.cave.number);
 
     for (const { from, to } of tunnels) {
       drawTunnel(pen, at(from), at(to), radius, !nodes.get(to).cave);
@@ -77,6 +99,25 @@ export class CaveMap {
     if (!this.#view.result) this.#numberTunnels(here, at, radius);
     this.#nameCaves(here, at, radius);
     return !this.#settled;
+  }
+
+  /** Where the whole map would be too small to read, it shows the part around the hunter. */
+  #follow(place) {
+    const { camera, em, element } = this.viewport;
+    if (camera.zoom === this.#ownZoom) {
+      camera.zoomBy((em * READABLE_RADIUS) / (camera.scale * CAVE_RADIUS));
+      this.#ownZoom = camera.zoom;
+      element.classList.toggle("zoomed", camera.zoom > 1);
+    }
+    const [x, y] = camera.toScreen(...place);
+    camera.panBy(camera.width / 2 - x, camera.height / 2 - y);
+  }
+
+  #radius() {
+    const { camera, em } = this.viewport;
+    const usual = camera.scale * CAVE_RADIUS;
+    if (!this.#view.result?.caves) return usual;
+    return Math.max(usual, Math.min(em * READABLE_RADIUS, camera.scale * LARGEST_RADIUS));
   }
 
   #drawCave({ number, warnings, unvisited }, x, y, radius, isHere) {
@@ -100,8 +141,8 @@ export class CaveMap {
   }
 
   #nameCaves(here, at, radius) {
-    const { air: pen, em } = this.viewport;
-    if (radius <= em * 0.8) return;
+    const { camera, air: pen, em } = this.viewport;
+    if (camera.scale * CAVE_RADIUS <= em * 0.8) return;
     const { nodes } = this.#graph;
     const taken = [...nodes.keys()].map((key) => boxAround(...at(key), radius * 0.9));
     for (const [key, { cave }] of nodes) {
@@ -116,11 +157,10 @@ export class CaveMap {
 
   /** What is known to be in a cave; at the end, what began there. Bats leave no time to see tunnels. */
   #dwellerOf(number) {
-    const { result, percept } = this.#view;
+    const { result } = this.#view;
     if (!result) return this.#graph.nodes.get(String(number)).cave.tunnels.length ? null : "bats";
     const { wumpi, bats, pit } = result.placement;
-    const mauledHere = number === percept.cave.number && result.outcome === "mauled";
-    if (mauledHere || wumpi.includes(number)) return "wumpus";
+    if (wumpi.includes(number)) return "wumpus";
     return { [bats]: "bats", [pit]: "pit" }[number];
   }
 

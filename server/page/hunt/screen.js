@@ -6,6 +6,7 @@ import { icon } from "../parts/icons.js";
 import { telling } from "../parts/toasts.js";
 import { button, field, gauge, panel, stateChip } from "../parts/widgets.js";
 import { heldOf, hold } from "../wire/memory.js";
+import { Refusal } from "../wire/refusal.js";
 import { askAbout } from "../wire/server.js";
 import { caveCard, endCard } from "./cards.js";
 import { CaveMap } from "./map.js";
@@ -73,7 +74,7 @@ export class HuntScreen {
     this.#show.deck([playing, state, this.#watch.owner], () => [
       playing &&
         state !== "over" &&
-        button("Give up and deal again", "undo", () => this.#giveUp(() => act("again"))),
+        button("Give up", "cross", () => this.#giveUp(() => act("concede"))),
       playing && button("Leave the seat", "exit", () => this.#giveUp(() => this.#seat.leave())),
       this.#watch.owner &&
         !playing &&
@@ -99,6 +100,9 @@ export class HuntScreen {
   /** One at a time, each followed by a fresh view, so that the log misses none of the hunter's. */
   #act(op, fields) {
     const work = async () => {
+      if (this.#watch.view.result && op !== "again") {
+        throw new Refusal("over", "This hunt is over. Press New hunt for another.");
+      }
       await this.#seat.ask(op, fields);
       await this.#watch.refresh();
     };

@@ -1,11 +1,12 @@
 // The server's matches, kept up to date.
 
+import { secretOf } from "../hunt/seat.js";
 import { arrange, h, refilling, setText } from "../parts/dom.js";
 import { icon } from "../parts/icons.js";
 import { addressOf } from "../parts/places.js";
 import { stateChip } from "../parts/widgets.js";
 import { counted, number } from "../parts/words.js";
-import { heldOf } from "../wire/memory.js";
+import { server } from "../wire/server.js";
 import { tokenFor } from "../wire/tokens.js";
 
 const MOST_LISTED = 50;
@@ -60,7 +61,7 @@ export class MatchList {
       counted(players, game === "mine" ? "miner" : "hunter"),
       `${number(watchers)} watching`,
       fair_play && "fair play",
-      heldOf(match).seat && players > 0 && "your hunt",
+      secretOf(server.hello, match) && players > 0 && "your hunt",
     ].filter(Boolean);
     row.show([listing, about, Boolean(tokenFor(match))], () => [
       h("span.emblem", icon(game === "mine" ? "diamond" : "wumpus")),

@@ -11,6 +11,8 @@ import { field, mazeOptions, numberInput, options, seedInput, tickBox } from "..
 import { create, list } from "../wire/server.js";
 
 const USUAL_MINERS = 8;
+// A title has at most 40 characters.
+const NAME_IN_TITLE = 33;
 // A person's hunt outlasts a locked phone.
 const SEAT_KEPT_MS = 3_600_000;
 
@@ -92,6 +94,7 @@ export async function askForHunt() {
     action: async ({ name, file, ...settings }) => {
       const opened = await createWith("caves", file, {
         game: "wumpus",
+        title: name ? `${[...name].slice(0, NAME_IN_TITLE).join("")}'s hunt` : undefined,
         grace_ms: SEAT_KEPT_MS,
         ...settings,
       });

@@ -88,7 +88,9 @@ function reorder(parent, children) {
 export function shortcuts(signal, actions) {
   const hear = (event) => {
     const { key, target } = event;
-    const name = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + key;
+    // A capital does what its small letter does, unless it has a job of its own.
+    const plain = /^[A-Z]$/.test(key) && !Object.hasOwn(actions, key) ? key.toLowerCase() : key;
+    const name = event.ctrlKey || event.metaKey ? `Ctrl+${key}` : plain;
     // A field has its own undo, but nothing to save.
     const fields =
       name === "Ctrl+s" ? "" : "input:not([type=range], [type=radio]), select, .code-editor, ";
