@@ -23,6 +23,30 @@ class Server:
         return Connection(self.host, self.port, self.password)
 
 
+class Steps:
+    """Counts the steps whose replies a player has had, to tell after a drop if one was lost."""
+
+    def __init__(self, ticket: Message) -> None:
+        """`ticket` is the reply to `join`."""
+        self._round: int = ticket.get("round", 0)
+        self._actions: int = ticket.get("actions", 0)
+
+    def count(self, op: object, reply: Message) -> None:
+        if op == "ready":
+            if reply["ok"] and reply["round"] != self._round:
+                self._round, self._actions = reply["round"], 0
+        elif op == "again":
+            self._round, self._actions = self._round + 1, 0
+        elif (is_percept(reply) and op != "status") or ("cave" in reply and op != "look"):
+            self._actions += 1
+
+    def lost_reply(self, ticket: Message) -> Message | None:
+        """The reply that never came, if a resumed seat's ticket shows that its action was done."""
+        last: Message | None = ticket["last"]
+        is_level = (ticket["round"], ticket["actions"]) == (self._round, self._actions)
+        return None if is_level else last
+
+
 class Seat:
     def __init__(
         self,
@@ -58,7 +82,7 @@ class Seat:
                 if (missed := self._reconnect(resume=True)) is None or request["op"] == "ready":
                     continue
                 reply = missed
-            self._count(request["op"], reply)
+            self._steps.count(request["op"], reply)
             return reply
 
     def close(self) -> None:
@@ -70,18 +94,7 @@ class Seat:
         self.player: int = ticket["player"]
         self.name: str = ticket["name"]
         self.secret: str = ticket["resume"]
-        # The round, and the steps spent in it whose replies we have had.
-        self._spent: tuple[int, int] = ticket.get("round", 0), ticket.get("actions", 0)
-
-    def _count(self, op: str, reply: Message) -> None:
-        round, actions = self._spent
-        if op == "ready":
-            if reply["ok"] and reply["round"] != round:
-                self._spent = reply["round"], 0
-        elif op == "again":
-            self._spent = round + 1, 0
-        elif (is_percept(reply) and op != "status") or ("cave" in reply and op != "look"):
-            self._spent = round, actions + 1
+        self._steps = Steps(ticket)
 
     def _reconnect(self, resume: bool) -> Message | None:
         """Returns the reply to the request that was in hand, or None if it is to be sent again."""
@@ -112,6 +125,4 @@ class Seat:
             # A waiting match frees a dropped seat at once, so take a new one.
             self._join()
             return Refusal("stopped", "The seat was freed, and a new one taken.").reply()
-        checked(ticket)
-        done: Message | None = ticket["last"]
-        return done if (ticket["round"], ticket["actions"]) != self._spent else None
+        return self._steps.lost_reply(checked(ticket))

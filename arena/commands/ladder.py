@@ -15,6 +15,7 @@ from diamondmine.arena.commands.options import (
     crew_option,
     folder_option,
 )
+from diamondmine.arena.entrant.connecting import connect_to_ladder
 from diamondmine.arena.entrant.keys import key_to_play_with
 from diamondmine.arena.entrant.run import LadderRun
 from diamondmine.arena.entrant.text import board_text, heat_text, standing_text
@@ -96,15 +97,13 @@ def ladder(
         raise BadInput(f"the bot could not be started ({command[0]} is not a program; {cure})")
     bot = chosen_bot(command, strategy, folder, "mine", crew)
     server = Server(*parse_address(address), password)
-    with server.connect() as connection:
-        if not connection.hello.get("ladder"):
-            raise BadInput(f"{connection.address} has no ladder; mine-server --ladder DIR has one")
+    with connect_to_ladder(server) as connection:
         if bot is None:
             token = token or saved_token(server.host, server.port)
             _run_errand(connection, token, force, as_json, **errands)
             return 0
         key = key_to_play_with(connection, name, key, token)
-    page = page_link(connection.address, connection.hello.get("public_url"))
+    page = page_link(connection.address, connection.hello["public_url"])
     return _climb(bot, server, key, games, page, as_json)
 
 
@@ -126,7 +125,7 @@ def _climb(bot: Bot, server: Server, key: str, games: int, page: str, as_json: b
                 lost = "That heat counts as lost. " * (not heat)
                 warn(f"{lost}No more heats are played. Try the bot at home with mine-arena run.")
                 break
-        with suppress(Disconnected), server.connect() as connection:
+        with suppress(Disconnected), connect_to_ladder(server) as connection:
             standing = connection.request("entrant", key=key)["standing"]
             if heats and not as_json:
                 click.echo(
@@ -142,8 +141,8 @@ def _climb(bot: Bot, server: Server, key: str, games: int, page: str, as_json: b
 
 
 def _advice(server: Server, heat: RatedHeat, team: str) -> list[str]:
-    """None from an older server, or one that keeps no recordings."""
-    with suppress(MineError), server.connect() as connection:
+    """The advice for this team. A heat whose recording is not kept has none."""
+    with suppress(MineError), connect_to_ladder(server) as connection:
         teams = connection.request("explain", match=heat["match"])["teams"]
         return next((one["advice"] for one in teams if one["team"] == team), [])
     return []

@@ -9,10 +9,12 @@ from diamondmine.arena.play.hosted.bot_process import BotProcess
 from diamondmine.arena.play.hosted.faults import Fault, clue
 from diamondmine.arena.play.hosted.hosting import Patience
 from diamondmine.arena.play.hosted.interrupts import held_interrupts
-from diamondmine.arena.play.hosted.relay import Relay, Waits
+from diamondmine.arena.play.hosted.progress import Waits
+from diamondmine.arena.play.hosted.relay import Relay
 from diamondmine.arena.play.hosted.runner import Runner, end_all, seat_variables
 from diamondmine.client.seat import Server
-from diamondmine.protocol.ladder import OUT_OF_TIME, Call
+from diamondmine.commandline.command import warn
+from diamondmine.protocol.ladder import OUT_OF_TIME, Call, Place
 from diamondmine.protocol.replies import Message
 
 _POLL_SECONDS = 0.05
@@ -42,7 +44,7 @@ def play_heat(
     with held_interrupts() as check_interrupts, ExitStack() as stack:
         seats = call["miners"] if bot.command.crew else 1
         for number in range(call["miners"] // seats):
-            relay = stack.enter_context(closing(Relay(server.host, server.port, waits)))
+            relay = stack.enter_context(closing(Relay(server, waits)))
             more = {"team": team, "miners": seats, "password": server.password or None}
             variables = seat_variables(relay.port, call["match"], call["key"], **more)
             name = "The team" if bot.command.crew else f"Miner {number + 1}"
@@ -53,16 +55,17 @@ def play_heat(
             check_interrupts()
             has_failed = _check(runners, overdue() > 0)
             reply = await_heat(_DOUBT_SECONDS if has_failed else _POLL_SECONDS)
-            # After the start, the bot may yet resume.
-            if not _has_begun(runners) and (
-                trouble := next((r.port.trouble for r in runners if r.port.trouble), None)
-            ):
-                raise trouble
             if has_failed:
                 break
+        own = _own_place(reply, call)
+        trouble = next((runner.port.trouble for runner in runners if runner.port.trouble), None)
+        if trouble and own and own["forfeit"]:
+            warn(f"The network lost this heat, not your bot: {trouble}")
+            return reply, []
         if _has_begun(runners):
-            _explain_forfeit(runners, reply or {"ok": False}, call, waits.for_the_bot.seconds)
-        elif waits.to_join.seconds > _KEPT_SECONDS:
+            if own and own["forfeit"]:
+                _explain_forfeit(runners, own, waits.for_the_bot.seconds)
+        elif trouble or waits.to_join.seconds > _KEPT_SECONDS:
             return reply, []
         elif reply:
             # A heat that ended before the time to join was up was not ended by this bot.
@@ -92,25 +95,27 @@ def _check(runners: _Runners, is_late: bool) -> bool:
     return not has_begun and any(runner.fault for runner in runners)
 
 
-def _explain_forfeit(runners: _Runners, reply: Message, call: Call, thought: float) -> None:
+def _own_place(reply: Message | None, call: Call) -> Place | None:
+    places: list[Place] = reply["heat"]["places"] if reply and reply["ok"] else []
+    return next((one for one in places if one["entrant"] == call["entrant"]), None)
+
+
+def _explain_forfeit(runners: _Runners, own: Place, thought: float) -> None:
     """Blames those that ended unasked, or else the one that was waited for."""
-    places = reply["heat"]["places"] if reply["ok"] else []
-    own: Message = next((one for one in places if one["entrant"] == call["entrant"]), {})
-    forfeit = own.get("forfeit")
     inside = [runner for runner in runners if runner.port.stage != "finished"]
     deadline = time.monotonic() + _DYING_SECONDS
-    for runner in inside if forfeit else ():
+    for runner in inside:
         while not (runner.port.is_open or runner.process.has_ended) and time.monotonic() < deadline:
             time.sleep(_POLL_SECONDS)
         runner.check_output()
         runner.check_end()
-    if forfeit and not any(runner.fault for runner in runners):
-        runner = min(inside or runners, key=lambda runner: runner.port.is_open)
-        has_dropped = inside and not runner.port.is_open
-        if forfeit.endswith(OUT_OF_TIME) and own.get("thinking_ms"):
-            network = max(own["thinking_ms"] / 1000 - thought, 0)
-            forfeit += f" The bot itself took {thought:.1f} s, and the network {network:.1f} s."
-        more = clue(runner.port.suspect)
-        runner.blame(
-            "drop" if has_dropped else "hang", forfeit + more * (own["forfeit"] not in more)
-        )
+    if any(runner.fault for runner in runners):
+        return
+    runner = min(inside or runners, key=lambda runner: runner.port.is_open)
+    reason = forfeit = own["forfeit"] or ""
+    if forfeit.endswith(OUT_OF_TIME):
+        network = max((own["thinking_ms"] or 0) / 1000 - thought, 0)
+        reason += f" The bot itself took {thought:.1f} s, and the network {network:.1f} s."
+    if forfeit not in (more := clue(runner.port.suspect)):
+        reason += more
+    runner.blame("drop" if inside and not runner.port.is_open else "hang", reason)

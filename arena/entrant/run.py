@@ -1,5 +1,6 @@
 """Plays heat after heat on a ladder, through pauses and restarts of its server."""
 
+import secrets
 import sys
 import time
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from typing import cast
 
 import click
 
+from diamondmine.arena.entrant.connecting import connect_to_ladder
 from diamondmine.arena.entrant.heat import play_heat
 from diamondmine.arena.play.bots import Bot
 from diamondmine.arena.play.hosted.faults import Fault
@@ -45,7 +47,6 @@ class LadderRun:
         self._server = server
         self._key = key
         self._told: str | None = None
-        self._looked_at = 0.0
 
     def heats(self) -> Iterator[Played]:
         """Without end. A heat that the server did not rate is played again."""
@@ -68,16 +69,18 @@ class LadderRun:
     def _play(self) -> tuple[Call, Message | None, list[Fault]]:
         call, reply = None, None
         faults: list[Fault] = []
+        # With it, a wait whose link drops keeps its place.
+        resume = secrets.token_hex(8)
         while True:
             try:
                 with self._connect() as connection, ExitStack() as later:
                     if call is None:
-                        call = self._queue(connection)
+                        call = self._queue(connection, resume)
                         if sys.stderr.isatty():
                             # The heat's places are printed over it.
                             click.echo("Playing...\r", nl=False, err=True)
                         self._line = connection
-                        connection.send({"op": "heat", "match": call["match"]})
+                        self._ask_for_heat(call)
                         wait = partial(self._await, later, call)
                         reply, faults = play_heat(self._bot, self._server, call, wait)
                     else:
@@ -94,46 +97,44 @@ class LadderRun:
                     raise
             time.sleep(_RETRY_SECONDS)
 
-    def _queue(self, connection: Connection) -> Call:
-        connection.send({"op": "queue", "key": self._key})
+    def _queue(self, connection: Connection, resume: str) -> Call:
+        connection.send({"op": "queue", "key": self._key, "resume": resume})
         patient_until = time.monotonic() + _USUAL_WAIT_SECONDS
         while (reply := connection.event(_NEWS_SECONDS)) is None:
             usual = "Waiting for a heat." if time.monotonic() < patient_until else _LONG_WAIT
-            self._tell(self._look_in(connection) or usual)
-        self._looked_at = time.monotonic()
+            self._tell(self._notice() or usual)
         return cast(Call, checked(reply))
 
     def _await(self, later: ExitStack, call: Call, seconds: float) -> Message | None:
         """After a drop it asks again, and leaves the bot running: that may resume too."""
-        if time.monotonic() > self._looked_at + _NEWS_SECONDS:
-            self._look_in(self._line)
         try:
             return self._line.event(seconds)
         except Disconnected:
-            instance, self._line = (
-                self._line.hello["instance"],
-                later.enter_context(self._connect()),
-            )
+            instance = self._line.hello["instance"]
+            self._line.close()
+            self._line = later.enter_context(self._connect())
         if instance != self._line.hello["instance"]:
             raise Disconnected("it was restarted")
-        self._line.send({"op": "heat", "match": call["match"]})
+        self._ask_for_heat(call)
         return None
 
-    def _look_in(self, connection: Connection) -> str | None:
-        """The board's notice. It also finds out a server whose machine restarted without a word."""
-        instance, notice = connection.hello["instance"], None
-        with suppress(MineError), self._server.connect() as aside:
-            instance, notice = aside.hello["instance"], aside.request("standings")["notice"]
-        self._looked_at = time.monotonic()
-        if instance != connection.hello["instance"]:
-            raise Disconnected("it was restarted")
-        return notice
+    def _ask_for_heat(self, call: Call) -> None:
+        # The wait for the reply meets the same drop, and deals with it.
+        with suppress(Disconnected):
+            self._line.send({"op": "heat", "match": call["match"]})
+
+    def _notice(self) -> str | None:
+        """The board's, which says why no heat starts."""
+        with suppress(MineError), connect_to_ladder(self._server) as aside:
+            notice: str | None = aside.request("standings")["notice"]
+            return notice
+        return None
 
     def _connect(self) -> Connection:
         deadline = time.monotonic() + RESTART_SECONDS
         while True:
             try:
-                return self._server.connect()
+                return connect_to_ladder(self._server)
             except Disconnected as error:
                 if time.monotonic() > deadline:
                     raise MineError(f"the server did not come back: {error}") from None

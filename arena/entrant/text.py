@@ -13,7 +13,7 @@ def board_text(board: Board) -> str:
         (
             str(one["rank"]),
             one["name"],
-            str(one.get("at_least", "")),
+            str(one["at_least"]),
             str(one["rating"]),
             f"±{one['uncertainty']}",
             f"{one['heats']:,}",
@@ -32,14 +32,14 @@ def heat_text(heat: RatedHeat, own: int, link: str, advice: Sequence[str]) -> st
             (place["name"] or "(removed)") + " (house)" * place["house"],
             "forfeit" if place["forfeit"] else counted(place["carried_out"], "diamond"),
             "" if place["forfeit"] else f"{place['out']} out",
-            "" if place["forfeit"] or not place["out"] else _time(place.get("time_ms")),
+            "" if place["forfeit"] or not place["out"] else _time(place["time_ms"]),
             f"{place['rating']} ({place['change']:+})",
             "<- you" * (place["entrant"] == own),
         )
         for place in heat["places"]
     ]
     replay = [f"  Replay: {link}"] * heat["recorded"]
-    if any(place.get("drawing_cut") for place in heat["places"] if place["entrant"] == own):
+    if any(place["drawing_cut"] for place in heat["places"] if place["entrant"] == own):
         replay.append("  Your bot drew or said too much, so the replay has only the first part.")
     fill_in = TextWrapper(80, initial_indent="  Advice: ", subsequent_indent="  ").fill
     title = printable(f"Heat {heat['heat']}, {heat['maze']}")

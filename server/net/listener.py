@@ -19,6 +19,7 @@ from twisted.internet.protocol import Protocol, ServerFactory
 from twisted.python.failure import Failure
 from zope.interface import implementer  # type: ignore[import-untyped]
 
+from diamondmine.commandline.sockets import keep_alive
 from diamondmine.protocol import SMALL_REQUEST
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
 from diamondmine.protocol.framing import (
@@ -43,7 +44,6 @@ log = logging.getLogger(__name__)
 # with it. So we close our half, and wait this long for the client to close its own.
 _LINGER_SECONDS = 2
 _PEEK_SECONDS = 1
-_KEEP_ALIVE_SECONDS = 60
 # Browsers take turns, at a request or a piece each, so that a class's first visit holds up no game.
 _PIECE_BYTES = 64 * 1024
 # The shortest pause on Windows is 16 ms, which would make a download crawl.
@@ -92,10 +92,7 @@ class Socket(Protocol):
         # The client may have gone already.
         with suppress(OSError):
             self.transport.setTcpNoDelay(True)
-            self.transport.setTcpKeepAlive(True)
-            # macOS has its own name for the idle time.
-            if idle := getattr(socket, "TCP_KEEPIDLE", getattr(socket, "TCP_KEEPALIVE", None)):
-                self.transport.getHandle().setsockopt(socket.IPPROTO_TCP, idle, _KEEP_ALIVE_SECONDS)
+        keep_alive(self.transport.getHandle())
         # As a pull producer, we are told whenever the transport has emptied its buffer.
         self.transport.registerProducer(self, False)
         self._deadline.set(self.listener.lobby.limits.hello_seconds)

@@ -17,9 +17,10 @@ from diamondmine.arena.cli import mine_arena
 from diamondmine.arena.entrant.keys import Keyring, key_to_play_with
 from diamondmine.arena.hand_ins.starters import LANGUAGES
 from diamondmine.client import Connection
+from diamondmine.client.seat import Server
 from diamondmine.protocol.errors import BadInput
 from tests.arena.arena_support import arena, bot, invoke, scripted
-from tests.arena.entrant.line import Line
+from tests.line import Line
 from tests.server.ladder.harness import BRIEF, write_settings
 from tests.support import GOLDEN, ROOT, command, eventually, running_server
 from tests.test_examples import need
@@ -147,20 +148,24 @@ def test_the_account_tells_the_networks_time_from_the_bots(tmp_path):
     assert own < network and own + network == pytest.approx(2, abs=0.5)
 
 
+def pausing_bot(folder):
+    """It never resumes. After its first action it makes `begun`, and waits for `cut`."""
+    return scripted(
+        "import os, time\nwire = playing()\nwire.ask('wait')\n"
+        f"open({str(folder / 'begun')!r}, 'w')\n"
+        f"while not os.path.exists({str(folder / 'cut')!r}): time.sleep(0.01)\n"
+        "while 'x' in wire.ask('wait'): pass"
+    )
+
+
 @pytest.mark.parametrize("scheme", ["", "http://"])
 def test_a_team_whose_line_is_cut_resumes_and_loses_nothing(tmp_path, scheme):
-    (file := tmp_path / "bot.py").write_text(
-        "import os, time\ndef dig(miner):\n    miner.wait()\n"
-        f"    open({str(tmp_path / 'begun')!r}, 'w')\n"
-        f"    while not os.path.exists({str(tmp_path / 'cut')!r}): time.sleep(0.01)\n"
-        "    while True: miner.wait()"
-    )
     with (
         ladder_server(tmp_path / "l", miners=2, grace_seconds=60, join_seconds=60) as server,
         Line(server.port) as line,
         ThreadPoolExecutor(1) as pool,
     ):
-        options = "--name", "Ann", "--games", 1, "--json", "--strategy", f"{file}:dig"
+        options = "--name", "Ann", "--games", 1, "--json", "--", *pausing_bot(tmp_path)
         run = pool.submit(arena, "ladder", scheme + line.address, *options)
         eventually((tmp_path / "begun").exists)
         with line.cut():
@@ -168,6 +173,36 @@ def test_a_team_whose_line_is_cut_resumes_and_loses_nothing(tmp_path, scheme):
             eventually(lambda: line.refused > 3)
         (heat,) = json.loads(run.result().stdout)["heats"]
     assert heat["heat"] == 1 and not any(place["forfeit"] for place in heat["places"])
+
+
+def test_a_line_that_stays_cut_is_blamed_and_the_run_goes_on(tmp_path):
+    with (
+        ladder_server(tmp_path / "l", join_seconds=60) as server,
+        Connection("127.0.0.1", server.port) as wire,
+        Line(server.port) as line,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        options = "--name", "Ann", "--games", 2, "--json", "--", *pausing_bot(tmp_path)
+        running = pool.submit(arena, "ladder", line.address, *options)
+        eventually((tmp_path / "begun").exists)
+        with line.cut():
+            (tmp_path / "cut").touch()
+            eventually(lambda: wire.request("standings")["rated"])
+        run = running.result()
+    assert run.returncode == 0 and "The network lost this heat, not your bot" in run.stderr
+    heats = json.loads(run.stdout)["heats"]
+    assert [any(place["forfeit"] for place in heat["places"]) for heat in heats] == [True, False]
+
+
+def test_an_older_server_is_told_by_one_message(server, wire, monkeypatch):
+    wire.hello["ops"].remove("pulse")
+    wire.hello["server"] = "0.2.0"
+    monkeypatch.setattr(Server, "connect", lambda _: wire)
+    wheel = f"http://{server.address}/diamond_mine-0.2.0-py3-none-any.whl"
+    with pytest.raises(
+        BadInput, match=f"older release; install its release: pip install .*{wheel}"
+    ):
+        here(server.address, "--standings")
 
 
 def test_a_server_that_stands_still_is_not_blamed_on_the_bot(tmp_path):

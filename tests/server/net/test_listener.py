@@ -174,4 +174,4 @@ def test_keep_alive_is_set_under_the_name_that_the_system_has(name, monkeypatch)
     monkeypatch.delattr(socket, "TCP_KEEPIDLE", raising=False)
     monkeypatch.setattr(socket, name, 16, raising=False)
     transport = accept(Listener(Lobby(Clock()))).transport
-    transport.getHandle().setsockopt.assert_called_once_with(socket.IPPROTO_TCP, 16, 60)
+    transport.getHandle().setsockopt.assert_any_call(socket.IPPROTO_TCP, 16, 60)
