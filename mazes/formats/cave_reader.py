@@ -19,6 +19,11 @@ _NUMBER = re.compile(r"[+-]?[0-9]{1,18}")
 _NUMBERS = re.compile(r"[-+0-9 ]+")
 _FIRST_COLUMN = re.compile(r'[\s,;]*+"?[0-9]++"?(?:\s*+([,;])|\s)\s*+"?[0-9]')
 _NUMBERED_COLUMNS = re.compile(r"\S+[,;] 1[,;] 2[,;] 3\b")
+_LEADING_NUMBERS = re.compile(r'[\s,;"]*+(?:[0-9]++(?:\.0++)?(?:[\s,;"]++|$))++')
+_DECIMALS = re.compile(r"\.0+")
+_DECIMALS_OF_A_COLUMN = re.compile(r'\.0+(?="?[,;\t])')
+_ROW_NUMBER = re.compile(r'"?(?P<row>[0-9]{1,5})"?[,;\t] *(?="?(?P<cave>[0-9]{1,5})\b)')
+_EMPTY_HEADING = re.compile(r'(?:"")?[,;\t] *"?\w')
 _LINES_LOOKED_AT = 200
 _COUNTED = "number, how many tunnels, the tunnels, name"
 _FIXED = "number, three tunnels, name"
@@ -42,12 +47,17 @@ class _Entry(NamedTuple):
 
 
 def read_cave_lines(lines: Sequence[Line], warnings: list[str]) -> CaveSystem:
+    lines = _without_row_numbers(_without_decimals(lines))
     lines, joined = _from_spreadsheet(lines)
     count, entries = _split(lines)
     is_counted = _tell_layout(entries)
     caves = [_cave(entry, is_counted) for entry in entries]
+    ends = Counter(end for cave in caves for end in cave.tunnels)
+    above = [line for line in lines if line.number < entries[0].line and line.text.strip()]
+    if above and not (count and count.line == above[-1].number):
+        _check_first_cave(above[-1], entries, ends, is_counted)
     _check_count(count, entries)
-    _check_numbers(entries)
+    _check_numbers(entries, ends)
     tunnels = {cave.number: cave.tunnels for cave in caves}
     for cave, entry in zip(caves, entries, strict=True):
         _check_tunnels(cave, entry, tunnels)
@@ -71,6 +81,38 @@ def read_cave_lines(lines: Sequence[Line], warnings: list[str]) -> CaveSystem:
     names = (text.strip() for _, text in lines if text.lstrip().startswith(NAME_COMMENT))
     name = tidy_name(next(names, "").removeprefix(NAME_COMMENT))
     return CaveSystem(tuple(sorted(caves, key=lambda cave: cave.number)), name)
+
+
+def _without_decimals(lines: Sequence[Line]) -> list[Line]:
+    """pandas writes 7.0 for 7 in any column that has an empty cell."""
+    runs = [found[0] if (found := _LEADING_NUMBERS.match(text)) else "" for _, text in lines]
+    is_usual = 2 * sum("." in run for run in runs) > len(runs)
+    # Where it is rare and has no column of its own, 2.0 is the start of a name.
+    decimals = _DECIMALS if is_usual else _DECIMALS_OF_A_COLUMN
+    return [
+        Line(number, decimals.sub("", run) + text[len(run) :])
+        for (number, text), run in zip(lines, runs, strict=True)
+    ]
+
+
+def _without_row_numbers(lines: list[Line]) -> list[Line]:
+    """pandas counts the rows from 0 in a first column, which has no heading."""
+    rows = {number: found for number, text in lines if (found := _ROW_NUMBER.match(text))}
+    if len(rows) < MIN_CAVES:
+        return lines
+    first_row = min(rows)
+    has_gap = any(_EMPTY_HEADING.match(text) for number, text in lines if number < first_row)
+    in_step = [
+        int(found["row"]) == index and int(found["cave"]) in (index, index + 1)
+        for index, found in enumerate(rows.values())
+    ]
+    # One row may have a slip. Not the last, which is where a ring's first tunnels stop counting up.
+    if not (has_gap and in_step[-1] and in_step.count(False) <= 1):
+        return lines
+    return [
+        Line(number, text[rows[number].end() :] if number in rows else text)
+        for number, text in lines
+    ]
 
 
 def _from_spreadsheet(lines: Sequence[Line]) -> tuple[Sequence[Line], set[int]]:
@@ -128,7 +170,7 @@ def _is_title(entry: _Entry) -> bool:
     # A spreadsheet's header may number the columns of the tunnels.
     if not _NUMBERED_COLUMNS.match(entry.text):
         words = [word.rstrip(",;") for word in words]
-    numbers = sum(bool(_NUMBER.fullmatch(word)) for word in words)
+    numbers = sum(bool(_NUMBER.fullmatch(word.removesuffix(".0"))) for word in words)
     if numbers > 2 or len(entry.numbers) > 1 or entry.numbers in ([0], [1]):
         return False
     return not re.match(r"[0-9]+ *[,;:] *[0-9]", entry.text)
@@ -158,7 +200,7 @@ def _tell_layout(entries: Sequence[_Entry]) -> bool:
 
 def _cave(entry: _Entry, is_counted: bool) -> Cave:
     numbers = entry.numbers
-    cure = f"write it like the other lines: {_COUNTED if is_counted else _FIXED}"
+    cure = _like_the_others(is_counted)
     if len(numbers) < 2:
         wanted = "the tunnels" if numbers else "a cave's number"
         found = entry.after(len(numbers))
@@ -179,6 +221,25 @@ def _cave(entry: _Entry, is_counted: bool) -> Cave:
     return Cave(numbers[0], name, tuple(numbers[first : first + tunnels]))
 
 
+def _like_the_others(is_counted: bool) -> str:
+    return f"write it like the other lines: {_COUNTED if is_counted else _FIXED}"
+
+
+def _check_first_cave(
+    above: Line, entries: Sequence[_Entry], ends: Counter[int], is_counted: bool
+) -> None:
+    """A slip can make the first cave pass for a title or a comment. Then the others miss it."""
+    if not re.search("[0-9]", above.text):
+        return
+    numbers = [entry.numbers[0] for entry in entries]
+    missing = numbers[0] - 1
+    # One tunnel to cave 0 is more likely a slip of its own.
+    is_missed = missing == 1 or (missing == 0 and ends[0] > 1)
+    if is_missed and missing not in numbers and len(set(numbers)) == len(numbers):
+        cause = f"expected cave {missing}, found {quoted(above.text.strip())}"
+        raise Flaw(above.number, cause, _like_the_others(is_counted))
+
+
 def _check_count(count: _Entry | None, entries: Sequence[_Entry]) -> None:
     if count and count.numbers[0] != len(entries):
         raise Flaw(
@@ -194,8 +255,9 @@ def _check_count(count: _Entry | None, entries: Sequence[_Entry]) -> None:
         )
 
 
-def _check_numbers(entries: Sequence[_Entry]) -> None:
+def _check_numbers(entries: Sequence[_Entry], ends: Counter[int]) -> None:
     cure = "number the caves from 0 or 1, each once and without gaps"
+    _check_order(entries, ends, cure)
     lines: dict[int, int] = {}
     for entry in entries:
         number = entry.numbers[0]
@@ -208,6 +270,22 @@ def _check_numbers(entries: Sequence[_Entry]) -> None:
     for number, line in lines.items():
         if number > 1 and number - 1 not in lines:
             raise Flaw(line, f"there is a cave {number}, but no cave {number - 1}", cure)
+
+
+def _check_order(entries: Sequence[_Entry], ends: Counter[int], cure: str) -> None:
+    """If all lines but one count up, and a tunnel leads to what that one should be, it is wrong."""
+    firsts = [entry.numbers[0] - index for index, entry in enumerate(entries)]
+    [(first, in_order)] = Counter(firsts).most_common(1)
+    if first not in (0, 1) or in_order != len(entries) - 1:
+        return
+    index = next(index for index, other in enumerate(firsts) if other != first)
+    number = entries[index].numbers[0]
+    if not ends[first + index]:
+        return
+    cause = f"there is a cave {number}, but no cave {first + index}"
+    if 0 <= number - first < len(entries):
+        cause = f"cave {number} is also on line {entries[number - first].line}"
+    raise Flaw(entries[index].line, cause, cure)
 
 
 def _check_tunnels(cave: Cave, entry: _Entry, tunnels: dict[int, tuple[int, ...]]) -> None:

@@ -18,7 +18,7 @@ from diamondmine.mazes.maze import Maze
 from diamondmine.mazes.surveying import cave_warnings, survey
 
 _JSON = re.compile(r'\{\s*["}]|\[\s*(?:["{\[\]]|[0-9]+\s*,)')
-_CAVE = re.compile(r'[\s,;]*+"?[+-]?[0-9]++"?(?:[\s,;:]|$)')
+_CAVE = re.compile(r'[\s,;]*+"?[+-]?[0-9]++(?:\.0++)?"?(?:[\s,;:]|$)')
 _NAME_FIRST = re.compile(r'[\s"]*+[^\W\d][^,;\t]{0,100}?(?:[\s,;"]++[0-9]++){3}')
 _ROW = re.compile(r"[#.*SEse\s]*+")
 _SIGNATURE = re.compile(r"^(?:type octile$|map$|[o+]-+[o+]|<maze|<\?xml)", re.MULTILINE)

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from dataclasses import replace
 
 import pytest
@@ -123,6 +124,50 @@ def test_caves_that_a_spreadsheet_saved(clean, delimiter, quoting):
     padded = [row + [""] * (9 - len(row)) for row in rows]
     csv.writer(saved, delimiter=delimiter, quoting=quoting).writerows(padded)
     assert read_caves(saved.getvalue()).caves == tuple(caves)
+
+
+@pytest.mark.parametrize("clean", [COUNTED, FIXED, RING], ids=["counted", "fixed", "ring"])
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("index", [False, True])
+@pytest.mark.parametrize("first_decimal", [0, 3])
+def test_caves_that_pandas_saved(clean, delimiter, index, first_decimal):
+    caves = read_caves(clean).caves
+    rows = [[""] * index + ["cave", "a", "b", "c", "name"]]
+    for row, cave in enumerate(caves):
+        numbers = [cave.number, *([] if clean is FIXED else [len(cave.tunnels)]), *cave.tunnels]
+        numbers[first_decimal:] = map(float, numbers[first_decimal:])
+        rows.append([row] * index + numbers + [""] * (6 - len(numbers)) + [cave.name])
+    saved = io.StringIO()
+    csv.writer(saved, delimiter=delimiter).writerows(rows)
+    reading = read(saved.getvalue())
+    assert (reading.content.caves, reading.warnings) == (caves, read(clean).warnings)
+
+
+def test_a_first_column_without_a_heading_may_have_the_caves_own_numbers():
+    rows = "".join(f"{n},{(n + 1) % 6},{(n + 2) % 6},{(n + 3) % 6},Hall\n" for n in range(6))
+    assert tunnels(",a,b,c,name\n" + rows) == tunnels(rows)
+
+
+def test_decimals_stay_in_a_name_and_a_fraction_is_no_cave():
+    assert read_caves(FIXED.replace("A", "2.0 Hall")).caves[0].name == "2.0 Hall"
+    decimal = re.sub("[0-9]", r"\g<0>.0", FIXED)
+    assert read_caves(decimal.replace("A", "Hall 2.0")).caves[0].name == "Hall 2.0"
+    assert_refused(decimal.replace("1.0 5.0", "1.5 5.0"), 3, "before '1.5")
+
+
+@pytest.mark.parametrize("above", ["", "6\n", "Level 2\nnumber a b c name\n"])
+@pytest.mark.parametrize("delimiter", " ,")
+@pytest.mark.parametrize(
+    "slip", ["l z 3 4", "1234", "l2 3 4", "1-2-3-4", "0 2 3 4", "2 2 3 4", "5 2 3 4", "7 2 3 4"]
+)
+def test_a_slip_in_the_first_cave_is_blamed_on_its_own_line(above, delimiter, slip):
+    text = above + FIXED.replace("1 2 3 4", slip)
+    assert_refused(text.replace(" ", delimiter), above.count("\n") + 1, "")
+
+
+@pytest.mark.parametrize("slip", ["O2 7 1", "8 2 7 1", "0271", "#REF! 2 7 1"])
+def test_a_slip_in_cave_0_is_blamed_on_its_own_line(slip):
+    assert_refused(RING.replace("0 2 7 1", slip), 1, "cave 0")
 
 
 @pytest.mark.parametrize("delimiter", ",;\t")
