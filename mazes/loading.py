@@ -3,11 +3,12 @@
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from diamondmine.mazes.caves import CaveSystem
-from diamondmine.mazes.errors import Flaw, located
+from diamondmine.mazes.errors import Flaw, MazeError, located
 from diamondmine.mazes.formats.reading import Reading, caves_of, maze_of, read
 from diamondmine.mazes.generating import KINDS
 from diamondmine.mazes.limits import MAX_BYTES, tidy_name
@@ -17,6 +18,12 @@ DEFAULT_MAZE = "brilliant"
 DEFAULT_CAVES = "dodecahedron"
 
 _BUNDLED = Path(__file__).with_name("bundled")
+_TEXT_SUFFIXES = ("", ".txt", ".csv", ".tsv", ".dat")
+_SUFFIXES = {
+    Maze: (*_TEXT_SUFFIXES, ".xml", ".map", ".maze", ".maz"),
+    CaveSystem: (*_TEXT_SUFFIXES, ".cave", ".caves"),
+}
+_QUICK_BYTES = 2**16
 
 Warn = Callable[[str], None]
 Content = TypeVar("Content", Maze, CaveSystem)
@@ -44,6 +51,27 @@ def load_maze(name_or_path: str | Path | None = None, warn: Warn | None = None) 
 def load_caves(name_or_path: str | Path | None = None, warn: Warn | None = None) -> CaveSystem:
     wanted = DEFAULT_CAVES if name_or_path is None else name_or_path
     return _load(wanted, bundled_caves(), caves_of, warn)
+
+
+def may_hold(kind: type[Maze] | type[CaveSystem], path: Path) -> bool:
+    """Whether a file is worth offering. It is quick, so a large one goes by its suffix alone."""
+    try:
+        if not path.is_file() or path.suffix.lower() not in _SUFFIXES[kind]:
+            return False
+        status = path.stat()
+    except OSError:
+        return False
+    if status.st_size > _QUICK_BYTES:
+        return bool(path.suffix)
+    return _kind_in(path.absolute(), status.st_mtime_ns) is kind
+
+
+@lru_cache(maxsize=1024)
+def _kind_in(path: Path, _changed_at: int) -> type | None:
+    try:
+        return type(read(fetch(path, [])).content)
+    except MazeError:
+        return None
 
 
 def fetch(wanted: str | Path, names: list[str]) -> bytes:

@@ -36,7 +36,8 @@ from diamondmine.client.screens.walk.words import FARTHEST
 from diamondmine.client.screens.wire.access import Access, OnOffer, fetch_offer
 from diamondmine.client.screens.wire.feed import Feed
 from diamondmine.client.screens.wire.hunt_seat import HuntSeat
-from diamondmine.mazes import DEFAULT_CAVES
+from diamondmine.mazes import DEFAULT_CAVES, CaveSystem
+from diamondmine.mazes.loading import may_hold
 from diamondmine.protocol import DEFAULT_MINERS
 from diamondmine.protocol.errors import MineError, Refusal
 from diamondmine.protocol.ladder import Board
@@ -242,7 +243,7 @@ class LobbyScreen(Screen):
             self._visit(partial(make, os.path.expanduser(text)))
 
         advice = f"Press Enter for the {DEFAULT_CAVES}, choose with ↑↓, or type a file's path."
-        offer = partial(names_and_files, self._offer.caves)
+        offer = partial(names_and_files, self._offer.caves, partial(may_hold, CaveSystem))
         self.open(Prompt("Hunt in which caves?", advice, accept, "", offer))
 
     def _reopen_race(self) -> None:

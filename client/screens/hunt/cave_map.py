@@ -23,7 +23,8 @@ WARNINGS: dict[CaveWarning, int] = {"stench": GREEN, "draft": CYAN, "bats": VIOL
 DWELLERS = {"wumpus": GREEN, "pit": CYAN, "bats": VIOLET}
 # Past this many a drawing is a tangle.
 _MOST_DRAWN = 30
-_LABEL_WIDTH = 9
+# Beside its number, a label has two brackets and "wumpus", or three warnings and three "?".
+_LABEL_MARKS = 8
 # A braille character has 2x4 dots, which are square.
 _DOTS = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))
 
@@ -39,7 +40,8 @@ def draw_map(
 ) -> None:
     """`found` has what began in each cave."""
     drawing = area.part(0, 0, area.width, area.height - 1)
-    slots = _slots(drawing.width, drawing.height)
+    digits = max([2, *(len(str(cave["number"])) for cave in visited)])
+    slots = _slots(drawing.width, drawing.height, digits + _LABEL_MARKS)
     if listed or len(visited) > min(len(slots), _MOST_DRAWN):
         _draw_list(area, visited, here, found)
         return
@@ -95,14 +97,15 @@ def _draw_lines(area: Canvas, lines: list[tuple[Spot, Spot]], colour: int) -> No
         area.write(x, y, chr(0x2800 + pattern), colour)
 
 
-def _slots(width: int, height: int) -> tuple[Spot, ...]:
+def _slots(width: int, height: int, label_width: int) -> tuple[Spot, ...]:
     """Where a cave may be put: staggered rows, so that few tunnels run through other caves."""
-    across, down = max(width // 5, _LABEL_WIDTH + 1), min(max(height // 6, 2), 4)
-    half = _LABEL_WIDTH // 2
+    across, down = max(width // 5, label_width), min(max(height // 6, 2), 4)
+    half = label_width // 2
+    last = width - (label_width - half)
     return tuple(
         (x, y)
         for row, y in enumerate(range((height - 1) % down // 2, height, down))
-        for x in range(half + row % 2 * across // 2, width - half, across)
+        for x in range(half + row % 2 * across // 2, last + 1, across)
     )
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from diamondmine.client.bots.hunter import Advice
 from diamondmine.client.connection import Disconnected
 from diamondmine.client.screens.hunt.screen import READING_HELP, HuntScreen
+from diamondmine.client.screens.hunt.words import is_under_way
 from diamondmine.client.screens.parts.background import Background
 from diamondmine.client.screens.parts.dialogs import Prompt, Question, whole_number
 from diamondmine.client.screens.parts.screen import Button, Note
@@ -98,13 +99,16 @@ class HunterScreen(HuntScreen):
         self._play(partial(self._hunt_seat.act, op, tunnel))
 
     def _again(self, same: bool) -> None:
-        self._give_up(partial(self._play, partial(self._hunt_seat.again, same)))
+        """A hunt that is given up shows where everything was, unless it is to be tried again."""
+        job = partial(self._hunt_seat.again, same)
+        reveals = is_under_way(self.view) and not same
+        self._give_up(partial(self._play, self._hunt_seat.concede if reveals else job))
 
     def _give_up(self, then: Callable[[], object]) -> None:
-        if self.view["result"] or not self.view["actions"]:
-            then()
-        else:
+        if is_under_way(self.view):
             self.open(Question("Give up", "This hunt is not over. Give it up?", then))
+        else:
+            then()
 
     def _play(self, job: Callable[[], None]) -> None:
         def play() -> HuntView:

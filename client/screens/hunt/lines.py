@@ -7,7 +7,7 @@ from collections.abc import Callable
 import click
 
 from diamondmine.client.connection import Disconnected
-from diamondmine.client.screens.hunt.words import Story, chart, score, title
+from diamondmine.client.screens.hunt.words import Story, chart, is_under_way, score, title
 from diamondmine.client.screens.wire.hunt_seat import HuntSeat
 from diamondmine.protocol.errors import MineError
 from diamondmine.protocol.replies import HuntView
@@ -49,7 +49,7 @@ def play_by_lines(hunt_seat: HuntSeat) -> None:
     while (words := _read_order()) not in (None, "q", "quit", "exit"):
         was_over = bool(hunt_seat.view["result"])
         try:
-            answer = _obey(hunt_seat, words or "")
+            answer = _obey(hunt_seat, commentary, words or "")
         except Disconnected:
             raise
         except MineError as error:
@@ -67,11 +67,15 @@ def _read_order() -> str | None:
     return " ".join(line.lstrip("\ufeff").lower().split()) if line else None
 
 
-def _obey(hunt_seat: HuntSeat, words: str) -> list[str]:
+def _obey(hunt_seat: HuntSeat, commentary: HuntCommentary, words: str) -> list[str]:
     """What to say besides the news of the hunt."""
     view = hunt_seat.view
     if words in ("again", "a", "new", "n", "same", "s"):
-        hunt_seat.again(same=words in ("same", "s"))
+        same = words in ("same", "s")
+        if is_under_way(view) and not same:
+            hunt_seat.concede()
+            commentary.hear(hunt_seat.view)
+        hunt_seat.again(same)
         return []
     if words == "map":
         return chart(view)

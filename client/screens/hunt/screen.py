@@ -43,6 +43,7 @@ _OUTCOMES = {
     "pit": ("FELL IN THE PIT", RED),
     "mauled": ("MAULED", RED),
     "out_of_grenades": ("OUT OF GRENADES", RED),
+    "gave_up": ("GIVEN UP", RED),
 }
 _CAVE_WIDTH, _LEAST_MAP = 36, 24
 _MOST_LOGGED = 1000
@@ -83,7 +84,7 @@ class HuntScreen(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         view, percept = self.view, self.view["percept"]
-        badge = _OUTCOMES[percept["outcome"]] if percept and percept["outcome"] else None
+        badge = _OUTCOMES[view["result"]["outcome"]] if view["result"] else None
         badge = badge or (("HUNTING", GOLD) if percept else STATES["waiting"])
         detail = " · ".join(filter(None, (view["caves"], view["hunter"], view["match"])))
         draw_title(canvas, view["title"], detail, *badge)

@@ -8,6 +8,10 @@ def title(cave: CaveLabel) -> str:
     return cave["name"] if cave["number"] is None else f"{cave['name']} (cave {cave['number']})"
 
 
+def is_under_way(view: HuntView) -> bool:
+    return bool(view["actions"]) and not view["result"]
+
+
 def score(percept: HuntPercept) -> str:
     tossed = counted(percept["tossed"], "grenade")
     if "grenades" in percept:

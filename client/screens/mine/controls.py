@@ -15,6 +15,8 @@ from diamondmine.client.screens.parts.dialogs import Prompt, Question, names_and
 from diamondmine.client.screens.parts.screen import Button, Screen
 from diamondmine.client.screens.wire.access import OnOffer, fetch_offer, maze_settings
 from diamondmine.client.screens.wire.feed import Feed
+from diamondmine.mazes import Maze
+from diamondmine.mazes.loading import may_hold
 from diamondmine.protocol import DEFAULT_MINERS, MAX_MINUTES, MAX_STEP_DELAY_MS, STRATEGIES
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
 from diamondmine.protocol.recording import SUFFIX
@@ -227,9 +229,8 @@ class Controls:
             self._change("maze", partial(load, os.path.expanduser(text)), loaded)
 
         advice = "Choose with ↑↓, or type a name or a path; Tab completes it. This stops the game."
-        self._screen.open(
-            Prompt("Load a maze", advice, accept, "", partial(names_and_files, names))
-        )
+        offer = partial(names_and_files, names, partial(may_hold, Maze))
+        self._screen.open(Prompt("Load a maze", advice, accept, "", offer))
 
     def _ask_duration(self) -> None:
         def accept(text: str) -> None:

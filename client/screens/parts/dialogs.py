@@ -231,8 +231,8 @@ def token_prompt(match: str, accept: Callable[[str], object]) -> Prompt:
     return Prompt(f"The token for {match}", advice, check, secret=True)
 
 
-def names_and_files(names: Sequence[str], typed: str) -> list[str]:
-    """The names and paths that start with what was typed. A folder ends with its separator."""
+def names_and_files(names: Sequence[str], fits: Callable[[Path], bool], typed: str) -> list[str]:
+    """The names, folders and fitting files that start as typed. A folder ends with a separator."""
     folder, start = os.path.split(typed)
     paths = []
     with suppress(OSError, ValueError):
@@ -240,6 +240,7 @@ def names_and_files(names: Sequence[str], typed: str) -> list[str]:
             os.path.join(folder, path.name) + os.sep * path.is_dir()
             for path in Path(os.path.expanduser(folder)).iterdir()
             if path.name.startswith(start) and (start or not path.name.startswith("."))
+            if os.path.isdir(path) or fits(path)
         ]
     return [name for name in names if name.startswith(typed)] + sorted(paths)
 

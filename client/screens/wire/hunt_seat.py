@@ -12,9 +12,11 @@ from diamondmine.client.seat import Seat
 from diamondmine.mazes import DEFAULT_CAVES, CaveSystem, bundled_caves, load_caves, write_caves
 from diamondmine.protocol.errors import MineError, Refusal
 from diamondmine.protocol.replies import HuntPercept, HuntView, Message
+from diamondmine.protocol.text import MAX_LABEL
 
 # A person's hunt outlasts a closed lid.
 _SEAT_KEPT_MS = 3_600_000
+_NAME_IN_TITLE = MAX_LABEL - len("'s hunt")
 
 
 class HuntSeat:
@@ -40,6 +42,8 @@ class HuntSeat:
         else:
             self._caves = load_caves(wanted, warn)
             settings["caves_text"] = write_caves(self._caves)
+        if name:
+            settings.setdefault("title", f"{name[:_NAME_IN_TITLE]}'s hunt")
         self._settings = settings | {"game": "wumpus", "grace_ms": _SEAT_KEPT_MS}
         self._hunter: Adviser | None = None
         # What the hunter has yet to hear. It thinks only when a hint is wanted.
@@ -50,6 +54,9 @@ class HuntSeat:
         """`move` or `toss`. Raises Refusal, at no cost, for a tunnel that is not there."""
         percept = self._play({"op": op, "tunnel": tunnel})
         self._unheard.append(((op, tunnel), percept))
+
+    def concede(self) -> None:
+        self._play({"op": "concede"})
 
     def again(self, same: bool) -> None:
         self._unheard = [(None, self._play({"op": "again", "same": same}))]

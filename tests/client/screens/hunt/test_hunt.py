@@ -1,3 +1,4 @@
+import io
 import re
 from contextlib import closing, contextmanager
 
@@ -5,6 +6,7 @@ import pytest
 
 from diamondmine.client.screens.hunt.cave_map import draw_map
 from diamondmine.client.screens.hunt.hunter import HunterScreen
+from diamondmine.client.screens.hunt.lines import play_by_lines
 from diamondmine.client.screens.hunt.words import chart
 from diamondmine.client.screens.parts.canvas import Canvas
 from diamondmine.client.screens.wire.access import Access
@@ -44,6 +46,37 @@ def test_the_map_has_every_cave_with_its_warnings_and_none_moves_as_it_grows():
         assert sorted(map(int, re.findall(r"\d+", " ".join(lines)))) == [*range(1, count + 1)]
         rows.add(next(y for y, line in enumerate(lines) if " 2 D" in line))
     assert len(rows) == 1
+
+
+@pytest.mark.parametrize("first", [10, 1000])
+def test_no_label_is_clipped_or_covered_at_any_width(first):
+    numbers = range(first, first + 12)
+    caves = [{"number": n, "name": "Hall", "tunnels": [], "warnings": []} for n in numbers]
+    for width in range(30, 64):
+        canvas = Canvas(width, 14, COLOUR)
+        draw_map(canvas, caves, first, listed=False, found=dict.fromkeys(numbers, "wumpus"))
+        text = "\n".join("".join(row) for row in canvas.chars)
+        assert f"[{first}]wumpus" in text or "Tunnels" in text
+        assert all(f" {n} wumpus" in text for n in numbers[1:]) or "Tunnels" in text
+    assert "Tunnels" not in text
+
+
+def test_giving_up_shows_where_everything_was_before_the_next_hunt(server, ask):
+    with hunt_on(server, seed=12, name="Ann") as hunt_seat, closing_screen(hunt_seat) as screen:
+        hunt_seat.act(*hunt_seat.hint()[:2])
+        press(screen, "n", "y")
+        eventually(lambda: hunt_seat.view["result"])
+        for words in "Ann's hunt", "GIVEN UP", "Where everything was":
+            assert words in text_of(screen)
+        press(screen, "n")
+        eventually(lambda: hunt_seat.view["round"] == 2)
+
+
+def test_giving_up_in_lines_tells_where_everything_was(server, ask, monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("m 2\nagain\n"))
+    with hunt_on(server, seed=12) as hunt_seat:
+        play_by_lines(hunt_seat)
+    assert re.search("You give up.*The bats were in.*A new hunt", capsys.readouterr().out, re.S)
 
 
 def test_too_many_caves_for_the_drawing_are_listed():

@@ -1,4 +1,6 @@
 import os
+from functools import partial
+from pathlib import Path
 
 from diamondmine.client.screens.parts.dialogs import (
     Menu,
@@ -10,6 +12,8 @@ from diamondmine.client.screens.parts.dialogs import (
     whole_number,
 )
 from diamondmine.client.screens.parts.screen import Button
+from diamondmine.mazes import CaveSystem, Maze, load_caves, load_maze, write_caves, write_maze
+from diamondmine.mazes.loading import may_hold
 from tests.client.screens.views import SIZES, press, text_of
 
 
@@ -28,11 +32,23 @@ def test_tab_completes_a_path_and_a_folder_is_entered(tmp_path, monkeypatch):
     for name in ("week-1.xml", "week-2.xml", ".hidden"):
         (tmp_path / "class" / name).touch()
     taken = []
-    prompt = Prompt("Load", "", taken.append, offer=lambda text: names_and_files(["warren"], text))
+    offer = partial(names_and_files, ["warren"], Path.is_file)
+    prompt = Prompt("Load", "", taken.append, offer=offer)
     press(prompt, "down", "down", "enter")
     assert not prompt.left and "hidden" not in text_of(prompt)
     press(prompt, "tab", "2", "tab", "enter")
     assert taken == [os.path.join("class", "week-2.xml")]
+
+
+def test_only_files_of_the_wanted_kind_are_offered(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("class").mkdir()
+    Path("ours.txt").write_text(write_caves(load_caves()))
+    Path("week.xml").write_text(write_maze(load_maze()))
+    for name in ("notes.txt", "bot.py", "Makefile"):
+        Path(name).write_text("Nothing to play in.")
+    for kind, file in (CaveSystem, "ours.txt"), (Maze, "week.xml"):
+        assert names_and_files([], partial(may_hold, kind), "") == ["class" + os.sep, file]
 
 
 def test_a_token_is_hidden_and_may_be_pasted_as_the_whole_link():
