@@ -132,8 +132,8 @@ def test_a_wrong_count_of_rounds_is_named(monkeypatch):
 
 def test_a_practice_bot_prints_its_link_and_one_sentence_when_the_server_goes():
     code = """
-import diamondmine.client.seat as seat, itertools, sys
-seat.time.monotonic = itertools.count(step=10).__next__
+import diamondmine.client.seat as seat, itertools, sys, time, types
+seat.time = types.SimpleNamespace(monotonic=itertools.count(step=10).__next__, sleep=time.sleep)
 def linger(miner):
     print("in", file=sys.stderr)
     while True: miner.wait()
