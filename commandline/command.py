@@ -15,6 +15,7 @@ import click
 from diamondmine.commandline.mistakes import plain_mistake
 from diamondmine.protocol import RELEASE
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
+from diamondmine.protocol.explaining import for_people
 from diamondmine.protocol.text import printable
 from diamondmine.system.children import end_with_parent
 
@@ -51,7 +52,8 @@ def run(command: click.Command, name: str) -> NoReturn:
         mistake = isinstance(error, BadInput) or (
             isinstance(error, Refusal) and error.code in _MISTAKES
         )
-        _fail(name, str(error), 2 if mistake else 1)
+        text = for_people(error.message) if isinstance(error, Refusal) else str(error)
+        _fail(name, text, 2 if mistake else 1)
     except (click.Abort, KeyboardInterrupt):
         sys.exit(128 + signal.SIGINT)
     except BrokenPipeError:

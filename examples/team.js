@@ -100,19 +100,22 @@ async function seat() {
   await read();
   const { ok, message, player } = await read();
   if (!ok) throw new Error(message);
-  return { send, read, player, trips: 0, dodging: 0 };
+  return { send, read, player };
 }
 
-async function main() {
-  if (!env.MINE_MATCH) throw new Error("Start it with: mine-arena run --bot FOLDER");
-  while (miners.length < Number(env.MINE_MINERS || 1)) miners.push(await seat());
-  let actions = miners.map(() => ({ op: "ready" }));
+// Says whether the round counts: one that its owner has stopped does not.
+async function playRound(team) {
+  known.clear();
+  miners = team.map((miner) => ({ ...miner, trips: 0, dodging: 0 }));
+  let actions = miners.map(() => ({ op: "ready", wait: true }));
+  let counts = true;
   while (miners.length) {
     // The server answers only when every miner has sent something. So send all, and then read all.
     for (const [index, miner] of miners.entries()) miner.send(actions[index]);
     const staying = [];
     for (const [index, miner] of miners.entries()) {
       const me = await miner.read();
+      if (me.error === "stopped") counts = false;
       if (!("x" in me)) continue;
       miner.me = me;
       miner.store ??= me.store.join(",");
@@ -121,6 +124,17 @@ async function main() {
     }
     miners = staying;
     actions = miners.map(decide);
+  }
+  return counts;
+}
+
+async function main() {
+  if (!env.MINE_MATCH) throw new Error("Start it with: mine-arena run --bot FOLDER");
+  const team = [];
+  while (team.length < Number(env.MINE_MINERS || 1)) team.push(await seat());
+  let rounds = Number(env.MINE_ROUNDS || 1);
+  while (rounds > 0) {
+    if (await playRound(team)) rounds -= 1;
   }
   process.exit();
 }

@@ -1,4 +1,4 @@
-"""Says in plain words what msgspec found wrong with a value."""
+"""Says in plain words what msgspec found wrong with a value, and what a server refused."""
 
 import re
 
@@ -23,6 +23,17 @@ def plain_words(error: Exception) -> tuple[str, str]:
     if " - at `key` in `$" in cause:
         cause, path = "its keys must be text", cause.partition("`$")[2]
     return printable(path.strip("`.").replace("[...]", ""), 80), printable(_phrase(cause), 160)
+
+
+def for_people(message: str) -> str:
+    """A refusal that starts with a request's field, for somebody who typed into a screen."""
+    if found := re.match(r"The field (\w+) is wrong:", message):
+        return f"{_subject(found[1])} will not do:{message[found.end() :]}"
+    return re.sub(r"^\w+_ms\b", lambda found: _subject(found[0]), message)
+
+
+def _subject(field: str) -> str:
+    return "That" if field == "to" else f"The {field.removesuffix('_ms').replace('_', ' ')}"
 
 
 def _phrase(cause: str) -> str:

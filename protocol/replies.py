@@ -320,3 +320,4 @@ class Listing(TypedDict):
     players: int
     watchers: int
     fair_play: NotRequired[bool]
+    final: NotRequired[bool]

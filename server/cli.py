@@ -31,6 +31,9 @@ if TYPE_CHECKING:
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _COUNT = click.IntRange(0, 2**31 - 1)
 _FINAL = {"miners": 0, "clock": "lockstep", "pace_ms": 100}
+# Each round's maze is made from a secret seed, with diamonds enough for a class.
+_FINAL_KIND = "braid"
+_FINAL_SIZE = {"width": 25, "height": 17, "diamonds": 106}
 # So that a team that stalls cannot slow the room's game by much.
 _FINAL_TIMEOUT_MS = 500
 _EXAMPLES = """\b
@@ -62,6 +65,9 @@ Examples:
 @click.option("--sealed", is_flag=True, help="Watching main takes a token.")
 @fair_play_option
 @click.option("--final", is_flag=True, help="Set main up for a live final between teams.")
+@click.option(
+    "--rounds", type=click.IntRange(1, 99), metavar="N", help="Those of the final; 3 unless given."
+)
 @click.option("--draw-routes", is_flag=True, help="The built-in miners draw their routes.")
 @click.option("--repeat", is_flag=True, help="Play round after round.")
 @click.option("--start", is_flag=True, help="Start main as soon as it has a miner.")
@@ -179,7 +185,7 @@ def _make_folder(folder: Path) -> Path:
 
 
 def _open_main(
-    lobby: Lobby, maze: str | None, key: str | None, start: bool, **options: Any
+    lobby: Lobby, key: str | None, start: bool, rounds: int | None, **options: Any
 ) -> MineMatch:
     from diamondmine.mazes import load_maze
     from diamondmine.mazes.generating import USUAL, Size
@@ -189,14 +195,21 @@ def _open_main(
     from diamondmine.server.requests.create import check_limits
 
     source = click.get_current_context().get_parameter_source
-    given = {
-        n for n in ("maze", "key", "start", *options) if source(n) is not ParameterSource.DEFAULT
-    }
+    given = {n for n in ("key", "start", *options) if source(n) is not ParameterSource.DEFAULT}
+    if rounds:
+        if not options["final"]:
+            raise BadInput("--rounds is for --final; --repeat plays round after round")
+        options["rounds"] = rounds
     if not given:
         start = options["repeat"] = options["demo"] = True
     if options["final"]:
         options |= {name: value for name, value in _FINAL.items() if name not in given}
         options |= {"fair_play": True, "turn_timeout_ms": _FINAL_TIMEOUT_MS}
+        if "maze" not in given:
+            options["maze"] = _FINAL_KIND
+        if given.isdisjoint(("maze", *Size._fields)):
+            options |= _FINAL_SIZE
+    maze = options.pop("maze")
     size = Size(*(options.pop(name) for name in Size._fields))
     if size != USUAL or (maze and (is_kind(maze) or maze in lobby.catalog.mazes.names(owner=True))):
         options |= lobby.catalog.choose("mine", maze or "", True, size)[0]
@@ -220,7 +233,10 @@ def _signposts(service: Service, token: str | None, match: MineMatch) -> list[st
     addresses = [public] if public else [format_address(host, service.port) for host in hosts]
     page, local = page_link(addresses[0]), format_address(service.local_host, service.port)
     password = " --password PASSWORD" * bool(service.lobby.password)
-    flags = " --team NAME --rounds N" * match.settings.final + " --key KEY" * bool(match.key)
+    settings = match.settings
+    flags = f" --team NAME --rounds {settings.rounds}" if settings.final else ""
+    if match.key:
+        flags += " --key KEY"
     lines = [
         *(("Terminal", f"mine-client connect {address}") for address in addresses),
         *(("Browser", page_link(address)) for address in addresses),
@@ -240,6 +256,11 @@ def _signposts(service: Service, token: str | None, match: MineMatch) -> list[st
     lines.append(("Owner", f"{page_link(local, public)}#token={token or 'YOUR-TOKEN'}"))
     if match.sealed and not match.settings.stays_sealed:
         lines.append(("Note", "main opens to everyone when a round ends; --final keeps it sealed"))
+    is_on_offer = settings.maze.name in service.lobby.catalog.mazes.names(owner=False)
+    if settings.final and settings.kind is None and is_on_offer:
+        lines.append(
+            ("Note", "anyone can open this maze; without --maze, each round has a new one")
+        )
     return [f"  {label + ':':11}{text}" for label, text in lines]
 
 

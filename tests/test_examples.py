@@ -5,12 +5,13 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
 
 from diamondmine.arena.hand_ins.starters import LANGUAGES, starter
 from diamondmine.client import Connection
-from tests.support import ROOT, eventually, running_server
+from tests.support import ROOT, command, eventually, running_server
 
 EXAMPLES = ROOT / "examples"
 
@@ -130,3 +131,35 @@ def test_the_mapping_miner_tells_its_own_diamonds_from_the_mines(server):
     own, everyones = result["miners"][1]["diamonds"], result["carried_out"]
     assert own < everyones
     assert f"Out with {own} diamonds.\nAll miners together carried out {everyones} " in printed
+
+
+def test_mended_bots_wait_for_a_final_s_next_round_and_start_takes_them_in():
+    bots = {
+        "starter": [sys.executable, "-S", EXAMPLES / "miner.py"],
+        "team": [need("node"), EXAMPLES / "team.js"],
+        "client": [command("mine-client"), "bot", "--quiet"],
+    }
+    options = "--final", "--miners", "1", "--minutes", "0.005", "--pace", "0"
+    with running_server(*options) as server, ExitStack() as stack:
+        owner = stack.enter_context(Connection("127.0.0.1", server.port))
+        main = {"match": "main", "token": server.token}
+
+        def play_a_round():
+            owner.request("start", **main)
+            return eventually(lambda: owner.request("snapshot", **main)["view"]["result"])
+
+        def all_wait():
+            notice = owner.request("snapshot", **main)["view"]["notice"] or ""
+            return all(team in notice for team in bots)
+
+        play_a_round()
+        settings = {"MINE_MATCH": "main", "MINE_ROUNDS": "2", "MINE_MINERS": "2"}
+        processes = []
+        for team, words in bots.items():
+            processes.append(stack.enter_context(start(words, server, MINE_TEAM=team, **settings)))
+            stack.callback(processes[-1].kill)
+        eventually(all_wait)
+        for _ in range(2):
+            sizes = {team["team"]: team["miners"] for team in play_a_round()["teams"]}
+            assert sizes == {"house": 1, "starter": 1, "team": 2, "client": 2}
+        assert [process.wait(60) for process in processes] == [0, 0, 0]

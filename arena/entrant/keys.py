@@ -72,12 +72,19 @@ def key_to_play_with(
             choice = f": {' or '.join(kept)}" if kept else " to enrol under, or your --key"
             raise BadInput(f"give a --name{choice}")
         (name,) = kept
+    has_dead_key = False
     # The server's owner may have renamed the entrant since, removed it, or replaced its key.
     for old_name, key in sorted(kept.items(), key=lambda k: folded_name(k[0]) != folded_name(name)):
         reply = connection.exchange({"op": "entrant", "key": key})
         names = (old_name, reply["standing"]["name"]) if reply["ok"] else ()
         if folded_name(name) in map(folded_name, names):
             return key
+        has_dead_key |= not reply["ok"]
+    if has_dead_key and connection.exchange({"op": "entrant", "name": name})["ok"]:
+        raise BadInput(
+            f"the key that is kept here no longer works. If you are {name}, the server's owner "
+            "has replaced it: ask for the new one, and add --key once."
+        )
     return _enrol(connection, keyring, name, token)
 
 

@@ -119,7 +119,10 @@ def bot(
 
 
 def _await_next_round(lobby: Connection, match: str) -> Game:
-    """Miners join only while a match waits, so sit out a round that is under way."""
+    """Miners join only while a match waits, so sit out a round that is under way.
+
+    A final holds the request to join, and then does not start without it.
+    """
     told = False
     while True:
         listed = {entry["match"]: entry for entry in lobby.request("list")["matches"]}
@@ -132,6 +135,8 @@ def _await_next_round(lobby: Connection, match: str) -> Game:
         if not told:
             warn(f"{match} is {listed[match]['state']}. Waiting for its next round.")
             told = True
+        if listed[match].get("final"):
+            return game
         time.sleep(0.5)
 
 

@@ -182,7 +182,7 @@ class Hunt:
 
     def _check_running(self) -> None:
         if self.outcome is not None:
-            raise Refusal("over", "This hunt is over. Ask for another with again.")
+            raise Refusal("over", "This hunt is over. Start another to play on.")
 
     def _end_of(self, tunnel: int) -> int:
         self._check_running()

@@ -180,7 +180,7 @@ def _shutdown(connection: Connection, request: requests.Shutdown) -> None:
     connection.lobby.on_shutdown()
 
 
-def _join(connection: Connection, match: Match, request: Join) -> Message:
+def _join(connection: Connection, match: Match, request: Join) -> Message | None:
     if connection.seat:
         raise Refusal("bad_state", "This connection has a seat. Leave it, or connect again.")
     if request.resume is None:

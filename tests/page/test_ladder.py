@@ -7,11 +7,25 @@ import pytest
 from playwright.sync_api import expect
 
 from diamondmine.client import Connection
-from tests.server.ladder.harness import BRIEF, LadderServer, write_settings
+from tests.page.mines import open_mine, owners_link
+from tests.server.harness import OWNER
+from tests.server.ladder.harness import BRIEF, LONGER, LadderServer, write_settings
 from tests.server.ladder.seasons import ODD, ladder_with_a_past, play
 from tests.server.net.nginx import behind_nginx
-from tests.support import command, running_server
+from tests.support import GOLDEN, command, running_server
 from tests.test_examples import need
+
+# Waits until the screen has had the answer to its next request for the board.
+NEXT_BOARD = """async () => {
+    const {server} = await import("./wire/server.js");
+    await new Promise((resolve) => {
+        server.ask = (op, fields) => {
+            delete server.ask;
+            return server.ask(op, fields).finally(resolve);
+        };
+    });
+    await server.ask("heats");
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -143,3 +157,92 @@ def test_older_heats_stay_live_and_a_projector_does_without_recordings(visit, tm
         tab.go("ladder&projector")
         expect(rows(tab, "Heats").first).to_contain_text("Heat 23")
         tab.page.close()
+
+
+LONG_NAMES = "Annabelle Featherstone", "Bartholomew", "Cy the Gone"
+
+
+@pytest.fixture(scope="module")
+def eventful(browser, tmp_path_factory):
+    """The leader forfeited heat 1, and an entrant was removed during it."""
+    folder = tmp_path_factory.mktemp("eventful")
+    past = LadderServer(folder, **LONGER)
+    past.play_a_forfeit(
+        *LONG_NAMES, meanwhile=lambda: past.ok("unenrol", name=LONG_NAMES[2], token=OWNER)
+    )
+    past.kill()
+    with running_server("--miners", "0", "--log-level", "error", "--ladder", folder) as server:
+        server.keys = past.keys
+        yield server
+
+
+def test_a_replay_and_its_file_have_the_ladders_result(visit, eventful):
+    tab = visit("ladder&heat=1", server=eventful)
+    teams = tab.region("Result").get_by_role("rowheader").locator("b")
+    expect(teams.last).to_have_text(LONG_NAMES[0])
+    expect(tab.region("Result")).to_contain_text("Only a team that forfeits got a miner out.")
+    expect(tab.region("Result")).to_contain_text("Removed entrant")
+    expect(tab.page.locator("main")).not_to_contain_text("Gone")
+    files = {"saved.mine": tab.download("Save"), "old.mine": (GOLDEN / "heat-v2.mine").read_bytes()}
+    tab.go("replay")
+    for (name, data), last in zip(files.items(), (LONG_NAMES[0], "Ann"), strict=True):
+        tab.drop_file(name, data)
+        expect(tab.page.get_by_role("heading", name=name)).to_be_visible()
+        expect(teams.last).to_have_text(last)
+        expect(tab.region("Result")).to_contain_text(f"{last} forfeits, and so comes last")
+    expect(tab.region("Result").get_by_role("heading")).to_have_text("Bob wins")
+
+
+def test_why_fits_a_phone_and_starts_with_the_askers_advice(visit, eventful):
+    tab = visit(f"ladder&heat=1&entrant={LONG_NAMES[0]}", server=eventful)
+    tab.resize(390, 800)
+    tab.button("Why?").click()
+    advice = tab.dialog.get_by_role("listitem").first
+    expect(advice).to_contain_text("It forfeited")
+    expect(advice).to_be_in_viewport(ratio=1)
+    headings = tab.dialog.get_by_role("columnheader")
+    expect(headings).to_have_count(2)
+    expect(headings.last).to_have_text(LONG_NAMES[0])
+    assert tab.dialog.locator(".explanation").evaluate("it => it.scrollWidth <= it.clientWidth")
+    tab.field("Advice for").select_option(LONG_NAMES[1])
+    expect(advice).to_contain_text("It idles")
+
+
+def test_a_narrow_board_shows_names_and_who_is_new_while_they_play(visit, eventful):
+    tab = visit("ladder", server=eventful)
+    tab.resize(320, 700)
+    with Connection("127.0.0.1", eventful.port) as wire:
+        wire.send({"op": "queue", "key": eventful.keys["Bartholomew"]})
+        row = rows(tab, "Standings").filter(has_text="Bartholomew")
+        expect(row.get_by_title("Playing now")).to_be_visible()
+        expect(row.get_by_text("new")).to_be_visible()
+        assert row.get_by_text("Bartholomew").evaluate("it => it.scrollWidth <= it.clientWidth")
+
+
+def test_a_busy_board_keeps_the_focus_and_a_slow_click(visit, ladder):
+    tab = visit(f"ladder&entrant=Ann&token={ladder.token}", server=ladder)
+    rival = tab.region("Won, drawn and lost").get_by_role("link").first
+    heat = rows(tab, "Heats").last.get_by_role("link")
+
+    def another_heat_shows():
+        count = rows(tab, "Heats").count()
+        play(ladder, ODD, "Ann")
+        expect(rows(tab, "Heats")).to_have_count(count + 1)
+
+    expect(heat).to_be_visible()
+    for part in heat, rival, tab.button("Rename"):
+        part.focus()
+        another_heat_shows()
+        expect(part).to_be_focused()
+    with tab.pressing(heat), Connection("127.0.0.1", ladder.port) as wire:
+        play(ladder, ODD, "Ann")
+        wire.request("standings")
+        tab.page.evaluate(NEXT_BOARD)
+    expect(tab.page.locator(".stage h1")).to_have_text("Heat 1")
+
+
+def test_a_refused_setting_is_told_in_a_person_s_words(visit, connect):
+    _, opened = open_mine(connect())
+    tab = visit(owners_link(opened))
+    tab.enter("Step delay, ms", 10**9)
+    expect(tab.toast).to_contain_text("The step delay will not do: it must be at most")

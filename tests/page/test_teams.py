@@ -100,6 +100,7 @@ def test_a_final_tells_its_own_story(visit):
             start(wire, main)
             act(bot, "ready", *actions)
             wire.request("configure", **main, minutes=1e-5)
+            wire.request("result", match="main")
 
         start(wire, main)
         wire.request("stop", **main)
@@ -108,13 +109,68 @@ def test_a_final_tells_its_own_story(visit):
         for bot in bots[:2]:
             play(bot, *MINE_ONE, *WALK_OUT)
         totals, result = tab.region("Totals after 3 rounds"), tab.region("Result")
-        expect(totals).to_contain_text("Moles leads the final")
+        expect(totals).to_contain_text("Moles wins the final")
         expect(result.get_by_role("heading")).to_have_text("This round: Owls wins")
         expect(result.locator(".verdict")).to_have_count(0)
-        expect(tab.page.locator(".heading")).to_contain_text("round 3")
+        expect(tab.page.locator(".heading")).to_contain_text("round 3 of 3")
         expect(tab.page.locator(".chart li")).to_have_text(["All", *TEAMS])
         tab.button("Next round").click()
-        expect(tab.page.locator(".heading")).to_contain_text("round 4")
+        expect(tab.page.locator(".heading")).to_contain_text("round 4, an extra one")
+        expect(totals).to_contain_text("Moles wins the final")
+        tab.page.goto("about:blank")
+
+
+def test_a_close_final_is_read_whole_on_any_projector_and_its_teams_keep_their_colours(visit):
+    options = "--final", "--rounds", "2", "--clock", "real", "--log-level", "warning"
+    with running_server(*options) as server, ExitStack() as stack:
+
+        def connected():
+            return stack.enter_context(Connection("127.0.0.1", server.port))
+
+        wire, main = connected(), {"match": "main", "token": server.token}
+        patient = {"step_delay_ms": 2, "idle_ms": 0, "grace_ms": 0}
+        bare = replace(SHAFT, rows=tuple(row.replace("*", ".") for row in SHAFT.rows))
+        wire.request("configure", **main, **patient, maze_text=write_maze(bare))
+        bots = {team: seated(connected(), "main", team=team) for team in TEAMS}
+        tab = visit(f"match=main&token={wire.request('snapshot', **main)['watch_token']}", server)
+
+        def colours():
+            rows = tab.page.locator("li.team")
+            expect(rows).to_have_count(len(TEAMS))
+            badges = (rows.filter(has_text=team).locator(".badge") for team in TEAMS)
+            return [badge.get_attribute("class") for badge in badges]
+
+        def walk_out(teams):
+            for team in teams:
+                act(bots[team], "ready", *["move"] * 8, "exit")
+
+        before = colours()
+        start(wire, main)
+        bots["Moles"].close()
+        bots["Moles"] = connected()
+        bots["Moles"].send({"op": "join", "match": "main", "team": "Moles"})
+        expect(tab.page.get_by_role("alert").filter(has_text="join the next round")).to_be_visible()
+        walk_out(TEAMS[1:])
+        expect(tab.region("Totals after 1 round")).to_contain_text("Owls leads the final")
+        wire.request("stop", **main)
+        assert bots["Moles"].event()["ok"]
+        tab.page.reload()
+        assert colours() == before
+        for bot in bots.values():
+            bot.send({"op": "ready"})
+        start(wire, main)
+        assert all(bot.event()["ok"] for bot in bots.values())
+        walk_out(TEAMS[1:] + TEAMS[:1])
+
+        totals = tab.region("Totals after 2 rounds")
+        expect(totals).to_contain_text("Owls wins the final")
+        expect(totals).to_contain_text("and more rounds won")
+        expect(totals.get_by_role("columnheader").last).to_have_text("Time")
+        for size in (1920, 1080), (1280, 720), (1024, 768):
+            tab.resize(*size)
+            expect(totals).to_be_in_viewport(ratio=0.99)
+            for name in totals.get_by_role("rowheader").locator("b").all():
+                assert name.evaluate("name => name.scrollWidth <= name.clientWidth")
         tab.page.goto("about:blank")
 
 

@@ -34,7 +34,8 @@ def view(connection):
         (["--maze", "nowhere.xml"], 2, "nowhere.xml: there is no such file"),
         (["--maze", "first-shift", "--miners", "99"], 2, "99 miners do not fit"),
         (["--minutes", "0"], 2, "--minutes"),
-        (["--clock", "lockstep", "--step-delay", "0"], 2, "on the lockstep clock"),
+        (["--clock", "lockstep", "--step-delay", "0"], 2, "The step delay must be 1 or more"),
+        (["--rounds", "2"], 2, "--rounds is for --final"),
         (["--limit", "matchs=1"], 2, "--limit takes NAME=NUMBER"),
         ([], 1, "is in use"),
     ],
@@ -147,3 +148,14 @@ def test_it_listens_on_ipv6_and_shuts_down_when_asked():
             owner.request("shutdown", token=server.token)
         assert server.wait(30) == 0
         assert server.token not in server.stdout.read()
+
+
+def test_a_final_has_a_new_secret_maze_for_each_round():
+    with running_server("--final") as server, Connection("127.0.0.1", server.port) as owner:
+        main, mazes = {"match": "main", "token": server.token}, set()
+        for _ in range(2):
+            snapshot = owner.request("snapshot", **main)
+            mazes.add("".join(snapshot["view"]["rows"]))
+            owner.request("stop", **main)
+        assert snapshot["seed"] is None and snapshot["view"]["settings"]["rounds"] == 3
+        assert len(mazes) == 2 and all(maze.count("*") > 100 for maze in mazes)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from diamondmine.client.screens.mine.words import account, progress, round_of, tally
+from diamondmine.client.screens.mine.words import account, is_decided, progress, round_of, tally
 from diamondmine.protocol.replies import MineView
 from diamondmine.protocol.teams import team_totals
 from diamondmine.protocol.text import counted, printable
@@ -35,7 +35,7 @@ class MineCommentary:
         elapsed = view["duration_ms"] - view["ms_left"]
         entered = last is None or last["state"] != view["state"]
         if result := view["result"]:
-            yield from account(result, view.get("totals", ())) if entered else ()
+            yield from account(result, view.get("totals", ()), is_decided(view)) if entered else ()
         elif view["state"] == "waiting":
             yield from ["Waiting for the start."] if entered else ()
         elif entered or elapsed // EVERY_MS > self._told_ms // EVERY_MS:

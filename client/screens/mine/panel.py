@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from math import ceil
 
-from diamondmine.client.screens.mine.words import ending, lead, tally, verdict
+from diamondmine.client.screens.mine.words import ending, is_decided, lead, tally, verdict
 from diamondmine.client.screens.parts.badges import Badge, marker
 from diamondmine.client.screens.parts.canvas import Canvas, fitted, width_of, wrapped
 from diamondmine.client.screens.parts.palette import (
@@ -61,7 +61,7 @@ def draw_result(area: Canvas, view: MineView) -> int:
         return 0
     news, sequel = verdict(result), ending(result)
     if totals := view.get("totals"):
-        news, sequel = lead(totals), f"This round: {news}"
+        news, sequel = lead(totals, is_decided(view)), f"This round: {news}"
     lines = [
         (line, colour)
         for text, colour in ((f"★ {news}", GOLD), (sequel, WHITE))

@@ -15,7 +15,7 @@ from diamondmine.client.screens.mine.panel import (
 )
 from diamondmine.client.screens.mine.picture import draw_legend, draw_maze, draw_sharing, places_of
 from diamondmine.client.screens.mine.teams import count_teams, draw_teams
-from diamondmine.client.screens.mine.words import account, standings, verdict
+from diamondmine.client.screens.mine.words import account, is_decided, lead, standings, verdict
 from diamondmine.client.screens.parts.badges import Badge, badges_of
 from diamondmine.client.screens.parts.canvas import Canvas, fitted, width_of
 from diamondmine.client.screens.parts.dialogs import Page
@@ -148,7 +148,7 @@ class MineScreen(Screen):
         return panel
 
     def draw_everyone(self, area: Canvas, view: MineView, seen: Container[Cell] | None) -> None:
-        badges = badges_of(view["miners"])
+        badges = badges_of(view)
         panel = self.draw_mine(area, view, badges, seen)
         top, bottom = draw_tally(panel, view), panel.height
         self._result_in_panel = panel.height >= 14
@@ -167,14 +167,16 @@ class MineScreen(Screen):
         view, line = self.view, canvas.part(0, y, canvas.width, 1)
         if (result := view["result"]) and not self._result_in_panel:
             note = None if note and note.tip else note
-            line.write(1, 0, fitted(verdict(result), line.width - 1), GOLD, bold=True)
+            totals = view.get("totals")
+            news = lead(totals, is_decided(view)) if totals else verdict(result)
+            line.write(1, 0, fitted(news, line.width - 1), GOLD, bold=True)
         elif miner := self.followed_miner:
             right = line.part(line.width // 4, 0, line.width, 1)
             taken = draw_key(right, drawing) if (drawing := self.drawing) else 0
             room = line.width - 2 - min(taken, right.width)
             line.write(1, 0, fitted(_about(miner, view), room), TEXT)
         else:
-            taken = draw_sharing(line, view, badges_of(view["miners"]))
+            taken = draw_sharing(line, view, badges_of(view))
             if not taken and (miner := self.first_to_draw):
                 tip = f"e: {printable(miner['name'], 12)}'s drawing "
                 line.write(line.width - (taken := width_of(tip)), 0, tip, GOLD)
@@ -196,7 +198,9 @@ class MineScreen(Screen):
 
     def _show_result(self) -> None:
         result, totals = self.view["result"], self.view.get("totals", [])
-        self.open(Page("Result", account(result, totals) if result else standings(totals)))
+        decided = is_decided(self.view)
+        lines = account(result, totals, decided) if result else standings(totals, decided)
+        self.open(Page("Result", lines))
 
 
 def _draws(miner: MinerView) -> bool:

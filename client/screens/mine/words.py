@@ -1,6 +1,7 @@
 """A mine's progress and result in words, for the screens and for plain lines alike."""
 
 from collections.abc import Sequence
+from math import inf
 
 from diamondmine.protocol.replies import (
     MineResult,
@@ -12,7 +13,7 @@ from diamondmine.protocol.replies import (
     TeamTotal,
 )
 from diamondmine.protocol.teams import no_winner
-from diamondmine.protocol.text import counted, printable
+from diamondmine.protocol.text import counted, printable, seconds
 
 _MOST_WINNERS = 4
 
@@ -41,12 +42,12 @@ def progress(view: MineView) -> str:
 
 
 def ending(result: MineResult) -> str:
-    seconds = f"{result['elapsed_ms'] / 1000:.1f} seconds"
+    took = f"{result['elapsed_ms'] / 1000:.1f} seconds"
     if result["reason"] == "time":
-        return f"Time ran out after {seconds}."
+        return f"Time ran out after {took}."
     if result["out"] == len(result["miners"]):
-        return f"Everyone is out, in {seconds}."
-    return f"No miner is left, after {seconds}."
+        return f"Everyone is out, in {took}."
+    return f"No miner is left, after {took}."
 
 
 def verdict(result: MineResult) -> str:
@@ -61,15 +62,38 @@ def verdict(result: MineResult) -> str:
     return printable(f"Teams {_listed(winners)} win with {haul} carried out each.")
 
 
-def lead(totals: Sequence[TeamTotal]) -> str:
-    """Who is ahead in a final."""
+def is_decided(view: MineView) -> bool:
+    """Whether a final has had all its rounds, and no extra one is under way."""
+    has_had_all = _rounds_in(view.get("totals", [])) >= view["settings"].get("rounds", inf)
+    return has_had_all and view["state"] in ("waiting", "over")
+
+
+def lead(totals: Sequence[TeamTotal], decided: bool) -> str:
+    """Who is ahead in a final, or has won it."""
     leaders = [total["team"] for total in totals if total["rank"] == 1]
-    who = f"{leaders[0]} leads" if len(leaders) == 1 else f"{_listed(leaders)} lead"
+    if len(leaders) > 1:
+        who = f"{_listed(leaders)} {'win the final' if decided else 'lead'}"
+    else:
+        who = f"{leaders[0]} {'wins the final' if decided else 'leads'}"
     rounds = counted(_rounds_in(totals), "round")
-    return printable(f"After {rounds}, {who} with {totals[0]['carried_out']:,}.")
+    return printable(f"After {rounds}, {who} with {totals[0]['carried_out']:,}{_edge(totals)}.")
 
 
-def account(result: MineResult, totals: Sequence[TeamTotal] = ()) -> list[str]:
+def _edge(totals: Sequence[TeamTotal]) -> str:
+    """What put the leader above a team that carried out as much."""
+    first, *others = totals
+    if not others or others[0]["rank"] == 1 or others[0]["carried_out"] < first["carried_out"]:
+        return ""
+    if first["out"] > others[0]["out"]:
+        return ", and more miners out"
+    if first["wins"] > others[0]["wins"]:
+        return ", and more rounds won"
+    return f", on time: {seconds(first['time_ms'])} against {seconds(others[0]['time_ms'])}"
+
+
+def account(
+    result: MineResult, totals: Sequence[TeamTotal] = (), decided: bool = False
+) -> list[str]:
     """The whole result, with the reason for each miner that did not get out."""
     lines = [
         ending(result),
@@ -78,7 +102,7 @@ def account(result: MineResult, totals: Sequence[TeamTotal] = ()) -> list[str]:
         f"{result['out']} of {counted(len(result['miners']), 'miner')} out.",
     ]
     if teams := result["teams"]:
-        lines = [verdict(result), *map(_finish, teams), *standings(totals), *lines]
+        lines = [verdict(result), *map(_finish, teams), *standings(totals, decided), *lines]
     else:
         lines.append(verdict(result))
     lone = {team["team"] for team in teams if team["miners"] == 1}
@@ -87,10 +111,14 @@ def account(result: MineResult, totals: Sequence[TeamTotal] = ()) -> list[str]:
     return [*map(printable, lines), f"The seed was {result['seed']}."]
 
 
-def standings(totals: Sequence[TeamTotal]) -> list[str]:
+def standings(totals: Sequence[TeamTotal], decided: bool) -> list[str]:
     """A final's running totals."""
-    places = [f"{_place(total)}, {counted(total['wins'], 'round')} won." for total in totals]
-    return [lead(totals), *places] if totals else []
+    places = [
+        f"{_place(total)}, {total['out']} out, {counted(total['wins'], 'round')} won, "
+        f"in {seconds(total['time_ms'])}."
+        for total in totals
+    ]
+    return [lead(totals, decided), *places] if totals else []
 
 
 def drawing_in_words(miner: MinerView) -> list[str]:

@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 
 from diamondmine.client.connection import Connection, Disconnected
 from diamondmine.client.seat import Server
-from diamondmine.protocol.errors import MineError
+from diamondmine.protocol.errors import MineError, Refusal
+from diamondmine.protocol.explaining import for_people
 from diamondmine.protocol.replies import Message
 
 Value = TypeVar("Value")
@@ -64,7 +65,10 @@ class Background:
                 self._connection.close()
                 self._connection = None
         self._connection = self._connection or self._server.connect()
-        return self._connection.request(op, **fields)
+        try:
+            return self._connection.request(op, **fields)
+        except Refusal as refusal:
+            raise Refusal(refusal.code, for_people(refusal.message)) from None
 
     def collect(self) -> bool:
         """True if any job was finished."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from diamondmine.client.screens.parts.palette import ALARM, BLACK, MINERS, WHITE, Style
 from diamondmine.protocol.actions import Facing
-from diamondmine.protocol.replies import MinerView
+from diamondmine.protocol.replies import MinerView, MineView
 
 ARROWS: dict[Facing, str] = {"north": "▲", "east": "►", "south": "▼", "west": "◄"}
 _LETTERS = ascii_letters[26:] + ascii_letters[:26] + digits
@@ -19,9 +19,10 @@ class Badge(NamedTuple):
     colour: int
 
 
-def badges_of(miners: Sequence[MinerView]) -> dict[int, Badge]:
-    """By player. A team shares a colour."""
-    badges = _badges(tuple((miner["name"], miner["team"]) for miner in miners))
+def badges_of(view: MineView) -> dict[int, Badge]:
+    """By player. A team shares a colour, and keeps it all through a final."""
+    miners, order = view["miners"], tuple(view.get("team_order", ()))
+    badges = _badges(tuple((miner["name"], miner["team"]) for miner in miners), order)
     return {miner["player"]: badge for miner, badge in zip(miners, badges, strict=True)}
 
 
@@ -51,8 +52,8 @@ def marker(miner: MinerView, badge: Badge) -> tuple[str, Style]:
 
 
 @lru_cache(maxsize=4)
-def _badges(miners: tuple[tuple[str, str | None], ...]) -> list[Badge]:
+def _badges(miners: tuple[tuple[str, str | None], ...], order: tuple[str, ...]) -> list[Badge]:
     sides = [team or index for index, (_, team) in enumerate(miners)]
-    colours = dict(zip(dict.fromkeys(sides), cycle(MINERS)))
+    colours = dict(zip(dict.fromkeys([*order, *sides]), cycle(MINERS)))
     letters = letters_for([name for name, _ in miners])
     return [Badge(letter, colours[side]) for letter, side in zip(letters, sides, strict=True)]

@@ -121,7 +121,7 @@ class ReplayScreen(MineScreen):
         return self._sight.at(self._playback.position)
 
     def _draw_as(self, body: Canvas, miner: MinerView) -> None:
-        knowledge, badges = self._knowledge(miner["player"]), badges_of(self.view["miners"])
+        knowledge, badges = self._knowledge(miner["player"]), badges_of(self.view)
         known = self.view.copy()
         known["rows"], known["miners"] = knowledge.rows, [miner]
         panel = self.draw_mine(body, known, badges, None)

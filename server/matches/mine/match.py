@@ -19,8 +19,9 @@ from diamondmine.server.matches.match import Match
 from diamondmine.server.matches.mine import timeouts
 from diamondmine.server.matches.mine.built_ins import REARRANGED, BuiltIns
 from diamondmine.server.matches.mine.changes import plan_change
+from diamondmine.server.matches.mine.latecomers import Latecomers
 from diamondmine.server.matches.mine.recorder import FinishedRound, Recorder
-from diamondmine.server.matches.mine.roster import Roster
+from diamondmine.server.matches.mine.roster import Roster, check_team
 from diamondmine.server.matches.mine.round import OVER, STOPPED, Round, removed
 from diamondmine.server.matches.mine.seat import MineSeat
 from diamondmine.server.matches.mine.settings import MineSettings, Party
@@ -68,6 +69,7 @@ class MineMatch(Match):
         # A ladder sets it. It is asked for the teams that forfeit the round that has just ended.
         self.forfeits_in: Callable[[MineResult], dict[str, str]] | None = None
         self._totals = Totals()
+        self._latecomers = Latecomers(self.changed)
         self._patcher: Patcher | None = None
         self._lay_out(settings.seed, place_anew=True)
         self.roster.line_up(settings.lineup)
@@ -102,7 +104,8 @@ class MineMatch(Match):
         self._on_round_end.append(listener)
 
     def listing(self) -> Listing:
-        return super().listing() | {"fair_play": self.settings.fair_play}
+        listing = super().listing() | {"fair_play": self.settings.fair_play}
+        return listing | {"final": True} if self.settings.final else listing
 
     def demand(self) -> Demand:
         demand = dict(self.settings.demand())
@@ -128,16 +131,23 @@ class MineMatch(Match):
 
     # The players
 
-    def join(self, connection: Client, request: Join) -> Message:
+    def join(self, connection: Client, request: Join) -> Message | None:
         if self.settings.lineup:
             self.roster.seats_for(request.key)
         else:
             self._check_key(request.key)
+        if self.settings.final and self.state != "waiting":
+            check_team(self.settings, request.team)
+            self._latecomers.hold(connection, request)
+            return None
         cure = "Try again between its rounds" if self.settings.repeat else "Ask for a stop"
-        if self.settings.final:
-            cure = "Ask its owner to open the next round, which keeps the totals"
         late = f"Miners join while a match is waiting, and this one is {self.state}."
         require(self.state, "join", f"{late} {cure}, or create a match of your own.")
+        ticket = self._seat(connection, request)
+        self._replan()
+        return ticket
+
+    def _seat(self, connection: Client, request: Join) -> Message:
         if self.settings.lineup:
             seat = self.roster.claim(request.key, request.name)
             self._patcher = None
@@ -147,8 +157,16 @@ class MineMatch(Match):
         if connection.watching is self and not connection.watch_token:
             self.spectators.close("A seated connection needs a token to watch.", [connection])
         log.info("%s: %r joined", self.name, seat.name)
-        self._replan()
         return seat.ticket()
+
+    def _seat_latecomers(self) -> None:
+        self.starter.wait_for_everyone()
+        for connection, request in self._latecomers.release().items():
+            try:
+                connection.answer(self._seat(connection, request))
+            except Refusal as refusal:
+                self.announce(f"{request.team} could not join. {refusal}")
+                connection.answer(refusal.reply())
 
     def resume(self, connection: Client, secret: str) -> Message:
         seat = self._seat_with(secret, self.seats)
@@ -226,7 +244,7 @@ class MineMatch(Match):
 
     def start(self, owner: Client) -> None:
         require(self.state, "start")
-        if not any(seat.built_in or seat.connection for seat in self.seats):
+        if not (self._latecomers or any(seat.built_in or seat.connection for seat in self.seats)):
             raise Refusal(NO_MINERS.code, NO_MINERS.message)
         if self.state == "over":
             self.stop()
@@ -321,6 +339,8 @@ class MineMatch(Match):
         if self.settings.final:
             self._totals.add(result, self.mine.duration_ms)
             log.info("%s: the totals are %s", self.name, self._totals)
+            if self._totals.rounds >= self.settings.rounds:
+                log.info("%s: the final is won by %s", self.name, self._totals.leaders)
         played = self.recorder.keep(result, self.sealed, self._built_ins.spoilt)
         self._enter("over")
         for listener in self._on_round_end:
@@ -389,6 +409,8 @@ class MineMatch(Match):
     def _replan(self) -> None:
         if self.closed:
             return
+        if self._latecomers and self.state == "waiting":
+            self._seat_latecomers()
         self._round.clock.replan(self.settings)
         self._timeouts.set(0)
         if self.sealed:
@@ -447,9 +469,11 @@ class MineMatch(Match):
 
     def _heading(self) -> Message:
         settings = self.settings.view(keyed=bool(self.key))
-        status = self.state, self.round, self.notice, self.result
+        status = self.state, self.round, self.notice or self._latecomers.notice, self.result
         heading = heading_of(settings, self.name, self.title, *status)
-        return heading | {"totals": self._totals.rows} if self.settings.final else heading
+        if self.settings.final:
+            heading |= {"totals": self._totals.rows, "team_order": self.roster.team_order}
+        return heading
 
     def _dropped(self, seat: MineSeat) -> None:
         seat.action, seat.holds_ready = None, False
@@ -473,5 +497,6 @@ class MineMatch(Match):
             seat.end_hold(refusal)
             seat.detach(Refusal("not_seated", refusal.message))
         self.starter.cancel(refusal)
+        self._latecomers.turn_away(refusal)
         self._built_ins.dismiss()
         self.recorder.end()

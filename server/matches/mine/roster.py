@@ -17,6 +17,7 @@ from diamondmine.server.timing import Clock
 from diamondmine.server.tokens import new_secret, same
 
 HOUSE = "house"
+_MOST_TEAMS_REMEMBERED = 256
 
 
 class Roster:
@@ -30,6 +31,12 @@ class Roster:
         # The seats of each team, by what makes it one; and the starts taken on each side.
         self._teams: dict[Hashable, list[MineSeat]] = {}
         self._slots: dict[Hashable, set[int]] = {}
+        # The latest spelling of each team that has had a seat, in the order that they first came.
+        self._known_teams: dict[str, str] = {}
+
+    @property
+    def team_order(self) -> list[str]:
+        return list(self._known_teams.values())
 
     @property
     def built_in(self) -> list[MineSeat]:
@@ -56,9 +63,7 @@ class Roster:
             raise Refusal("limit", f"The match is full: it has {counted(settings.seats, 'seat')}.")
         if len(self.seats) >= self._most:
             raise Refusal("limit", f"The match is full: this server seats {self._most:,} in one.")
-        if team is None and settings.final:
-            cure = "Give team when you join, or set MINE_TEAM"
-            raise Refusal("bad_request", f"In a final every miner needs a team. {cure}.")
+        check_team(settings, team)
         mates = self._teams.get(folded(team), []) if team else []
         if 0 < settings.team_size <= len(mates):
             size = counted(settings.team_size, "miner")
@@ -144,6 +149,8 @@ class Roster:
         seat.miner = Miner(
             seat.player, seat.name, team, *self._starts[seat.slot], ready=seat.holds_ready
         )
+        if team is not None and len(self._known_teams) < _MOST_TEAMS_REMEMBERED:
+            self._known_teams[folded(team)] = team
         taken.add(seat.slot)
         self._teams.setdefault(key, []).append(seat)
         self._mine.add(seat.miner)
@@ -153,6 +160,12 @@ class Roster:
             return seat.party.team
         # Under fair play the mine has a side for each team. Otherwise all teams were typed.
         return unique(seat.team or (HOUSE if seat.built_in else seat.name), self._mine.sides)
+
+
+def check_team(settings: MineSettings, team: str | None) -> None:
+    if settings.final and not (team or "").strip():
+        cure = "Give team when you join, or set MINE_TEAM"
+        raise Refusal("bad_request", f"In a final every miner needs a team. {cure}.")
 
 
 def _team_key(seat: MineSeat, fair_play: bool) -> Hashable:

@@ -59,6 +59,8 @@ class MineSettings:
     # The show that a plain server puts on. It stops repeating once its owner sets up a game.
     demo: bool = False
     final: bool = False
+    # After so many, a final has a winner.
+    rounds: int = 3
     # Seats that are kept, in this order, however they are taken. It starts once all are ready.
     lineup: tuple[Party, ...] = ()
     # In lockstep, the thinking time of each remote team of a line-up. 0 is no limit.
@@ -108,7 +110,7 @@ class MineSettings:
         }
 
     def view(self, keyed: bool) -> SettingsView:
-        return {
+        view: SettingsView = {
             "maze": self.kind or self.maze.name,
             "miners": self.miners,
             "strategy": self.strategy,
@@ -128,6 +130,7 @@ class MineSettings:
             "draw_routes": self.draw_routes,
             "lineup": bool(self.lineup),
         }
+        return view | {"rounds": self.rounds} if self.final else view
 
 
 def lined_up(terms: Terms, lineup: tuple[Party, ...]) -> MineSettings:

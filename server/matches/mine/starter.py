@@ -39,6 +39,8 @@ class Starter:
         self._between_rounds = False
         self._owners: dict[Client, None] = {}
         self._reconsider = alarm(self.consider)
+        # While it is set, no round starts without every remote miner.
+        self._patience = alarm(self.consider)
         self._newcomers = alarm(self._close_doors)
         self._launch = alarm(lambda: self._check_built_ins(LAUNCH_SECONDS, renew=False))
         self._return = alarm(lambda: self._check_built_ins(RETURN_SECONDS, renew=True))
@@ -53,6 +55,10 @@ class Starter:
     def start_eagerly(self) -> None:
         self._eager = True
         self._reconsider.set(0)
+
+    def wait_for_everyone(self) -> None:
+        """Latecomers are being seated. A team's second miner may join only once its first has."""
+        self._patience.set(NEWCOMERS_SECONDS)
 
     def take_newcomers(self) -> None:
         self._between_rounds = True
@@ -75,6 +81,8 @@ class Starter:
             self._starting |= bool(own) or any(seat.miner.ready for seat in seats)
             self._newcomers.set_unless_set(_EAGER_SECONDS)
         is_time = self._starting or self._remote_are_ready()
+        if self._patience.is_set:
+            is_time &= all(seat.miner.ready for seat in self._roster.remote)
         if own and not self._built_ins.processes:
             # A line-up's built-in miners get ready while its bots do.
             is_wanted = is_time or bool(match.settings.lineup)
@@ -95,7 +103,7 @@ class Starter:
     def cancel(self, refusal: Refusal | None) -> None:
         """Forget every wish to start. Owners who wait get the refusal, or else their ok."""
         self._eager = self._starting = self._between_rounds = False
-        for alarm in (self._newcomers, self._launch, self._return):
+        for alarm in (self._newcomers, self._patience, self._launch, self._return):
             alarm.cancel()
         self._answer(refusal)
 

@@ -9,10 +9,15 @@ class Totals:
     def __init__(self) -> None:
         # Best first. Each round makes a new list, which is how a patch sees the change.
         self.rows: list[TeamTotal] = []
+        self.rounds = 0
         self._countdowns_ms = 0
 
     def __str__(self) -> str:
         return ", ".join(f"{row['team']!r} {row['carried_out']}" for row in self.rows)
+
+    @property
+    def leaders(self) -> str:
+        return " and ".join(repr(row["team"]) for row in self.rows if row["rank"] == 1)
 
     def add(self, result: MineResult, countdown_ms: int) -> None:
         """A round that a team missed took it the whole countdown, or absence would break ties."""
@@ -39,4 +44,5 @@ class Totals:
         for name in absent:
             rows[name]["time_ms"] += countdown_ms
         self.rows = ranked(rows.values())
+        self.rounds += 1
         self._countdowns_ms += countdown_ms

@@ -1,40 +1,63 @@
 // One entrant: its rating over time, and its record against each rival.
 
-import { fill, h, svg } from "../parts/dom.js";
+import { arrange, fill, h, refilling, setText, svg } from "../parts/dom.js";
 import { link, panel } from "../parts/widgets.js";
 import { counted } from "../parts/words.js";
 import { refusalOf } from "../wire/refusal.js";
 import { server } from "../wire/server.js";
 import { serverToken } from "../wire/tokens.js";
+import { afterClick } from "./feed.js";
 import { when } from "./heats.js";
 import { entrantActions } from "./owner.js";
 import { onLadder } from "./places.js";
 import { marksOf } from "./ranking.js";
+import { lastingRows } from "./rows.js";
 
 const SIDE = 1000;
 
 export function entrantPane(feed, name) {
+  // Only what they hold is ever replaced, so the links and buttons keep the keyboard's focus.
+  const title = h("h2");
+  const summary = h("p");
+  const plot = h(".slot");
+  const actions = h(".actions");
+  const list = h("ul");
+  const showActions = refilling(actions);
+  const showRivals = lastingRows(list, {
+    keyOf: (rival) => rival.name,
+    rowOf: (rival) => h("a.row", { href: onLadder({ entrant: rival.name }) }),
+    partsOf: record,
+  });
+  const heading = h(".title", title, link("All heats", "cross", onLadder()));
+  const card = h("section.panel", { "aria-label": "Entrant" });
+  const rivalsPanel = panel("rivals", "Won, drawn and lost", list);
   const element = h(".slot");
-  const back = () => link("All heats", "cross", onLadder());
-  const card = (...children) => h("section.panel", { "aria-label": "Entrant" }, children);
+
+  const show = ({ standing, history, rivals }) => {
+    const { rank, rating, uncertainty, heats, house } = standing;
+    const marks = feed.board.standings.filter((one) => one.house && one.name !== standing.name);
+    const mayEdit = serverToken() && !house;
+    fill(title, standing.name, " ", marksOf(standing));
+    setText(summary, `Rank ${rank} · rating ${rating} ±${uncertainty} · ${counted(heats, "heat")}`);
+    fill(plot, history.length > 1 && chart(history, marks));
+    showActions(standing.name, () => entrantActions(feed, standing.name));
+    showRivals(rivals);
+    arrange(
+      card,
+      [heading, summary, history.length > 1 && plot, mayEdit && actions].filter(Boolean),
+    );
+    arrange(element, rivals.length > 0 ? [card, rivalsPanel] : [card]);
+  };
   feed.onChange(async () => {
     try {
-      const { standing, history, rivals } = await server.ask("entrant", { name });
-      const { rank, rating, uncertainty, heats, house } = standing;
-      const marks = feed.board.standings.filter((one) => one.house && one.name !== standing.name);
-      fill(
-        element,
-        card(
-          h(".title", h("h2", standing.name, " ", marksOf(standing)), back()),
-          h("p", `Rank ${rank} · rating ${rating} ±${uncertainty} · ${counted(heats, "heat")}`),
-          history.length > 1 && chart(history, marks),
-          serverToken() && !house && h(".actions", entrantActions(feed, standing.name)),
-        ),
-        rivals.length > 0 && panel("rivals", "Won, drawn and lost", h("ul", rivals.map(record))),
-      );
+      const career = await server.ask("entrant", { name });
+      await afterClick();
+      show(career);
     } catch (error) {
       if (refusalOf(error).code === "offline") throw error;
-      fill(element, card(h(".title", h("h2", error.message), back())));
+      fill(title, error.message);
+      arrange(card, [heading]);
+      arrange(element, [card]);
     }
   });
   return element;
@@ -94,14 +117,9 @@ function record({ name, won, drawn, lost }) {
     share.style.flexGrow = count;
     return share;
   });
-  return h(
-    "li",
-    h(
-      "a.row",
-      { href: onLadder({ entrant: name }) },
-      h("span.entrant", name),
-      h("span.shares", shares),
-      h("span.tally", `${won}–${drawn}–${lost}`),
-    ),
-  );
+  return [
+    h("span.entrant", name),
+    h("span.shares", shares),
+    h("span.tally", `${won}–${drawn}–${lost}`),
+  ];
 }

@@ -1,9 +1,13 @@
 // Asks for the board every few seconds, and tells the parts of the screen.
 
+import { sparingClicks } from "../parts/dom.js";
 import { refusalOf } from "../wire/refusal.js";
 import { server } from "../wire/server.js";
 
 const POLL_MS = 2000;
+
+/** Any change to this screen may move what is under the pointer, so it waits for a click's end. */
+export const afterClick = () => new Promise((resolve) => sparingClicks(document.body, resolve));
 
 export class BoardFeed {
   board = null;
@@ -44,6 +48,7 @@ export class BoardFeed {
     this.#asking = true;
     try {
       this.board = await server.ask("standings");
+      await afterClick();
       if (!this.#signal.aborted) for (const listener of this.#listeners) listener(this.board);
     } catch (error) {
       if (refusalOf(error).code === "no_ladder") this.#absent();

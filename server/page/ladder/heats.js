@@ -1,11 +1,13 @@
 // The latest heats, everyone's or one entrant's. Each replays at a click.
 
-import { fill, h } from "../parts/dom.js";
+import { h } from "../parts/dom.js";
 import { icon } from "../parts/icons.js";
 import { button, panel } from "../parts/widgets.js";
 import { server } from "../wire/server.js";
+import { afterClick } from "./feed.js";
 import { onLadder } from "./places.js";
 import { changeOf } from "./ranking.js";
+import { lastingRows } from "./rows.js";
 
 export const when = (seconds) =>
   new Date(seconds * 1000).toLocaleString("en-GB", {
@@ -19,27 +21,37 @@ export function heatsPane(feed, name) {
   const list = h("ol", { "aria-label": "Heats" });
   const none = h("p.small", { hidden: true }, "No heat has been played yet.");
   let shown = [];
+  let oldestAsked = Infinity;
   const askFor = (before) => server.ask("heats", { name, before });
+  const showRows = lastingRows(list, {
+    keyOf: ({ heat, recorded }) => `${heat} ${recorded}`,
+    rowOf: (heat) => cardFor(heat, name),
+    partsOf: (heat) => partsOf(heat, name),
+  });
   const show = (heats, more) => {
     shown = heats;
-    fill(
-      list,
-      heats.map((heat) => card(heat, name)),
-    );
+    showRows(heats);
     [older.hidden, none.hidden] = [!more, heats.length > 0];
   };
   const older = button("Older heats", null, async () => {
     const { heats, more } = await askFor(shown.at(-1).heat);
     show([...shown, ...heats], more);
+    oldestAsked = shown.at(-1).heat;
   });
   older.hidden = true;
+  // Newer heats never push out the one that has the keyboard's focus.
+  const oldestWanted = () => {
+    const focused = [...list.children].findIndex((row) => row.contains(document.activeElement));
+    return Math.min(oldestAsked, shown[focused]?.heat ?? Infinity);
+  };
   // All that is listed is asked for again, since a name may have changed.
   feed.onChange(async () => {
     let { heats, more } = await askFor();
-    while (more && shown.length > heats.length && heats.at(-1).heat > shown.at(-1).heat) {
+    while (more && heats.at(-1).heat > oldestWanted()) {
       const next = await askFor(heats.at(-1).heat);
       [heats, more] = [[...heats, ...next.heats], next.more];
     }
+    await afterClick();
     show(heats, more);
   });
   return panel(
@@ -50,19 +62,20 @@ export function heatsPane(feed, name) {
   );
 }
 
-function card(heat, name) {
-  const parts = [
-    h(
-      "span.title",
-      h("b", `Heat ${heat.heat}`),
-      h("small", `${when(heat.ended)} · ${heat.maze}`),
-      heat.recorded && icon("replay"),
-    ),
-    placesOf(heat, name),
-  ];
-  const href = onLadder({ heat: String(heat.heat), entrant: name });
-  return h("li", heat.recorded ? h("a.row.heat", { href }, parts) : h(".heat", parts));
+function cardFor({ heat, recorded }, name) {
+  const href = onLadder({ heat: String(heat), entrant: name });
+  return recorded ? h("a.row.heat", { href }) : h(".heat");
 }
+
+const partsOf = (heat, name) => [
+  h(
+    "span.title",
+    h("b", `Heat ${heat.heat}`),
+    h("small", `${when(heat.ended)} · ${heat.maze}`),
+    heat.recorded && icon("replay"),
+  ),
+  placesOf(heat, name),
+];
 
 export const placesOf = (heat, name) =>
   h(

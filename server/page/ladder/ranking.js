@@ -1,6 +1,6 @@
 // The board. Rows glide to their new ranks, and those that have just played are lit.
 
-import { arrange, h, refilling, wantsStillness } from "../parts/dom.js";
+import { arrange, h, refilling, sparingClicks, wantsStillness } from "../parts/dom.js";
 import { number } from "../parts/words.js";
 import { onLadder } from "./places.js";
 
@@ -46,6 +46,7 @@ export class Ranking {
     this.#list.addEventListener("scroll", () => {
       scrolled = this.#list.scrollTop;
     });
+    this.#list.addEventListener("pointerdown", () => this.#holdStill());
     const timer = turnsPages && setInterval(() => this.#turnPage(), PAGE_MS);
     signal.addEventListener("abort", () => clearInterval(timer));
   }
@@ -84,12 +85,22 @@ export class Ranking {
     return { element: h("li", anchor), show: refilling(anchor), heats };
   }
 
+  /** A row that glided away from under the pointer would lose its click. */
+  #holdStill() {
+    for (const animation of this.#list.getAnimations({ subtree: true })) {
+      animation.pause();
+      sparingClicks(this.#list, () => animation.play());
+    }
+  }
+
   #turnPage() {
     const { scrollTop, clientHeight, scrollHeight } = this.#list;
     const top = scrollTop + clientHeight < scrollHeight - 2 ? scrollTop + 0.9 * clientHeight : 0;
     this.#list.scrollTo({ top, behavior: wantsStillness.matches ? "instant" : "smooth" });
   }
 }
+
+const playingChip = () => h("span.chip.running", { title: "Playing now" }, h("span", "playing"));
 
 function cells(standing, plays) {
   const { rank, moved, name, rating, uncertainty, at_least, change, heats } = standing;
@@ -98,7 +109,7 @@ function cells(standing, plays) {
   return [
     h("b.rank", rank),
     moved ? h(`span.moved.${way}`, { title }, moved > 0 ? "▲" : "▼", Math.abs(moved)) : h("span"),
-    h("span.entrant", h("b", name), plays && h("span.chip.running", "playing"), marksOf(standing)),
+    h("span.entrant", h("b", name), plays && playingChip(), marksOf(standing)),
     h("span.range", h("i")),
     h("b", { title: "Its rating, less twice its doubt. The board is in this order." }, at_least),
     h("small.rating", `${rating} ±${uncertainty}`),

@@ -36,10 +36,12 @@ export function replayPane(signal, number, entrant) {
       const { heat } = await server.ask("heat", { heat: number });
       const { file, rename, recording } = await replayOf(heat);
       if (signal.aborted) return;
-      const why = whyButton(async () => {
+      const explanation = async () => {
         const { teams } = await askAside("explain", { match: heat.match });
         return { teams: teams.map((one) => ({ ...one, team: rename(one.team) })) };
-      });
+      };
+      const asker = entrant ?? heat.places.findLast((place) => place.name && !place.house)?.name;
+      const why = whyButton(explanation, () => asker);
       const buttons = [why, button("Save", "save", () => save(file.name, file)), back()];
       const showing = new Showing(signal, `Heat ${number}`, recording, buttons, {
         speed: SPEED,

@@ -72,7 +72,7 @@ export class Board {
   #follow(view, now, glideMs) {
     const { miners } = view;
     const [figures, spots] = [new Map(), view.settings.fair_play ? huddles(view) : new Map()];
-    let strangers = miners.length !== this.#figures.size;
+    let strangers = miners.length !== this.#figures.size || this.#badges.size === 0;
     for (const miner of miners) {
       const spot = spots.get(miner.player);
       const figure = this.#figures.get(miner.player) ?? new Figure(miner, spot);
@@ -81,7 +81,10 @@ export class Board {
       strangers ||= !this.badgeOf(miner);
     }
     this.#figures = figures;
-    if (strangers) this.#badges = badgesFor(miners.map((miner) => miner.team ?? miner.name));
+    if (!strangers) return;
+    // In a final, a team that has left keeps its badge.
+    const seated = miners.map((miner) => miner.team ?? miner.name);
+    this.#badges = badgesFor([...(view.team_order ?? []), ...seated]);
   }
 
   #minerNear(...place) {

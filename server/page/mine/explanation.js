@@ -1,8 +1,8 @@
 // Why a round went as it did. The server works it out.
 
 import { ask } from "../parts/dialogs.js";
-import { h } from "../parts/dom.js";
-import { button } from "../parts/widgets.js";
+import { fill, h } from "../parts/dom.js";
+import { button, field } from "../parts/widgets.js";
 import { clock, number } from "../parts/words.js";
 
 const STEPS = {
@@ -23,7 +23,7 @@ const timeOf = (name) => (team) => (team[name] === null ? "never" : clock(team[n
 const countOf = (name) => (team) => number(team[name]);
 
 const ROWS = [
-  ["Carried out", countOf("carried_out")],
+  ["Carried out", (team) => [number(team.carried_out), team.forfeit && h("small", " forfeit")]],
   ...Object.entries(STEPS).map(([kind, words]) => [words, shareOf(kind)]),
   ["First tools", timeOf("first_tools_ms")],
   ["Exit found", timeOf("exit_found_ms")],
@@ -33,34 +33,49 @@ const ROWS = [
 
 const nameOf = ({ team }) => team ?? "The miners";
 
-function sheet(teams) {
-  const headings = teams.map((team) => h("th", { scope: "col" }, nameOf(team)));
+function adviceFor(team) {
+  if (!team.advice.length) return h("p.small", `Nothing cost ${nameOf(team)} much.`);
+  return h(
+    "ol",
+    { "aria-label": "What cost it most" },
+    team.advice.map((words) => h("li", words)),
+  );
+}
+
+/** A narrow screen has room only for the chosen team and the best of the others. */
+function figures(teams, chosen) {
+  const rival = teams.find((team) => team !== chosen);
+  const cell = (tag, team, ...rest) => {
+    if (team === chosen) return h(`${tag}.own`, ...rest);
+    return h(team === rival ? tag : `${tag}.further`, ...rest);
+  };
+  const heading = (team) => cell("th", team, { scope: "col", title: nameOf(team) }, nameOf(team));
   const row = ([words, figure]) =>
     h(
       "tr",
       h("th", { scope: "row" }, words),
-      teams.map((team) => h("td", figure(team))),
+      teams.map((team) => cell("td", team, figure(team))),
     );
-  const adviceFor = (team) => [
-    h("h3", nameOf(team)),
-    team.advice.length
-      ? h(
-          "ol",
-          team.advice.map((words) => h("li", words)),
-        )
-      : h("p.small", "Nothing cost it much."),
-  ];
-  return h(
-    ".explanation",
-    { tabindex: 0 },
-    h("table", h("thead", h("tr", h("td"), headings)), h("tbody", ROWS.map(row))),
-    teams.map(adviceFor),
-  );
+  return h("table", h("thead", h("tr", h("td"), teams.map(heading))), h("tbody", ROWS.map(row)));
 }
 
-/** `fetchIt()` gives the reply to `explain`. */
-export const whyButton = (fetchIt) =>
+function sheet(teams, asker) {
+  const body = h(".explanation", { tabindex: 0 });
+  const show = (team) => fill(body, adviceFor(team), figures(teams, team));
+  // Whoever asks why has most likely lost.
+  const first = teams.find(({ team }) => team === asker) ?? teams.at(-1);
+  const choice = h(
+    "select",
+    { onchange: () => show(teams[choice.selectedIndex]) },
+    teams.map((team) => h("option", { selected: team === first }, nameOf(team))),
+  );
+  show(first);
+  return [teams.length > 1 && field("Advice for", choice), body];
+}
+
+/** `fetchIt()` gives the reply to `explain`, and `whoAsks()` the team whose advice comes first. */
+export const whyButton = (fetchIt, whoAsks = () => undefined) =>
   button("Why?", null, async () => {
-    const fields = sheet((await fetchIt()).teams);
+    const fields = sheet((await fetchIt()).teams, whoAsks());
     await ask({ title: "Where the steps went", fields, verb: "Close" });
   });

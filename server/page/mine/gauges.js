@@ -49,11 +49,11 @@ export class Gauges {
   }
 
   show(view) {
-    const { title, state, round, settings, width, height, miners, store } = view;
+    const { title, state, settings, width, height, miners, store } = view;
     const about = [
       settings.maze,
       `${width}×${height}`,
-      `round ${settings.final ? roundsIn(view.totals) + (state !== "over") : round}`,
+      roundOf(view),
       settings.fair_play && "fair play",
       settings.sealed && sealOf(view),
     ];
@@ -80,6 +80,13 @@ export class Gauges {
     this.#rows = rows;
     return this.#unmined.reduce((sum, count) => sum + count, 0);
   }
+}
+
+/** A round that was stopped does not count in a final. */
+function roundOf({ round, state, totals, settings }) {
+  if (!settings.final) return `round ${round}`;
+  const number = roundsIn(totals) + (state === "over" ? 0 : 1);
+  return `round ${number}${number > settings.rounds ? ", an extra one" : ` of ${settings.rounds}`}`;
 }
 
 function sealOf({ state, settings: { stays_sealed } }) {

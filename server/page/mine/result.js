@@ -4,7 +4,13 @@ import { h } from "../parts/dom.js";
 import { icon } from "../parts/icons.js";
 import { facts, panel } from "../parts/widgets.js";
 import { clock, counted, listed, number } from "../parts/words.js";
-import { numberInTeam, roundsIn, standingsIn, teamTable } from "./teams.js";
+import { isDecided, numberInTeam, roundsIn, standingsIn, teamTable } from "./teams.js";
+
+// A projector cannot scroll, so more teams than this have their totals in two tables.
+const MOST_IN_ONE_TABLE = 12;
+
+// On the real clock, a thousandth may decide.
+const seconds = (ms) => `${(ms / 1000).toFixed(ms % 100 ? 3 : 1)}\u00a0s`;
 
 const verdictOn = (winners) =>
   winners.length
@@ -66,47 +72,70 @@ function teamsPart({ miners }, teams, winners, badgeOf) {
     Mined: (team) => number(team.mined),
     Out: ({ team, out }) => `${out}/${sizes.get(team)?.length ?? 0}`,
   };
-  const isLevel = (a, b) =>
-    a.rank !== b.rank && !a.forfeit && !b.forfeit && a.carried_out === b.carried_out;
-  const level = winners.length === 1 && second && isLevel(first, second);
-  const edge = level ? (first.out > second.out ? ", and more miners out" : ", and out sooner") : "";
-  const notesOn = (team, at) => {
-    const above = teams[at - 1];
-    const times = () => [above, team].map(({ time_ms }) => `${time_ms / 1000} s`).join(" against ");
-    return [
-      team.forfeit && `${team.team} forfeits, and so comes last. ${team.forfeit}`,
-      above &&
-        isLevel(above, team) &&
-        above.out === team.out &&
-        `${above.team} is above ${team.team} on time: ${times()}.`,
-      team.drawing_cut && `${team.team} drew or said too much, so only the first part was kept.`,
-    ];
-  };
+  if (needsTimes(teams)) columns.Time = timeOf;
+  const notesOn = ({ team, forfeit, drawing_cut }) => [
+    forfeit && `${team} forfeits, and so comes last. ${forfeit}`,
+    drawing_cut && `${team} drew or said too much, so only the first part was kept.`,
+  ];
   const notes = teams.flatMap(notesOn).filter(Boolean);
+  const haul = `With ${counted(first.carried_out, "diamond")} carried out${edgeOf(first, second)}.`;
   return [
     winners.length ? verdictOn(winners) : "No team wins",
-    winners.length
-      ? `With ${counted(first.carried_out, "diamond")} carried out${edge}.`
-      : teams.every((team) => team.forfeit)
-        ? "Every team forfeits."
-        : "No team got a miner out.",
+    winners.length ? haul : whyNoWinner(teams),
     [teamTable("Teams", teams, columns, badgeOf), notes.map((note) => h("p.small", note))],
   ];
 }
 
-export function totalsCard(totals, badgeOf) {
+function whyNoWinner(teams) {
+  if (teams.every((team) => team.forfeit)) return "Every team forfeits.";
+  if (teams.some((team) => team.out)) return "Only a team that forfeits got a miner out.";
+  return "No team got a miner out.";
+}
+
+/** Whether two teams carried out as much, and yet one ranks above the other. */
+const isClose = (above, below) =>
+  above?.rank < below?.rank && !below.forfeit && above.carried_out === below.carried_out;
+
+const isOnTime = (above, below) =>
+  isClose(above, below) && above.out === below.out && above.wins === below.wins;
+
+const needsTimes = (teams) => teams.some((team, at) => isOnTime(teams[at - 1], team));
+
+const timeOf = (team) => (team.forfeit ? "–" : seconds(team.time_ms));
+
+/** What put the first team above a second that carried out as much. */
+function edgeOf(first, second) {
+  if (!isClose(first, second)) return "";
+  if (isOnTime(first, second))
+    return `, and out sooner: ${timeOf(first)} against ${timeOf(second)}`;
+  return first.out > second.out ? ", and more miners out" : ", and more rounds won";
+}
+
+export function totalsCard(view, badgeOf) {
+  const { totals } = view;
+  const [first, second] = totals;
   const leaders = totals.filter(({ rank }) => rank === 1).map(({ team }) => team);
-  const lead = `${listed(leaders)} ${leaders.length > 1 ? "share the lead" : "leads the final"}`;
+  const verbs = isDecided(view)
+    ? { one: "wins the final", several: "share the final" }
+    : { one: "leads the final", several: "share the lead" };
+  const lead = `${listed(leaders)} ${leaders.length > 1 ? verbs.several : verbs.one}`;
+  const edge = edgeOf(first, second);
   const columns = {
     "Carried out": (team) => number(team.carried_out),
     Out: (team) => number(team.out),
     Wins: (team) => team.wins,
   };
-  const title = `Totals after ${counted(roundsIn(totals), "round")}`;
-  return panel(
+  if (needsTimes(totals)) columns.Time = timeOf;
+  const tableOf = (teams) => teamTable("Running totals", teams, columns, badgeOf);
+  const middle = Math.ceil(totals.length / 2);
+  const halves = [totals.slice(0, middle), totals.slice(middle)];
+  const card = panel(
     "totals",
-    title,
+    `Totals after ${counted(roundsIn(totals), "round")}`,
     h("p.lead", icon("trophy"), lead),
-    teamTable("Running totals", totals, columns, badgeOf),
+    edge && h("p", `With ${counted(first.carried_out, "diamond")} carried out${edge}.`),
+    totals.length > MOST_IN_ONE_TABLE ? h(".halves", halves.map(tableOf)) : tableOf(totals),
   );
+  card.classList.toggle("decided", isDecided(view));
+  return card;
 }

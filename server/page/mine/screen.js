@@ -35,7 +35,10 @@ export class MineScreen {
       resultActions: () => [
         // Nobody can press it on a projector, where a final needs the room.
         (watch.owner || !watch.view.settings.final) &&
-          whyButton(() => askAsideAbout(watch.match, "explain")),
+          whyButton(
+            () => askAsideAbout(watch.match, "explain"),
+            () => this.#stage.chosen?.team,
+          ),
         this.#recordingButtons(),
       ],
     });

@@ -10,6 +10,7 @@ import { legendOf } from "./drawing.js";
 import { Gauges } from "./gauges.js";
 import { resultCard, totalsCard } from "./result.js";
 import { Scoreboard, toolsOf } from "./scoreboard.js";
+import { isDecided } from "./teams.js";
 
 // Figures that change faster than this cannot be read, and laying them out is dear.
 const PANEL_MS = 200;
@@ -24,7 +25,7 @@ export class Stage {
   #scoreboard = new Scoreboard((player) => this.choose(player));
   #notice = h(".slot", { role: "alert" });
   #result = h(".slot.first", { "aria-live": "polite" });
-  #totals = h(".slot");
+  #totals = h(".slot.first", { "aria-live": "polite" });
   #chosen = h(".slot");
   #whereabouts = h(".whereabouts");
   #legend = h("ul.legend", { "aria-label": "Its drawing" });
@@ -53,7 +54,7 @@ export class Stage {
       screen.deck,
       h(
         ".side",
-        h(".column", this.#result, screen.hint, this.#totals),
+        h(".column", this.#totals, this.#result, screen.hint),
         h(".column", this.#scoreboard.element, this.#chosen, h(".spare", this.#chart.element)),
       ),
     );
@@ -72,7 +73,8 @@ export class Stage {
     if (this.board.chosen !== null && !this.chosen) this.choose(null);
     if (sudden || this.#timer === null) this.showPanels();
     else this.#overdue = true;
-    if (sudden && view.result) this.#result.scrollIntoView({ block: "nearest" });
+    const news = view.totals ? this.#totals : this.#result;
+    if (sudden && view.result) news.scrollIntoView({ block: "nearest" });
   }
 
   choose(player) {
@@ -105,8 +107,8 @@ export class Stage {
       () => result && resultCard(view, badgeOf, this.#screen.resultActions?.()),
     );
     this.#show.totals(
-      [totals, totals?.map(badgeOf)],
-      () => totals?.length > 0 && totalsCard(totals, badgeOf),
+      [totals, totals?.map(badgeOf), isDecided(view)],
+      () => totals?.length > 0 && totalsCard(view, badgeOf),
     );
     this.#show.chosen([chosen?.player, chosen?.state], () => chosen && this.#minerCard(chosen));
     if (chosen) this.#describe(chosen);

@@ -25,12 +25,35 @@ export function teamsOf(miners) {
 export function standingsIn({ teams, winning_teams, miners }) {
   if (winning_teams) return { teams, winning_teams };
   const ranked = teamsOf(miners);
-  const winning = ranked.filter(({ rank, out }) => rank === 1 && out);
-  return { teams: ranked, winning_teams: winning.map(({ team }) => team) };
+  return { teams: ranked, winning_teams: winningOf(ranked) };
+}
+
+/** A team wins only with a miner out, unless all its rivals have forfeited. */
+export function winningOf(teams) {
+  const finishers = teams.filter((team) => !team.forfeit);
+  const isWalkover = finishers.length === 1 && teams.length > 1;
+  const winners = finishers.filter(({ rank, out }) => rank === 1 && (out || isWalkover));
+  return winners.map(({ team }) => team);
+}
+
+/** The result with some teams in the last place. `forfeits` is a Map from each to the reason. */
+export function withForfeits(result, forfeits) {
+  const finishers = result.teams.filter(({ team }) => !forfeits.has(team));
+  const rankOf = ({ rank }) => 1 + finishers.filter((other) => other.rank < rank).length;
+  const last = result.teams
+    .filter(({ team }) => forfeits.has(team))
+    .map((one) => ({ ...one, rank: finishers.length + 1, forfeit: forfeits.get(one.team) }))
+    .sort((a, b) => b.mined - a.mined);
+  const teams = [...finishers.map((one) => ({ ...one, rank: rankOf(one) })), ...last];
+  return { ...result, teams, winning_teams: winningOf(teams) };
 }
 
 /** How many rounds a final has had. One that was stopped does not count. */
 export const roundsIn = (totals = []) => Math.max(0, ...totals.map((team) => team.rounds));
+
+/** Whether a final has had all its rounds, and no extra one is under way. */
+export const isDecided = ({ totals, settings, state }) =>
+  roundsIn(totals) >= settings.rounds && (state === "waiting" || state === "over");
 
 /** Mates who are named after their team differ only in their numbers: this is `#1`, `#2`... */
 export function numberInTeam({ name, team }) {
@@ -38,7 +61,7 @@ export function numberInTeam({ name, team }) {
   return numbered && `#${numbered[1] ?? 1}`;
 }
 
-/** `columns` has a function of a team for each heading. A team that has left has no badge. */
+/** `columns` has a function of a team for each heading. */
 export function teamTable(label, teams, columns, badgeOf) {
   const row = (team) => {
     const mark = badgeOf(team);

@@ -24,7 +24,7 @@ export function ask({ title, text, fields, verb, action, danger, required }) {
       await action?.(valuesOf(event.target));
       dialog.close("done");
     } catch (error) {
-      fault.textContent = inFormsWords(refusalOf(error).message, form);
+      fault.textContent = inFormsWords(refusalOf(error), form);
     } finally {
       confirm.ariaBusy = null;
     }
@@ -46,9 +46,8 @@ export function ask({ title, text, fields, verb, action, danger, required }) {
 /** Whether the user does want something that cannot be undone. */
 export const confirmed = (question) => ask({ ...question, danger: true, action: () => {} });
 
-/** The server names a field of its request, where a person sees a label. */
-const inFormsWords = (message, form) =>
-  message.replace(/^The field (\w+) is wrong:/, (_, name) => {
-    const label = form.elements[name]?.closest("label").firstChild.textContent;
-    return `${label ? `“${label}”` : "That"} will not do:`;
-  });
+/** A field that the form has is called by its label. */
+function inFormsWords({ message, field }, form) {
+  const label = field && form.elements[field]?.closest("label").firstChild.textContent;
+  return label ? `“${label}”${message.slice(message.indexOf(" will not do:"))}` : message;
+}

@@ -1,11 +1,13 @@
 // Reads a recording: gzipped JSON Lines, a header and then records. See protocol/recording.py.
 
+import { withForfeits } from "../mine/teams.js";
 import { bytesOf } from "../parts/files.js";
 import { Refusal } from "../wire/refusal.js";
 import { isSoundView, recordCheck } from "./soundness.js";
 
 const FORMAT = "diamond-mine-recording";
 const VERSION = 3;
+const HEAT_PREFIX = "heat-";
 // Of the unpacked text: in all, in the header, and in a record, which grows with the miners.
 const MAX_TEXT = 2 ** 28;
 const MAX_HEADER = 2 ** 24;
@@ -56,7 +58,18 @@ export async function readRecording(file) {
     if (wasShort && size > MEASURED_FROM) await checkLength(file, refuse);
   }
   header ??= checkedHeader(null, refuse);
+  if (header.version === 2 && String(header.view.match).startsWith(HEAT_PREFIX)) {
+    addForfeits(records.at(-1)?.patch);
+  }
   return { header, records, cutShort: !["end", "stop"].includes(records.at(-1)?.input) };
+}
+
+/** Version 2 did not note a heat's forfeits, but it has the removals that caused them. */
+function addForfeits(patch) {
+  if (!patch?.result?.winning_teams) return;
+  const removed = patch.result.miners.filter((miner) => miner.state === "removed");
+  const forfeits = new Map(removed.map(({ team, why }) => [team, String(why)]));
+  patch.result = withForfeits(patch.result, forfeits);
 }
 
 async function checkLength(file, refuse) {

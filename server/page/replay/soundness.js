@@ -4,7 +4,17 @@ import { MARKS } from "../mine/drawing.js";
 import { FACINGS } from "../wire/view.js";
 
 // What the header gives, and no patch may change.
-const FIXED = ["match", "title", "game", "round", "settings", "notice", "totals", "gone"];
+const FIXED = [
+  "match",
+  "title",
+  "game",
+  "round",
+  "settings",
+  "notice",
+  "totals",
+  "team_order",
+  "gone",
+];
 const SHAPE = ["width", "height", "rows"];
 const FIXED_IN_MINER = ["name", "team", "drawing"];
 
@@ -13,7 +23,10 @@ const isText = (value) => typeof value === "string";
 const isCount = (value) => Number.isInteger(value) && value >= 0;
 const hasCounts = (row, ...names) => names.every((name) => isCount(row?.[name]));
 const hasNone = (fields, names) => !names.some((name) => Object.hasOwn(fields, name));
-const isTeam = (team) => isText(team?.team) && hasCounts(team, "mined", "carried_out", "out");
+const isTeam = (team) =>
+  isText(team?.team) &&
+  hasCounts(team, "mined", "carried_out", "out") &&
+  isText(team.forfeit ?? "");
 
 const isWholeMiner = (miner) =>
   hasCounts(miner, "player", "x", "y", "diamonds") &&
@@ -38,6 +51,7 @@ export const isSoundView = (view) =>
   each(view.rows, (row) => isText(row) && row.length === view.width) &&
   each(view.miners, isWholeMiner) &&
   each(view.totals ?? [], isTeam) &&
+  each(view.team_order ?? [], isText) &&
   fieldsCheck(view)(view);
 
 /** A test for the records that follow a header with this view. */

@@ -248,12 +248,14 @@ def test_a_key_is_kept_privately_and_follows_what_the_owner_does(server, wire, t
     (file,) = (tmp_path / "data").rglob("*.json")
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     assert key_of("zoË") == key_of(None) == key
+    with pytest.raises(BadInput, match=r"is taken.*--key"):
+        key_of("crew")
     owner = server.address, "--token", server.token
     here(*owner, "--rename", "Zoë", "Zed")
     assert key_of("Zed") == key_of("Zoë") == key
 
     new = json.loads(here(*owner, "--new-key", "Zed", "--json").stdout)["key"]
-    with pytest.raises(BadInput, match=r"is taken.*--key"):
+    with pytest.raises(BadInput, match=r"no longer works.*replaced it.*--key"):
         key_of("Zed")
     with pytest.raises(BadInput, match="is Zed's"):
         key_of("Ann", new)

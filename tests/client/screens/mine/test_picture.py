@@ -105,11 +105,12 @@ def test_every_one_of_a_crowd_is_on_some_page():
 
 def test_miners_get_their_own_letters_and_their_team_s_colour():
     names = [("bot", "red"), ("bot-2", "red"), ("鉱夫", "blue"), ("\x1b", None)]
-    badges = badges_of(
-        [miner(n, 0, 0, name=name, team=team) for n, (name, team) in enumerate(names)]
-    )
+    miners = [miner(n, 0, 0, name=name, team=team) for n, (name, team) in enumerate(names)]
+    badges = badges_of({"miners": miners})
     assert [badge.letter for badge in badges.values()] == list("BACD")
     assert badges[0].colour == badges[1].colour != badges[2].colour != badges[3].colour
+    without_red = badges_of({"miners": miners[2:3], "team_order": ["red", "blue"]})
+    assert without_red[2].colour == badges[2].colour
 
 
 @pytest.mark.parametrize("abilities", [COLOUR, PLAINEST])

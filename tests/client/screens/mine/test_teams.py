@@ -3,7 +3,7 @@ import re
 import pytest
 
 from diamondmine.client.screens.mine.lines import MineCommentary
-from diamondmine.client.screens.mine.words import account
+from diamondmine.client.screens.mine.words import account, is_decided, lead
 from tests.client.screens.views import (
     COLOUR,
     PLAINEST,
@@ -90,6 +90,26 @@ def test_the_result_leads_with_the_winning_team_and_lists_every_team():
     assert "★ red" in text and all(f" {team} " in text for team in TEAMS)
     for size in SIZES:
         assert {len(row) for row in rendered(screen, *size).chars} == {size[0]}
+
+
+@pytest.mark.parametrize(
+    ("second", "edge"),
+    [
+        ({"out": 7}, ", and more miners out."),
+        ({"wins": 0}, ", and more rounds won."),
+        ({"time_ms": 61_500}, ", on time: 60.0 s against 61.5 s."),
+    ],
+)
+def test_a_final_that_has_had_its_rounds_says_who_won_and_why(second, edge):
+    level = {"carried_out": 9, "wins": 1, "time_ms": 60_000}
+    red, blue = (total | level for total in totals_of(["red", "blue"]))
+    miners = rivals("red", "blue")
+    view = fair(miners, state="over", result=result_of(miners), totals=[red, blue | second])
+    for rounds, verb in (3, "leads"), (2, "wins the final"):
+        view["settings"]["rounds"] = rounds
+        assert lead(view["totals"], is_decided(view)) == f"After 2 rounds, red {verb} with 9{edge}"
+    for size in (80, 24), (50, 12):
+        assert "After 2 rounds, red" in text_of(StillScreen(view), *size)
 
 
 def test_a_result_stays_in_sight_on_a_small_screen_while_a_miner_is_followed():
