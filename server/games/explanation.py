@@ -33,7 +33,7 @@ _LEAST_EXIT_LAG = 0.05
 _TRAVEL = {
     "walking": ("walking known ground", "Plan each trip so that it ends near the next job."),
     "turning": ("turning", "A turn costs a step, so count the turns when you choose a way."),
-    "exploring": ("exploring", "Mine the diamonds that it knows of before it looks for more."),
+    "exploring": ("exploring", "Mine the diamonds that you know of before you look for more."),
 }
 
 _Costs = Iterator[tuple[float, str]]
@@ -246,7 +246,8 @@ def _behind_the_winner(team: _Team) -> _Costs:
     if found and theirs and (lag := (found - theirs) / team.game.duration_ms) > _LEAST_EXIT_LAG:
         yield max(team.haul * lag * _SHARE_OF_EXIT, _LEAST_COST), (
             f"It found the exit after {seconds(found)}, and the winner after {seconds(theirs)}. "
-            "Try the edge of the maze as you pass it: who knows the way out can mine for longer."
+            "Try the edge of the maze as you pass it. A team that knows the way out can mine for "
+            "longer."
         )  # fmt: skip
     kind = max(_TRAVEL, key=lambda kind: effort.share(kind) - winner.share(kind))
     if effort.share(kind) - winner.share(kind) > _LEAST_LAG:

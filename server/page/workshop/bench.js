@@ -125,7 +125,10 @@ export class Bench {
           { "aria-label": "Advice" },
           advice.map((words) => h("li", words)),
         ),
-      whyButton(() => explanation),
+      whyButton(
+        () => explanation,
+        () => game.team,
+      ),
     ];
     this.desk.showFault(fault);
     this.show((signal) => {
