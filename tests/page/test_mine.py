@@ -222,14 +222,17 @@ def test_nothing_that_matters_is_covered_or_out_of_sight(visit, connect):
     def helmet():
         return tab.air((9, 1), SIZE).count(tab.colour("hue-0"))
 
-    eventually(lambda: tab.is_covered((9, 2), SIZE))
+    # Only his own colour shows that Bo has arrived: in an earlier frame, fog covers that cell.
+    eventually(lambda: tab.colour("hue-1") in tab.air((9, 2), SIZE))
     whole = helmet()
+    silence = tab.air((8, 3), SIZE)
     bo.request("wait", say="a long speech, as wide as three cells")
-    eventually(lambda: any(alpha for *_, alpha in tab.air((8, 3), SIZE)))
+    eventually(lambda: tab.air((8, 3), SIZE) != silence)
     assert helmet() == whole > 0
 
     tab.resize(390, 720)
     tab.enter("Minutes", -1)
+    expect(tab.toast).to_be_visible()
     tab.page.evaluate("scrollTo(0, 0)")
     error, countdown = tab.toast.bounding_box(), tab.gauge("Time left").bounding_box()
     assert error["y"] + error["height"] <= countdown["y"]
