@@ -9,7 +9,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -52,6 +52,14 @@ class Target:
 
     def memory(self) -> int:
         return int(self._process.memory_info().rss)
+
+    def memory_with_children(self) -> int:
+        """Pages that processes share count once."""
+        total = 0
+        for process in self._process, *self._process.children(recursive=True):
+            with suppress(psutil.Error):
+                total += process.memory_full_info().pss
+        return total
 
     def children(self) -> int:
         return len(self._process.children(recursive=True))

@@ -1,14 +1,20 @@
-"""The workshop: its first action against bare Pyodide, and a class's first visit against none."""
+"""The workshop: its first action, a class's first visit, and a whole lab's Run.
+
+Arguments pick the parts.
+"""
 
 import os
 import socket
+import sys
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from multiprocessing import Process
 from select import select
 from statistics import median
 
 from benchmarks.server import report
 from benchmarks.traffic import ask, load, serving
+from diamondmine.client import Connection
 from diamondmine.server.downloads.workshop import FILES
 from tests.page.chromium import find_chromium, running_chromium
 from tests.page.tab import Tab, open_page
@@ -39,6 +45,7 @@ FIRST_ACTION = """() => new Promise((done) => {
 
 
 def starts() -> None:
+    get_workshop()
     ours, again, bare = [], [], []
     with school() as server, running_chromium(find_chromium()) as browser:
         tab = Tab(page := open_page(browser, bypass_csp=True), server)
@@ -80,6 +87,7 @@ def visit(port: int, files: str) -> None:
 
 
 def crowd() -> None:
+    get_workshop()
     os.environ.update(DATA)
     busy, usual = [], []
     with serving() as target:
@@ -99,7 +107,41 @@ def crowd() -> None:
     )
 
 
+def run_with_a_rival(port: int, seed: int) -> tuple[float, bool]:
+    """As the page does. Returns the seconds until its game began, and whether it had to queue."""
+    pressed, had_to_queue = time.monotonic(), False
+    request = {"op": "practice", "maze": "first-shift", "rivals": ["crew"], "minutes": 1}
+    with Connection("127.0.0.1", port) as line:
+        while "place" in (call := line.exchange(request | {"seed": seed})):
+            had_to_queue = True
+            time.sleep(1)
+        with Connection("127.0.0.1", port) as miner:
+            miner.request("join", match=call["match"], key=call["key"])
+            miner.request("ready")
+            waited = time.monotonic() - pressed
+            while (reply := miner.exchange({"op": "wait"}))["ok"]:
+                pass
+        assert reply["error"] == "over", reply
+        for op in "recording", "close":
+            line.request(op, match=call["match"], token=call["token"])
+    return waited, had_to_queue
+
+
+def lab() -> None:
+    for students in 200, 300:
+        with serving() as target, ThreadPoolExecutor(students) as pool:
+            began, memory = time.monotonic(), 0
+            runs = [pool.submit(run_with_a_rival, target.port, seed) for seed in range(students)]
+            while wait(runs, timeout=1).not_done:
+                memory = max(memory, target.memory_with_children())
+            waits, queued = zip(*(run.result() for run in runs), strict=True)
+        print(
+            f"{students} Runs with a rival: all played out in {time.monotonic() - began:.0f} s; "
+            f"{sum(queued)} queued; the last began after {max(waits):.1f} s; {memory >> 20} MiB"
+        )
+
+
 if __name__ == "__main__":
-    get_workshop()
-    starts()
-    crowd()
+    for part in starts, crowd, lab:
+        if part.__name__ in sys.argv[1:] or len(sys.argv) < 2:
+            part()

@@ -1,7 +1,11 @@
-"""The process in which a server runs one match's built-in miners. Its orders come on stdin."""
+"""The process in which a server runs built-in miners.
+
+Each line of its input orders one crew. When a crew is done, a line of its output says why.
+"""
 
 import json
 import sys
+import threading
 from math import inf
 
 from diamondmine.client.bots.catalog import built_in
@@ -9,14 +13,34 @@ from diamondmine.client.rounds import Rounds
 from diamondmine.client.seat import Seat, Server
 from diamondmine.client.threads import Gang
 from diamondmine.protocol.errors import Refusal
+from diamondmine.protocol.replies import Message
 from diamondmine.system.children import end_with_parent, give_way
+
+_reporting = threading.Lock()
 
 
 def main() -> None:
     end_with_parent()
-    orders = json.loads(sys.stdin.buffer.read())
+    for line in sys.stdin.buffer:
+        threading.Thread(target=_play_and_report, args=[json.loads(line)], daemon=True).start()
+
+
+def _play_and_report(orders: Message) -> None:
+    seats: list[Seat] = []
+    try:
+        _play(orders, seats)
+        cause = "its miners stopped"
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+    for seat in seats:
+        seat.close()
+    with _reporting:
+        print(json.dumps([orders["crew"], cause]), flush=True)
+
+
+def _play(orders: Message, seats: list[Seat]) -> None:
+    """Adds each seat that it takes to `seats`. It ends once the server has taken them all away."""
     server = Server(orders["host"], orders["port"], orders["password"])
-    seats = []
     for secret in orders["secrets"]:
         try:
             seats.append(Seat(server.connect, orders["match"], resume=secret))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 from diamondmine.client.asking import Asker, request_for
+from diamondmine.client.connection import Disconnected
 from diamondmine.client.link import checked
 from diamondmine.client.rounds import Rounds
 from diamondmine.client.seat import Seat
@@ -141,8 +142,13 @@ class Gang:
 
     def _work(self, seat: Seat) -> None:
         player = seat.player
-        while (reply := self._rounds.await_next(seat))["ok"]:
-            self._play(seat, player, cast(Briefing, reply))
+        try:
+            while (reply := self._rounds.await_next(seat))["ok"]:
+                self._play(seat, player, cast(Briefing, reply))
+        except Disconnected:
+            # Or the threads of the others would wait for this miner for ever.
+            self._move_on(player, None)
+            raise
         self._endings.append(reply)
         self._move_on(player, None)
 

@@ -9,14 +9,17 @@ from diamondmine.server.matches.limits import Limits
 from diamondmine.server.matches.shares import Shares
 from diamondmine.server.timing import Clock
 
+# The most built-in miners in a process that crews share.
+SHARING_MINERS = 32
+
 
 class BuiltInProcess(Protocol):
     def end(self) -> None: ...
 
 
 # Starts built-in miners, given the match's name, the strategy, the secrets of their seats, what to
-# call with the cause if they die, and whether they draw their routes.
-Launcher = Callable[[str, str, list[str], Callable[[str], None], bool], BuiltInProcess]
+# call with the cause if they die, whether they draw their routes, and whether they share a process.
+Launcher = Callable[[str, str, list[str], Callable[[str], None], bool, bool], BuiltInProcess]
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,10 @@ class _Job:
         """Whether somebody is known to wait for it. The owner's have turn 0, and always count."""
         return not (self.turn and self.client.input_ended)
 
+    @property
+    def is_in_play(self) -> bool:
+        return False
+
     def drop(self, client: Client) -> None:
         self.end(self)
 

@@ -16,7 +16,7 @@ class Limits:
     # Large mazes, long walks and recordings that wait for the worker.
     jobs: int = 256
     players: int = 4096
-    # Matches with built-in miners, which take a process each, and those miners in all.
+    # Teams of built-in miners, and those miners in all.
     crews: int = 256
     all_miners: int = 4096
     # The inputs of one round that are kept for the `recording` request.

@@ -14,6 +14,7 @@ from diamondmine.server.matches.limits import Limits
 from diamondmine.server.matches.match import Match
 from diamondmine.server.matches.seat import Client
 from diamondmine.server.matches.shares import Shares
+from diamondmine.server.matches.turns import Turns
 from diamondmine.server.timing import Clock
 from diamondmine.server.tokens import new_secret, same
 
@@ -46,6 +47,7 @@ class Lobby:
         archive = Archive(folder, self.clock, self.limits) if folder else None
         self.facilities = Facilities(self.clock, self.limits, shares, self.launcher, archive)
         self.jobs = Jobs(self.worker, shares)
+        self.turns = Turns(shares)
         self._half_sent_bytes = 0
         self._matches_made = 0
 

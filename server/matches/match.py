@@ -66,6 +66,11 @@ class Match(ABC):
         return bool(self.spectators or self._awaiting_result) or self._has_players()
 
     @property
+    def is_in_play(self) -> bool:
+        is_attended = self.spectators or self._awaiting_result or self._has_connected_players()
+        return bool(is_attended) and self.state in ("running", "paused")
+
+    @property
     def kept_seconds(self) -> int:
         """How long it stays once it is unused."""
         return ABANDONED_SECONDS
@@ -211,6 +216,9 @@ class Match(ABC):
             self.close("A fault in the server ended it. The log has the cause.", "internal")
         except Exception:
             log.exception("%s: did not close cleanly", self.name)
+
+    def _has_connected_players(self) -> bool:
+        return any(seat.connection for seat in self.seats)
 
     def _let_go(self, connection: Client) -> None:
         self.spectators.release(connection)

@@ -1,40 +1,114 @@
-"""Runs a match's built-in miners in a child process, where their thinking cannot delay anyone."""
+"""Runs built-in miners in child processes, where their thinking cannot delay anyone.
+
+A crew is the miners that share a strategy in one match. It has a process to itself, unless it is
+a practice's rival: a lab starts hundreds of those at once, so several share one.
+"""
+
+from __future__ import annotations
 
 import json
 import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from subprocess import DEVNULL, PIPE
+from dataclasses import dataclass
+from itertools import count
+from queue import SimpleQueue
+from subprocess import PIPE, STDOUT
 from typing import Any
 
+import msgspec
+
+from diamondmine.protocol.replies import Message
+from diamondmine.protocol.text import printable
+from diamondmine.server.matches.facilities import SHARING_MINERS
 from diamondmine.system.children import Child, cause_of_death
 
 _LAST_WORDS_BYTES = 2000
 
 
-class BuiltInProcess:
-    def __init__(self, died: Callable[[str], None]) -> None:
-        self.died: Callable[[str], None] | None = died
-        environment = {key: value for key, value in os.environ.items() if key[:5] != "MINE_"}
-        self._child = Child(
-            "diamondmine.client.built_in", env=environment, stdin=PIPE, stdout=DEVNULL, stderr=PIPE
-        )
-
-    def attend(self, orders: bytes) -> str:
-        """Blocks for as long as the process lives, and returns the cause of its end."""
-        child, last_words = self._child, b""
-        assert child.stdin and child.stderr
-        with child:
-            with suppress(OSError), child.stdin:
-                child.stdin.write(orders)
-            while words := child.stderr.read(_LAST_WORDS_BYTES):
-                last_words = (last_words + words)[-_LAST_WORDS_BYTES:]
-            return cause_of_death(child.wait(), last_words)
+@dataclass(eq=False)
+class Crew:
+    process: CrewProcess
+    miners: int
+    # None once its match no longer wants it.
+    died: Callable[[str], None] | None
 
     def end(self) -> None:
+        """Its match takes its seats away, which ends it even if its process goes on."""
         self.died = None
-        self._child.kill()
+        self.process.end_if_unwanted()
+
+    def report(self, cause: str) -> None:
+        died, self.died = self.died, None
+        if died:
+            died(f"died ({cause})")
+
+
+class CrewProcess:
+    """Its methods are for the reactor's thread, but for the two that run in their own."""
+
+    def __init__(self, reactor: Any, is_shared: bool, gone: Callable[[CrewProcess], None]) -> None:
+        self._reactor = reactor
+        self._is_shared = is_shared
+        self._gone = gone
+        self._crews: dict[int, Crew] = {}
+        self._numbers = count()
+        self._orders: SimpleQueue[bytes | None] = SimpleQueue()
+        environment = {key: value for key, value in os.environ.items() if key[:5] != "MINE_"}
+        self._child = Child(
+            "diamondmine.client.built_in", env=environment, stdin=PIPE, stdout=PIPE, stderr=STDOUT
+        )
+        self._writer = threading.Thread(target=self._write_orders, daemon=True)
+        self._writer.start()
+        threading.Thread(target=self._read_reports, daemon=True).start()
+
+    def has_room_for(self, miners: int) -> bool:
+        taken = sum(crew.miners for crew in self._crews.values())
+        return self._is_shared and taken + miners <= SHARING_MINERS
+
+    def add(self, orders: Message, died: Callable[[str], None]) -> Crew:
+        number = next(self._numbers)
+        self._crews[number] = Crew(self, len(orders["secrets"]), died)
+        self._orders.put(json.dumps(orders | {"crew": number}).encode() + b"\n")
+        return self._crews[number]
+
+    def end_if_unwanted(self) -> None:
+        if not any(crew.died for crew in self._crews.values()):
+            self._is_shared = False
+            self._child.kill()
+
+    def _crew_ended(self, number: int, cause: str) -> None:
+        self._crews.pop(number).report(printable(cause, 200))
+        self.end_if_unwanted()
+
+    def _ended(self, cause: str) -> None:
+        self._gone(self)
+        for crew in self._crews.values():
+            crew.report(cause)
+
+    def _write_orders(self) -> None:
+        assert self._child.stdin
+        with suppress(OSError), self._child.stdin as pipe:
+            for line in iter(self._orders.get, None):
+                pipe.write(line)
+                pipe.flush()
+
+    def _read_reports(self) -> None:
+        child, last_words = self._child, b""
+        assert child.stdout
+        with child:
+            for line in child.stdout:
+                try:
+                    number, cause = msgspec.json.decode(line, type=tuple[int, str])
+                except (msgspec.DecodeError, UnicodeError):
+                    last_words = (last_words + line)[-_LAST_WORDS_BYTES:]
+                else:
+                    self._reactor.callFromThread(self._crew_ended, number, cause)
+            status = child.wait()
+            self._orders.put(None)
+            self._writer.join()
+        self._reactor.callFromThread(self._ended, cause_of_death(status, last_words))
 
 
 class Processes:
@@ -43,7 +117,7 @@ class Processes:
     def __init__(self, reactor: Any, host: str, port: int, password: str | None) -> None:
         self._reactor = reactor
         self._server = {"host": host, "port": port, "password": password}
-        self.running: set[BuiltInProcess] = set()
+        self.running: list[CrewProcess] = []
 
     def __call__(
         self,
@@ -51,19 +125,12 @@ class Processes:
         strategy: str,
         secrets: list[str],
         died: Callable[[str], None],
-        draw: bool = False,
-    ) -> BuiltInProcess:
+        draw: bool,
+        shares_process: bool,
+    ) -> Crew:
+        roomy = (one for one in self.running if shares_process and one.has_room_for(len(secrets)))
+        if (process := next(roomy, None)) is None:
+            process = CrewProcess(self._reactor, shares_process, self.running.remove)
+            self.running.append(process)
         orders = {"match": match, "strategy": strategy, "secrets": secrets, "draw": draw}
-        encoded = json.dumps(self._server | orders).encode()
-        process = BuiltInProcess(died)
-        self.running.add(process)
-
-        def ended(cause: str) -> None:
-            self.running.discard(process)
-            if process.died:
-                process.died(f"died ({cause})")
-
-        threading.Thread(
-            target=lambda: self._reactor.callFromThread(ended, process.attend(encoded)), daemon=True
-        ).start()
-        return process
+        return process.add(self._server | orders, died)

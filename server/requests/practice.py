@@ -1,5 +1,6 @@
 """The workshop's requests: a mine kept for one bot, and the points for its games."""
 
+from dataclasses import replace
 from functools import partial
 
 from diamondmine import mazes
@@ -63,12 +64,12 @@ def _practice(parts: list[Part], connection: Connection, request: requests.Pract
     for rival in request.rivals if request.part is None else ():
         team = unique(rival, [party.team for party in lineup])
         lineup.append(Party(team, terms.miners, strategy=rival))
-    settings = lined_up(terms, tuple(lineup))
+    settings = replace(lined_up(terms, tuple(lineup)), practice=True)
     if request.part is None:
         check_limits(
             lobby.limits, {"maze": terms.maze, "miners": terms.miners * len(lineup)}, guest is None
         )
-    lobby.facilities.shares.make_room(guest, settings.demand())
+    lobby.turns.make_room(guest, settings.demand(), lobby.clock.seconds())
     match = MineMatch(lobby.facilities, lobby.next_name(), "Practice", None, settings, guest)
     lobby.open(match)
     seats = {"key": key, "team": TEAM, "miners": terms.miners, "seed": terms.seed}

@@ -23,9 +23,10 @@ YARD = """
 
 
 class FakeProcess:
-    def __init__(self, match, strategy, secrets, died, draw):
+    def __init__(self, match, strategy, secrets, died, draw, shares_process):
         self.match, self.strategy, self.secrets, self.died = match, strategy, secrets, died
         self.draw, self.ended = draw, False
+        self.shares_process = shares_process
 
     def end(self):
         self.ended = True

@@ -64,7 +64,7 @@ def test_a_bare_server_plays_at_once_and_leaves_nothing_behind(tmp_path, ending)
         spectator.request("walk", steps=5000)
         [worker] = set(children(server)) - {miners}
         sockets = [fd for fd in Path(f"/proc/{miners}/fd").iterdir() if "socket" in os.readlink(fd)]
-        assert len(sockets) == len(os.listdir(f"/proc/{miners}/task")) - 2 == 8
+        assert len(sockets) == len(os.listdir(f"/proc/{miners}/task")) - 3 == 8
         [token_file] = (tmp_path / "diamond-mine").iterdir()
         token = token_file.read_text()
         assert stat.S_IMODE(token_file.stat().st_mode) == 0o600
@@ -159,3 +159,21 @@ def test_a_final_has_a_new_secret_maze_for_each_round():
             owner.request("stop", **main)
         assert snapshot["seed"] is None and snapshot["view"]["settings"]["rounds"] == 3
         assert len(mazes) == 2 and all(maze.count("*") > 100 for maze in mazes)
+
+
+@linux
+def test_practices_share_a_process_which_forgets_each_and_ends_with_the_last():
+    def threads():
+        return len(os.listdir(f"/proc/{process}/task"))
+
+    with running_server("--miners", "0") as server, Connection("127.0.0.1", server.port) as wire:
+        calls = [wire.request("practice", miners=2, rivals=["crew"]) for _ in range(3)]
+        [process] = children(server)
+        eventually(lambda: threads() == 3 * 3 + 2)
+        for left, call in zip((2, 1), calls, strict=False):
+            wire.request("close", match=call["match"], token=call["token"])
+            eventually(lambda left=left: threads() == 3 * left + 2)
+        view = wire.request("snapshot", match=calls[2]["match"], token=calls[2]["token"])["view"]
+        assert view["notice"] is None
+        wire.request("close", match=calls[2]["match"], token=calls[2]["token"])
+        eventually(lambda: not children(server))

@@ -9,8 +9,6 @@ from diamondmine.server.matches.match import Match
 from diamondmine.server.matches.mine.roster import Roster
 from diamondmine.server.matches.mine.settings import MineSettings, Party
 
-# A process that has imported the strategies, a miner's thread, and a cell of the crew's chart.
-_PROCESS_BYTES, _MINER_BYTES, _CELL_BYTES = 12 * 2**20, 100_000, 300
 REARRANGED = Refusal("not_seated", "The owner changed the maze or the miners. Join again.")
 
 
@@ -26,10 +24,11 @@ class BuiltIns:
         """Raises Refusal if the server has no room for them."""
         match, launcher = self._match, self._match.facilities.launcher
         assert launcher is not None, "this lobby cannot run built-in miners"
-        cells, demand = settings.maze.width * settings.maze.height, dict(match.demand())
-        needed = _PROCESS_BYTES + _MINER_BYTES * settings.miners + _CELL_BYTES * cells
-        demand["guest_bytes"] += needed
-        match.facilities.shares.make_room(match.guest, demand, spare=match)
+        needed = 0 if settings.lineup else settings.crew_bytes(settings.miners)
+        if needed:
+            demand = dict(match.demand())
+            demand["guest_bytes"] += needed
+            match.facilities.shares.make_room(match.guest, demand, spare=match)
         secrets: dict[Party | None, list[str]] = {}
         for seat in self._roster.built_in:
             secrets.setdefault(seat.party, []).append(seat.secret)
@@ -38,7 +37,8 @@ class BuiltIns:
         try:
             for party, theirs in secrets.items():
                 strategy = (party.strategy if party else None) or settings.strategy
-                self.processes.append(launcher(match.name, strategy, theirs, died, self._draw))
+                manner = self._draw, settings.shares_processes
+                self.processes.append(launcher(match.name, strategy, theirs, died, *manner))
         except OSError as error:
             self.lose(f"could not start: {error.strerror}")
         match.note_demand()

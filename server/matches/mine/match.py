@@ -92,6 +92,13 @@ class MineMatch(Match):
         return self.state == "running"
 
     @property
+    def is_in_play(self) -> bool:
+        if self.settings.practice:
+            # It begins at once, and its recording is fetched after its end.
+            return self.is_used or not (self.guest is None or self.guest.gone)
+        return super().is_in_play
+
+    @property
     def kept_seconds(self) -> int:
         return UNATTENDED_SECONDS if self.settings.unattended else super().kept_seconds
 
@@ -483,6 +490,9 @@ class MineMatch(Match):
             if not seat.built_in:
                 self._free(seat, None, keep=True)
         self._replan()
+
+    def _has_connected_players(self) -> bool:
+        return any(seat.connection for seat in self.roster.remote)
 
     def _has_players(self) -> bool:
         running = self.state == "running"

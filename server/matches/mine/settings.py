@@ -13,9 +13,14 @@ from diamondmine.protocol.replies import ClockName, SettingsView
 from diamondmine.server.games.mine import check_clock
 from diamondmine.server.games.placement import check_generated_room, check_room, roomy_maze
 from diamondmine.server.games.terms import Terms
+from diamondmine.server.matches.facilities import SHARING_MINERS
 from diamondmine.server.matches.shares import Demand
 
 _MATCH_BYTES, _CELL_BYTES = 50_000, 3
+# A process that has imported the strategies, a miner's thread, and a cell of the crew's chart.
+_PROCESS_BYTES, _MINER_BYTES, _CHART_BYTES = 12 * 2**20, 100_000, 300
+# In a larger maze a crew may think for long enough to hold up those in its process.
+_SHARING_CELLS = 64 * 64
 
 
 class Party(NamedTuple):
@@ -59,6 +64,8 @@ class MineSettings:
     # The show that a plain server puts on. It stops repeating once its owner sets up a game.
     demo: bool = False
     final: bool = False
+    # A game that the workshop has opened for one bot.
+    practice: bool = False
     # After so many, a final has a winner.
     rounds: int = 3
     # Seats that are kept, in this order, however they are taken. It starts once all are ready.
@@ -79,6 +86,17 @@ class MineSettings:
     @property
     def stays_sealed(self) -> bool:
         return self.secret or self.final or (self.sealed and self.repeat)
+
+    @property
+    def shares_processes(self) -> bool:
+        """Whether its built-in miners may run in a process with those of other matches."""
+        return self.practice and self.maze.width * self.maze.height <= _SHARING_CELLS
+
+    def crew_bytes(self, miners: int) -> int:
+        """About how much memory so many built-in miners take, if they are of one team."""
+        share = miners / SHARING_MINERS if self.shares_processes else 1
+        chart = _CHART_BYTES * self.maze.width * self.maze.height
+        return int(share * _PROCESS_BYTES) + _MINER_BYTES * miners + chart
 
     def check_room(self, miners: int) -> None:
         """For so many on one side."""
@@ -101,11 +119,13 @@ class MineSettings:
     def demand(self) -> Demand:
         teams = [party.miners for party in self.lineup if party.strategy]
         cells = self.maze.width * self.maze.height
+        # A line-up's built-in miners start as it opens. Others count once they have started.
+        crews = sum(map(self.crew_bytes, teams))
         return {
             "matches": 1,
             "crews": len(teams) + bool(self.miners),
             "all_miners": sum(teams) + self.miners,
-            "guest_bytes": _MATCH_BYTES + _CELL_BYTES * cells + self.upload_bytes,
+            "guest_bytes": _MATCH_BYTES + _CELL_BYTES * cells + self.upload_bytes + crews,
             "guest_upload_bytes": self.upload_bytes,
         }
 

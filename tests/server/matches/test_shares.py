@@ -53,6 +53,35 @@ def test_unused_matches_go_first_and_connecting_again_earns_nothing():
     assert {modest, used} <= server.lobby.matches.keys()
 
 
+def play(server, creator):
+    created = creator.ok("create", game="mine", seats=1)
+    player = server.connect()
+    player.ok("join", match=created["match"])
+    player.ok("ready")
+    return created["match"]
+
+
+def test_games_in_play_stay_though_their_creators_have_gone():
+    server = Server({"matches": 6, "guest_matches": 6})
+    games = set()
+    for _ in range(6):
+        games.add(play(server, creator := server.connect()))
+        creator.drop()
+    assert server.connect().error("create", game="mine") == "limit"
+    assert server.connect().error("create", game="mine", token=OWNER) == "limit"
+    assert server.lobby.matches.keys() == games
+
+
+def test_a_game_in_play_gives_way_if_its_creator_holds_far_more_than_others():
+    server = Server({"guest_matches": 7})
+    modest = {play(server, server.connect()) for _ in range(2)}
+    greedy = server.connect()
+    for _ in range(5):
+        play(server, greedy)
+    newcomers = [server.connect().ask("create", game="mine", seats=1) for _ in range(3)]
+    assert all(reply["ok"] for reply in newcomers) and modest < server.lobby.matches.keys()
+
+
 def test_work_for_a_client_that_has_gone_is_dropped_and_the_owners_goes_first():
     started = []
     server = Server(worker=lambda job, done: started.append((job, done)))

@@ -5,6 +5,7 @@ import pytest
 from diamondmine.protocol.errors import BadInput
 from diamondmine.server.assignments.lessons import LESSONS
 from diamondmine.server.assignments.parts import read_for_a_server
+from diamondmine.server.matches.turns import LAPSE_SECONDS, PATIENCE_SECONDS
 from diamondmine.server.requests.ops import Ops
 from diamondmine.server.requests.practice import practice_handlers
 from tests.server.harness import OWNER, Server
@@ -59,3 +60,77 @@ def test_a_hidden_part_cannot_be_seen_or_played(tmp_path):
     (file := tmp_path / "hunts.toml").write_text('game = "wumpus"')
     with pytest.raises(BadInput, match="for miners"):
         read_for_a_server(file, print)
+
+
+def press_run(server, address="127.0.0.1", **terms):
+    """A student's connection, whose `reply` is that to `practice`."""
+    student = server.connect(address=address)
+    student.terms = {"maze": "first-shift", "rivals": ["crew"]} | terms
+    return ask_again(student)
+
+
+def ask_again(student):
+    student.reply = student.ask("practice", **student.terms)
+    return student
+
+
+def finish(student):
+    student.ok("close", match=student.reply["match"], token=student.reply["token"])
+
+
+def are_all_open(server, students):
+    return {student.reply["match"] for student in students} <= server.lobby.matches.keys()
+
+
+def test_a_lab_of_200_fits_on_a_ladders_terms_beside_its_heats():
+    server = workshop()
+    for _ in range(8):
+        server.connect().ok("practice", token=OWNER, miners=3, rivals=["crew"] * 3)
+    terms = {"maze": "rooms", "width": 25, "height": 17, "miners": 3}
+    lab = [press_run(server, **terms) for _ in range(200)]
+    server.wait(2500)
+    assert are_all_open(server, lab) and all(crew.shares_process for crew in server.crews)
+
+
+@pytest.mark.parametrize("limits", [{"crews": 8}, {"all_miners": 9}, {"guest_bytes": 5_000_000}])
+def test_past_that_runs_wait_in_order_and_close_no_game(limits):
+    server = workshop(limits=limits)
+    students = [press_run(server, miners=1 + (number == 0)) for number in range(12)]
+    playing = [student for student in students if student.reply["ok"]]
+    first, second, *rest = waiting = students[len(playing) :]
+    assert [student.reply["place"] for student in waiting] == list(range(1, len(waiting) + 1))
+    validate(first.reply, "ReplyToPractice")
+    server.connect().ask("create", game="mine", miners=1)
+    assert are_all_open(server, playing)
+
+    for match in [*server.lobby.matches.values()][len(playing) :]:
+        match.close("")
+    finish(playing.pop())
+    assert not ask_again(second).reply["ok"] and not press_run(server).reply["ok"]
+    assert ask_again(first).reply["ok"]
+    finish(playing.pop())
+    assert not ask_again(rest[0]).reply["ok"]
+    server.wait(LAPSE_SECONDS * 1000 + 1)
+    assert ask_again(rest[0]).reply["ok"] and are_all_open(server, playing)
+
+
+def test_a_run_waits_only_for_what_it_needs_and_never_for_what_cannot_be():
+    server = workshop(limits={"crews": 2})
+    assert [press_run(server).reply["ok"] for _ in range(3)] == [True, True, False]
+    assert press_run(server, rivals=[]).reply["ok"]
+    hopeless = press_run(server, rivals=["wall"] * 3).reply
+    assert hopeless["error"] == "limit" and "place" not in hopeless
+
+
+def test_an_address_that_holds_everything_gives_way_only_to_one_who_has_waited_long():
+    server = workshop(limits={"guest_matches": 6})
+    lab = [press_run(server, rivals=[]) for _ in range(9)]
+    outsider = press_run(server, "192.0.2.1", rivals=[])
+    assert outsider.reply["place"] == 2
+    for _ in range(PATIENCE_SECONDS // 5):
+        assert not outsider.reply["ok"] and are_all_open(server, lab[:6])
+        server.wait(5000)
+        for student in lab[:6]:
+            student.ask("watch", match=student.reply["match"], token=student.reply["token"])
+        ask_again(outsider)
+    assert outsider.reply["ok"]
