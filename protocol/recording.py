@@ -32,6 +32,8 @@ MAX_HEADER = 16 * 2**20
 MAX_RECORD, MAX_RECORD_A_MINER = 2**20, 8 * 2**10
 
 _CHUNK = 2**16
+# Far above any game's times and counts, and still exact as a float.
+_LARGEST = 2**53
 _GZIP = 16 + zlib.MAX_WBITS
 _LAST = ("end", "stop")
 _NEEDED = {
@@ -255,6 +257,7 @@ def _header(line: bytes, source: str) -> Header:
         if len(view["rows"]) != view["height"] or {*map(len, view["rows"])} != {view["width"]}:
             raise ValueError("the rows do not agree with the width and height")
         _check_places(view, [(part["x"], part["y"]) for part in (view["store"], *view["miners"])])
+        _check_range("duration_ms", view["duration_ms"], least=1)
         if len({miner["player"] for miner in view["miners"]}) < len(view["miners"]):
             raise ValueError("two miners have one number")
         if any("drawing" in miner for miner in view["miners"]):
@@ -271,12 +274,20 @@ def _check_input(players: set[int], record: Record) -> None:
             raise ValueError(f"{field} is missing")
     if record["input"] == "end" and not record["patch"].get("result"):
         raise ValueError("result is missing")
+    _check_range("t", record["t"])
+    _check_range("duration_ms", record.get("duration_ms", 1), least=1)
     if "player" in record and record["player"] not in players:
         raise ValueError(_STRANGER)
     for step in record.get("steps", ()):
         if step["player"] not in players:
             raise ValueError(_STRANGER)
         action_in(step)
+        _check_range("diamonds", step["reply"]["diamonds"])
+
+
+def _check_range(field: str, value: int, least: int = 0) -> None:
+    if not least <= value <= _LARGEST:
+        raise ValueError(f"{field} is out of range")
 
 
 def _check_patch(start: MineView, players: set[int], patch: Message) -> None:

@@ -45,6 +45,10 @@ def test_a_file_cut_anywhere_gives_the_records_before_the_cut():
             b'"miners":[{"player":1,"name":5,"x"',
             "cannot change 'name'",
         ),
+        (b'"t":0', b'"t":' + b"9" * 400, "x:2: .*t is out of range"),
+        (b'"duration_ms":', b'"duration_ms":-', "x:1: .*duration_ms is out of range"),
+        (b'"input":"ready","player":1', b'"input":"ready"', "player is missing"),
+        (b'"steps":[{"player":1', b'"steps":[{"player":9', "not in the game"),
         (b'"patch":{', b'"patch":{"rows":[],', "cannot change 'rows'"),
     ],
 )
