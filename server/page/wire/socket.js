@@ -1,7 +1,7 @@
 // One WebSocket to the server: requests get their replies in order, and events go to a listener.
 
 import { thisTab } from "./memory.js";
-import { Refusal } from "./refusal.js";
+import { Refusal, refusalIn } from "./refusal.js";
 
 export const offline = () => new Refusal("offline", "The server cannot be reached just now.");
 
@@ -40,7 +40,7 @@ export class Socket {
 
   async ask(op, fields) {
     const reply = await this.exchange({ op, ...fields });
-    if (!reply.ok) throw new Refusal(reply.error, reply.message);
+    if (!reply.ok) throw refusalIn(reply);
     return reply;
   }
 
