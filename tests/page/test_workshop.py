@@ -10,7 +10,10 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from diamondmine.client import Connection
 from tests.arena.arena_support import arena
+from tests.line import Line
+from tests.page.chromium import SCHOOL
 from tests.page.tab import Tab
 from tests.page.workshops import LONG, Student, get_workshop, school
 from tests.server.ladder.harness import BRIEF, write_settings
@@ -214,6 +217,39 @@ def test_heats_go_on_behind_another_screen_and_leaving_one_asks_first(enter):
     tab.button("Stop").click()
     tab.button("Leave it").click()
     expect(tab.button("Run")).to_be_enabled(**LONG)
+
+
+def test_a_run_waits_its_turn_on_a_full_server_and_outlasts_a_drop(enter):
+    with (
+        school("--limit", "crews=1") as server,
+        Connection("127.0.0.1", server.port) as other,
+        Line(server.port) as line,
+    ):
+        server.url = f"http://{SCHOOL}:{line.port}/"
+        student = enter(server, "JavaScript")
+        tab, queued = student.tab, student.page.get_by_text("You are number 1 in the queue")
+        student.write(
+            "export async function dig(miner) { for (let step = 0; step < 4; step++) {"
+            " await miner.wait(); await new Promise((wake) => setTimeout(wake, 200)); }"
+            " console.log('took', miner.msLeft); }"
+        )
+        tab.field("Rival").select_option("drunkard")
+        call = other.request("practice", rivals=["wall"])
+        tab.button("Run").click()
+        expect(queued).to_be_visible()
+        tab.button("Stop").click()
+        expect(queued).to_be_hidden()
+        tab.button("Run").click()
+        expect(queued).to_be_visible()
+        other.request("close", match=call["match"], token=call["token"])
+        expect(student.page.get_by_text(re.compile(r"Playing… \d"))).to_be_visible(**LONG)
+        line.hang_up()
+        expect(tab.button("Stop")).to_be_disabled(**LONG)
+        student.result()
+        expect(student.output).to_contain_text("took 299600")
+        expect(student.fault).to_have_count(0)
+        tab.excuse_failed_connections()
+        student.page.close()
 
 
 def test_work_outlasts_a_reload_a_crash_a_second_tab_and_the_server(enter):

@@ -169,7 +169,7 @@ class LockstepClock(GameClock):
 
     def replan(self, settings: MineSettings) -> None:
         self._pace_ms, self._timeout_ms = settings.pace_ms, settings.turn_timeout_ms
-        self._awaits_dropped = bool(settings.bank_ms)
+        self._awaits_dropped = bool(settings.bank_ms) or settings.practice
         self._alarm.cancel()
         self._count()
         if self._stopwatch.is_running:

@@ -4,8 +4,6 @@ import { refusalOf } from "./refusal.js";
 import { offline, Socket } from "./socket.js";
 
 const RETRY_MS = [250, 500, 1000, 2000, 3000];
-const PULSE_MS = 3000;
-const SILENT_PULSES = 4;
 
 /** Its events are `online`, `offline`, `quit`, and `news`, with an event of the server's as `detail`. */
 export class Line extends EventTarget {
@@ -40,7 +38,6 @@ export class Line extends EventTarget {
       );
       const hangUp = () => socket.close();
       signal?.addEventListener("abort", hangUp);
-      takePulse(socket);
       try {
         this.hello = await socket.greet();
         await prepare(socket);
@@ -62,16 +59,4 @@ export class Line extends EventTarget {
       await new Promise((wake) => setTimeout(wake, RETRY_MS[failures] ?? RETRY_MS.at(-1)));
     }
   }
-}
-
-/** A phone that leaves the Wi-Fi closes nothing, so a silent socket is prodded, then given up. */
-function takePulse(socket) {
-  let [heard, silences] = [0, 0];
-  const timer = setInterval(() => {
-    silences = socket.heard === heard ? silences + 1 : 0;
-    heard = socket.heard;
-    if (silences === 1 && heard) socket.greet().catch(refusalOf);
-    if (silences >= SILENT_PULSES) socket.close();
-  }, PULSE_MS);
-  socket.closed.then(() => clearInterval(timer));
 }

@@ -1,22 +1,30 @@
 // One WebSocket to the server: requests get their replies in order, and events go to a listener.
 
 import { thisTab } from "./memory.js";
-import { Refusal, refusalIn } from "./refusal.js";
+import { Refusal, refusalIn, refusalOf } from "./refusal.js";
 
 export const offline = () => new Refusal("offline", "The server cannot be reached just now.");
 
 const greeting = () => ({ protocol: 1, password: thisTab.get("password") });
 
+// A large reply holds up the pulses behind it, so most sockets are given long.
+const USUAL_PULSE_MS = 3000;
+/** For a socket whose replies are small, and which a heat does not wait long for. */
+export const QUICK_PULSE_MS = 1000;
+const SILENT_PULSES = 4;
+
+/** A phone that leaves the Wi-Fi closes nothing, so it closes itself when the server's pulses stop. */
 export class Socket {
-  /** Goes up with every message, so that a silent connection can be told from a live one. */
-  heard = 0;
+  #pulseMs;
+  #silences = 0;
   #webSocket;
   #waiting = [];
   #opened;
   #markClosed;
   #isClosed = false;
 
-  constructor(onEvent) {
+  constructor(onEvent, pulseMs = USUAL_PULSE_MS) {
+    this.#pulseMs = pulseMs;
     const address = new URL("ws", location.href);
     address.protocol = address.protocol.replace("http", "ws");
     this.#webSocket = new WebSocket(address);
@@ -27,15 +35,27 @@ export class Socket {
     this.#webSocket.onclose = () => this.close();
     this.#webSocket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
-      this.heard += 1;
-      if (message.event) onEvent(message);
-      else this.#waiting.shift()?.resolve(message);
+      this.#silences = 0;
+      if (!message.event) this.#waiting.shift()?.resolve(message);
+      else if (message.event !== "pulse") onEvent(message);
     };
+    // It counts turns and not time, since a tab that has slept has yet to read what came.
+    const timer = setInterval(() => {
+      this.#silences += 1;
+      if (this.#silences > SILENT_PULSES) this.close();
+    }, pulseMs);
+    this.closed.then(() => clearInterval(timer));
+  }
+
+  get isClosed() {
+    return this.#isClosed;
   }
 
   async greet() {
     await Promise.race([this.#opened, this.closed]);
-    return this.ask("hello", greeting());
+    const hello = await this.ask("hello", greeting());
+    this.ask("pulse", { ms: this.#pulseMs }).catch(refusalOf);
+    return hello;
   }
 
   async ask(op, fields) {
@@ -64,8 +84,8 @@ export class Socket {
 }
 
 /** Asks on a socket of its own. For slow and held replies, behind which others would queue. */
-export async function askAside(op, fields, signal) {
-  const socket = new Socket();
+export async function askAside(op, fields, signal, pulseMs) {
+  const socket = new Socket(null, pulseMs);
   signal?.addEventListener("abort", () => socket.close());
   try {
     await socket.greet();

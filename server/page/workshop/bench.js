@@ -101,7 +101,8 @@ export class Bench {
         this.tell("Playing…", game);
         timer = setTimeout(() => this.show((shown) => liveStage(shown, call)), LIVE_MS);
       };
-      await practise(game, terms, signal, onOpen).finally(() => clearTimeout(timer));
+      const onWait = (news) => this.tell(news);
+      await practise(game, terms, signal, { onWait, onOpen }).finally(() => clearTimeout(timer));
       this.replay(game, game.bot.name, { speed });
     });
   }

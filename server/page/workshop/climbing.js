@@ -8,8 +8,9 @@ import { h } from "../parts/dom.js";
 import { field } from "../parts/widgets.js";
 import { thisBrowser } from "../wire/memory.js";
 import { refusalOf } from "../wire/refusal.js";
+import { pause, retrying } from "../wire/retrying.js";
 import { server } from "../wire/server.js";
-import { askAside } from "../wire/socket.js";
+import { askAside, QUICK_PULSE_MS } from "../wire/socket.js";
 import { serverToken } from "../wire/tokens.js";
 
 const PASSING = ["offline", "stopped", "shutdown", "limit", "no_match"];
@@ -53,30 +54,36 @@ export async function climb(bench, { name, key }, signal) {
       // A heat allows too little time to start Python in.
       await game.runner.load(game.bot);
       bench.tell(`${after}Waiting for a heat…`);
-      const call = await askAside("queue", { key }, signal);
+      const call = await awaitCall(key, signal);
       bench.tell(`${after}Playing a heat…`, game);
       await bench.inHeat(game.play(call, signal));
-      after = await showHeat(bench, game, call, name);
+      after = await showHeat(bench, game, call, name, signal);
     } catch (error) {
       if (signal.aborted) return;
       if (!PASSING.includes(refusalOf(error).code)) throw error;
       bench.tell(error.message);
-      await new Promise((wake) => setTimeout(wake, RETRY_MS));
+      await pause(RETRY_MS);
     }
     if (game.fault?.code === "fault") throw game.fault;
   }
 }
 
+/** A wait whose connection drops keeps its place, and misses no call. */
+function awaitCall(key, signal) {
+  const resume = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  return retrying(() => askAside("queue", { key, resume }, signal, QUICK_PULSE_MS), signal);
+}
+
 /** Returns where the entrant now stands. */
-async function showHeat(bench, game, { match, team, entrant }, name) {
-  const { heat } = await askAside("heat", { match });
+async function showHeat(bench, game, { match, team, entrant }, name, signal) {
+  const { heat } = await retrying(() => askAside("heat", { match }), signal);
   const own = heat.places.find((place) => place.entrant === entrant);
   const places = () =>
     h("section.panel.outcome", { "aria-label": "Places" }, placesOf(heat, own?.name));
   if (heat.recorded) {
     const [{ recording }, explanation] = [
-      await replayOf(heat),
-      await askAside("explain", { match }),
+      await retrying(() => replayOf(heat), signal),
+      await retrying(() => askAside("explain", { match }), signal),
     ];
     bench.replay(Object.assign(game, { recording, explanation, team }), `Heat ${heat.heat}`, {
       speed: 8,

@@ -1,39 +1,59 @@
 // One game of a bot: the page holds its seats, and carries each tick between them and the worker.
 
 import { Refusal, refusalOf } from "../wire/refusal.js";
-import { Socket } from "../wire/socket.js";
+import { retrying } from "../wire/retrying.js";
+import { QUICK_PULSE_MS, Socket } from "../wire/socket.js";
 import { Fault } from "./runner.js";
 
 const ACTIONS = ["look", "turn", "move", "pickup", "return", "exit", "wait"];
 const MOST_PRINTS = 20_000;
-const [RESUME_TRIES, RESUME_MS] = [20, 250];
 
 /** It outlasts a connection: no action is lost, and none is repeated. */
 class Seat {
+  #claim;
+  #signal;
+  #secret = null;
   #actions = 0;
 
-  async take(fields) {
-    this.socket = new Socket();
-    await this.socket.greet();
-    const ticket = await this.socket.ask("join", fields);
-    [this.player, this.again] = [ticket.player, { match: fields.match, resume: ticket.resume }];
-    return ticket;
+  constructor(match, key, signal) {
+    this.#claim = { match, key };
+    this.#signal = signal;
+  }
+
+  take() {
+    return retrying(() => this.#connect(), this.#signal);
   }
 
   /** The reply, ok or not. */
   async exchange(request) {
-    for (let tries = 0; ; tries++) {
-      try {
-        const ticket = tries ? await this.take(this.again) : null;
-        const reply =
-          ticket?.actions > this.#actions ? ticket.last : await this.socket.exchange(request);
-        this.#actions += ACTIONS.includes(request.op) && "x" in reply;
-        return reply;
-      } catch (error) {
-        if (refusalOf(error).code !== "offline" || tries === RESUME_TRIES) throw error;
-        await new Promise((wake) => setTimeout(wake, RESUME_MS));
-      }
+    const reply = await retrying(async () => {
+      const ticket = this.socket.isClosed ? await this.#connect() : null;
+      return ticket?.actions > this.#actions ? ticket.last : this.socket.exchange(request);
+    }, this.#signal);
+    this.#actions += ACTIONS.includes(request.op) && "x" in reply;
+    return reply;
+  }
+
+  async #connect() {
+    this.socket = new Socket(null, QUICK_PULSE_MS);
+    try {
+      await this.socket.greet();
+      const ticket = (await this.#resume()) ?? (await this.socket.ask("join", this.#claim));
+      this.player = ticket.player;
+      this.#secret = ticket.resume;
+      return ticket;
+    } catch (error) {
+      this.socket.close();
+      throw error;
     }
+  }
+
+  /** The ticket, or null if there is no seat to resume: a match that is waiting frees it at once. */
+  async #resume() {
+    if (!this.#secret) return null;
+    const { match } = this.#claim;
+    const ticket = await this.socket.exchange({ op: "join", match, resume: this.#secret });
+    return ticket.ok ? ticket : null;
   }
 }
 
@@ -60,10 +80,9 @@ export class Game {
     const seats = [];
     try {
       while (seats.length < miners) {
-        seats.push(new Seat());
-        await seats.at(-1).take({ match, key });
+        seats.push(new Seat(match, key, signal));
+        await seats.at(-1).take();
       }
-      this.players = seats.map((seat) => seat.player);
       await this.#playTicks(seats, signal).catch((error) => {
         this.fault = refusalOf(error);
       });
@@ -77,11 +96,10 @@ export class Game {
   async #playTicks(seats, signal) {
     let asking = seats.map((seat) => [seat, { op: "ready" }]);
     while (asking.length) {
-      const heard = asking.map(async ([seat, request]) => [
-        seat.player,
-        await seat.exchange(request),
-      ]);
-      const replies = Object.fromEntries(await Promise.all(heard));
+      const heard = await Promise.all(asking.map(([seat, request]) => seat.exchange(request)));
+      // Only now are the seats sure, since one that drops before the start is taken anew.
+      this.players = seats.map((seat) => seat.player);
+      const replies = Object.fromEntries(asking.map(([{ player }], at) => [player, heard[at]]));
       const refused = Object.values(replies).find((reply) => !reply.ok);
       if (refused && !this.lines.length) throw new Refusal(refused.error, refused.message);
       if (signal.aborted) throw new Refusal("stopped", "It was stopped.");

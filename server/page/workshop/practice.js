@@ -15,13 +15,18 @@ import {
 } from "../parts/widgets.js";
 import { readRecording } from "../replay/recording.js";
 import { thisBrowser } from "../wire/memory.js";
-import { refusalOf } from "../wire/refusal.js";
+import { refusalIn, refusalOf } from "../wire/refusal.js";
+import { pause, retrying } from "../wire/retrying.js";
 import { server } from "../wire/server.js";
 import { Socket } from "../wire/socket.js";
 import { serverToken } from "../wire/tokens.js";
 
 const LIKE_LADDER = "like the ladder";
 const [ALONE, SPEEDS] = ["none", ["1×", "2×", "4×", "8×", "16×"]];
+// How often a Run asks again while it waits: near the head of the queue, and further back.
+const NEAR_PLACES = 20;
+const NEAR_MS = 1000;
+const FAR_MS = 3000;
 
 /** The form for Run. Its `values()` has the fields of `practice`, and the replay's `speed`. */
 export function termsForm(offer, ladder) {
@@ -62,21 +67,61 @@ export function termsForm(offer, ladder) {
   return { element: form, values };
 }
 
+/** The connection whose share a practice counts towards. It is made anew after a drop. */
+class Opener {
+  #socket = null;
+  #signal;
+
+  constructor(signal) {
+    this.#signal = signal;
+  }
+
+  /** On a full server it waits its turn. `onWait` gets a sentence about that, and at last "". */
+  async open(terms, onWait) {
+    const request = { op: "practice", ...terms, token: serverToken() };
+    for (;;) {
+      const reply = await this.#retrying((socket) => socket.exchange(request));
+      onWait(reply.place ? reply.message : "");
+      if (reply.ok) return reply;
+      if (!reply.place) throw refusalIn(reply);
+      await pause(reply.place <= NEAR_PLACES ? NEAR_MS : FAR_MS, this.#signal);
+    }
+  }
+
+  ask(op, fields) {
+    return this.#retrying((socket) => socket.ask(op, fields));
+  }
+
+  /** A match that cannot be closed now goes by itself within a minute. */
+  async close(about) {
+    if (about) await this.#socket.ask("close", about).catch(refusalOf);
+    this.#socket?.close();
+  }
+
+  #retrying(work) {
+    return retrying(async () => {
+      if (!this.#socket || this.#socket.isClosed) {
+        this.#socket = new Socket();
+        await this.#socket.greet();
+      }
+      return work(this.#socket);
+    }, this.#signal);
+  }
+}
+
 /** Plays it, and gives it its `result`, `recording` and `explanation`. `onOpen(call)` may watch. */
-export async function practise(game, terms, signal, onOpen) {
+export async function practise(game, terms, signal, { onWait, onOpen }) {
   await game.runner.load(game.bot);
-  // The match counts towards this connection's share for as long as that is open.
-  const socket = new Socket();
+  const opener = new Opener(signal);
   let about;
   try {
-    await socket.greet();
-    const call = await socket.ask("practice", { ...terms, token: serverToken() });
+    const call = await opener.open(terms, onWait);
     about = { match: call.match, token: call.token };
     onOpen?.(call);
     await game.play(call, signal);
-    const { result } = await socket.ask("result", { match: call.match });
-    const file = fileOf((await socket.ask("recording", about)).recording, "practice.mine");
-    const explanation = await socket.ask("explain", about);
+    const { result } = await opener.ask("result", { match: call.match });
+    const file = fileOf((await opener.ask("recording", about)).recording, "practice.mine");
+    const explanation = await opener.ask("explain", about);
     return Object.assign(game, {
       result,
       explanation,
@@ -84,8 +129,7 @@ export async function practise(game, terms, signal, onOpen) {
       recording: await readRecording(file),
     });
   } finally {
-    if (about) await socket.ask("close", about).catch(refusalOf);
-    socket.close();
+    await opener.close(about);
   }
 }
 
@@ -95,12 +139,13 @@ export async function check(bench, signal) {
   const [rows, total] = [h("ol", { "aria-label": "Parts" }), h("p.lead", { role: "status" })];
   const card = panel("report", assignment ?? "Skills", total, rows);
   bench.show(() => card);
+  const onWait = (news) => bench.tell(news || "Playing…");
   let mark = 0;
   for (const [done, part] of parts.entries()) {
     total.textContent = `Playing ${part.name}…`;
     const games = [];
     for (const seed of part.seeds) {
-      games.push(await practise(bench.newGame(), { part: part.name, seed }, signal));
+      games.push(await practise(bench.newGame(), { part: part.name, seed }, signal, { onWait }));
       // What a hang or a stop cuts off is chance, so there is no mark to give.
       const { fault } = games.at(-1);
       if (!fault || fault.isCrash) continue;

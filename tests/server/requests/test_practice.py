@@ -134,3 +134,17 @@ def test_an_address_that_holds_everything_gives_way_only_to_one_who_has_waited_l
             student.ask("watch", match=student.reply["match"], token=student.reply["token"])
         ask_again(outsider)
     assert outsider.reply["ok"]
+
+
+def test_a_practice_waits_for_a_miner_whose_connection_has_dropped():
+    server = workshop()
+    call = server.connect().ok("practice", miners=2)
+    stayer, leaver = miners = [server.connect() for _ in range(2)]
+    tickets = [miner.ok("join", match=call["match"], key=call["key"]) for miner in miners]
+    stayer.send("ready")
+    assert leaver.ok("ready") and stayer.take()
+    leaver.drop()
+    assert stayer.ask("wait") is None
+    server.wait(3000)
+    (back := server.connect()).ok("join", match=call["match"], resume=tickets[1]["resume"])
+    assert back.ok("wait")["ms_left"] == stayer.take()["ms_left"] == 300_000 - 100
