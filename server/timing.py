@@ -17,20 +17,14 @@ class Alarm:
         self._clock = clock
         self._ring = ring
         self._call: Any = None
-        self._due = 0.0
 
     @property
     def is_set(self) -> bool:
         return self._call is not None
 
-    @property
-    def seconds_late(self) -> float:
-        return self._clock.seconds() - self._due
-
     def set(self, seconds: float) -> None:
         self.cancel()
         self._call = self._clock.callLater(max(seconds, 0), self._fire)
-        self._due = self._call.getTime()
 
     def set_unless_set(self, seconds: float) -> None:
         if self._call is None:

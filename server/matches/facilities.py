@@ -29,3 +29,5 @@ class Facilities:
     shares: Shares
     launcher: Launcher | None
     archive: Archive | None
+    # The clock for work that can wait a moment.
+    chores: Clock

@@ -8,6 +8,7 @@ from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.text import MAX_LABEL, printable
 from diamondmine.server.matches.archive import Archive
 from diamondmine.server.matches.catalog import Catalog
+from diamondmine.server.matches.chores import Chores
 from diamondmine.server.matches.facilities import Facilities, Launcher
 from diamondmine.server.matches.jobs import Jobs, Worker, work_at_once
 from diamondmine.server.matches.limits import Limits
@@ -45,7 +46,9 @@ class Lobby:
         self.half_sent: dict[Client, int] = {}
         shares, folder = Shares(self.limits), self.record_folder
         archive = Archive(folder, self.clock, self.limits) if folder else None
-        self.facilities = Facilities(self.clock, self.limits, shares, self.launcher, archive)
+        self.facilities = Facilities(
+            self.clock, self.limits, shares, self.launcher, archive, Chores(self.clock)
+        )
         self.jobs = Jobs(self.worker, shares)
         self.turns = Turns(shares)
         self._half_sent_bytes = 0

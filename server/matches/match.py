@@ -3,6 +3,7 @@
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 from diamondmine.protocol.errors import Refusal
@@ -12,7 +13,7 @@ from diamondmine.server.matches.facilities import Facilities
 from diamondmine.server.matches.seat import Client, Seat
 from diamondmine.server.matches.shares import Demand, Guest
 from diamondmine.server.matches.spectators import Spectators
-from diamondmine.server.timing import Alarm
+from diamondmine.server.timing import Alarm, Clock
 from diamondmine.server.tokens import new_secret, same
 
 log = logging.getLogger(__name__)
@@ -46,7 +47,7 @@ class Match(ABC):
         self._on_close: list[Callable[[str], object]] = []
         self._awaiting_result: dict[Client, None] = {}
         self._abandon = self.alarm(lambda: self.close("Nobody was playing or watching."))
-        self.spectators = Spectators(name, self, self.alarm)
+        self.spectators = Spectators(name, self, self.chore)
 
     @property
     @abstractmethod
@@ -199,9 +200,11 @@ class Match(ABC):
 
     def alarm(self, ring: Callable[[], object]) -> Alarm:
         """An alarm that goes with the match, and whose faults end this match alone."""
-        alarm = Alarm(self.facilities.clock, lambda: self.guarded(ring))
-        self._alarms.append(alarm)
-        return alarm
+        return self._alarm_on(self.facilities.clock, ring)
+
+    def chore(self, ring: Callable[[], object]) -> Alarm:
+        """The same, but it lets the players' requests go first."""
+        return self._alarm_on(self.facilities.chores, ring)
 
     def guarded(self, work: Callable[..., object], *arguments: object) -> None:
         try:
@@ -216,6 +219,11 @@ class Match(ABC):
             self.close("A fault in the server ended it. The log has the cause.", "internal")
         except Exception:
             log.exception("%s: did not close cleanly", self.name)
+
+    def _alarm_on(self, clock: Clock, ring: Callable[[], object]) -> Alarm:
+        alarm = Alarm(clock, partial(self.guarded, ring))
+        self._alarms.append(alarm)
+        return alarm
 
     def _has_connected_players(self) -> bool:
         return any(seat.connection for seat in self.seats)

@@ -9,7 +9,6 @@ from diamondmine.server.matches.seat import Client
 from diamondmine.server.timing import MakeAlarm
 
 FRAME_SECONDS = 1 / 20
-_LATE_SECONDS = 0.002
 
 
 class Sight(Protocol):
@@ -32,8 +31,7 @@ class Spectators:
         self._watchers: dict[Client, None] = {}
         # Those for whom the next patch would not do: they missed one, or came between two.
         self._behind: set[Client] = set()
-        self._next_frame = alarm(self._ring)
-        self._gave_way = False
+        self._next_frame = alarm(self._show_frame)
 
     def __len__(self) -> int:
         return len(self._watchers)
@@ -72,18 +70,6 @@ class Spectators:
     def flush(self) -> None:
         """Show what has not been shown, without waiting for the next frame."""
         if self._next_frame.is_set:
-            self._show_frame()
-
-    def _ring(self) -> None:
-        """A late frame means that actions are waiting, so it gives way to them, once.
-
-        That also parts the frames that a hiccup has bunched, which would come together for good.
-        """
-        late = self._next_frame.seconds_late
-        self._gave_way = _LATE_SECONDS < late < FRAME_SECONDS and not self._gave_way
-        if self._gave_way:
-            self._next_frame.set(min(5 * late, FRAME_SECONDS))
-        else:
             self._show_frame()
 
     def _show_frame(self) -> None:

@@ -13,9 +13,9 @@ from diamondmine.server.matches.limits import Limits
 # The best first, each under the name of its call in the select module. Left to itself, Twisted
 # would take select on macOS.
 _REACTORS = {
-    "epoll": ("epollreactor", "EPollReactor"),
-    "kqueue": ("kqreactor", "KQueueReactor"),
-    "select": ("selectreactor", "SelectReactor"),
+    "epoll": ("diamondmine.server.net.epoll", "LeanEPollReactor"),
+    "kqueue": ("twisted.internet.kqreactor", "KQueueReactor"),
+    "select": ("twisted.internet.selectreactor", "SelectReactor"),
 }
 # With more than 512 sockets, select fails for all of them on Windows. The rest of those are for
 # the clients past the limit, who are let in to be told so, and for our own use.
@@ -27,7 +27,7 @@ _SELECT_MINERS = 300
 def new_reactor() -> Any:
     """On a clock that setting the system's time does not move. It is not Twisted's global one."""
     module, name = _REACTORS[_chosen()]
-    reactor = getattr(import_module(f"twisted.internet.{module}"), name)()
+    reactor = getattr(import_module(module), name)()
     reactor.seconds = time.monotonic
     return reactor
 

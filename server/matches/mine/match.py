@@ -63,7 +63,7 @@ class MineMatch(Match):
         self.starter = Starter(self, self.roster, self._built_ins, self.alarm)
         self._clock_alarm = self.alarm(lambda: self._round.clock.ring())
         self._timeouts = self.alarm(self._enforce_timeouts)
-        self._weighing = self.alarm(self._weigh)
+        self._weighing = self.chore(self._weigh)
         self._repeat = self.alarm(self._repeat_round)
         self._on_round_end: list[Callable[[FinishedRound], object]] = []
         # A ladder sets it. It is asked for the teams that forfeit the round that has just ended.
