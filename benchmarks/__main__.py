@@ -13,6 +13,7 @@ NAMES = (
     "terms",
     "course",
     "marking",
+    "languages",
     "sparring",
     "strategies",
     "real_clock",

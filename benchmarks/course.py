@@ -7,35 +7,42 @@ import time
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.server import report
 from diamondmine.arena.collect.collecting import CONTEST, collect
-from diamondmine.arena.contest.report import report_of
+from diamondmine.arena.contest.ledger import Ledger
+from diamondmine.arena.contest.plan import read_plan
+from diamondmine.arena.contest.report import Report, report_of
 from diamondmine.arena.contest.results import open_results
-from diamondmine.arena.contest.running import Contest
+from diamondmine.arena.contest.running import bring_up_to_date
 from diamondmine.arena.hand_ins.starters import folder_files
-from diamondmine.arena.marking import jobs
-from diamondmine.arena.marking.plan import read_plan
+from diamondmine.arena.marking.games import Job, Played
 from diamondmine.arena.reports.feedback import feedback_pages
 from diamondmine.arena.reports.page import as_page
 from diamondmine.arena.reports.tables import as_csv, as_document, as_table
+from diamondmine.system.workers import Workers
 
-_played: dict[tuple[str, int], jobs.Played] = {}
 
+class Canned(Workers):
+    """Plays each game once, and gives every entrant that game with a haul of its own."""
 
-def canned(work: Callable[[Any], Any], games: Sequence[Any], lost: object) -> Iterator[Any]:
-    for number, game in enumerate(games):
-        if work is not jobs.play or not game.entrants[0].name:
-            yield work(game)
-            continue
-        if (key := (game.maze, game.terms.seed)) not in _played:
-            _played[key] = work(game)
-        (score,) = _played[key].scores.values()
-        scores = {game.entrants[0].name: replace(score, carried_out=number * 7 % 41)}
-        yield replace(_played[key], game=game, scores=scores)
+    def __init__(self) -> None:
+        self._played: dict[tuple[str, int], Played] = {}
+        self._hauls = (number * 7 % 41 for number in count())
+
+    def do(self, work: Callable[[Any], Any], jobs: Sequence[Any], lost: object) -> Iterator[Any]:
+        for job in jobs:
+            if not isinstance(job, Job) or "crew" in job.teams:
+                yield job, work(job)
+                continue
+            played = self._played[job.fixture] = self._played.get(job.fixture) or work(job)
+            (score,) = played.scores.values()
+            scores = dict.fromkeys(job.teams, replace(score, carried_out=next(self._hauls)))
+            yield job, replace(played, scores=scores)
 
 
 def timed(work: Callable[[], object]) -> float:
@@ -44,9 +51,9 @@ def timed(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def costs(count: int, folder: Path) -> tuple[float, float]:
+def costs(entrants: int, folder: Path) -> tuple[float, float]:
     with zipfile.ZipFile(folder / "download.zip", "w", zipfile.ZIP_DEFLATED) as download:
-        for number in range(count):
+        for number in range(entrants):
             for name, text in folder_files("python", "mine").items():
                 download.writestr(f"Student {number}_{number}_assignsubmission_file_/{name}", text)
     outs = (folder / f"out{turn}" for turn in range(3))
@@ -55,16 +62,19 @@ def costs(count: int, folder: Path) -> tuple[float, float]:
     )
     file = folder / "out0" / CONTEST
     file.write_text(file.read_text().replace("skills = true", "").replace(', "braid"', ""))
-    plan = read_plan(file, print)
-    with open_results(folder / "results") as results, Contest(plan, results) as contest:
-        contest.bring_up_to_date(canned, canned, set(), False)
+
+    def finish() -> Report:
+        plan = read_plan(file, print)
+        with open_results(folder / "results") as results:
+            return report_of(plan, results, bring_up_to_date(Ledger(plan, results), Canned()))
+
+    finish()
 
     def write_reports() -> None:
-        with open_results(folder / "results") as results:
-            finished = report_of(read_plan(file, print), results)
+        finished = finish()
         for write in (as_table, as_document, as_csv, as_page):
             write(finished)
-        assert len(list(feedback_pages(finished, show_mazes=True))) == count
+        assert len(list(feedback_pages(finished, show_mazes=True))) == entrants
 
     return collecting, timed(write_reports)
 

@@ -34,7 +34,7 @@ def try_recording(data: bytes, folder: Path) -> None:
 
 
 def try_toml(data: bytes, folder: Path) -> None:
-    from diamondmine.arena.marking.plan import read_plan
+    from diamondmine.arena.contest.plan import read_plan
     from diamondmine.arena.play.bots import folder_bot
     from diamondmine.protocol.errors import BadInput
 
@@ -67,8 +67,8 @@ def main() -> None:
     import atheris
 
     with atheris.instrument_imports(include=["diamondmine"]):
+        from diamondmine.arena.collect import collecting  # noqa: F401
         from diamondmine.arena.contest import plan  # noqa: F401
-        from diamondmine.arena.course import collecting  # noqa: F401
         from diamondmine.protocol.errors import MineError
         from diamondmine.server.games import audit  # noqa: F401
 

@@ -12,7 +12,7 @@ from math import sqrt
 from random import Random
 from statistics import fmean, stdev
 
-from diamondmine.arena.contest.heats import rounds
+from diamondmine.arena.contest.draw import rounds
 from diamondmine.arena.contest.ratings import ratings
 from diamondmine.arena.marking.scores import Merit, mine_score
 from diamondmine.arena.play.headless import play, set_up_teams

@@ -1,4 +1,9 @@
-"""What marking costs: 120 hand-ins against 12, and the strict sandbox against none."""
+"""What marking costs: 120 hand-ins against 12, and the sandbox against none.
+
+    python -m benchmarks.marking [MINE-ARENA]
+
+Given the mine-arena of another release, it also has that one mark the same 120.
+"""
 
 import subprocess
 import sys
@@ -9,11 +14,11 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.server import report
-from diamondmine.arena.hand_ins.archives import zipped
+from diamondmine.arena.contest.plan import read_plan
+from diamondmine.arena.hand_ins.archives import read_folder, zipped
 from diamondmine.arena.hand_ins.starters import folder_files
-from diamondmine.arena.marking import jobs
-from diamondmine.arena.marking.games import ContestGame, conditions_of
-from diamondmine.arena.marking.plan import read_plan
+from diamondmine.arena.marking.builds import HandIn
+from diamondmine.arena.marking.marker import mark
 
 ASSIGNMENT = """
 sandbox = "strict"
@@ -31,9 +36,10 @@ minutes = 2
 mined = [0, 8]
 """
 TURNS = 15
+ARENA = Path(sys.executable).with_name("mine-arena")
 
 
-def marking(count: int, folder: Path) -> float:
+def marking(count: int, folder: Path, arena: Path = ARENA) -> float:
     """Seconds from the download to the gradebook. Every other hand-in has no bot.toml."""
     files = [
         (f"Student {number}_{number}_assignsubmission_file/{name}", text.encode())
@@ -46,7 +52,7 @@ def marking(count: int, folder: Path) -> float:
     (folder / "download.zip").write_bytes(zipped(files))
     (folder / "week").mkdir()
     (folder / "week" / "contest.toml").write_text(ASSIGNMENT)
-    start, arena = time.monotonic(), Path(sys.executable).with_name("mine-arena")
+    start = time.monotonic()
     for words in (
         "collect download.zip -o week",
         "contest week/contest.toml --gradebook grades.csv --feedback pages.zip --html report.html",
@@ -58,16 +64,17 @@ def marking(count: int, folder: Path) -> float:
 
 def sandboxing(folder: Path) -> None:
     plan = read_plan(folder / "week" / "contest.toml", print)
-    for (name, _), terms in plan.games.items():
-        game = ContestGame(plan.entrants[:1], (), name, terms, "", conditions_of(plan), 0, True)
-        bare = replace(game, conditions=conditions_of(plan, wrapped=False))
+    hand_in = HandIn(read_folder(folder / "week" / "student-0", 2**20))
+    for part in plan.parts:
+        sandboxed = replace(plan, parts=[part])
+        bare = replace(sandboxed, conditions=replace(plan.conditions, isolation=None))
         times: tuple[list[float], list[float]] = [], []
         for _ in range(TURNS):
-            for own, each in zip(times, (game, bare), strict=True):
+            for own, assignment in zip(times, (sandboxed, bare), strict=True):
                 start = time.monotonic()
-                assert not any(score.fault for score in jobs.play_once(each).scores.values())
+                assert not mark(assignment, hand_in).parts[0].score.faults
                 own.append(time.monotonic() - start)
-        report(f"{name} in the strict sandbox, against none", *map(median, times), "s", 1.2)
+        report(f"{part.name} in the sandbox, against none", *map(median, times), "s", 1.2)
 
 
 def main() -> None:
@@ -75,6 +82,10 @@ def main() -> None:
         small, large = marking(12, Path(few)), marking(120, Path(many))
         report("Marking 120 hand-ins, against 12", large, small, "s", 12)
         sandboxing(Path(few))
+    for other in sys.argv[1:]:
+        with TemporaryDirectory() as folder:
+            theirs = marking(120, Path(folder), Path(other).absolute())
+        report("Marking 120 hand-ins, against the other release", large, theirs, "s", 1)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ import java.util.*;
 import java.util.regex.*;
 
 public class Hunter {
+    static final Pattern NUMBER = Pattern.compile("\"number\":(\\w+)");
+
     static BufferedReader in;
     static PrintWriter out;
 
@@ -19,17 +21,25 @@ public class Hunter {
     record Reply(String json) {
         /** Null if the field is null or absent. */
         String text(String field) {
-            String value = "(?:\"((?:[^\"\\\\]|\\\\.)*+)\"|([^,}]+))";
-            Matcher found = Pattern.compile("\"" + field + "\":" + value).matcher(json);
-            if (!found.find() || "null".equals(found.group(2))) return null;
-            return found.group(1) != null ? found.group(1) : found.group(2);
+            int start = json.indexOf('"' + field + "\":");
+            if (start < 0) return null;
+            start += field.length() + 3;
+            int end = start;
+            if (json.charAt(start) == '"') {
+                for (end++; json.charAt(end) != '"'; end++) {
+                    if (json.charAt(end) == '\\') end++;
+                }
+                return json.substring(start + 1, end);
+            }
+            while (json.charAt(end) != ',' && json.charAt(end) != '}') end++;
+            String value = json.substring(start, end);
+            return value.equals("null") ? null : value;
         }
 
-        /** The text between a list's brackets. */
+        /** The text of a list, from its name to its closing bracket. */
         String list(String field) {
-            String items = "\\[((?:\"(?:[^\"\\\\]|\\\\.)*+\"|[^\\]\"])*+)";
-            Matcher found = Pattern.compile("\"" + field + "\":" + items).matcher(json);
-            return found.find() ? found.group(1) : "";
+            int start = json.indexOf('"' + field + "\":[");
+            return start < 0 ? "" : json.substring(start, json.indexOf(']', start));
         }
     }
 
@@ -63,7 +73,7 @@ public class Hunter {
         while (me.text("outcome") == null) {
             // Tunnels count from 1. A cave that we have not visited has no number.
             List<Integer> fresh = new ArrayList<>(), known = new ArrayList<>();
-            Matcher cave = Pattern.compile("\"number\":(\\w+)").matcher(me.list("tunnels"));
+            Matcher cave = NUMBER.matcher(me.list("tunnels"));
             for (int tunnel = 1; cave.find(); tunnel++) {
                 (cave.group(1).equals("null") ? fresh : known).add(tunnel);
             }

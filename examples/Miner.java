@@ -10,12 +10,12 @@ import java.io.*;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.util.*;
-import java.util.regex.*;
 
 public class Miner {
     static final List<String> FACINGS = List.of("north", "east", "south", "west");
     static final int[] DX = {0, 1, 0, -1}, DY = {-1, 0, 1, 0};
     static final String[][] TURNS = {{}, {"right"}, {"right", "right"}, {"left"}};
+    static final List<String> ENDINGS = List.of("stopped", "over", "removed");
 
     static BufferedReader in;
     static PrintWriter out;
@@ -24,15 +24,25 @@ public class Miner {
     record Reply(String json) {
         /** Null if the field is null or absent. */
         String text(String field) {
-            String value = "(?:\"((?:[^\"\\\\]|\\\\.)*+)\"|([^,}]+))";
-            Matcher found = Pattern.compile("\"" + field + "\":" + value).matcher(json);
-            if (!found.find() || "null".equals(found.group(2))) return null;
-            return found.group(1) != null ? found.group(1) : found.group(2);
+            int start = json.indexOf('"' + field + "\":");
+            if (start < 0) return null;
+            start += field.length() + 3;
+            int end = start;
+            if (json.charAt(start) == '"') {
+                for (end++; json.charAt(end) != '"'; end++) {
+                    if (json.charAt(end) == '\\') end++;
+                }
+                return json.substring(start + 1, end);
+            }
+            while (json.charAt(end) != ',' && json.charAt(end) != '}') end++;
+            String value = json.substring(start, end);
+            return value.equals("null") ? null : value;
         }
 
         /** -1 if the field is null or absent. */
         int number(String field) {
-            return text(field) == null ? -1 : Integer.parseInt(text(field));
+            String digits = text(field);
+            return digits == null ? -1 : Integer.parseInt(digits);
         }
 
         boolean ok() {
@@ -61,7 +71,7 @@ public class Miner {
         if (line == null) throw new IOException("the server hung up");
         Reply reply = new Reply(line);
         if (reply.ok() || reply.text("x") != null) return reply;
-        if (reply.text("error").matches("stopped|over|removed")) throw new RoundOver(reply);
+        if (ENDINGS.contains(reply.text("error"))) throw new RoundOver(reply);
         throw new IOException(reply.text("message"));
     }
 
@@ -97,7 +107,7 @@ public class Miner {
             // A refused move tells what is in the way, so there is no need to look first.
             me = ask("move", "say", done ? "leaving" : "digging");
             String ahead = me.text("ahead");
-            tried.merge(cells[best], "rock".equals(ahead) ? 1_000_000 : 1, Integer::sum);
+            tried.put(cells[best], tried.get(cells[best]) + ("rock".equals(ahead) ? 1_000_000 : 1));
             if ("diamond".equals(ahead) && me.number("hammer") > 0 && me.number("chisel") > 0) {
                 me = ask("pickup", "item", "diamond");
             } else if ("exit".equals(ahead) && done && ask("exit").ok()) {

@@ -102,19 +102,38 @@ public class Team {
             throw new IOException("Start it with: mine-arena run --bot FOLDER");
         }
         int count = Integer.parseInt(System.getenv().getOrDefault("MINE_MINERS", "1"));
-        while (miners.size() < count) miners.add(new Miner());
+        List<Miner> team = new ArrayList<>();
+        while (team.size() < count) team.add(new Miner());
+        int rounds = Integer.parseInt(System.getenv().getOrDefault("MINE_ROUNDS", "1"));
+        while (rounds > 0) {
+            if (playRound(team)) rounds--;
+        }
+    }
+
+    /** Says whether the round counts: one that its owner has stopped does not. */
+    static boolean playRound(List<Miner> team) throws IOException {
+        known.clear();
+        store = null;
+        miners.addAll(team);
+        for (Miner me : miners) me.getReady();
+        boolean counts = true;
         while (!miners.isEmpty()) {
             // The server answers once every miner has sent something. So send all, then read all.
             for (Miner me : miners) me.send();
             for (Miner me : List.copyOf(miners)) {
                 me.read();
+                if ("stopped".equals(me.text("error"))) counts = false;
+                if (me.text("x") == null) {
+                    miners.remove(me);
+                    continue;
+                }
                 if (store == null) store = new Cell(me.storeAt(1), me.storeAt(2));
-                if (me.text("x") != null) hear(me);
-                boolean isOut = me.action.equals("exit") && me.ok();
-                if (isOut || me.text("x") == null) miners.remove(me);
+                hear(me);
+                if (me.action.equals("exit") && me.ok()) miners.remove(me);
             }
             for (Miner me : miners) me.action = decide(me);
         }
+        return counts;
     }
 
     /** One miner: its connection, and its last reply. With a JSON library, parse that instead. */
@@ -128,7 +147,7 @@ public class Team {
         final Map<String, String> reply = new HashMap<>();
         final int player;
         /** An op, and its `to` or `item` after a space. */
-        String action = "ready", line;
+        String action, line;
         int trips, dodging;
 
         Miner() throws IOException {
@@ -148,10 +167,17 @@ public class Team {
             return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
         }
 
+        void getReady() {
+            action = "ready";
+            trips = 0;
+            dodging = 0;
+        }
+
         void send() {
             String[] words = action.split(" ");
             String detail = words[0].equals("turn") ? "to" : "item";
             String rest = words.length > 1 ? ",\"" + detail + "\":\"" + words[1] + "\"" : "";
+            if (action.equals("ready")) rest = ",\"wait\":true";
             out.println("{\"op\":\"" + words[0] + "\"" + rest + "}");
         }
 

@@ -1,9 +1,10 @@
 """A folder with an SQLite file in it: its lock, and the file's version."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 from diamondmine.protocol.errors import BadInput, MineError
 
@@ -22,10 +23,17 @@ def lock_folder(folder: Path, busy: MineError) -> sqlite3.Connection:
     return lock
 
 
-def open_database(path: Path, mark: bytes, steps: Sequence[str], what: str) -> sqlite3.Connection:
+def open_database(
+    path: Path,
+    mark: bytes,
+    steps: Sequence[str],
+    what: str,
+    functions: Sequence[Callable[..., Any]] = (),
+) -> sqlite3.Connection:
     """Makes or upgrades it: each of `steps` makes a version from the one before.
 
     `mark` is the four bytes that tell it from other files. One thread at a time may use it.
+    The steps may call `functions` by their names.
     """
     application = int.from_bytes(mark)
     foreign = f"{path}: this is not {what}; move it, or choose another folder"
@@ -40,6 +48,8 @@ def open_database(path: Path, mark: bytes, steps: Sequence[str], what: str) -> s
             if version > len(steps):
                 raise BadInput(f"{path}: version {version} is newer than this program; upgrade it")
             if version < len(steps):
+                for function in functions:
+                    database.create_function(function.__name__, -1, function)
                 stamp = f"PRAGMA application_id = {application}; PRAGMA user_version = {len(steps)}"
                 database.executescript(f"BEGIN; {''.join(steps[version:])} {stamp}; COMMIT")
         except sqlite3.DatabaseError as error:

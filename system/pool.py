@@ -8,7 +8,7 @@ import os
 import pickle
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -37,8 +37,17 @@ def cores() -> int:
 class Pool:
     """Each process starts with its first job. A job and its value must pickle."""
 
-    def __init__(self, count: int, *, seconds: float | None = None, nice: bool = False) -> None:
+    def __init__(
+        self,
+        count: int,
+        *,
+        seconds: float | None = None,
+        nice: bool = False,
+        variables: Mapping[str, str] | None = None,
+    ) -> None:
         """A job that takes more than `seconds` counts as hung. `nice` lowers the priority."""
+        self._variables = variables or {}
+        self._has_ended = False
         self._seconds = seconds
         self._options = ["--nice"] if nice else []
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
@@ -59,10 +68,13 @@ class Pool:
         self._unfinished.add(future)
         future.add_done_callback(self._unfinished.discard)
         self._jobs.put((job, future))
+        if self._has_ended:
+            future.cancel()
         return future
 
     def end(self) -> None:
         """Cancels every job, and returns when the processes are gone."""
+        self._has_ended = True
         for future in self._unfinished.copy():
             future.cancel()
         for _ in self._feeders:
@@ -80,7 +92,7 @@ class Pool:
                 if worker and not worker.answers():
                     worker.end()
                     worker = None
-                worker = worker or _Worker(self._options)
+                worker = worker or _Worker(self._options, self._variables)
                 value, error = worker.do(job, future, self._seconds)
             except Exception as failure:
                 value, error = None, failure
@@ -95,9 +107,9 @@ class Pool:
 class _Worker:
     """One process. A thread talks to it, since a hung process blocks whoever does."""
 
-    def __init__(self, options: list[str]) -> None:
+    def __init__(self, options: list[str], variables: Mapping[str, str]) -> None:
         # A job that goes through a set must give the same value every time.
-        env = {"PYTHONHASHSEED": "0", **os.environ}
+        env = {"PYTHONHASHSEED": "0", **os.environ, **variables}
         try:
             self.process = Child(__name__, *options, env=env, stdin=PIPE, stdout=PIPE)
         except OSError as error:

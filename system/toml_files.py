@@ -4,7 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
@@ -59,6 +59,7 @@ class TomlFile:
     path: Path
     text: str
     fields: dict[str, Any]
+    version: int = VERSION
 
     def table(self, kind: type[Table], *keys: str | int, what: str = "") -> Table:
         """The table at `keys`, or the whole file. `what` names it in a message: `entrant ada`."""
@@ -100,21 +101,26 @@ class TomlFile:
         return _refusal(self.path, self.text, text.count("\n", 0, at) + 1 if at else None, cause)
 
 
-def open_toml(path: Path) -> TomlFile:
-    """Raises BadInput. Its `version` is checked, and is not among its fields."""
+def open_toml(path: Path, newest: int = VERSION) -> TomlFile:
+    """Reads a file of any version up to `newest`. Raises BadInput."""
     try:
         with path.open("rb") as file:
             data = file.read(_MAX_BYTES + 1)
     except OSError as error:
         raise BadInput(f"{path}: cannot read it: {error.strerror}") from None
+    return load_toml(data, path, newest)
+
+
+def load_toml(data: bytes, path: Path, newest: int = VERSION) -> TomlFile:
+    """Does the same for a file's bytes. Its `version` is not among its fields."""
     if len(data) > _MAX_BYTES:
         raise BadInput(f"{path}: it is larger than {_MAX_BYTES >> 20} MiB; is it the right file?")
     toml = parse_toml(data, path)
     if type(version := toml.fields.pop("version", VERSION)) is not int:
         raise toml.mistake(f"write version = {VERSION}", ["version"])
-    if version > VERSION:
+    if version > newest:
         raise toml.mistake("it is from a newer release of Diamond Mine; upgrade", ["version"])
-    return toml
+    return replace(toml, version=version)
 
 
 def parse_toml(data: bytes, path: Path) -> TomlFile:

@@ -1,11 +1,14 @@
-"""Where a contest's work is done: in processes on this machine, or on a Dask cluster."""
+"""Where jobs are done: in this process, in others on this machine, or on a Dask cluster."""
 
 import logging
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import as_completed
-from contextlib import contextmanager
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, Protocol, TypeVar
+from queue import Empty, SimpleQueue
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
 
 from diamondmine.protocol.errors import BadInput, MineError
 from diamondmine.system.pool import Pool, WorkerLost
@@ -15,38 +18,119 @@ Done = TypeVar("Done")
 
 _CONNECT_SECONDS = 10
 _GO_ON = "the finished games are kept, and the same command goes on from there"
+# Workers may join a cluster at any time, so it is given work for a large one.
+_LEAST_CLUSTER_WIDTH = 32
 
 
-class Workers(Protocol):
-    def __call__(
+class Workers:
+    """Does jobs one after another, in this process. Its subclasses do them elsewhere."""
+
+    # How many threads it takes to keep the workers busy, if each waits for one job.
+    width = 1
+
+    def do(
         self,
         work: Callable[[Job], Done],
         jobs: Sequence[Job],
         lost: Callable[[Job, Exception], Done],
-        /,
-    ) -> Iterator[Done]:
-        """What `work` gives for each job, as they end. `lost` is for one whose workers die."""
+    ) -> Iterator[tuple[Job, Done]]:
+        """Yields each job with its value, as they end. `lost` values one whose workers die."""
+        return ((job, work(job)) for job in jobs)
+
+    def side_by_side(self, lead: Callable[[Job], Done], items: Sequence[Job]) -> Iterator[Done]:
+        """Calls `lead`, which hands out jobs and waits, for enough items at once to fill them."""
+        if self.width == 1:
+            yield from map(lead, items)
+            return
+        waiting = SimpleQueue[Job]()
+        ended = SimpleQueue[Future[Done]]()
+
+        def take_items() -> None:
+            with suppress(Empty):
+                while True:
+                    item, outcome = waiting.get_nowait(), Future[Done]()
+                    try:
+                        outcome.set_result(lead(item))
+                    except BaseException as error:
+                        outcome.set_exception(error)
+                        return
+                    finally:
+                        ended.put(outcome)
+
+        for item in items:
+            waiting.put(item)
+        # Unlike an executor's, these threads do not hold up Ctrl-C.
+        for _ in items[: self.width]:
+            threading.Thread(target=take_items, daemon=True).start()
+        for _ in items:
+            yield ended.get().result()
+
+
+class _Processes(Workers):
+    def __init__(self, pool: Pool, count: int) -> None:
+        self._pool = pool
+        self.width = count + 1
+
+    def do(
+        self,
+        work: Callable[[Job], Done],
+        jobs: Sequence[Job],
+        lost: Callable[[Job, Exception], Done],
+    ) -> Iterator[tuple[Job, Done]]:
+        ended = SimpleQueue[Future[Done]]()
+        for is_last_try in (False, True):
+            futures = {self._pool.submit(partial(work, job)): job for job in jobs}
+            for future in futures:
+                future.add_done_callback(ended.put)
+            jobs = []
+            while futures:
+                job = futures.pop(future := ended.get())
+                try:
+                    yield job, future.result()
+                except WorkerLost as error:
+                    jobs = [*jobs, job]
+                    if is_last_try:
+                        yield job, lost(job, error)
+
+
+class _Cluster(Workers):
+    def __init__(self, dask: Any, client: Any) -> None:
+        self._dask = dask
+        self._client = client
+        self.width = max(_LEAST_CLUSTER_WIDTH, sum(client.nthreads().values()) + 1)
+
+    def do(
+        self,
+        work: Callable[[Job], Done],
+        jobs: Sequence[Job],
+        lost: Callable[[Job, Exception], Done],
+    ) -> Iterator[tuple[Job, Done]]:
+        client = self._client
+        try:
+            # Dask does a job again if its worker dies, or dies with the only copy of its value.
+            futures = {client.submit(partial(work, job), pure=False): job for job in jobs}
+            for future in self._dask.as_completed(futures, loop=client.loop):
+                job = futures[future]
+                try:
+                    yield job, future.result()
+                except self._dask.KilledWorker:
+                    yield job, lost(job, WorkerLost("its workers died"))
+                future.release()
+        except MineError:
+            raise
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}".partition("\n")[0]
+            raise MineError(f"the cluster failed ({cause}); {_GO_ON}") from None
 
 
 @contextmanager
 def local_workers(count: int) -> Iterator[Workers]:
-    def do(
-        work: Callable[[Job], Done], jobs: Sequence[Job], lost: Callable[[Job, Exception], Done]
-    ) -> Iterator[Done]:
-        for is_last_try in (False, True):
-            futures = {pool.submit(partial(work, job)): job for job in jobs}
-            jobs = []
-            for future in as_completed(futures):
-                job = futures.pop(future)
-                try:
-                    yield future.result()
-                except WorkerLost as error:
-                    jobs = [*jobs, job]
-                    if is_last_try:
-                        yield lost(job, error)
-
-    with Pool(count) as pool:
-        yield do
+    # A worker that is killed cannot remove its temporary files, so they go where we can.
+    with (
+        TemporaryDirectory(prefix="mine-", ignore_cleanup_errors=True) as scratch,
+        Pool(count, variables={"TMPDIR": scratch}) as pool,
+    ):
+        yield _Processes(pool, count)
 
 
 @contextmanager
@@ -65,26 +149,7 @@ def cluster_workers(address: str, warn: Callable[[str], None]) -> Iterator[Worke
         raise BadInput(f"{address} is not a scheduler's address: {error}") from None
     except OSError:
         raise MineError(f"no Dask scheduler answers at {address}") from None
-
-    def do(
-        work: Callable[[Job], Done], jobs: Sequence[Job], lost: Callable[[Job, Exception], Done]
-    ) -> Iterator[Done]:
-        if jobs and not client.nthreads():
-            warn(f"The scheduler has no workers yet. Start some with: dask worker {address}")
-        # Dask does a job again if its worker dies, or dies with the only copy of its value.
-        futures = {client.submit(work, job, pure=False): job for job in jobs}
-        try:
-            for future in dask.as_completed(futures, loop=client.loop):
-                try:
-                    yield future.result()
-                except dask.KilledWorker:
-                    yield lost(futures[future], WorkerLost("its workers died"))
-                future.release()
-        except MineError:
-            raise
-        except Exception as error:
-            cause = f"{type(error).__name__}: {error}".partition("\n")[0]
-            raise MineError(f"the cluster failed ({cause}); {_GO_ON}") from None
-
     with client:
-        yield do
+        if not client.nthreads():
+            warn(f"The scheduler has no workers yet. Start some with: dask worker {address}")
+        yield _Cluster(dask, client)

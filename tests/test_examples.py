@@ -137,6 +137,7 @@ def test_mended_bots_wait_for_a_final_s_next_round_and_start_takes_them_in():
     bots = {
         "starter": [sys.executable, "-S", EXAMPLES / "miner.py"],
         "team": [need("node"), EXAMPLES / "team.js"],
+        "java": [need("java"), EXAMPLES / "Team.java"],
         "client": [command("mine-client"), "bot", "--quiet"],
     }
     options = "--final", "--miners", "1", "--minutes", "0.005", "--pace", "0"
@@ -161,5 +162,5 @@ def test_mended_bots_wait_for_a_final_s_next_round_and_start_takes_them_in():
         eventually(all_wait)
         for _ in range(2):
             sizes = {team["team"]: team["miners"] for team in play_a_round()["teams"]}
-            assert sizes == {"house": 1, "starter": 1, "team": 2, "client": 2}
-        assert [process.wait(60) for process in processes] == [0, 0, 0]
+            assert sizes == {"house": 1, "starter": 1, "team": 2, "java": 2, "client": 2}
+        assert [process.wait(60) for process in processes] == [0] * len(bots)

@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 import venv
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -101,9 +100,10 @@ def test_a_course_from_hand_out_to_feedback(home, tmp_path):
         "mazes = .*\nseeds = .*", 'mazes = ["first-shift"]\nseeds = [1]', file.read_text()
     )
     text = text.replace("skills = true", "join_timeout_ms = 100000")
-    with suppress(BadInput):
+    try:
         check_sandbox()
-        text = text.replace("# sandbox", "sandbox")
+    except BadInput:
+        text = f"sandbox = false\n{text}"
     file.write_text(text)
     standings = json.loads(arena("contest", file, "--feedback", "pages", "--json"))["standings"]
     assert [(s["out"], s["faults"], s["plays_like"]) for s in standings] == [

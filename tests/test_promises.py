@@ -10,7 +10,7 @@ import pytest
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.mazes import load_maze
 from diamondmine.server.games.terms import Terms
-from tests.arena.arena_support import arena, play_strategy
+from tests.arena.arena_support import arena, need_a_sandbox, play_strategy
 from tests.recordings import unpack
 from tests.support import GOLDEN, running_server
 from tests.surface import surface
@@ -45,6 +45,7 @@ def test_a_ladder_of_the_second_release_is_served_whole(tmp_path):
 def test_a_contest_of_the_second_release_keeps_its_games_and_its_best_attempt(tmp_path):
     """Ada handed in a bot that works, and then one that crashes."""
     shutil.copytree(GOLDEN / "contest-2", tmp_path, dirs_exist_ok=True)
+    need_a_sandbox()
     stored = [path for path in (tmp_path / "contest-results/games").rglob("*") if path.is_file()]
     told = json.loads(arena("contest", tmp_path / "contest.toml", "--json").stdout)
     (ada,) = told["standings"]
@@ -60,3 +61,23 @@ def test_a_vector_env_pickled_by_the_second_release_plays_on_as_it_did_there():
     steps = [env.step([(agent + n) % 5 for agent in range(4)])[:4] for n in range(40)]
     seen = [[(p.round(3) if p.dtype.kind == "f" else p).tolist() for p in step] for step in steps]
     assert crc32(repr(seen).encode()) == 3743269417
+
+
+def test_a_class_of_the_third_release_keeps_its_mend_its_best_attempt_and_its_marks(tmp_path):
+    """Al mined 4 and then 1. Bo's typo was mended. Cy subclassed the crew."""
+    need_a_sandbox()
+    shutil.copytree(GOLDEN / "contest-3", tmp_path, dirs_exist_ok=True)
+    file = tmp_path / "week" / "contest.toml"
+    assert "new files" not in arena("collect", tmp_path / "download.zip", "-o", file.parent).stdout
+    told = json.loads(arena("contest", file, "--json").stdout)
+    assert {one["name"]: one["mark"] for one in told["standings"]} == {
+        "Al": 80,
+        "Bo": 60,
+        "Cy": 100,
+    }
+    file.write_text(file.read_text().replace('keep = "best"', ""))
+    changed = json.loads(arena("contest", file, "--json").stdout)["changed"]
+    assert [(one["name"], one["old"], one["new"]) for one in changed] == [
+        ("Al", 80, 20),
+        ("Cy", 100, None),
+    ]

@@ -6,16 +6,21 @@ import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from diamondmine.arena.collect.downloads import hand_ins
-from diamondmine.arena.collect.hand_ins import HandIn
+from diamondmine.arena.collect.deliveries import Delivery, Receipt
+from diamondmine.arena.collect.downloads import deliveries
 from diamondmine.arena.collect.record import Student, read_students, write_students
 from diamondmine.arena.hand_ins import archives, folders
+from diamondmine.arena.hand_ins.archives import EMPTY, Files, read_folder
 from diamondmine.arena.hand_ins.languages import language_of
+from diamondmine.arena.hand_ins.starters import secret_seeds
+from diamondmine.arena.hand_ins.unused import unused_files
+from diamondmine.arena.hand_ins.versions import Versions, open_versions
 from diamondmine.arena.play.bots import BOT_FILE, read_bot_file
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import MAX_LABEL, printable, unique
@@ -25,6 +30,7 @@ from diamondmine.system.toml_files import open_toml, parse_toml, toml_value
 
 CONTEST = "contest.toml"
 
+_MOST_FOLDER_BYTES = 2**32
 _NOBODYS = "its name does not say whose it is"
 _SETTINGS = {
     "mine": """\
@@ -36,15 +42,13 @@ minutes = 5
     "wumpus": """\
 game = "wumpus"
 caves = ["dodecahedron"]
-seeds = [1, 2, 3]    # students can try these too, so choose your own
+seeds = {seeds}    # drawn for you: keep them to yourself
 """,
 }
 _HEAD = """\
 # mine-arena contest contest.toml --html report.html --csv marks.csv --feedback feedback
 
 {settings}skills = true
-# Without this, students' programs run with your rights. It needs bubblewrap, on Linux.
-# sandbox = "strict"
 """
 
 
@@ -60,14 +64,16 @@ def collect(source: Path, out: Path, most_bytes: int) -> Collected:
     if os.path.realpath(source) == os.path.realpath(out):
         raise BadInput(f"{out} is the download itself; give -o a folder of its own")
     with _download(source, out) as entries:
-        found = hand_ins(entries, archives.ARCHIVE.sub("", os.path.abspath(source)))
+        found = deliveries(entries, archives.ARCHIVE.sub("", os.path.abspath(source)))
         if not found:
             raise BadInput(f"{source} has no hand-ins")
         make_folder(out)
-        collector = _Collector(out, found, most_bytes)
-        for hand_in in sorted(found, key=lambda it: (folded(it.receipt.name), it.key)):
-            collector.take(hand_in)
-    return collector.finish()
+        with open_versions(out) as versions:
+            found.sort(key=lambda it: (folded(it.receipt.name), it.key))
+            collector = _Collector(out, found, versions, most_bytes)
+            for delivery in found:
+                collector.take(delivery)
+            return collector.finish()
 
 
 @contextmanager
@@ -75,7 +81,7 @@ def _download(source: Path, out: Path) -> Iterator[list[archives.Entry]]:
     with ExitStack() as stack:
         try:
             if source.is_dir():
-                entries = list(archives.folder_entries(source.resolve(), out.resolve()))
+                entries = list(archives.folder_entries(source.resolve(), {out.resolve()}))
             else:
                 entries = list(archives.zip_entries(stack.enter_context(zipfile.ZipFile(source))))
         except OSError as error:
@@ -88,7 +94,10 @@ def _download(source: Path, out: Path) -> Iterator[list[archives.Entry]]:
 
 
 class _Collector:
-    def __init__(self, out: Path, found: list[HandIn], most_bytes: int) -> None:
+    def __init__(
+        self, out: Path, found: list[Delivery], versions: Versions, most_bytes: int
+    ) -> None:
+        self._versions = versions
         self._out, self._most_bytes, self._collected = out, most_bytes, Collected()
         self._students = read_students(out)
         toml = open_toml(out / CONTEST) if (out / CONTEST).exists() else None
@@ -96,25 +105,30 @@ class _Collector:
         listed = toml.fields.get("entrants") if toml else None
         listed = listed if isinstance(listed, dict) else {}
         # The teacher may have renamed an entrant, or have said there how it starts.
-        self._listed = {
-            str(entry.get("directory")): (name, entry)
-            for name, entry in listed.items()
-            if isinstance(entry, dict)
-        }
+        self._listed: dict[str, tuple[str, dict[str, Any]]] = {}
+        for name, entry in listed.items():
+            if isinstance(entry, dict):
+                # A partner who shares the folder was added later.
+                self._listed.setdefault(str(entry.get("directory")), (name, entry))
         students = self._students.values()
         self._names = {*listed, *(student.name for student in students)}
         self._folders = {name.lower() for name in os.listdir(out)} | {s.directory for s in students}
         self._folders |= {"contest-results", "feedback"}
-        self._namesakes = Counter(folded(hand_in.receipt.name) for hand_in in found)
+        self._namesakes = Counter(folded(delivery.receipt.name) for delivery in found)
         self._games = Counter[str]()
         self._additions: list[str] = []
+        for delivery in found:
+            if delivery.id is not None and delivery.key not in self._students:
+                self._enrol(delivery)
+        # Before any folder is made, so that after a kill none is without its student.
+        write_students(out, self._students)
 
-    def take(self, hand_in: HandIn) -> None:
-        if hand_in.id is None:
-            return self._tell(hand_in.receipt.name, _NOBODYS)
-        student = self._students.get(hand_in.key) or self._enrol(hand_in)
+    def take(self, delivery: Delivery) -> None:
+        if delivery.id is None:
+            return self._tell(delivery.receipt.name, _NOBODYS)
+        student = self._students[delivery.key]
         name, entry = self._listed.get(student.directory, (student.name, {}))
-        folder, why = self._out / student.directory, self._unpack(hand_in, student, name)
+        folder, why = self._out / student.directory, self._unpack(delivery, student, name)
         language = "other"
         if os.path.isfile(folder / BOT_FILE):
             try:
@@ -124,7 +138,7 @@ class _Collector:
             except BadInput as error:
                 why = str(error)
         if not entry and (not student.entered or self._text is None):
-            fields = f"id = {toml_value(hand_in.id)}\ndirectory = {toml_value(student.directory)}"
+            fields = f"id = {toml_value(delivery.id)}\ndirectory = {toml_value(student.directory)}"
             self._additions.append(f"\n[entrants.{toml_value(name)}]\n{fields}\n")
         elif not entry:
             return self._tell(name, f"it was taken out of {CONTEST}, and is left out")
@@ -133,7 +147,7 @@ class _Collector:
         student.entered, receipt = True, student.receipt
         told = {
             "name": name,
-            "id": hand_in.id,
+            "id": delivery.id,
             "language": language,
             "directory": student.directory,
         }
@@ -142,7 +156,8 @@ class _Collector:
 
     def finish(self) -> Collected:
         game = max(_SETTINGS, key=self._games.__getitem__)
-        text = _HEAD.format(settings=_SETTINGS[game]) if self._text is None else self._text
+        settings = _SETTINGS[game].format(seeds=secret_seeds(3))
+        text = _HEAD.format(settings=settings) if self._text is None else self._text
         if self._additions or self._text is None:
             data = (text.rstrip("\n") + "\n" + "".join(self._additions)).encode()
             parse_toml(data, self._out / CONTEST)
@@ -150,64 +165,96 @@ class _Collector:
         write_students(self._out, self._students)
         return self._collected
 
-    def _enrol(self, hand_in: HandIn) -> Student:
-        name = printable(" ".join(hand_in.receipt.name.split()) or hand_in.key, MAX_LABEL)
-        if self._namesakes[folded(hand_in.receipt.name)] > 1 or name in self._names:
-            tail = f" ({printable(hand_in.id or '', 16)})"
+    def _enrol(self, delivery: Delivery) -> None:
+        name = printable(" ".join(delivery.receipt.name.split()) or delivery.key, MAX_LABEL)
+        if self._namesakes[folded(delivery.receipt.name)] > 1 or name in self._names:
+            tail = f" ({printable(delivery.id or '', 16)})"
             name = printable(name, MAX_LABEL - len(tail)) + tail
         self._names.add(name := unique(name, self._names))
         plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-        words = re.findall(r"[a-z\d]+", plain) or ["student", *re.findall(r"\d+", hand_in.key)[:1]]
+        words = re.findall(r"[a-z\d]+", plain) or ["student", *re.findall(r"\d+", delivery.key)[:1]]
         self._folders.add(
             folder := unique(archives.file_name("-".join(words)[:MAX_LABEL]), self._folders)
         )
-        student = self._students[hand_in.key] = Student(name, folder)
-        return student
+        self._students[delivery.key] = Student(name, folder)
 
-    def _unpack(self, hand_in: HandIn, student: Student, name: str) -> str | None:
-        """Why its files will get no mark, if that is known."""
+    def _unpack(self, delivery: Delivery, student: Student, name: str) -> str | None:
+        """Takes the delivery's files, and returns why they will get no mark, if that is known."""
         folder = self._out / student.directory
-        before = student.files if folder.exists() else {}
-        then, now = student.receipt.handed_in, hand_in.receipt.handed_in
-        if before and then and now and now < then:
+        has_files = bool(student.files) and folder.exists()
+        then, now = student.receipt.handed_in, delivery.receipt.handed_in
+        if has_files and then and now and now < then:
             self._tell(name, f"this hand-in is older than that of {then}, which stays")
             return None
         student.problem = None
         try:
-            found = folders.arranged(archives.unpack(hand_in.entries, self._most_bytes))
-            version = folders.version_of(found.files)
-            is_newer = bool(then and now and now > then) or version in student.versions[-1:]
-            if before and version in student.versions and not is_newer:
+            found = folders.arranged(archives.unpack(delivery.entries, self._most_bytes))
+            version = folders.version_of({n: d for n, d in found.files.items() if n[-1] != EMPTY})
+            is_last = version in student.versions[-1:] or student.has_handed_in(found.files)
+            is_newer = bool(then and now and now > then)
+            if has_files and version in student.versions and not (is_last or is_newer):
                 cure = (
                     f"if the student went back to it, delete {student.directory} and collect again"
                 )
                 student.doubts = [f"the download has an earlier hand-in than its folder; {cure}"]
                 self._tell(name, student.doubts[0])
                 return found.why
-            digests, clashes = folders.update(folder, found.files, before)
+            is_new = not (has_files and is_last)
+            told = self._replace(student, found.files, delivery.receipt) if is_new else []
         except (archives.Unreadable, OSError, UnicodeError) as error:
-            why = str(error)
-            if not isinstance(error, archives.Unreadable):
-                why = f"its files cannot be written: {getattr(error, 'strerror', None) or error}"
-            if os.path.isfile(folder / BOT_FILE):
-                self._tell(name, f"{why}; it has no mark until you mend its folder or the download")
-            else:
-                student.receipt = hand_in.receipt
-            student.problem = why
-            return why
-        student.receipt = hand_in.receipt
+            return self._refuse(delivery, student, name, error)
+        student.receipt = delivery.receipt
         self._games.update([found.game] if found.game else [])
-        student.doubts = [*hand_in.doubts, *found.doubts]
-        ids = {hand_in.key, *hand_in.receipt.members}
-        for key, other in self._students.items() if hand_in.receipt.members else ():
-            if other is not student and ids & {key, *other.receipt.members}:
-                student.doubts.append(f"one of this group is also in the entrant {other.name}")
-        if digests != student.files or not before:
+        student.doubts = [*delivery.doubts, *found.doubts, *self._overlaps(delivery, student)]
+        if is_new:
             self._collected.changed.append(name)
-            student.files, student.versions = digests, [*student.versions, version]
-            for doubt in (*student.doubts, *clashes):
+            student.files = folders.digests_of(found.files)
+            student.versions = [*student.versions, version]
+            for doubt in (*student.doubts, *unused_files(found.files), *told):
                 self._tell(name, doubt)
         return found.why
+
+    def _replace(self, student: Student, files: Files, receipt: Receipt) -> list[str]:
+        """Puts a new version in the student's folder. Returns a word on a mend that was there."""
+        folder, told = self._out / student.directory, []
+        if folder.exists():
+            old = read_folder(folder, _MOST_FOLDER_BYTES)
+            kept = student.keep_folder(self._versions, old)
+            if student.is_mended(old):
+                told.append(f"its new hand-in replaces your mend, which is kept as {kept.file}")
+        # The folder is swapped whole, so that a kill cannot leave a mixture of two versions.
+        with TemporaryDirectory(dir=self._versions.folder) as scratch:
+            (new := Path(scratch, "new")).mkdir()
+            folders.lay_out(new, files)
+            if folder.exists():
+                folder.rename(Path(scratch, "old"))
+            new.rename(folder)
+        self._versions.add(
+            student.directory, files, "handed in", None, receipt.handed_in, receipt.late
+        )
+        return told
+
+    def _refuse(self, delivery: Delivery, student: Student, name: str, error: Exception) -> str:
+        """Notes that a delivery cannot be unpacked, so that older files are not marked for it."""
+        why, folder = str(error), self._out / student.directory
+        if not isinstance(error, archives.Unreadable):
+            why = f"its files cannot be written: {getattr(error, 'strerror', None) or error}"
+        if os.path.isfile(folder / BOT_FILE):
+            self._tell(name, f"{why}; it has no mark until you mend its folder or the download")
+        else:
+            student.receipt = delivery.receipt
+        with suppress(archives.Unreadable, OSError):
+            folder.mkdir(exist_ok=True)
+            # Only a mend from now on can stand for this hand-in.
+            student.files = folders.digests_of(read_folder(folder, _MOST_FOLDER_BYTES))
+        student.problem = why
+        return why
+
+    def _overlaps(self, delivery: Delivery, student: Student) -> Iterator[str]:
+        ids = {delivery.key, *delivery.receipt.members}
+        for key, other in self._students.items() if delivery.receipt.members else ():
+            if other is not student and ids & {key, *other.receipt.members}:
+                yield f"one of this group is also in the entrant {other.name}"
 
     def _tell(self, name: str, why: str) -> None:
         self._collected.unclear.append({"name": name, "why": printable(why)})

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from diamondmine.arena.collect import sites
-from diamondmine.arena.collect.hand_ins import HandIn, Receipt, is_program, last_attempt
+from diamondmine.arena.collect.deliveries import Delivery, Receipt, is_program, last_attempt
 from diamondmine.arena.hand_ins.archives import ARCHIVE, EMPTY, SOURCE, Entry
 from diamondmine.arena.play.bots import BOT_FILE
 from diamondmine.protocol.errors import BadInput
@@ -22,7 +22,7 @@ _DATED = re.compile(rf"(?P<who>.+?)[-_ ]+(?P<at>{sites.DATE})")
 _PARTS = {"src", "test", "tests", "lib", "docs", "bin", "build", "out", "node_modules"}
 
 
-def hand_ins(entries: list[Entry], source: str) -> list[HandIn]:
+def deliveries(entries: list[Entry], source: str) -> list[Delivery]:
     if any(entry.name == (BOT_FILE,) for entry in entries):
         raise BadInput(f"{source} is one bot; give the folder or the zip that holds them all")
     entries, wrapper = _unwrapped(entries, source)
@@ -34,11 +34,11 @@ def hand_ins(entries: list[Entry], source: str) -> list[HandIn]:
             entry = replace(entry, name=(f"{top} {entry.name[1]}", *entry.name[2:]))
         if not entry.name[0].endswith(EMPTY):
             tops.setdefault(entry.name[0], []).append(entry)
-    found = [hand_in for site in sites.SITES for hand_in in site(tops)]
+    found = [delivery for site in sites.SITES for delivery in site(tops)]
     rest = {top: entries for top, entries in tops.items() if not sites.is_a_note(top, entries)}
     # A few strays in a site's download may be anybody's. Many are a class of their own.
     rest = rest if len(rest) > len(found) else {}
-    nobodys = (HandIn(top, None, Receipt(name=top)) for top in tops if top not in rest)
+    nobodys = (Delivery(top, None, Receipt(name=top)) for top in tops if top not in rest)
     return [*found, *_by_folder(rest, wrapper), *nobodys]
 
 
@@ -69,7 +69,7 @@ def _assignment(wrapper: str) -> str:
     return f"{found[1]}-" if found else ""
 
 
-def _by_folder(tops: sites.Tops, wrapper: str) -> Iterator[HandIn]:
+def _by_folder(tops: sites.Tops, wrapper: str) -> Iterator[Delivery]:
     """A folder, an archive or a lone file for each student, perhaps with a date."""
     stems = defaultdict[str, list[Entry]](list)
     for top, entries in tops.items():

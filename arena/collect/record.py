@@ -1,10 +1,15 @@
 """`.collected.json`: who has handed in, and what `collect` put in each folder."""
 
 from pathlib import Path
+from posixpath import basename
 
 import msgspec
 
-from diamondmine.arena.collect.hand_ins import Receipt
+from diamondmine.arena.collect.deliveries import Receipt
+from diamondmine.arena.hand_ins.archives import SOURCE, Files
+from diamondmine.arena.hand_ins.folders import digests_of, is_described
+from diamondmine.arena.hand_ins.versions import Version, Versions
+from diamondmine.arena.play.bots import BOT_FILE
 from diamondmine.protocol.errors import BadInput
 from diamondmine.system.files import write_file
 
@@ -26,6 +31,27 @@ class Student(msgspec.Struct):
     # Why its last hand-in could not be unpacked.
     problem: str | None = None
     doubts: list[str] = []
+
+    def has_handed_in(self, files: Files) -> bool:
+        """Whether these are its last files. A guessed bot.toml differs from release to release."""
+        new, old = digests_of(files), dict(self.files)
+        if not is_described(files.get((BOT_FILE,))):
+            new.pop(BOT_FILE, None)
+            old.pop(BOT_FILE, None)
+        return new == old
+
+    def is_mended(self, files: Files) -> bool:
+        """Whether these, the files in its folder, are other than `collect` left them."""
+        now = digests_of(files)
+        if any(now.get(path) != digest for path, digest in self.files.items()):
+            return True
+        # What a build has added is no mend.
+        return any(SOURCE.search(basename(path)) for path in now.keys() - self.files.keys())
+
+    def keep_folder(self, versions: Versions, files: Files) -> Version:
+        """Makes the files in its folder its latest version, if they are not that already."""
+        receipt = self.receipt
+        return versions.add(self.directory, files, "folder", None, receipt.handed_in, receipt.late)
 
 
 class _Record(msgspec.Struct):

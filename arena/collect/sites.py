@@ -11,7 +11,7 @@ from datetime import datetime
 import msgspec
 import yaml
 
-from diamondmine.arena.collect.hand_ins import HandIn, Receipt, last_attempt, text_of
+from diamondmine.arena.collect.deliveries import Delivery, Receipt, last_attempt, text_of
 from diamondmine.arena.hand_ins.archives import Entry
 from diamondmine.protocol.errors import BadInput
 
@@ -65,8 +65,8 @@ def _taken(tops: Tops, *patterns: re.Pattern[str]) -> _Matched:
     return matched
 
 
-def _moodle(tops: Tops) -> Iterator[HandIn]:
-    matched, hand_ins = _taken(tops, _MOODLE), dict[str, HandIn]()
+def _moodle(tops: Tops) -> Iterator[Delivery]:
+    matched, deliveries = _taken(tops, _MOODLE), dict[str, Delivery]()
     # Only a group has no number. The others' numbers are then those of groups too.
     are_groups = any(not found["id"] for found, _ in matched)
     for found, entry in matched:
@@ -75,11 +75,11 @@ def _moodle(tops: Tops) -> Iterator[HandIn]:
         page = f"{start}_assignsubmission_file/{_PAGE}"
         receipt = Receipt(name=name, group=are_groups, feedback=page)
         id = f"group {key}" if are_groups and found["id"] else key
-        hand_ins.setdefault(key, HandIn(key, id, receipt)).entries.append(entry)
-    return iter(hand_ins.values())
+        deliveries.setdefault(key, Delivery(key, id, receipt)).entries.append(entry)
+    return iter(deliveries.values())
 
 
-def _blackboard(tops: Tops) -> Iterator[HandIn]:
+def _blackboard(tops: Tops) -> Iterator[Delivery]:
     originals, matched = dict(tops), _taken(tops, _BLACKBOARD)
     attempts = defaultdict[str, dict[str, list[Entry]]](lambda: defaultdict(list))
     assignment, told = shared_start([*{found["who"] for found, _ in matched}], "_"), {}
@@ -107,13 +107,13 @@ def _blackboard(tops: Tops) -> Iterator[HandIn]:
         # To guess could give it the folder of another student whose username ends alike.
         is_unclear = who not in told and not assignment and who.count("_") > 1
         name, user = (who, who) if is_unclear else told.get(who, (user, user))
-        hand_in = last_attempt(user, user, name, own)
+        delivery = last_attempt(user, user, name, own)
         if is_unclear:
-            hand_in.doubts.append(f"its username is not clear from {who}; add the attempt's .txt")
-        yield hand_in
+            delivery.doubts.append(f"its username is not clear from {who}; add the attempt's .txt")
+        yield delivery
 
 
-def _brightspace(tops: Tops) -> Iterator[HandIn]:
+def _brightspace(tops: Tops) -> Iterator[Delivery]:
     students = defaultdict[str, _Matched](list)
     for found, entry in _taken(tops, _BRIGHTSPACE):
         students[found["id"]].append((found, entry))
@@ -122,13 +122,13 @@ def _brightspace(tops: Tops) -> Iterator[HandIn]:
         for found, entry in own:
             attempts[at := _time_of(found)].append(entry)
             starts[at] = found["start"]
-        hand_in = last_attempt(id, id, own[0][0]["name"], attempts)
-        hand_in.receipt.feedback = f"{starts[max(starts)]}/{_PAGE}"
+        delivery = last_attempt(id, id, own[0][0]["name"], attempts)
+        delivery.receipt.feedback = f"{starts[max(starts)]}/{_PAGE}"
         if len(attempts) > 1 and not all(re.match(DATE, at) for at in attempts):
-            hand_in.doubts.append(
-                f"its dates cannot be read; {hand_in.receipt.handed_in} was taken"
+            delivery.doubts.append(
+                f"its dates cannot be read; {delivery.receipt.handed_in} was taken"
             )
-        yield hand_in
+        yield delivery
 
 
 def _time_of(found: re.Match[str]) -> str:
@@ -142,7 +142,7 @@ def _time_of(found: re.Match[str]) -> str:
     return written
 
 
-def _canvas(tops: Tops) -> Iterator[HandIn]:
+def _canvas(tops: Tops) -> Iterator[Delivery]:
     rest, uploads = dict(tops), defaultdict[str, _Matched](list)
     for found, entry in sorted(_taken(rest, *_CANVAS), key=lambda it: -int(it[0]["upload"] or 0)):
         uploads[found["id"]].append((found, entry))
@@ -166,7 +166,7 @@ def _canvas(tops: Tops) -> Iterator[HandIn]:
         # It finds the student by the numbers in the name, so they all stay.
         page = last.string[: last.start("file")] + _PAGE
         receipt = Receipt(name=last["name"], late=bool(last["late"]), feedback=page)
-        yield HandIn(id, id, receipt, list(named.values()))
+        yield Delivery(id, id, receipt, list(named.values()))
 
 
 class _Submitter(msgspec.Struct, rename=lambda name: f":{name}"):
@@ -180,7 +180,7 @@ class _Submission(msgspec.Struct, rename=lambda name: f":{name}"):
     created_at: str = ""
 
 
-def _gradescope(tops: Tops) -> Iterator[HandIn]:
+def _gradescope(tops: Tops) -> Iterator[Delivery]:
     if GRADESCOPE_FILE not in tops:
         return
     try:
@@ -196,7 +196,7 @@ def _gradescope(tops: Tops) -> Iterator[HandIn]:
         receipt.handed_in = submission.created_at[:19] or None
         receipt.group, receipt.members = len(ids) > 1, ids if len(ids) > 1 else []
         entries = [replace(entry, name=entry.name[1:] or entry.name) for entry in tops.pop(top, ())]
-        yield HandIn(id := "+".join(ids) or top, id, receipt, entries)
+        yield Delivery(id := "+".join(ids) or top, id, receipt, entries)
 
 
 def is_a_note(top: str, entries: list[Entry]) -> bool:
@@ -206,5 +206,5 @@ def is_a_note(top: str, entries: list[Entry]) -> bool:
 
 
 # Those whose names are the least likely to be an accident come first.
-SITES: tuple[Callable[[Tops], Iterator[HandIn]], ...]
+SITES: tuple[Callable[[Tops], Iterator[Delivery]], ...]
 SITES = _gradescope, _moodle, _brightspace, _blackboard, _canvas

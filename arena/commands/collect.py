@@ -31,7 +31,8 @@ def collect(source: Path, out: Path, max_mb: int, as_json: bool) -> None:
 
     SOURCE is a zip or a folder from Moodle, Canvas, Blackboard, Brightspace, Gradescope, GitHub
     Classroom or Classroom 50, or one with a folder or a zip for each student. If DIR has your own
-    contest.toml, the students are added to it. Run it again on a later download: edits are kept.
+    contest.toml, the students are added to it. Run it again on a later download: a new hand-in
+    takes its folder's place, and every version is kept.
 
     \b
     Example:
@@ -55,5 +56,5 @@ def collect(source: Path, out: Path, max_mb: int, as_json: bool) -> None:
     if found.unclear:
         lines += ["", f"{len(found.unclear)} to look into:"]
         lines += [f"  {one['name']}: {one['why']}" for one in found.unclear]
-    lines += ["", "Check the game and the sandbox in that file, and then run mine-arena contest."]
+    lines += ["", "Check the settings in that file, and then run mine-arena contest."]
     click.echo("\n".join(map(printable, lines)))

@@ -1,15 +1,17 @@
 """`mine-arena contest`: plays every entrant through every maze and seed, and ranks them."""
 
-from contextlib import ExitStack
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import click
 
-from diamondmine.arena.contest.report import report_of
+from diamondmine.arena.contest.changes import changes, note_marks
+from diamondmine.arena.contest.ledger import Ledger
+from diamondmine.arena.contest.plan import read_plan
+from diamondmine.arena.contest.report import Report, report_of
 from diamondmine.arena.contest.results import Results, open_results
-from diamondmine.arena.contest.running import Contest
+from diamondmine.arena.contest.running import bring_up_to_date
 from diamondmine.arena.hand_ins.archives import zipped
-from diamondmine.arena.marking.plan import read_plan
 from diamondmine.arena.reports import tables
 from diamondmine.arena.reports.feedback import feedback_pages
 from diamondmine.arena.reports.gradebook import Gradebook
@@ -18,9 +20,9 @@ from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.options import json_option
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import counted
-from diamondmine.system import workers
 from diamondmine.system.files import check_writable, make_folder, write_file
 from diamondmine.system.pool import cores
+from diamondmine.system.workers import Workers, cluster_workers, local_workers
 
 _PATH = click.Path(path_type=Path, readable=False)
 
@@ -42,7 +44,7 @@ _PATH = click.Path(path_type=Path, readable=False)
     help="Fill in Moodle's worksheet or Canvas's export, as SHEET-marked.csv.",
 )
 @click.option("--column", metavar="HEADING", help="The gradebook's column for the marks.")
-@click.option("--show-mazes", is_flag=True, help="Let those pages show mazes that are not bundled.")
+@click.option("--show-mazes", is_flag=True, help="Let those pages show hidden and secret games.")
 @click.option("-f", "--force", is_flag=True, help="Replace an OUT that this command did not write.")
 @click.option(
     "--results",
@@ -81,7 +83,8 @@ def contest(
     """Mark an assignment, or rank entrants through mazes and seeds, alone or in heats.
 
     Each game is saved as it ends. The same command later goes on where it stopped, and plays again
-    only what has changed. Entrants run with your rights: set sandbox = "strict".
+    only what has changed. It ends with the marks that have changed. Entrants run in a sandbox,
+    unless the file says sandbox = false.
 
     \b
     FILE.toml:
@@ -112,28 +115,20 @@ def contest(
         raise BadInput(f"{file} has no [[marks]], so there are none for the gradebook")
     sheet = Gradebook(gradebook, column, plan.title) if gradebook else None
     packet = feedback if feedback and feedback.suffix == ".zip" and not feedback.is_dir() else None
-    with ExitStack() as stack:
-        results = stack.enter_context(
-            open_results(folder or file.with_name(f"{file.stem}-results"))
-        )
+    if not scheduler:
+        plan.check_machine()
+    with open_results(folder or file.with_name(f"{file.stem}-results")) as results:
         for out in filter(None, (csv, html, packet, sheet.marked if sheet else None)):
             check_writable(out, overwrite=force or results.wrote(out))
         if feedback and not packet:
             make_folder(feedback)
-        players = scheduler and stack.enter_context(workers.cluster_workers(scheduler, warn))
-        pool = workers.local_workers(jobs or cores())
-        try:
-            with Contest(plan, results) as under_way, pool as local:
-                played = under_way.bring_up_to_date(local, players or local, {*again}, retry_faults)
-        except KeyboardInterrupt:
-            warn("Stopped. The finished games are kept, and the same command goes on from there.")
-            raise
-        report = report_of(plan, results)
-        warn(f"This run played {counted(played, 'game')}.")
-        if any(k.score.fault == "machine" for g in report.games.values() for k in g.values()):
-            warn("This machine failed in some games, so these are not the marks yet. Run it again.")
+        ledger = Ledger(plan, results, {*again}, retry_faults)
+        pool = cluster_workers(scheduler, warn) if scheduler else local_workers(jobs or cores())
+        report = _hold(ledger, pool)
+        changed = changes(report, results)
         if as_json:
-            print_json(tables.as_document(report) | {"played": played})
+            news = {"played": len(ledger.played), "changed": [*map(vars, changed or ())]}
+            print_json(tables.as_document(report) | news)
         else:
             click.echo(tables.as_table(report))
         files = {
@@ -142,20 +137,37 @@ def contest(
         notes = []
         if feedback:
             pages = dict(feedback_pages(report, show_mazes, for_the_site=bool(packet)))
-            files |= (
-                {packet: zipped(pages.items())}
-                if packet
-                else {feedback / n: p for n, p in pages.items()}
-            )
+            if packet:
+                files[packet] = zipped(pages.items())
+            else:
+                files |= {feedback / name: page for name, page in pages.items()}
             notes.append(f"Wrote {counted(len(pages), 'page')} in {feedback}.")
         if sheet and plan.out_of:
             marks = {standing.name: standing.mark for standing in report.standings}
-            students = [one for one in plan.entrants if one.id or not one.bot.is_built_in]
+            students = [one for one in plan.entrants if one.id or not one.is_built_in]
             files[sheet.marked], told = sheet.filled(students, marks, plan.out_of)
             notes += told
         _write(files, results, force)
         for note in notes:
             warn(note)
+        if changed is not None:
+            click.echo(f"\n{tables.changes_text(changed)}", err=as_json)
+        # Only now, so that a run that is cut short leaves its changes for the next to tell.
+        note_marks(report, results)
+
+
+def _hold(ledger: Ledger, pool: AbstractContextManager[Workers]) -> Report:
+    try:
+        with pool as workers:
+            outcomes = bring_up_to_date(ledger, workers)
+    except KeyboardInterrupt:
+        warn("Stopped. The finished games are kept, and the same command goes on from there.")
+        raise
+    warn(f"This run played {counted(len(ledger.played), 'game')}.")
+    games = (kept for own in outcomes.values() for one in own for kept in one.games.values())
+    if any(kept.score.fault == "machine" for kept in games):
+        warn("This machine failed in some games, so these are not the marks yet. Run it again.")
+    return report_of(ledger.plan, ledger.results, outcomes)
 
 
 def _write(files: dict[Path, bytes], results: Results, force: bool) -> None:

@@ -1,49 +1,62 @@
 """`check-bot` with no assignment: small mines or hunts, one skill each."""
 
-from collections.abc import Callable, Iterator
-from itertools import chain
+from dataclasses import replace
 from textwrap import indent
 
 import click
 
-from diamondmine.arena.marking.skills import Skill, hunter_skills, miner_skills
-from diamondmine.arena.play.bots import Bot
+from diamondmine.arena.commands.checking import Check, Verdict, Viewer
+from diamondmine.arena.marking.assignment import skills_alone
+from diamondmine.arena.marking.builds import HandIn
+from diamondmine.arena.marking.marker import mark
+from diamondmine.arena.marking.skills import Skill
 from diamondmine.arena.play.hosted.faults import check_started
-from diamondmine.arena.play.hosted.hosting import Hosting, PlayedMine
-from diamondmine.arena.play.playing import run_mine
+from diamondmine.commandline.command import print_json, typed
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
 from diamondmine.protocol.text import counted
-from diamondmine.server.assignments.lessons import Lesson
+
+_TOLD = "name", "task", "basic", "passed", "problem", "account"
 
 
-def tried_skills(
-    bot: Bot, how: Hosting, only: str | None, keep_recording: Callable[[bytes], None]
-) -> tuple[Game, Iterator[Skill]]:
-    """The game that the bot turns out to play, and its skills as they are tried."""
-    if only and bot.game == "wumpus":
-        raise BadInput(f"--only names a mine, and {bot.directory} holds a hunter")
-    mines = list[PlayedMine]()
+class _SkillViewer(Viewer):
+    def hear_skill(self, skill: Skill) -> None:
+        # A fault in the first may only show that the bot is for the other game.
+        if not (self.check.as_json or (skill.faults and skill.basic)):
+            click.echo(_line(skill))
 
-    def play(lesson: Lesson) -> PlayedMine:
-        mines.append(played := run_mine({"bot": bot}, lesson.terms, how))
-        check_started(played.faults)
-        if only and played.recording:
-            keep_recording(played.recording())
-        return played
 
-    if bot.game == "wumpus":
-        return "wumpus", hunter_skills("bot", bot, how)
-    first = next(coming := miner_skills(play, only))
+def check_skills(check: Check, hand_in: HandIn, game: Game) -> Verdict:
+    """Tries the skills of the game that the bot turns out to play, and prints how it did."""
+    if check.only and game == "wumpus":
+        raise BadInput("--only names a mine, and this bot is a hunter")
+    skills = _tried(check, hand_in, game)
+    check_started(skills[0].faults)
     # A hunter takes its seat and then acts, with no `ready`.
-    if not only and mines[0].result is None and mines[0].conversations:
-        hunts = list(hunter_skills("bot", bot, how))
+    is_unready = any(fault.only_seated for fault in skills[0].faults)
+    if game == "mine" and is_unready and not check.only:
+        hunts = _tried(check, hand_in, "wumpus")
         if hunts[0].passed:
-            return "wumpus", iter(hunts)
-    return "mine", chain([first], coming)
+            game, skills = "wumpus", hunts
+    passed = all(skill.passed for skill in skills if skill.basic or check.strict or check.only)
+    if check.as_json:
+        mines = [{name: getattr(skill, name) for name in _TOLD} for skill in skills]
+        print_json({"passed": passed, "game": game, "mines": mines})
+    else:
+        lines = [_line(skill) for skill in skills if skill.faults and skill.basic]
+        click.echo("\n".join([*lines, _summary(skills, typed(check.words), game == "mine")]))
+    return Verdict(passed, plays=not skills[0].faults)
 
 
-def skill_line(skill: Skill) -> str:
+def _tried(check: Check, hand_in: HandIn, game: Game) -> list[Skill]:
+    assignment = skills_alone(game)
+    conditions = replace(check.at_home(assignment.conditions), patience=check.how.patience)
+    chosen = [part for part in assignment.skills if check.only in (None, part.name)]
+    assignment = replace(assignment, conditions=conditions, skills=chosen)
+    return mark(assignment, hand_in, _SkillViewer(check)).skills
+
+
+def _line(skill: Skill) -> str:
     verdict = click.style("pass   ", "green")
     if not skill.passed:
         verdict = click.style("FAIL   ", "red") if skill.basic else click.style("not yet", "yellow")
@@ -51,7 +64,7 @@ def skill_line(skill: Skill) -> str:
     return line if skill.passed else f"{line}\n{'':21}{skill.problem}"
 
 
-def skills_summary(skills: list[Skill], arguments: str, is_miner: bool) -> str:
+def _summary(skills: list[Skill], arguments: str, is_miner: bool) -> str:
     noun = "mine" if is_miner else "hunting skill"
     basic = [skill for skill in skills if skill.basic]
     further = [skill for skill in skills if not skill.basic]

@@ -1,1 +1,1 @@
-"""Contests."""
+"""Contests: who plays, the results that are kept, and the standings."""

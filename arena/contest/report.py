@@ -2,19 +2,21 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from diamondmine.arena.contest.attempts import counting_games, parts_earned
-from diamondmine.arena.contest.originals import originals_of, sample_of
+from diamondmine.arena.contest.entrants import YARDSTICK, Entrant
+from diamondmine.arena.contest.likeness import likenesses
+from diamondmine.arena.contest.old_attempts import old_attempts
+from diamondmine.arena.contest.originals import shipped, starters
+from diamondmine.arena.contest.plan import Plan
 from diamondmine.arena.contest.ratings import Heat, ratings
-from diamondmine.arena.contest.results import Kept, Key, Results
+from diamondmine.arena.contest.results import Kept, Results
+from diamondmine.arena.contest.running import Outcome
 from diamondmine.arena.contest.standings import Standing, rank
-from diamondmine.arena.marking.games import YARDSTICK
-from diamondmine.arena.marking.likeness import likenesses
-from diamondmine.arena.marking.marks import Earned, mark_of
-from diamondmine.arena.marking.plan import Plan
+from diamondmine.arena.marking.marker import Marked, marked_by
+from diamondmine.arena.marking.marks import mark_of
 from diamondmine.arena.marking.scores import Merit
-from diamondmine.arena.marking.skills import Skill
 from diamondmine.protocol.text import counted, plain
 from diamondmine.server.assignments.parts import Fixture
 
@@ -24,11 +26,18 @@ class Report:
     plan: Plan
     folder: Path
     standings: list[Standing]
-    # By entrant, the yardstick too.
-    games: dict[str, dict[Fixture, Kept]]
-    skills: dict[str, list[Skill]]
-    earned: dict[str, list[Earned]]
-    replaced: list[tuple[Key, Kept]]
+    # By entrant, the yardstick too: the attempt that counts, and the latest.
+    counting: dict[str, Outcome]
+    latest: dict[str, Outcome]
+    # What counted for each by the games of an earlier release alone, if any did.
+    before_the_upgrade: dict[str, Outcome]
+    replaced: list[Kept]
+
+    def games(self, name: str) -> dict[Fixture, Kept]:
+        return self.counting[name].games
+
+    def marked(self, name: str) -> Marked:
+        return self.counting[name].marked
 
     @property
     def terms(self) -> str:
@@ -55,7 +64,7 @@ class Report:
 
     @property
     def par(self) -> int:
-        return sum(kept.score.haul for kept in self.games[YARDSTICK].values())
+        return sum(kept.score.haul for kept in self.games(YARDSTICK).values())
 
     @property
     def yardstick(self) -> str:
@@ -65,61 +74,104 @@ class Report:
     def par_words(self) -> str:
         if self.plan.has_hunts:
             return f"the {counted(self.par, 'hunt')} that {self.yardstick} won"
-        company = " beside house teams" * self.plan.has_heats
+        company = " beside house teams" if self.plan.has_heats else ""
         return f"the {counted(self.par, 'diamond')} that {self.yardstick} carried out{company}"
 
 
-def report_of(plan: Plan, results: Results) -> Report:
-    games, entrants = counting_games(plan, results), {one.name: one for one in plan.entrants}
-    earned = {name: parts_earned(plan, games[name]) for name in entrants}
-    marks = {name: mark_of(earned[name], one.adjust) for name, one in entrants.items()}
-    scores = {
-        name: [games[name][key].score for key in plan.ranked or plan.games] for name in entrants
-    }
-    yardstick = [kept.score for kept in games[YARDSTICK].values()]
-    rated = ratings(_heats(plan, games)) if plan.has_heats else None
-    copies, standings, skills = _copies(plan, results, games), [], {}
+def report_of(plan: Plan, results: Results, outcomes: dict[str, list[Outcome]]) -> Report:
+    """Chooses the attempts that count, and ranks them."""
+    old = _old_outcomes(plan, results)
+    latest = {name: own[-1] for name, own in outcomes.items()}
+    counting = dict(latest)
+    for name in (entrant.name for entrant in plan.entrants):
+        counting[name] = _counting(plan, [*old.get(name, ()), *outcomes[name]])
+    before = {name: _counting(plan, own) for name, own in old.items()}
+    marks = {one.name: final_mark(one, counting[one.name].marked) for one in plan.entrants}
+    ranked_by = plan.ranked or plan.games
+    scores = {name: [counting[name].marked.scores[key] for key in ranked_by] for name in marks}
+    yardstick = [*counting[YARDSTICK].marked.scores.values()]
+    rated = ratings(_heats(plan, counting)) if plan.has_heats else None
+    entrants = {entrant.name: entrant for entrant in plan.entrants}
+    copies = _copies(plan, counting)
+    standings = []
     for standing in rank(scores, yardstick, rated, None if plan.ranked else marks):
-        entrant = entrants[name := standing.name]
-        key, kept = next(iter(games[name].items()))
-        skills[name] = (plan.settings.skills and results.skills(name, kept.attempt)) or []
-        passed = [skill.name for skill in skills[name] if skill.passed]
-        standings.append(
-            replace(
-                standing,
-                id=entrant.id,
-                skills=passed if plan.settings.skills else None,
-                plays_like=copies.get(name),
-                earlier=kept.attempt != results.games[name, *key].attempt,
-                mark=marks[name],
-                parts=[part.document() for part in earned[name]],
-                adjust=plain(entrant.adjust),
-                comment=entrant.comment,
-                problem=next(
-                    (k.score.reason for k in games[name].values() if k.score.is_unplayed), None
-                ),
-                handed_in=entrant.receipt.handed_in,
-                late=entrant.receipt.late,
-            )
+        name = standing.name
+        standing = replace(
+            standing,
+            mark=marks[name],
+            plays_like=copies.get(name),
+            earlier=counting[name] is not latest[name],
         )
-    return Report(plan, results.folder, standings, games, skills, earned, results.replaced())
+        standings.append(_described(plan, standing, entrants[name], counting[name]))
+    replaced = results.read("replaced")
+    return Report(plan, results.folder, standings, counting, latest, before, replaced)
 
 
-def _copies(plan: Plan, results: Results, games: dict[str, dict[Fixture, Kept]]) -> dict[str, str]:
-    known = [
-        (one.label, [results.originals.get(one.key(game)) for game in one.games])
-        for one in originals_of(plan)
-    ]
-    sample, names = sample_of(plan), (one.name for one in plan.entrants if not one.bot.is_built_in)
-    actions = {name: [games[name][key].score.notes.actions for key in sample] for name in names}
-    return likenesses(actions, known, plan.has_heats)
+def final_mark(entrant: Entrant, marked: Marked) -> float | None:
+    """Returns its mark with the teacher's say: an adjustment, or a mark in its place."""
+    return mark_of(marked.parts, entrant.adjust) if entrant.mark is None else plain(entrant.mark)
 
 
-def _heats(plan: Plan, games: dict[str, dict[Fixture, Kept]]) -> list[Heat]:
+def _described(plan: Plan, standing: Standing, entrant: Entrant, outcome: Outcome) -> Standing:
+    marked, version = outcome.marked, outcome.version
+    receipt = version if version and standing.earlier else entrant.receipt
+    return replace(
+        standing,
+        id=entrant.id,
+        skills=[skill.name for skill in marked.skills if skill.passed] if plan.skills else None,
+        version=version.number if version else None,
+        parts=[part.document() for part in marked.parts],
+        adjust=plain(entrant.adjust),
+        overridden=entrant.mark is not None,
+        comment=entrant.comment,
+        problem=marked.unplayed.reason if marked.unplayed else None,
+        handed_in=receipt.handed_in,
+        late=receipt.late,
+    )
+
+
+def _counting(plan: Plan, outcomes: list[Outcome]) -> Outcome:
+    """Of equally good attempts, the later counts."""
+    if plan.settings.keep == "latest":
+        return outcomes[-1]
+    return max(reversed(outcomes), key=partial(_merit, plan))
+
+
+def _merit(plan: Plan, outcome: Outcome) -> list[float]:
+    marked = outcome.marked
+    merits = (marked.scores[key].merit for key in plan.ranked)
+    return [-1 if marked.mark is None else marked.mark, *map(sum, zip(*merits, strict=True))]
+
+
+def _old_outcomes(plan: Plan, results: Results) -> dict[str, list[Outcome]]:
+    outcomes = defaultdict[str, list[Outcome]](list)
+    for name, attempts in old_attempts(plan, results).items():
+        for games in attempts:
+            attempt = next(iter(games.values())).slot.attempt
+            skills = results.old_skills(name, attempt) if plan.skills else []
+            marked = marked_by(plan, {key: kept.score for key, kept in games.items()}, skills, [])
+            outcomes[name].append(Outcome(marked, {key: games[key] for key in marked.scores}))
+    return outcomes
+
+
+def _copies(plan: Plan, counting: dict[str, Outcome]) -> dict[str, str]:
+    entrants = [entrant for entrant in plan.entrants if not entrant.is_built_in]
+    # Partners have one folder, or are one group to the course's site.
+    partners = defaultdict[object, set[str]](set)
+    for entrant in entrants:
+        partners[entrant.directory, counting[entrant.name].source].add(entrant.name)
+        for member in filter(None, (entrant.id, *entrant.receipt.members)):
+            partners[member].add(entrant.name)
+    sources = {entrant.name: counting[entrant.name].source for entrant in entrants}
+    return likenesses(sources, starters(plan), shipped(), partners.values()) if sources else {}
+
+
+def _heats(plan: Plan, counting: dict[str, Outcome]) -> list[Heat]:
     entrants = defaultdict[str, list[tuple[str | None, Merit]]](list)
     house: dict[str, tuple[Merit, ...]] = {}
     for entrant in plan.entrants:
-        for kept in (games[entrant.name][key] for key in plan.ranked):
-            entrants[kept.fingerprint].append((entrant.name, kept.score.merit))
-            house[kept.fingerprint] = house.get(kept.fingerprint) or kept.score.notes.house
+        for kept in (counting[entrant.name].games[key] for key in plan.ranked):
+            heat = kept.slot.fingerprint
+            entrants[heat].append((entrant.name, kept.score.merit))
+            house[heat] = house.get(heat) or kept.score.notes.house
     return [[*teams, *((None, merit) for merit in house[key])] for key, teams in entrants.items()]

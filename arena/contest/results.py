@@ -1,10 +1,11 @@
-"""A contest's results on disk: an SQLite file, written as each game ends, and the recordings."""
+"""A contest's results on disk: an SQLite file and the recordings. They are only ever added to."""
 
 import re
 import sqlite3
 import sys
+import threading
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -13,10 +14,10 @@ from pathlib import Path, PurePath
 
 import msgspec
 
-from diamondmine.arena.marking.jobs import Played
+from diamondmine.arena.contest.migrations import STEPS, faults_of
 from diamondmine.arena.marking.scores import Notes, Score
 from diamondmine.arena.marking.skills import Skill
-from diamondmine.arena.marking.sources import Inventory
+from diamondmine.arena.play.hosted.faults import Fault
 from diamondmine.protocol.errors import MineError
 from diamondmine.protocol.recording import SUFFIX
 from diamondmine.system.databases import lock_folder, open_database
@@ -24,125 +25,99 @@ from diamondmine.system.files import write_file
 
 DATABASE = "results.sqlite"
 
-_FIRST = """
-CREATE TABLE games (
-    entrant TEXT, maze TEXT, seed INTEGER, fingerprint TEXT NOT NULL,
-    carried_out INTEGER NOT NULL, out INTEGER NOT NULL, time_ms INTEGER NOT NULL,
-    mined INTEGER NOT NULL, fault TEXT, reason TEXT, account TEXT, recording TEXT,
-    PRIMARY KEY (entrant, maze, seed)
-);
-CREATE TABLE files (entrant TEXT PRIMARY KEY, inventory TEXT NOT NULL, playing INTEGER NOT NULL);
-CREATE TABLE reports (digest TEXT PRIMARY KEY);
-"""
-_SECOND = """
-ALTER TABLE games ADD COLUMN notes TEXT NOT NULL DEFAULT '{}';
-ALTER TABLE games ADD COLUMN attempt TEXT;
-ALTER TABLE games ADD COLUMN task TEXT;
-ALTER TABLE games ADD COLUMN played_at TEXT;
-CREATE TABLE earlier AS SELECT * FROM games WHERE 0;
-CREATE UNIQUE INDEX earlier_games ON earlier (entrant, maze, seed, fingerprint);
-CREATE TABLE skills (
-    entrant TEXT, attempt TEXT, marks TEXT NOT NULL, PRIMARY KEY (entrant, attempt)
-);
-CREATE TABLE originals (game TEXT PRIMARY KEY, actions TEXT);
-"""
-_THIRD = """
-CREATE TABLE replaced AS SELECT * FROM games WHERE 0;
-CREATE INDEX replaced_games ON replaced (entrant, maze, seed);
-"""
-# What makes each version from the one before.
-_MIGRATIONS = _FIRST, _SECOND, _THIRD
-_SCORE = "carried_out", "out", "time_ms", "mined", "fault", "reason", "account"
-_ONE_GAME = "entrant = ? AND maze = ? AND seed = ?"
+_FIGURES = "carried_out", "out", "time_ms", "mined"
 
 # The entrant, the maze and the seed.
 Key = tuple[str, str, int]
 
 
 @dataclass(frozen=True)
-class Kept:
-    """The last three are None in a game of version 1."""
+class Slot:
+    """One entrant's place in one game, with all that decides that game."""
 
+    key: Key
+    # A digest of the terms, and of every team's attempt.
     fingerprint: str
+    # Digests of its own attempt, and of the terms. A game of version 1 may have neither.
+    attempt: str | None
+    task: str | None
+    # By their settings. None in a game from before version 4.
+    limits: Mapping[str, int] | None
+
+
+@dataclass(frozen=True)
+class Kept:
+    slot: Slot
     score: Score
     # Relative to the results' folder.
     recording: str | None
-    attempt: str | None
-    task: str | None
     played_at: str | None
+    id: int
+
+    def fills(self, slot: Slot) -> bool:
+        """Whether this is that slot's game. A higher limit matters only if the old one was met."""
+        if self.slot.fingerprint != slot.fingerprint or self.slot.limits is None:
+            return False
+        now, met = slot.limits or {}, self.score.limits_met
+        return all(
+            now[name] == then or (now[name] > then and name not in met)
+            for name, then in self.slot.limits.items()
+        )
 
 
 class Results:
+    """Any thread may find and keep games."""
+
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder = folder
-        self._database = database
+        self.database = database
+        self._lock = threading.Lock()
         database.row_factory = sqlite3.Row
-        self.games = dict(self._read("games"))
-        self.originals: dict[str, str | None] = dict(database.execute("SELECT * FROM originals"))
+        self._played = defaultdict[Key, list[Kept]](list)
+        for kept in self.read("played"):
+            self._played[kept.slot.key].append(kept)
 
-    def earlier(self) -> dict[Key, list[Kept]]:
-        """The games of attempts that later ones have taken the place of."""
-        games = defaultdict[Key, list[Kept]](list)
-        for key, kept in self._read("earlier"):
-            games[key].append(kept)
-        return games
+    def read(self, table: str) -> list[Kept]:
+        """Returns the games of `played`, or of a view of it, the oldest first."""
+        return [*map(_kept_of, self.database.execute(f"SELECT * FROM {table} ORDER BY id"))]
 
-    def replaced(self) -> list[tuple[Key, Kept]]:
-        """The games that were played again with nothing changed. They never count."""
-        return [*self._read("replaced")]
+    def find(self, slot: Slot) -> Kept | None:
+        """Returns the game that counts for this slot, if it has been played."""
+        with self._lock:
+            return next((it for it in reversed(self._played[slot.key]) if it.fills(slot)), None)
 
-    def keep(self, played: Played) -> None:
-        """Its files first, and a heat's rows together: a game that is in the database is whole."""
-        game, now = played.game, datetime.now(UTC).isoformat(timespec="seconds")
-        rows = {}
-        for entrant, attempt in zip(game.entrants, game.attempts, strict=True):
-            if score := played.scores.get(entrant.name):
-                recording = None if entrant.name in game.absent else played.recording
-                key = game.key(entrant)
-                before = len(self._same_game(key, game.fingerprint, "games", "earlier", "replaced"))
-                stem = _stem(key, game.fingerprint) + (f"-{before + 1}" if before else "")
-                name = self._write_files(stem, score, recording)
-                rows[key] = Kept(game.fingerprint, score, name, attempt, game.task, now)
-        with self._database as database:
-            for key, kept in rows.items():
-                this, score = (*key, kept.fingerprint), kept.score
-                for row in self._same_game(key, kept.fingerprint, "games", "earlier"):
-                    self._replace("replaced", tuple(row))
-                database.execute(f"REPLACE INTO earlier SELECT * FROM games WHERE {_ONE_GAME}", key)
-                database.execute(f"DELETE FROM earlier WHERE {_ONE_GAME} AND fingerprint = ?", this)
-                figures = (getattr(score, name) for name in _SCORE)
-                rest = kept.recording, _json(score.notes), kept.attempt, kept.task, now
-                self._replace("games", (*this, *figures, *rest))
-        self.games |= rows
+    def keep(self, scores: Sequence[tuple[Slot, Score]], recording: bytes | None) -> list[Kept]:
+        """Adds one game: its files first, then all its rows, so that a stored game is whole."""
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        games = []
+        for slot, score in scores:
+            before = self.find(slot)
+            if before and score.is_unplayed and _causes(before.score) == _causes(score):
+                # A build that fails alike at each run is told once.
+                games.append(before)
+            else:
+                file = self._write_files(slot, score, None if score.notes.was_absent else recording)
+                games.append(Kept(slot, score, file, now, 0))
+        with self._lock, self.database:
+            return [kept if kept.id else self._insert(kept) for kept in games]
 
-    def identify(self, key: Key, attempt: str, task: str) -> None:
-        """Tells a game of version 1 what it was."""
-        with self._database as database:
-            query = f"UPDATE games SET attempt = ?, task = ? WHERE {_ONE_GAME}"
-            database.execute(query, (attempt, task, *key))
-        self.games[key] = replace(self.games[key], attempt=attempt, task=task)
+    def note_latest(self, games: Iterable[Kept]) -> None:
+        """Puts the games of an entrant's latest version in the view `games`."""
+        rows = [(kept.id, *kept.slot.key, kept.id) for kept in games]
+        query = """
+            INSERT INTO latest (game) SELECT ? WHERE (
+                SELECT game FROM played JOIN latest ON played.id = game
+                WHERE (entrant, maze, seed) = (?, ?, ?) ORDER BY latest.id DESC LIMIT 1
+            ) IS NOT ?
+        """
+        with self._lock, self.database:
+            self.database.executemany(query, rows)
 
-    def skills(self, entrant: str, attempt: str | None) -> list[Skill] | None:
+    def old_skills(self, entrant: str, attempt: str | None) -> list[Skill]:
+        """Returns the skills of an attempt from before version 4."""
         query = "SELECT marks FROM skills WHERE entrant = ? AND attempt = ?"
-        row = self._database.execute(query, [entrant, attempt]).fetchone()
-        return msgspec.json.decode(row["marks"], type=list[Skill]) if row else None
-
-    def keep_skills(self, entrant: str, attempt: str, marks: list[Skill]) -> None:
-        self._write("skills", (entrant, attempt, _json(marks)))
-
-    def keep_original(self, game: str, actions: str | None) -> None:
-        self._write("originals", (game, actions))
-        self.originals[game] = actions
-
-    def inventory(self, entrant: str) -> tuple[Inventory, bool]:
-        """Its files as last seen, and whether it may have been writing to them since."""
-        query = "SELECT inventory, playing FROM files WHERE entrant = ?"
-        if row := self._database.execute(query, [entrant]).fetchone():
-            return msgspec.json.decode(row["inventory"], type=Inventory), bool(row["playing"])
-        return {}, False
-
-    def keep_inventory(self, entrant: str, inventory: Inventory, playing: bool) -> None:
-        self._write("files", (entrant, _json(inventory), playing))
+        row = self.database.execute(query, [entrant, attempt]).fetchone()
+        return msgspec.json.decode(row["marks"], type=list[Skill]) if row else []
 
     def wrote(self, path: Path) -> bool:
         """Whether this file is a report as we left it. A teacher may have added marks to one."""
@@ -150,46 +125,55 @@ class Results:
             return False
         query = "SELECT 1 FROM reports WHERE digest = ?"
         digest = sha256(path.read_bytes()).hexdigest()
-        return self._database.execute(query, [digest]).fetchone() is not None
+        return self.database.execute(query, [digest]).fetchone() is not None
 
     def note_written(self, reports: Iterable[bytes]) -> None:
-        with self._database:
-            for report in reports:
-                self._replace("reports", (sha256(report).hexdigest(),))
+        digests = [(sha256(report).hexdigest(),) for report in reports]
+        with self.database:
+            self.database.executemany("INSERT OR IGNORE INTO reports VALUES (?)", digests)
 
-    def _read(self, table: str) -> Iterator[tuple[Key, Kept]]:
-        for row in self._database.execute(f"SELECT * FROM {table}"):
-            score = _score_of(row)
-            rest = row["recording"], row["attempt"], row["task"], row["played_at"]
-            yield (row["entrant"], row["maze"], row["seed"]), Kept(row["fingerprint"], score, *rest)
+    def _insert(self, kept: Kept) -> Kept:
+        slot, score = kept.slot, kept.score
+        row = {
+            **dict(zip(("entrant", "maze", "seed"), slot.key, strict=True)),
+            **{name: getattr(slot, name) for name in ("fingerprint", "attempt", "task")},
+            **{name: getattr(score, name) for name in (*_FIGURES, "fault", "reason", "account")},
+            "recording": kept.recording,
+            "played_at": kept.played_at,
+            "notes": _json(score.notes),
+            "faults": _json(score.faults),
+            "limits": _json(slot.limits),
+        }
+        query = f"INSERT INTO played ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+        kept = replace(kept, id=self.database.execute(query, [*row.values()]).lastrowid or 0)
+        self._played[slot.key].append(kept)
+        return kept
 
-    def _same_game(self, key: Key, fingerprint: str, *tables: str) -> list[sqlite3.Row]:
-        """Each time that it was really played."""
-        query = f"SELECT * FROM {{}} WHERE {_ONE_GAME} AND fingerprint = ?"
-        found = (self._database.execute(query.format(t), (*key, fingerprint)) for t in tables)
-        return [row for rows in found for row in rows if not _score_of(row).is_unplayed]
-
-    def _write_files(self, stem: str, score: Score, recording: bytes | None) -> str | None:
+    def _write_files(self, slot: Slot, score: Score, recording: bytes | None) -> str | None:
+        with self._lock:
+            before = sum(it.slot.fingerprint == slot.fingerprint for it in self._played[slot.key])
+        stem = _stem(slot) + (f"-{before + 1}" if before else "")
         account = f"{score.account}\n".encode() if score.account else None
         for suffix, data in ((SUFFIX, recording), (".txt", account)):
             if data:
                 (self.folder / stem).parent.mkdir(parents=True, exist_ok=True)
+                # Only a run that was killed before it stored this game can have left such a file.
                 write_file(self.folder / f"{stem}{suffix}", data, overwrite=True)
-            else:
-                (self.folder / f"{stem}{suffix}").unlink(missing_ok=True)
         return f"{stem}{SUFFIX}" if recording else None
 
-    def _write(self, table: str, row: tuple[object, ...]) -> None:
-        with self._database:
-            self._replace(table, row)
 
-    def _replace(self, table: str, row: tuple[object, ...]) -> None:
-        self._database.execute(f"REPLACE INTO {table} VALUES ({','.join('?' * len(row))})", row)
-
-
-def _score_of(row: sqlite3.Row) -> Score:
+def _kept_of(row: sqlite3.Row) -> Kept:
+    faults = msgspec.json.decode(row["faults"], type=tuple[Fault, ...])
     notes = msgspec.json.decode(row["notes"], type=Notes)
-    return Score(**{name: row[name] for name in _SCORE}, notes=notes)
+    score = Score(**{name: row[name] for name in _FIGURES}, faults=faults, notes=notes)
+    limits = row["limits"] and msgspec.json.decode(row["limits"])
+    key = row["entrant"], row["maze"], row["seed"]
+    slot = Slot(key, row["fingerprint"], row["attempt"], row["task"], limits)
+    return Kept(slot, score, row["recording"], row["played_at"], row["id"])
+
+
+def _causes(score: Score) -> list[tuple[str, str, str | None]]:
+    return [(fault.kind, fault.reason, fault.line) for fault in score.faults]
 
 
 def _json(value: object) -> str:
@@ -200,7 +184,7 @@ def _json(value: object) -> str:
 def open_results(folder: Path) -> Iterator[Results]:
     path, busy = folder / DATABASE, MineError(f"{folder}: another run of this contest is under way")
     with closing(lock_folder(folder, busy)):
-        database = open_database(path, b"DMcr", _MIGRATIONS, "a contest's results")
+        database = open_database(path, b"DMcr", STEPS, "a contest's results", [faults_of])
         try:
             # A teacher may be reading it.
             database.execute("PRAGMA busy_timeout = 60000")
@@ -211,9 +195,9 @@ def open_results(folder: Path) -> Iterator[Results]:
             database.close()
 
 
-def _stem(key: Key, fingerprint: str) -> str:
-    entrant, maze, seed = key
-    name = f"{slug(PurePath(maze).stem.strip('[]'))}-seed{seed}-{slug(fingerprint[:8])}"
+def _stem(slot: Slot) -> str:
+    entrant, maze, seed = slot.key
+    name = f"{slug(PurePath(maze).stem.strip('[]()'))}-seed{seed}-{slug(slot.fingerprint[:8])}"
     return f"games/{slug(entrant) or 'yardstick'}/{name}"
 
 

@@ -35,14 +35,18 @@ class Standing:
     id: str | None = None
     # Those that it passed, if they were tried.
     skills: list[str] | None = None
-    # Whose actions it has.
+    # Whose source it largely has.
     plays_like: str | None = None
     # Whether an earlier attempt counts.
     earlier: bool = False
+    # The number of the version that counts. None if its files were not kept.
+    version: int | None = None
     # With the teacher's adjustment. None if there are no marks, or it has a `problem`.
     mark: float | None = None
     parts: Sequence[dict[str, object]] = ()
     adjust: float = 0
+    # Whether the mark is the teacher's own, in place of what it earned.
+    overridden: bool = False
     comment: str = ""
     # Why some of its games could not be played.
     problem: str | None = None

@@ -8,10 +8,11 @@ import tarfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -22,7 +23,10 @@ Name = tuple[str, ...]
 Files = dict[Name, bytes]
 
 MOST_FILES, USUAL_MB = 5000, 50
+# A file of this name stands for the empty folder that holds it.
 EMPTY = ".empty"
+# What a link is read as, where it is not followed.
+A_LINK = b"This was a link, which was not followed."
 ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
 SOURCE = re.compile(r"\.(py|[cm]?js|java|jar|c|cc|cpp)$|^bot\.toml(\.txt)?$", re.IGNORECASE)
 
@@ -30,6 +34,8 @@ _MOST_NESTING, _MOST_DEPTH, _LONGEST_NAME = 4, 40, 120
 JUNK = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__"}
 JUNK |= {".git", ".github", ".idea", ".vscode", ".venv", "venv", "site-packages"}
 JUNK |= {".ipynb_checkpoints", ".history", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
+# What vim keeps beside a file that is open.
+_SWAP = re.compile(r"\..+\.sw[op]")
 # Archives, and what is left out of them, may come to so many times the limits.
 _SLACK = 20
 _ODD_ARCHIVE = re.compile(r"\.(7z|rar|zst|xz|bz2)$", re.IGNORECASE)
@@ -51,23 +57,34 @@ class Entry:
     open: Callable[[], IO[bytes]]
 
 
-def folder_entries(folder: Path, without: Path) -> Iterator[Entry]:
-    """Links are not followed: a student's could lead to any of the teacher's files."""
+def folder_entries(
+    folder: Path, without: Container[Path] = (), follows: Callable[[Path], bool] = lambda _: False
+) -> Iterator[Entry]:
+    """Yields the files below a folder, but for junk and the paths that it is to be `without`.
+
+    A student's link could lead to any of the teacher's files, so `follows` is asked of its target.
+    """
 
     def refuse(error: OSError) -> None:
         refused.append(Path(error.filename))
 
+    def is_open(path: Path) -> bool:
+        if not path.is_symlink():
+            return True
+        target = Path(os.path.realpath(path))
+        return follows(target) and not path.parent.resolve().is_relative_to(target)
+
     refused: list[Path] = []
-    for parent, folders, files in os.walk(folder, onerror=refuse):
+    for parent, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
         inside = Path(parent).relative_to(folder).parts
-        links = [name for name in folders if Path(parent, name).is_symlink()]
-        folders[:] = [n for n in folders if n not in JUNK and Path(parent, n) != without]
-        if len(inside) > _MOST_DEPTH:
-            folders.clear()
-        for path in (Path(parent, name) for name in (*files, *links)):
-            if name := _name((*inside, path.name)):
-                yield Entry(name, partial(_open_plain, path))
-        if inside and not (files or folders):
+        closed = [name for name in folders if not is_open(Path(parent, name))]
+        left_out = {*closed, *JUNK, *(name for name in folders if Path(parent, name) in without)}
+        folders[:] = [] if len(inside) > _MOST_DEPTH else sorted({*folders} - left_out)
+        for path in (Path(parent, name) for name in sorted((*files, *closed))):
+            if path not in without and (name := _name((*inside, path.name))):
+                is_plain = is_open(path) and os.path.isfile(path)
+                yield Entry(name, partial(_open_bytes, path) if is_plain else _open_link)
+        if inside and not (files or folders or closed):
             # A student's empty folder must be told of.
             yield Entry((*_name(inside), EMPTY), io.BytesIO)
     for path in refused:
@@ -84,8 +101,31 @@ def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
         name = _name(re.split(r"[/\\]", text))
         if name and text.endswith(("/", "\\")):
             yield Entry((*name, EMPTY), io.BytesIO)
-        elif name and not stat.S_ISLNK(info.external_attr >> 16):
+        elif name and stat.S_ISLNK(info.external_attr >> 16):
+            yield Entry(name, _open_link)
+        elif name:
             yield Entry(name, partial(_open_member, archive, info))
+
+
+def read_entries(entries: Iterable[Entry], most_bytes: int) -> Files:
+    """Reads the files as they are, archives too. Raises Unreadable."""
+    files: Files = {}
+    left = most_bytes
+    for entry in entries:
+        with _blaming(entry.name), entry.open() as file:
+            mebibytes = iter(partial(file.read, 2**20), b"")
+            files[entry.name] = b"".join(islice(mebibytes, (left >> 20) + 1))
+        # Even an empty file takes a block.
+        left -= len(files[entry.name]) + 4096
+        if left < 0:
+            raise TooLarge(f"it has more than {most_bytes >> 20:,} MiB of files")
+    return files
+
+
+def read_folder(folder: Path, most_bytes: int) -> Files:
+    """Reads a folder's files, and follows the links that stay inside it. Raises Unreadable."""
+    real = Path(os.path.realpath(folder))
+    return read_entries(folder_entries(real, (), lambda to: to.is_relative_to(real)), most_bytes)
 
 
 def unpack(entries: Iterable[Entry], most_bytes: int) -> Files:
@@ -112,7 +152,7 @@ def unpack(entries: Iterable[Entry], most_bytes: int) -> Files:
             with _blaming(name), entry.open() as file:
                 charge(len(data := file.read(most + 1)))
             check(len(data) > most, False)
-            files |= {} if name[-1] == EMPTY else {name: data}
+            files[name] = data
         # An archive beside a bot.toml, or one without sources beside a bot, may be the bot's data.
         bots = {name[:-1] for name in files if name[-1] == BOT_FILE}
         opened, damage = dict[Name, Files](), None
@@ -140,16 +180,29 @@ def unpack(entries: Iterable[Entry], most_bytes: int) -> Files:
         return files
 
     files = take(entries, (), 0)
+    # An archive lists each of its folders. Only an empty one needs a file to stand for it.
+    holders = {name[:end] for name in files for end in range(len(name) - (name[-1] == EMPTY))}
+    files = {n: data for n, data in files.items() if n[-1] != EMPTY or n[:-1] not in holders}
+    files.pop((EMPTY,), None)
     check(sum(map(len, files.values())) > most_bytes, len(files) > MOST_FILES)
     return files
+
+
+def holds_a_program(entry: Entry) -> bool:
+    """Whether this file is source, or an archive with source in it."""
+    with suppress(Unreadable):
+        return any(SOURCE.search(name[-1]) for name in unpack([entry], USUAL_MB * 2**20))
+    # What cannot be read must be told of, and not passed over.
+    return True
 
 
 def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
     """The same files give the same bytes."""
     with zipfile.ZipFile(whole := io.BytesIO(), "w") as archive:
         for name, data in files:
-            info = zipfile.ZipInfo(name)
-            info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            info = zipfile.ZipInfo(name.removesuffix(EMPTY) if name.endswith(f"/{EMPTY}") else name)
+            mode = 0o040755 if info.is_dir() else 0o100755 if data.startswith(b"#!") else 0o100644
+            info.external_attr = mode << 16
             archive.writestr(info, data, zipfile.ZIP_DEFLATED)
     return whole.getvalue()
 
@@ -176,6 +229,8 @@ def _archive_entries(data: bytes, charge: Callable[[int], None]) -> Iterator[Ent
             name = _name(member.name.split("/"))
             if name and member.isfile():
                 yield Entry(name, partial(archive.extractfile, member))  # type: ignore[arg-type]
+            elif name and (member.issym() or member.islnk()):
+                yield Entry(name, _open_link)
             else:
                 # What is passed over must be inflated all the same.
                 charge(member.size)
@@ -185,9 +240,8 @@ def _open_bytes(path: Path) -> IO[bytes]:
     return path.open("rb")
 
 
-def _open_plain(path: Path) -> IO[bytes]:
-    is_plain = stat.S_ISREG(path.lstat().st_mode)
-    return path.open("rb") if is_plain else io.BytesIO(b"This was a link, which was not followed.")
+def _open_link() -> IO[bytes]:
+    return io.BytesIO(A_LINK)
 
 
 def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
@@ -202,7 +256,7 @@ def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
 def _name(parts: Iterable[str]) -> Name:
     """Empty for junk. As with unzip, a name cannot lead up or out."""
     kept = [part for part in parts if part.strip(". ")]
-    if any(part in JUNK or part.startswith("._") for part in kept):
+    if any(part in JUNK or part.startswith("._") or _SWAP.fullmatch(part) for part in kept):
         return ()
     return tuple(unicodedata.normalize("NFC", printable(part)) for part in kept)
 

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import shlex
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,7 +14,7 @@ from pathlib import PurePosixPath
 from posixpath import basename, dirname, join, normpath
 from typing import NamedTuple, get_args
 
-from diamondmine.arena.hand_ins.archives import Files, Name
+from diamondmine.arena.hand_ins.archives import EMPTY, Files, Name
 from diamondmine.arena.hand_ins.starters import LANGUAGES, starter
 from diamondmine.arena.play.bots import BOT_FILE, BotFile
 from diamondmine.protocol.replies import Game
@@ -35,6 +36,8 @@ _ASIDE = "tests?|old|copy|backup|bak|checkpoint|conftest|setup"
 _IS_ASIDE = re.compile(rf"(?i:(^|[/_. (-])({_ASIDE})\d*[/_. )-])|Tests?\.\w+$")
 _IS_FOREIGN = re.compile(r"\.(cs|go|rs|rb|kt|scala|hs|swift|ts|php|lua|ml|ipynb)$")
 _READ = 200_000
+# A folder that was handed in has the paths of the student's machine in it, so CMake gets a new one.
+_CMAKE_FOLDER = "built-by-cmake"
 
 # The text of each, by its path.
 _Sources = dict[str, str]
@@ -62,6 +65,11 @@ class Way(NamedTuple):
     file: BotFile
     # Equal for two copies of one program.
     text: str = ""
+
+    @property
+    def is_a_program(self) -> bool:
+        """It starts one of the hand-in's own files, and not what make or CMake makes of them."""
+        return self.likelihood is not Likelihood.MAKEFILE
 
     @property
     def is_made(self) -> bool:
@@ -103,7 +111,7 @@ def with_java_names(files: Files) -> Files:
 
 def ways_to_start(files: Files) -> list[Way]:
     """The likeliest first. Raises Unclear if there is none."""
-    data = {_path(name): data for name, data in sorted(files.items()) if "node_modules" not in name}
+    data = {_path(name): data for name, data in sorted(files.items()) if _is_own(name)}
     if len(bots := [p for p in data if p.lower().endswith(f"/{BOT_FILE}")]) > 1:
         raise Unclear(f"it has {' and '.join(bots[:5])}, and no {BOT_FILE} at the top")
     sources = {path: _text(data[path]) for path in data if _language(path)}
@@ -113,6 +121,10 @@ def ways_to_start(files: Files) -> list[Way]:
     for entry, file in starts:
         path = entry.partition(":")[0]
         ways.append(Way(likelihoods[path], entry, file, sources[path] + entry.removeprefix(path)))
+    if project := min((p for p in data if basename(p) == "CMakeLists.txt"), key=len, default=None):
+        source = shlex.quote(f"./{dirname(project)}")
+        steps = f"cmake -S {source} -B {_CMAKE_FOLDER} && cmake --build {_CMAKE_FOLDER}"
+        ways.append(Way(Likelihood.MAKEFILE, "cmake", BotFile(build=("sh", "-c", steps))))
     makefiles = [path for path in data if basename(path) in ("Makefile", "makefile")]
     if makefile := min(makefiles, key=len, default=None):
         where = ("-C", f"./{dirname(makefile)}") if dirname(makefile) else ()
@@ -131,6 +143,27 @@ def ways_to_start(files: Files) -> list[Way]:
 
 def may_be_a_crew(files: Files) -> bool:
     return any(b"MINE_MINERS" in data for name, data in files.items() if _language(name[-1]))
+
+
+def is_imported_as_a_package(folder: Name, files: Files) -> bool:
+    """Whether Python files below this folder import it, by its name or by dots."""
+    package = folder[-1]
+    if not package.isidentifier():
+        return False
+    below = {n[len(folder) :]: data for n, data in files.items() if n[: len(folder)] == folder}
+    # In pkg/pkg/a.py and in pkg/pkg.py, the name means the inner one.
+    is_taken = any(name[0] in (package, f"{package}.py") for name in below)
+    for name, data in below.items():
+        text = _code(_text(data)) if name[-1].endswith(".py") else ""
+        if not is_taken and re.search(rf"(?m)^\s*(from|import)\s+{package}\b", text):
+            return True
+        if any(len(dots) == len(name) for dots in re.findall(r"(?m)^\s*from\s+(\.+)", text)):
+            return True
+    return False
+
+
+def _is_own(name: Name) -> bool:
+    return not {"node_modules", "CMakeFiles", EMPTY} & {*name}
 
 
 def _likelihoods(sources: _Sources) -> dict[str, Likelihood]:
@@ -175,21 +208,29 @@ def _scripts(sources: _Sources) -> Iterator[_Start]:
             minds += [name] if base in minds else []
         strategies = [f"{path}:{name}" for name in minds[1:] if name not in bases.values()]
         if not strategies or "__main__" in text:
-            as_script, as_module = ("python3", path), _as_module(path, sources)
-            commands = (as_module, as_script) if "__main__.py" in path else (as_script, as_module)
-            yield from ((path, BotFile(command=command)) for command in commands if command)
+            as_script, as_modules = [("python3", path)], [*_as_modules(path, sources)]
+            is_a_module = "__main__.py" in path or re.search(r"(?m)^from\s+\.", text)
+            commands = as_modules + as_script if is_a_module else as_script + as_modules
+            yield from ((path, BotFile(command=command)) for command in commands)
         yield from ((strategy, BotFile(strategy=strategy)) for strategy in strategies)
 
 
-def _as_module(path: str, sources: _Sources) -> tuple[str, ...]:
-    """The command for a file that is part of a package."""
-    *folders, _ = parts = path.removesuffix(".py").split("/")
-    if not folders or not all(part.isidentifier() for part in parts):
-        return ()
-    if folders[0] != "src" or "src/__init__.py" in sources:
-        return "python3", "-m", ".".join(parts).removesuffix(".__main__")
-    run = f"runpy.run_module('{'.'.join(parts[1:])}', run_name='__main__')"
-    return "python3", "-c", f"import runpy, sys; sys.path.insert(0, 'src'); {run}"
+def _as_modules(path: str, sources: _Sources) -> Iterator[tuple[str, ...]]:
+    """Yields a command for each folder above the file that may be the top of its package."""
+    parts = path.removesuffix(".py").split("/")
+    tops = range(len(parts) - 1)
+    for top in sorted(
+        tops, key=lambda top: "/".join([*parts[: top + 1], "__init__.py"]) not in sources
+    ):
+        if not all(part.isidentifier() for part in parts[top:]):
+            continue
+        module = ".".join(parts[top:])
+        if top == 0:
+            yield "python3", "-m", module.removesuffix(".__main__")
+        else:
+            find = f"sys.path.insert(0, {'/'.join(parts[:top])!r})"
+            run = f"runpy.run_module('{module}', run_name='__main__')"
+            yield "python3", "-c", f"import runpy, sys; {find}; {run}"
 
 
 def _java(sources: _Sources, data: dict[str, bytes]) -> Iterator[_Start]:

@@ -1,6 +1,7 @@
 """The starter bots, and the folder that a student begins with."""
 
 import re
+import secrets
 from pathlib import Path
 
 from diamondmine.arena.play.bots import BOT_FILE, BotFile
@@ -11,6 +12,8 @@ LANGUAGES = {"python": "{}.py", "javascript": "{}.js", "java": "{}.java", "c": "
 # setup.cfg installs examples/ and docs/ beside arena/, as they lie in a checkout.
 _ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = _ROOT / "examples"
+# Those of the hidden part in examples/assignment.
+EXAMPLE_SEEDS = [7301, 7302]
 _PAGES = ("rules.md", "protocol.md")
 _TRIALS = {
     "mine": """\
@@ -77,9 +80,20 @@ def folder_files(language: str, game: Game, team: bool = False) -> dict[str, str
 
 
 def assignment_files() -> dict[str, str]:
+    """Returns the worked assignment, with hidden seeds that nobody else has."""
     folder = EXAMPLES / "assignment"
     paths = [folder / "contest.toml", *sorted(folder.glob("mazes/*"))]
-    return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in paths}
+    files = {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in paths}
+    own = f"seeds = {secret_seeds(len(EXAMPLE_SEEDS))}    # drawn for you: keep them to yourself"
+    files["contest.toml"] = re.sub(
+        rf"seeds = {re.escape(str(EXAMPLE_SEEDS))}.*", own, files["contest.toml"]
+    )
+    return files
+
+
+def secret_seeds(count: int) -> list[int]:
+    """Draws seeds from so many that no bot can try them all."""
+    return [secrets.randbelow(10**12) for _ in range(count)]
 
 
 def manual() -> dict[str, str]:
@@ -96,10 +110,13 @@ def starter_file(language: str, game: Game, team: bool = False) -> BotFile:
     if team and language == "python":
         return BotFile(game=game, strategy=f"{source.name}:Team")
     file, program = source.name, source.stem
+    # A starter's games are too short to repay Java's optimising compiler, or linking at run time.
+    java = "java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", ".", program
+    javac = "javac", "-encoding", "UTF-8", "-XDstringConcat=inline", file
     command, build = {
         "python": (("python3", file), ()),
         "javascript": (("node", file), ()),
-        "java": (("java", "-cp", ".", program), ("javac", "-encoding", "UTF-8", file)),
+        "java": (java, javac),
         "c": ((f"./{program}",), ("cc", "-O2", "-o", program, file, "-lm")),
     }[language]
     return BotFile(game=game, command=command, build=build, crew=team)

@@ -1,140 +1,124 @@
-"""One game of a contest, and the terms on which entrants are run."""
+"""Plays one game of built hand-ins, in whichever process is given it."""
 
-import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from pathlib import Path
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import partial
+from hashlib import sha256
+from typing import Literal, TypeVar
 
-from msgspec import structs
-
-from diamondmine.arena.marking.entrants import Entrant
-from diamondmine.arena.marking.plan import Plan
-from diamondmine.arena.play.bots import Bot, Command
-from diamondmine.arena.play.hosted.building import build_bot
+from diamondmine.arena.marking.builds import Built, Enclosed, enclosed
+from diamondmine.arena.marking.conditions import Conditions
+from diamondmine.arena.marking.diagnosis import what_it_lacks
+from diamondmine.arena.marking.limits import Limits, limits_of
+from diamondmine.arena.marking.scores import Score, absent_score, hunt_score, mine_score
+from diamondmine.arena.marking.skills import ending_of
+from diamondmine.arena.play.bots import Bot, BuiltIn
 from diamondmine.arena.play.hosted.faults import Fault
-from diamondmine.arena.play.hosted.hosting import Hosting, Patience
-from diamondmine.arena.play.hosted.pythons import with_our_python
-from diamondmine.arena.play.hosted.sandbox import Sandbox
-from diamondmine.protocol import RELEASE
-from diamondmine.protocol.replies import Game
-from diamondmine.server.assignments.settings import Settings
+from diamondmine.arena.play.hosted.hosting import Hosting, Thinking
+from diamondmine.arena.play.hosted.machine import MachineTrouble
+from diamondmine.arena.play.playing import run_hunts, run_mine
+from diamondmine.protocol.text import unique
+from diamondmine.server.assignments.parts import Fixture, scale_of
 from diamondmine.server.games.mine import duration_ms
 from diamondmine.server.games.terms import Series, Terms
+from diamondmine.system.workers import Workers
 
-# The name under which the built-in crew or hunter plays every game, to measure the others by.
-YARDSTICK = ""
-HOUSE_STRATEGY = "solo"
+_Value = TypeVar("_Value")
 
-_LEAST_BUDGET_MS, _BUDGET_MS_AN_ACTION, _BUDGET_MS_A_HUNT = 30_000, 5, 500
+_HOUSE_STRATEGY = "solo"
 # A hunter that crashes loses that hunt and is started again, so many times in a series.
 _MOST_CRASHES = 10
+_TRIES = 3
+_PAUSE_SECONDS = 1
 
 
 @dataclass(frozen=True)
-class Conditions:
-    # Without its entrants and its marks, since this goes with every job.
-    settings: Settings
-    # The contest's own file.
-    file: Path
-    sandbox: Sandbox | None
+class Game:
+    """One mine, or one series of hunts."""
+
+    terms: Terms | Series
+    purpose: Literal["part", "skill", "rank"]
+    # How many house teams fill it, if it is a heat.
+    house: int = 0
+    is_recorded: bool = True
 
     @property
-    def game(self) -> Game:
-        return self.settings.game
-
-    def runnable(self, bot: Bot) -> Bot:
-        if self.sandbox and isinstance(bot.source, Command):
-            bot = replace(bot, source=replace(bot.source, words=with_our_python(bot.source.words)))
-        return replace(bot, build=with_our_python(bot.build)) if self.sandbox else bot
-
-    def build(self, name: str, bot: Bot) -> Fault | None:
-        """Raises MachineTrouble."""
-        if not (bot := self.runnable(bot)).build:
-            return None
-        seconds = self.settings.build_timeout_ms / 1000
-        return build_bot(bot, name, self._wrapper(bot, build=True), seconds)
-
-    def patience(self, terms: Terms | Series | None) -> Patience:
-        """Unless it is given, a game's budget grows with the actions that it can hold."""
-        usual = _LEAST_BUDGET_MS
+    def task(self) -> str:
+        """A digest of its terms."""
+        terms = self.terms
         if isinstance(terms, Series):
-            usual = terms.games * _BUDGET_MS_A_HUNT
-        elif terms:
-            actions = terms.miners * duration_ms(terms.minutes) // terms.step_delay_ms
-            usual = actions * _BUDGET_MS_AN_ACTION
-        budget = self.settings.game_timeout_ms or max(_LEAST_BUDGET_MS, usual)
-        return Patience(self.settings.join_timeout_ms / 1000, game=budget / 1000)
+            return digest([terms.caves.caves, terms.seed, terms.games])
+        return digest([*mine_terms(terms), terms.seed, terms.fair_play])
 
-    def hosting(self, teams: Mapping[str, Bot], terms: Terms | Series | None) -> Hosting:
-        wrappers = {team: self._wrapper(bot) for team, bot in teams.items() if not bot.is_built_in}
-        has_doors = bool(self.sandbox and self.sandbox.strict)
-        return Hosting(
-            self.patience(terms), wrappers, most_faults=_MOST_CRASHES, has_doors=has_doors
-        )
-
-    def attempt(self, entrant: Entrant, files: str) -> str:
-        """It changes with whatever could change how the entrant plays. `files` is their digest."""
-        bot, settings = entrant.bot, self.settings
-        parts: list[object] = [RELEASE, *([] if entrant.is_guessed else [bot.source, bot.build])]
-        if not bot.is_built_in:
-            parts += [files, entrant.problem, settings.wrapper, settings.join_timeout_ms]
-            parts += [
-                settings.game_timeout_ms,
-                settings.sandbox,
-                settings.sandbox and settings.memory_mb,
-            ]
-        return digest(parts)
-
-    def _wrapper(self, bot: Bot, *, build: bool = False) -> tuple[str, ...]:
-        wrapper = (self.settings.build_wrapper or ()) if build else self.settings.wrapper
-        if self.sandbox and bot.directory:
-            command = bot.build if build else bot.command.words
-            wrapper += self.sandbox.wrapper(bot.directory, command, build=build)
-        return wrapper
-
-
-def conditions_of(plan: Plan, *, wrapped: bool = True) -> Conditions:
-    """Our own bots, and a student's at home, are not `wrapped`."""
-    bare = {} if wrapped else {"wrapper": (), "build_wrapper": ()}
-    settings = structs.replace(plan.settings, entrants={}, marks=[], **bare)
-    file = plan.file.absolute().parent.resolve() / plan.file.name
-    return Conditions(settings, file, plan.sandbox if wrapped else None)
+    def limits(self, conditions: Conditions) -> Limits:
+        return limits_of(conditions.settings, scale_of(self.terms))
 
 
 @dataclass(frozen=True)
-class ContestGame:
-    """An entrant alone, or a heat, which `house` teams fill."""
-
-    entrants: tuple[Entrant, ...]
-    attempts: tuple[str, ...]
-    maze: str
-    terms: Terms | Series
-    # A digest of `terms`.
-    task: str
-    conditions: Conditions
-    house: int = 0
-    is_part: bool = False
-    # Those that cannot play, by name.
-    absent: Mapping[str, Fault] = field(default_factory=dict)
-
-    def key(self, entrant: Entrant) -> tuple[str, str, int]:
-        return entrant.name, self.maze, self.terms.seed
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """It changes with whatever could change the game."""
-        names = [entrant.name for entrant in self.entrants]
-        return digest([self.maze, self.task, names, self.attempts, self.house])
+class Played:
+    # By team.
+    scores: dict[str, Score]
+    recording: bytes | None = None
 
 
-def task_of(terms: Terms | Series) -> str:
-    if isinstance(terms, Series):
-        return digest([terms.caves.caves, terms.seed, terms.games])
-    return digest([*mine_parts(terms), terms.seed, terms.fair_play])
+@dataclass(frozen=True)
+class Job:
+    """A game with its players, as it goes to a worker."""
+
+    fixture: Fixture
+    game: Game
+    teams: Mapping[str, Built]
 
 
-def mine_parts(terms: Terms) -> list[object]:
+def do_games(
+    conditions: Conditions, jobs: Sequence[Job], workers: Workers
+) -> Iterator[tuple[Job, Played]]:
+    """Has the workers play these games, and yields each as it ends."""
+    return workers.do(partial(_play, conditions), jobs, _spoilt)
+
+
+def play_once(conditions: Conditions, teams: Mapping[str, Built], game: Game) -> Played:
+    """Plays the game, each team in a fresh copy. Raises MachineTrouble."""
+    limits = game.limits(conditions)
+    with ExitStack() as stack:
+        inside = {
+            team: stack.enter_context(enclosed(conditions, built, limits, game.purpose == "part"))
+            for team, built in teams.items()
+        }
+        how = Hosting(
+            conditions.patience or limits.patience,
+            {team: one.enclosure for team, one in inside.items()},
+            conditions.watch,
+            conditions.debug,
+            # One crash is enough to fail a skill.
+            most_faults=1 if game.purpose == "skill" else _MOST_CRASHES,
+        )
+        if isinstance(game.terms, Series):
+            played = _hunt(inside, game.terms, how)
+        else:
+            played = _mine(inside, game.terms, game, how)
+    scores = {team: _finished(played.scores[team], teams[team], game) for team in teams}
+    return replace(played, scores=scores)
+
+
+def machine_fault(who: str, trouble: Exception) -> Fault:
+    return Fault("machine", who, f"It was not played, as {trouble}. The next run tries again.")
+
+
+def persisting(work: Callable[[], _Value]) -> _Value:
+    """Does the work, up to three times if it raises MachineTrouble."""
+    for _ in range(_TRIES - 1):
+        try:
+            return work()
+        except MachineTrouble:
+            time.sleep(_PAUSE_SECONDS)
+    return work()
+
+
+def mine_terms(terms: Terms) -> list[object]:
+    """Returns what decides a mine's game, but for its seed. Stored digests are made of this."""
     maze = terms.maze
     starts = [(start.x, start.y, start.facing) for start in maze.starts]
     times = duration_ms(terms.minutes), terms.step_delay_ms
@@ -142,4 +126,62 @@ def mine_parts(terms: Terms) -> list[object]:
 
 
 def digest(parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+    return sha256(ascii(parts).encode()).hexdigest()
+
+
+def _play(conditions: Conditions, job: Job) -> Played:
+    try:
+        return persisting(partial(play_once, conditions, job.teams, job.game))
+    except MachineTrouble as trouble:
+        return _spoilt(job, trouble)
+
+
+def _spoilt(job: Job, trouble: Exception) -> Played:
+    """Scores a game that was lost to the machine."""
+    terms = job.game.terms
+    return Played({team: absent_score(terms, machine_fault(team, trouble)) for team in job.teams})
+
+
+def _hunt(inside: Mapping[str, Enclosed], series: Series, how: Hosting) -> Played:
+    ((team, hunter),) = inside.items()
+    played = run_hunts(team, hunter.bot, series, how)
+    score = hunt_score(series, played.hunts, hunter.judged(played.faults, team))
+    has_played = any(hunt.actions for hunt in played.hunts)
+    score = score.noted(has_played=has_played, thinking=played.thinking, turns=len(played.hunts))
+    return Played({team: score})
+
+
+def _mine(inside: Mapping[str, Enclosed], terms: Terms, game: Game, how: Hosting) -> Played:
+    bots = {team: one.bot for team, one in inside.items()}
+    for _ in range(game.house):
+        bots[unique("house", bots)] = Bot(BuiltIn(_HOUSE_STRATEGY))
+    played = run_mine(bots, terms, how)
+    result = played.result
+    house = tuple(mine_score(terms, result, team, []).merit for team in bots if team not in inside)
+    scores = {}
+    for team, one in inside.items():
+        side = team if terms.fair_play else None
+        faults = one.judged([fault for fault in played.faults if fault.team == team], team)
+        scores[team] = mine_score(terms, result, side, faults).noted(
+            team=side,
+            house=house,
+            has_played=result is not None,
+            ending=ending_of(played) if game.purpose == "skill" and not faults else None,
+            thinking=played.thinking.get(team, Thinking()),
+            turns=result["elapsed_ms"] // terms.step_delay_ms if result else 0,
+        )
+    return Played(scores, played.recording() if played.recording and game.is_recorded else None)
+
+
+def _finished(score: Score, built: Built, game: Game) -> Score:
+    """Adds what is known of how the bot was started."""
+    is_crew = not built.bot.is_built_in and built.bot.command.crew
+    score = score.noted(started_by=built.started_by, doubt=built.doubt, is_crew=is_crew)
+    if not score.faults or game.purpose != "part":
+        return score
+    first, *others = score.faults
+    # A bot that plays and then misses a file of its own has a bug, unless we chose how it starts.
+    if (built.started_by or not first.greeted) and (missing := what_it_lacks(first)):
+        reason = f"It lacks something that it may have had at home: {missing}"
+        return replace(score, faults=(replace(first, kind="start", reason=reason), *others))
+    return score

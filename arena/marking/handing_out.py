@@ -1,31 +1,35 @@
-"""What students get of an assignment. Of a hidden part, that is only its name and its points."""
+"""What students get of an assignment. Of a hidden part, that is never its maze or its seeds."""
 
 from collections.abc import Iterator
+from dataclasses import fields
 from itertools import product
 from pathlib import Path
 
-from diamondmine.arena.hand_ins.archives import EMPTY, folder_entries
-from diamondmine.arena.hand_ins.starters import folder_files, manual
-from diamondmine.arena.marking.plan import Plan
+from diamondmine.arena.hand_ins.archives import EMPTY, Files, Unreadable, read_folder
+from diamondmine.arena.hand_ins.starters import EXAMPLE_SEEDS, folder_files, manual
+from diamondmine.arena.marking.assignment import Assignment
+from diamondmine.arena.marking.limits import Limits, limits_of
 from diamondmine.mazes import KINDS
 from diamondmine.protocol.errors import BadInput
-from diamondmine.protocol.text import plain, unique
-from diamondmine.server.assignments.parts import Part
+from diamondmine.protocol.text import counted, plain, unique
+from diamondmine.server.assignments.parts import Part, Scale
 from diamondmine.server.assignments.scoring import task_words
+from diamondmine.server.assignments.settings import HAND_OUT_VERSION, Settings
 from diamondmine.server.games.terms import Terms
-from diamondmine.system.toml_files import VERSION, toml_value
+from diamondmine.system.toml_files import toml_value
 
 HAND_OUT = "assignment.toml"
 
 # These decide a game too.
-_SHARED = ("game", "join_timeout_ms", "game_timeout_ms", "build_timeout_ms")
+_SHARED = ("game", *(field.name for field in fields(Limits)))
+_MEASURES = ("mined", "carried_out", "out", "won")
 _README = """\
 # {title}
 
 Write a bot that earns as many of these {out_of} points as it can.
 
-| Part | Points | What it takes |
-|---|---|---|
+| Part | Points | What it takes | Game | Time to think in a game |
+|---|---|---|---|---|
 {rows}
 
 A part earns the mean over its games. The rules are in [rules.md](rules.md), and what a bot can say
@@ -36,42 +40,81 @@ is in [protocol.md](protocol.md).
 
        mine-arena check-bot --bot mybot --assignment assignment.toml
 
-   For each part that lost points, it gives a command that shows you the game. At marking your bot
-   may have no network, and the files that one of its processes writes may be seen by no other.
+   For each part that lost points, it gives a command that shows you the game. It also tells you if
+   your bot is too slow for a hidden part.
 3. Make the file to hand in. This builds and plays a clean copy first, so nothing can be missing.
 
        mine-arena check-bot --bot mybot --assignment assignment.toml --pack hand-in.zip
+
+## Limits
+
+They are the same here and at marking. A game in which your bot passes one earns nothing.
+
+| Limit | |
+|---|---|
+| The build | {build} s |
+| To join a game, for each process | {join} s |
+| Memory, of all its processes together | {memory:,} MiB |
+| Files, with what it builds and writes | {disk:,} MiB |
+| Processes and threads | {processes:,} |
+
+Each game begins with a fresh copy of your folder. At marking your bot may have no network. It may
+not import or name Diamond Mine's built-in players. Print what you like: only the end of it is kept.
 """
 
 
-def hand_out_files(plan: Plan) -> dict[str, bytes]:
-    """By their paths in the hand-out's folder."""
-    top = {"title": plan.title, **{name: getattr(plan.settings, name) for name in _SHARED}}
-    tables = [{"version": VERSION} | {name: it for name, it in top.items() if it is not None}]
+def hand_out_files(assignment: Assignment) -> dict[str, bytes]:
+    """Returns the hand-out's files, by their paths in its folder."""
+    top = {"version": HAND_OUT_VERSION, "title": assignment.title}
+    shared = {name: getattr(assignment.settings, name) for name in _SHARED}
+    tables = [top | {name: value for name, value in shared.items() if value is not None}]
     copies: dict[Path, str] = {}
-    for part in plan.parts:
-        fields = {"name": part.name, "points": plain(part.points), "hidden": True}
-        if not part.hidden:
-            fields = dict(part.fields)
+    for part in assignment.parts:
+        table = _hidden_table(part) if part.hidden else dict(part.fields)
         if isinstance(source := part.source, Path) and not part.hidden:
             stems = [Path(copy).stem.lower() for copy in copies.values()]
             copy = copies.setdefault(source, f"mazes/{unique(source.stem, stems)}{source.suffix}")
-            fields["caves" if plan.has_hunts else "maze"] = copy
-        tables.append(fields)
+            table["caves" if assignment.has_hunts else "maze"] = copy
+        tables.append(table)
     lines = ("".join(f"{name} = {toml_value(it)}\n" for name, it in t.items()) for t in tables)
-    texts = {HAND_OUT: "\n[[marks]]\n".join(lines), "README.md": _readme(plan), **manual()}
+    texts = {HAND_OUT: "\n[[marks]]\n".join(lines), "README.md": _readme(assignment), **manual()}
     files = {name: text.encode() for name, text in texts.items()}
-    return files | {copy: source.read_bytes() for source, copy in copies.items()} | _starter(plan)
+    files |= {copy: source.read_bytes() for source, copy in copies.items()}
+    for name, data in starter_files(assignment).items():
+        if name[-1] != EMPTY:
+            files["/".join(("starter", *name))] = data
+    return files
 
 
-def leaks(plan: Plan) -> Iterator[str]:
-    """Each hidden part whose maze a public part gives away."""
-    hidden, public = ([part for part in plan.parts if part.hidden is it] for it in (True, False))
+def leaks(assignment: Assignment) -> Iterator[str]:
+    """Yields a warning for each hidden part whose maze a student could make."""
+    hidden = [part for part in assignment.parts if part.hidden]
+    public = [part for part in assignment.parts if not part.hidden]
     for one, other in product(hidden, public):
         if any(game in _boards(other) for game in _boards(one)):
             yield f"{one.name} is hidden, but {other.name} is public and has one of its games."
-        elif one.source in KINDS and {s for _, s in one.games} & {s for _, s in other.games}:
+        elif one.source in KINDS and _seeds(one) & _seeds(other):
             yield f"{one.name} is hidden, but {other.name} is public and has one of its seeds."
+    for one in hidden:
+        known = _seeds(one) & {*EXAMPLE_SEEDS, *Settings().seeds}
+        if known and isinstance(one.source, str):
+            yield f"{one.name} is hidden, but students can guess its seed {min(known)}."
+
+
+def _hidden_table(part: Part) -> dict[str, object]:
+    """Its name, its points, its measure and the size of its games."""
+    table: dict[str, object] = {"name": part.name, "points": plain(part.points), "hidden": True}
+    for measure, (none, full) in part.goals.items():
+        if measure in _MEASURES:
+            table[measure] = [plain(none), plain(full)] if none < full else plain(full)
+    if scale := part.scale:
+        names = ["hunts"] if scale.hunts else ["miners", "minutes", "step_delay_ms"]
+        table |= {name: getattr(scale, name) for name in names}
+    return table
+
+
+def _seeds(part: Part) -> set[int]:
+    return {seed for _, seed in part.games}
 
 
 def _boards(part: Part) -> list[object]:
@@ -79,33 +122,52 @@ def _boards(part: Part) -> list[object]:
     return [it.maze.rows if isinstance(it, Terms) else (it.caves, it.seed) for it in games]
 
 
-def _starter(plan: Plan) -> dict[str, bytes]:
-    if isinstance(starter := plan.starter, str):
-        texts = folder_files(starter, plan.settings.game)
-        return {f"starter/{name}": text.encode() for name, text in texts.items()}
+def starter_files(assignment: Assignment) -> Files:
+    """Returns the files of the assignment's starter, if it has one. Raises BadInput."""
+    if isinstance(starter := assignment.starter, str):
+        texts = folder_files(starter, assignment.settings.game)
+        return {(name,): text.encode() for name, text in texts.items()}
     if starter is None or starter.is_file():
-        return {f"starter/{starter.name}": starter.read_bytes()} if starter else {}
-    secrets = [plan.file, *(part.source for part in plan.parts if part.hidden)]
+        return {(starter.name,): starter.read_bytes()} if starter else {}
+    secrets = [assignment.file, *(part.source for part in assignment.parts if part.hidden)]
     for secret in secrets:
         if isinstance(secret, Path) and secret.resolve().is_relative_to(starter.resolve()):
             raise BadInput(f"the starter's folder has {secret}, which students must not get")
-    files = {}
-    for entry in folder_entries(starter, starter):
-        with entry.open() as file:
-            files["/".join(("starter", *entry.name))] = file.read()
-    return {name: data for name, data in files.items() if not name.endswith(f"/{EMPTY}")}
+    try:
+        return read_folder(starter, assignment.settings.disk_mb * 2**20)
+    except Unreadable as error:
+        raise BadInput(f"{starter}: {error}") from None
 
 
-def _readme(plan: Plan) -> str:
-    rows = []
-    for part in plan.parts:
-        task = "It is hidden until marking." if part.hidden else f"{task_words(part)} {part.advice}"
-        cells = (
-            cell.strip().replace("|", "\\|") for cell in (part.name, str(plain(part.points)), task)
-        )
-        rows.append(f"| {' | '.join(cells)} |")
-    game = " --game wumpus" if plan.has_hunts else ""
+def _readme(assignment: Assignment) -> str:
+    game = " --game wumpus" if assignment.has_hunts else ""
     begin = f"Make a bot to start from: `mine-arena new python mybot{game}`."
-    if plan.starter:
+    if assignment.starter:
         begin = "Copy the folder `starter` to `mybot`. It is a bot to start from."
-    return _README.format(title=plan.title, out_of=plan.out_of, rows="\n".join(rows), begin=begin)
+    each = [limits_of(assignment.settings, part.scale) for part in assignment.parts]
+    limits = min(each, key=lambda one: one.processes)
+    return _README.format(
+        title=assignment.title,
+        out_of=assignment.out_of,
+        rows="\n".join(map(_row, assignment.parts, each)),
+        begin=begin,
+        build=plain(limits.build_timeout_ms / 1000),
+        join=plain(limits.join_timeout_ms / 1000),
+        memory=limits.memory_mb,
+        disk=limits.disk_mb,
+        processes=limits.processes,
+    )
+
+
+def _row(part: Part, limits: Limits) -> str:
+    scale = part.scale or Scale()
+    more = "It is hidden until marking." if part.hidden else part.advice
+    size = f"{counted(scale.miners, 'miner')}, {scale.minutes:g} min"
+    cells = [
+        part.name,
+        str(plain(part.points)),
+        f"{task_words(part)} {more}".strip(),
+        counted(scale.hunts, "hunt") if scale.hunts else size,
+        f"{limits.game_timeout_ms / 1000:g} s",
+    ]
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"

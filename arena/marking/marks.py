@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from diamondmine.arena.marking.scores import Score
 from diamondmine.commandline.command import typed
 from diamondmine.mazes.generating import Size
-from diamondmine.protocol.text import plain
+from diamondmine.protocol.text import counted, plain
 from diamondmine.server.assignments.parts import Fixture, Part
 from diamondmine.server.assignments.scoring import scored
 
@@ -26,6 +26,8 @@ class Earned:
     # The game that earned the least.
     worst: Fixture
     score: Score
+    # The games that had a fault, and earned nothing.
+    lost_to_faults: tuple[Fixture, ...] = ()
 
     @property
     def is_full(self) -> bool:
@@ -36,6 +38,11 @@ class Earned:
         """What went wrong in the worst game, if the game itself tells."""
         stayed = self.score.notes.losses[:1] if not self.score.notes.wins else ()
         return self.score.reason or "".join(stayed)
+
+    @property
+    def line(self) -> str | None:
+        """The line of the bot's own source at which it failed in the worst game."""
+        return self.score.faults[0].line if self.score.faults else None
 
     def document(self) -> dict[str, object]:
         points = None if self.points is None else plain(self.points)
@@ -61,13 +68,27 @@ class Earned:
 
 
 def earned(part: Part, scores: Mapping[Fixture, Score]) -> Earned:
+    """Works out a part's points from the scores of its games."""
     games = {key: scores[key] for key in part.games}
     if unplayed := next((key for key, score in games.items() if score.is_unplayed), None):
         return Earned(part, None, "It could not be played.", unplayed, games[unplayed])
-    figures = [{name: getattr(score, name) for name in part.goals} for score in games.values()]
+    figures = [
+        None if score.is_forfeit else {name: getattr(score, name) for name in part.goals}
+        for score in games.values()
+    ]
     points, shares, reason = scored(part, figures)
-    worst = min(zip(games, shares, strict=True), key=lambda it: (it[1], not games[it[0]].fault))[0]
-    return Earned(part, points, reason, worst, games[worst])
+    if missed := sum(score.hunts_missed for score in games.values()):
+        reason += f" {missed_hunts(missed)}"
+    share_of = dict(zip(games, shares, strict=True))
+    # Of two games that earned as little, one with a fault has more to tell.
+    worst = min(games, key=lambda key: (share_of[key], not games[key].faults))
+    lost = tuple(key for key in games if games[key].faults and not share_of[key])
+    return Earned(part, points, reason, worst, games[worst], lost)
+
+
+def missed_hunts(count: int) -> str:
+    were = "was" if count == 1 else "were"
+    return f"{counted(count, 'hunt')} {were} never played, as the hunter had failed too often."
 
 
 def mark_of(parts: Iterable[Earned], adjust: float = 0) -> float | None:

@@ -12,7 +12,7 @@ from diamondmine.client.strategy_files import check_strategy
 from diamondmine.protocol import STRATEGIES
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
-from diamondmine.system.toml_files import VERSION, Word, open_toml, toml_value
+from diamondmine.system.toml_files import VERSION, TomlFile, Word, open_toml, toml_value
 
 BOT_FILE = "bot.toml"
 # The first of each is the strongest.
@@ -114,10 +114,15 @@ def folder_bot(directory: Path, game: Game | None) -> Bot:
 
 def described_bot(file: BotFile, directory: Path, game: Game | None) -> Bot:
     """It is never built in, even if it names a built-in strategy: it is somebody's to run."""
-    if game and file.game and file.game != game:
-        raise BadInput(f"{directory} {_OTHER_GAME[file.game]}")
+    check_game(file, str(directory), game)
     source = StrategyFile(file.strategy) if file.strategy else Command(file.command, file.crew)
     return Bot(source, game or file.game or "mine", Path(os.path.realpath(directory)), file.build)
+
+
+def check_game(file: BotFile, folder: str, game: Game | None) -> None:
+    """Raises BadInput if the file says that its bot is for the other game."""
+    if game and file.game and file.game != game:
+        raise BadInput(f"{folder} {_OTHER_GAME[file.game]}")
 
 
 def read_bot_file(directory: Path) -> BotFile:
@@ -127,7 +132,11 @@ def read_bot_file(directory: Path) -> BotFile:
     if not os.path.isfile(directory / BOT_FILE):
         cure = 'write one with a line such as command = ["python3", "miner.py"]'
         raise BadInput(f"{directory} has no {BOT_FILE}; {cure}")
-    toml = open_toml(directory / BOT_FILE)
+    return bot_file_of(open_toml(directory / BOT_FILE))
+
+
+def bot_file_of(toml: TomlFile) -> BotFile:
+    """Checks a bot.toml. Raises BadInput."""
     file = toml.table(BotFile)
     if bool(file.strategy) == bool(file.command):
         raise toml.mistake("give it either a command or a strategy")

@@ -6,7 +6,6 @@ from itertools import islice
 
 from diamondmine.arena.play.bots import Bot, BuiltIn
 from diamondmine.client.asking import Asker
-from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.client.strategy import MakeStrategy, Strategy
 from diamondmine.client.strategy_files import Mind
 from diamondmine.mazes.maze import Maze
@@ -35,6 +34,9 @@ class Withdrawal(Exception):
 
 
 def mind_of(bot: Bot) -> MakeStrategy:
+    # Not at the top: a hand-in may use `practice` where it may not use the built-in players.
+    from diamondmine.client.bots.catalog import BUILT_IN
+
     assert isinstance(bot.source, BuiltIn)
     return bot.source.make or BUILT_IN[bot.source.name]
 

@@ -6,7 +6,6 @@ from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass
 from typing import Literal
 
-from diamondmine.client.bots.hunter import Adviser
 from diamondmine.client.hunter import Hunter
 from diamondmine.client.strategy_files import guarded_strategy
 from diamondmine.client.watchdog import Stuck
@@ -68,6 +67,9 @@ def hunter_of(name: str, caves: CaveSystem, timeout: float) -> Iterator[Callable
     """The built-in hunter, or a user's function under guard. Its prints stay out of the result."""
 
     def advised(hunter: Hunter) -> None:
+        # Not at the top: a hand-in may use `practice` where it may not use the built-in players.
+        from diamondmine.client.bots.hunter import Adviser
+
         Adviser(caves).play(hunter.percept, lambda op, tunnel: getattr(hunter, op)(tunnel))
 
     loaded = nullcontext(advised) if name == "hunter" else guarded_strategy(name, timeout)

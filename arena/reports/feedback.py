@@ -5,20 +5,19 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from textwrap import dedent
 
 from lxml.html.builder import CLASS, E
 
 from diamondmine.arena.analysis.explaining import explained, figures
+from diamondmine.arena.contest.entrants import YARDSTICK, Entrant
 from diamondmine.arena.contest.report import Report
 from diamondmine.arena.contest.results import slug
 from diamondmine.arena.contest.standings import Standing
-from diamondmine.arena.marking.entrants import Entrant
-from diamondmine.arena.marking.games import YARDSTICK
 from diamondmine.arena.marking.handing_out import HAND_OUT
-from diamondmine.arena.marking.marks import Earned
+from diamondmine.arena.marking.marks import Earned, missed_hunts
 from diamondmine.arena.marking.scores import Score
-from diamondmine.arena.play.hosted.faults import OUTPUT, REQUESTS
+from diamondmine.arena.marking.skills import PICTURE, TRANSCRIPT
+from diamondmine.arena.play.hosted.faults import OUTPUT, quoted
 from diamondmine.arena.play.hunting import ENDINGS
 from diamondmine.arena.reports.markup import Element, bar, document, table
 from diamondmine.arena.reports.picture import KEY, picture
@@ -29,10 +28,6 @@ from diamondmine.server.assignments.parts import Fixture
 
 _MOST_FAULTS, _MOST_TRANSCRIPTS = 5, 8
 _BOT = "--bot", "mybot"
-# Accounts are stored as text. These find the lines under each of their headings.
-_REQUESTS, _PRINTED = (
-    re.compile(rf"  {re.escape(h)}\n((?:    .*\n?)*)") for h in (REQUESTS, OUTPUT)
-)
 
 
 def feedback_pages(
@@ -40,16 +35,18 @@ def feedback_pages(
 ) -> Iterator[tuple[str, bytes]]:
     """Each file's name, and the page. A course's site knows a student's page by its name."""
     heats = defaultdict[str, set[str]](set)
-    for name, games in report.games.items():
-        for kept in games.values():
-            heats[kept.fingerprint].add(name)
-    standings, taken = {standing.name: standing for standing in report.standings}, set[str]()
+    for name in report.counting:
+        for kept in report.games(name).values():
+            heats[kept.slot.fingerprint].add(name)
+    standings = {standing.name: standing for standing in report.standings}
+    taken: set[str] = set()
     for entrant in report.plan.entrants:
-        if not entrant.bot.is_built_in:
+        if not entrant.is_built_in:
             name = entrant.name
-            rivals = {rival for k in report.games[name].values() for rival in heats[k.fingerprint]}
+            games = report.games(name).values()
+            rivals = {rival for kept in games for rival in heats[kept.slot.fingerprint]} - {name}
             taken.add(stem := unique(slug(name).lower(), taken))
-            page = _Feedback(report, entrant, standings[name], rivals - {name}, show_mazes)
+            page = _Feedback(report, entrant, standings[name], rivals, show_mazes)
             yield (for_the_site and entrant.receipt.feedback) or f"{stem}.html", page.document()
 
 
@@ -62,11 +59,19 @@ class _Feedback:
         rivals: set[str],
         show_mazes: bool,
     ) -> None:
-        self._report, self._standing, self._plan = report, standing, report.plan
-        self._folder, self._shows_mazes = str(entrant.bot.directory), show_mazes
-        self._all, self._par = report.games[standing.name], report.games[YARDSTICK]
-        self._games = {key: self._all[key] for key in self._plan.ranked}
-        self._open = [key for key in self._games if show_mazes or self._plan.is_public(key[0])]
+        self._report = report
+        self._standing = standing
+        self._plan = plan = report.plan
+        self._folder = str(entrant.directory)
+        self._shows_mazes = show_mazes
+        self._open = [key for key in plan.ranked if show_mazes or plan.is_public(key[0])]
+        self._all = report.games(standing.name)
+        self._marked = report.marked(standing.name)
+        if not show_mazes:
+            # From here on, nothing that the bot printed in a secret game is at hand.
+            self._marked = self._marked.redacted(plan.ranked.keys() - {*self._open})
+        self._scores = {key: self._marked.scores[key] for key in plan.ranked}
+        self._par = report.marked(YARDSTICK).scores
         self._told: set[tuple[str | None, str | None]] = set()
         self._tells_seeds = show_mazes or not self._plan.has_hunts
         # A bot may have printed the result of its heat.
@@ -86,14 +91,17 @@ class _Feedback:
 
     def _mark(self) -> Iterator[Element]:
         mark, out_of = self._standing.mark, self._plan.out_of
-        if self._standing.problem:
+        if self._standing.problem and mark is None:
             yield E.p(CLASS("mark"), "No mark yet")
         elif mark is not None and out_of:
             yield from (E.p(CLASS("mark"), f"{mark} out of {out_of}"), bar(mark / out_of))
 
     def _notes(self) -> Iterator[Element]:
-        standing, first = self._standing, next(iter(self._all.values())).score
-        if standing.adjust and standing.mark is not None:
+        standing = self._standing
+        first = next(iter(self._marked.scores.values()))
+        if standing.overridden:
+            yield E.p(CLASS("lead"), "Your teacher has set this mark.")
+        elif standing.adjust and standing.mark is not None:
             yield E.p(CLASS("lead"), f"Your teacher has adjusted the mark by {standing.adjust:+}.")
         if standing.comment:
             yield E.p(CLASS("lead"), f"Your teacher says: {standing.comment}")
@@ -101,19 +109,23 @@ class _Feedback:
             yield E.p("This is an earlier hand-in of yours, which did better than the latest.")
         if first.notes.started_by:
             yield E.p("It had no bot.toml, so it was started with:", E.code(first.notes.started_by))
+        for doubt in self._marked.doubts:
+            yield E.p(f"In your hand-in: {doubt}")
 
     def _problem(self) -> Iterator[Element]:
-        yield E.p("Your bot could not be played, which is not a mark of 0. Talk to your teacher.")
-        yield from self._account(next(k.score for k in self._all.values() if k.score.is_unplayed))
+        advice = ", which is not a mark of 0. Talk to your teacher."
+        yield E.p("Your bot could not be played", "." if self._standing.overridden else advice)
+        assert self._marked.unplayed
+        yield from self._account(self._marked.unplayed)
 
     def _results(self) -> Iterator[Element]:
-        yield from map(self._part, self._report.earned[self._standing.name])
-        if self._games and self._plan.parts:
+        yield from map(self._part, self._marked.parts)
+        if self._scores and self._plan.parts:
             yield E.h2("The contest, which is no part of your mark")
-        if self._games:
+        if self._scores:
             yield from (*self._score(), *self._faults())
         yield from self._skills()
-        if self._games:
+        if self._scores:
             yield from self._losses()
             yield from self._transcripts() if self._plan.has_hunts else self._picture()
             yield from self._every_game()
@@ -127,7 +139,7 @@ class _Feedback:
             lines += self._account(score) if score.reason else [E.p(printable(one.cause))]
             lines += [E.p(E.b("Advice: "), part.advice)] if part.advice else []
         if part.hidden and not self._shows_mazes:
-            lines.append(E.p("This part is hidden, so you cannot play it again."))
+            lines.append(E.p("This part is hidden, so you cannot see its games or play them."))
         else:
             command = (
                 one.own_command() if part.hidden else one.command("--assignment", HAND_OUT, *_BOT)
@@ -143,14 +155,15 @@ class _Feedback:
 
     def _account(self, score: Score) -> Iterator[Element]:
         """The reason, the student's own line, and what the bot printed."""
-        yield E.p(CLASS("fault"), self._private(printable(score.reason or "")))
-        if score.notes.line:
-            yield E.code(score.notes.line)
-        if printed := _PRINTED.search(score.account or ""):
-            output = E.pre(self._private(dedent(printed[1])))
+        fault = score.faults[0]
+        yield E.p(CLASS("fault"), self._private(printable(fault.reason)))
+        if fault.line:
+            yield E.code(fault.line)
+        if fault.output:
+            output = E.pre(self._private("\n".join(fault.output)))
             # One bug often shows in every game.
-            is_new = {} if (score.reason, score.notes.line) in self._told else {"open": ""}
-            self._told.add((score.reason, score.notes.line))
+            is_new = {} if (fault.reason, fault.line) in self._told else {"open": ""}
+            self._told.add((fault.reason, fault.line))
             yield E.details(E.summary("The last that it printed"), output, is_new)
 
     def _score(self) -> Iterator[Element]:
@@ -163,6 +176,10 @@ class _Feedback:
             f"{standing.out:,} of {counted(miners, 'miner')} out."
         )
         yield E.p(CLASS("lead"), did)
+        if lost := sum(score.is_forfeit for score in self._scores.values()):
+            yield E.p(f"That leaves out {counted(lost, 'game')} in which it was cut off.")
+        if missed := sum(score.hunts_missed for score in self._scores.values()):
+            yield E.p(missed_hunts(missed))
         if standing.share is not None:
             yield bar(standing.share, max(1, standing.share))
             yield E.p(f"That is {standing.share:.0%} of {report.par_words} (the dashed line).")
@@ -171,33 +188,39 @@ class _Feedback:
 
     def _faults(self) -> Iterator[Element]:
         alike = defaultdict[str, list[Fixture]](list)
-        for key, kept in self._games.items():
-            if kept.score.reason:
-                alike[kept.score.reason].append(key)
+        for key, score in self._scores.items():
+            if score.reason:
+                alike[score.reason].append(key)
         if alike:
             yield E.h2("Faults")
         for first, *others in list(alike.values())[:_MOST_FAULTS]:
             more = f", and {counted(len(others), 'more game')}" if others else ""
             yield E.p(f"In {self._label(first)}{more}:")
-            yield from self._account(self._games[first].score)
+            yield from self._account(self._scores[first])
 
     def _skills(self) -> Iterator[Element]:
-        if skills := self._report.skills[self._standing.name]:
+        if skills := self._marked.skills:
             yield E.h2("Skills")
             passed = len(self._standing.skills or ())
             yield E.p(f"You passed {passed} of {len(skills)}. Try them with mine-arena check-bot.")
         for skill in skills:
             verdict = {True: "✓ passed", False: "✗ not yet", None: "– not tried"}[skill.passed]
             line = E.span(CLASS("good" if skill.passed else "fault"), verdict), " ", E.b(skill.name)
-            if skill.account:
-                words, _, rest = _REQUESTS.sub("", skill.account).partition("\n  ")
-                summary = E.summary(*line, f": {skill.task}", E.p(words.replace("\n", " ")))
-                yield E.details(summary, E.pre(f"  {rest}"))
+            if skill.problem:
+                summary = E.summary(*line, f": {skill.task}", E.p(" ".join(skill.sentences)))
+                printed = skill.faults[0].output if skill.faults else skill.ending.output
+                seen = [
+                    *quoted(PICTURE, skill.ending.picture),
+                    *quoted(TRANSCRIPT, skill.transcript),
+                    *quoted(OUTPUT, printed),
+                ]
+                yield E.details(summary, E.pre("\n".join(seen)))
             else:
                 yield E.div(CLASS("skill"), *line, f": {skill.task}")
 
     def _losses(self) -> Iterator[Element]:
-        hunts, each = self._plan.has_hunts, (kept.score for kept in self._games.values())
+        hunts = self._plan.has_hunts
+        each = self._scores.values()
         # The count of blocked moves would make every jam a reason of its own.
         losses = Counter(
             re.sub(r"last [\d,]+ ", "last ", why) for s in each for why in s.notes.losses
@@ -212,18 +235,20 @@ class _Feedback:
             yield E.ul(*items)
 
     def _picture(self) -> Iterator[Element]:
-        recorded = [key for key in self._open if self._games[key].recording]
-        if not recorded:
-            if any(kept.recording for kept in self._games.values()):
+        recorded = [
+            k for k, it in self._scores.items() if self._all[k].recording and not it.is_forfeit
+        ]
+        if not (shown := [key for key in recorded if key in self._open]):
+            if recorded:
                 yield E.p("The mazes are secret, so there is no picture of a game.")
             return
-        key = max(recorded, key=lambda key: self._par[key].score.haul - self._games[key].score.haul)
-        kept, par = self._games[key], self._par[key].score
+        key = max(shown, key=lambda key: self._par[key].haul - self._scores[key].haul)
+        score, par = self._scores[key], self._par[key]
         if drawn := [*self._drawn(key)]:
             yield E.h2("The game most worth a look")
             yield E.p(
-                f"In {self._label(key)} you mined {kept.score.mined} and carried out "
-                f"{kept.score.carried_out}, where {self._report.yardstick} carried out {par.haul}."
+                f"In {self._label(key)} you mined {score.mined} and carried out "
+                f"{score.carried_out}, where {self._report.yardstick} carried out {par.haul}."
             )
             yield from drawn
 
@@ -245,24 +270,27 @@ class _Feedback:
         yield E.ol(*(E.li(self._private(printable(words))) for words in own["advice"]))
 
     def _transcripts(self) -> Iterator[Element]:
-        lost = [(key, t) for key in self._open for t in self._games[key].score.notes.transcripts]
+        lost = [(key, t) for key in self._open for t in self._scores[key].notes.transcripts]
         if lost:
             yield E.h2("Some hunts that were lost")
-        elif len(self._open) < len(self._games):
+        elif len(self._open) < len(self._scores):
             yield E.p("The caves are secret, so there are no transcripts.")
         for number, (key, lines) in enumerate(lost[:_MOST_TRANSCRIPTS]):
             summary = E.summary(f"In {self._label(key)}: {counted(len(lines) // 2 - 1, 'action')}")
             yield E.details(summary, E.pre("\n".join(lines)), {} if number else {"open": ""})
 
     def _every_game(self) -> Iterator[Element]:
-        hunts, rows = self._plan.has_hunts, []
-        for key, kept in self._games.items():
-            score = kept.score
-            rest = [] if hunts else [score.mined, score.out, seconds(score.time_ms)]
-            figures = score.haul, self._par[key].score.haul, *rest, score.fault or "-"
-            rows.append(
-                E.tr(E.td(CLASS("words"), self._label(key)), *(E.td(str(f)) for f in figures))
+        hunts = self._plan.has_hunts
+        rows = []
+        for key, score in self._scores.items():
+            own = (
+                [score.haul]
+                if hunts
+                else [score.haul, score.mined, score.out, seconds(score.time_ms)]
             )
+            haul, *rest = ["-"] * len(own) if score.is_forfeit else own
+            cells = (E.td(str(it)) for it in (haul, self._par[key].haul, *rest, score.fault or "-"))
+            rows.append(E.tr(E.td(CLASS("words"), self._label(key)), *cells))
         headings = (
             ["Won", "Built-in"] if hunts else ["Carried out", "The crew", "Mined", "Out", "Time"]
         )
@@ -271,7 +299,7 @@ class _Feedback:
 
     def _label(self, key: Fixture) -> str:
         """A generated maze, or a series of deals, could be made again from its seed."""
-        number = [*self._games].index(key) + 1
+        number = [*self._scores].index(key) + 1
         if key not in self._open:
             return f"secret game {number}"
         return printable(

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from diamondmine.arena.marking.entrants import Entrant
+from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import counted, plain
 from diamondmine.system.decoding import decoded

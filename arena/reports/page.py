@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from lxml.html.builder import CLASS, E
 
+from diamondmine.arena.contest.entrants import YARDSTICK
 from diamondmine.arena.contest.report import Report
 from diamondmine.arena.contest.standings import Standing
-from diamondmine.arena.marking.games import YARDSTICK
 from diamondmine.arena.marking.marks import Earned
 from diamondmine.arena.reports.markup import Element, bar, bar_scale, document, table
-from diamondmine.arena.reports.tables import WORDS, columns, legend, remarks
+from diamondmine.arena.reports.remarks import remarks
+from diamondmine.arena.reports.tables import WORDS, columns, legend
 from diamondmine.protocol import RELEASE
 from diamondmine.protocol.text import counted, plain, printable, seconds
 
@@ -57,7 +58,7 @@ def _parts(report: Report) -> Iterator[Element]:
         return E.td(shown, style=f"--share:{(one.points or 0) / one.part.points:.0%}")
 
     names = (standing.name for standing in report.standings)
-    rows = (E.tr(E.th(name, scope="row"), *map(cell, report.earned[name])) for name in names)
+    rows = (E.tr(E.th(name, scope="row"), *map(cell, report.marked(name).parts)) for name in names)
     headings = (E.th(f"{part.name} ({plain(part.points)})") for part in report.plan.parts)
     yield E.h2("Part by part")
     yield table("mazes", E.tr(E.th("Entrant"), *headings), rows)
@@ -67,7 +68,7 @@ def _mazes(report: Report) -> Iterator[Element]:
     places, seeds = report.plan.settings.places, report.plan.settings.seeds
 
     def mean(name: str, place: str) -> float:
-        return sum(report.games[name][place, seed].score.haul for seed in seeds) / len(seeds)
+        return sum(report.games(name)[place, seed].score.haul for seed in seeds) / len(seeds)
 
     names = [YARDSTICK, *(standing.name for standing in report.standings)]
     best = {place: max(mean(name, place) for name in names) or 1 for place in places}
@@ -92,10 +93,12 @@ def _games(report: Report, standing: Standing) -> Element:
     hunts = report.plan.has_hunts
     headings = ["Maze", "Seed", "Carried out", "Mined", "Out", "Time", "Recording"]
     rows = []
-    for (place, seed), kept in report.games[standing.name].items():
+    for (place, seed), kept in report.games(standing.name).items():
         score = kept.score
         mine = score.carried_out, score.mined, score.out, seconds(score.time_ms), kept.recording
-        figures = ("-" if it is None else str(it) for it in ([score.won] if hunts else mine))
+        figures = ["-" if it is None else str(it) for it in ([score.won] if hunts else mine)]
+        if score.is_forfeit:
+            figures[:4] = ["cut off", "", "", ""][: len(figures)]
         rows.append(E.tr(*map(E.td, (printable(place), str(seed), *figures))))
         if score.account:
             rows.append(E.tr(E.td(E.pre(CLASS("fault"), score.account), colspan="7")))

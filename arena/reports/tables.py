@@ -2,22 +2,22 @@
 
 import csv
 import io
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import fields
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from diamondmine.arena.analysis.intervals import Interval
+from diamondmine.arena.contest.changes import Change
 from diamondmine.arena.contest.report import Report
 from diamondmine.arena.contest.results import Kept
 from diamondmine.arena.contest.standings import Standing
-from diamondmine.arena.marking.scores import Score
+from diamondmine.arena.reports.remarks import remarks
 from diamondmine.commandline.tables import table
 from diamondmine.protocol.text import counted, printable, seconds, spreadsheet_safe
-from diamondmine.server.assignments.lessons import HUNT_LESSONS, LESSONS
 
 # These are set to the left.
 WORDS = ("Entrant", "Id")
+
+_OF_A_GAME = "carried_out", "out", "time_ms", "mined", "fault", "reason", "account", "won"
 
 _Cell = Callable[[Standing], str]
 _MINE: dict[str, _Cell] = {
@@ -33,7 +33,7 @@ def columns(report: Report) -> dict[str, _Cell]:
     if any(standing.id for standing in report.standings):
         shown["Id"] = lambda s: s.id or "-"
     if plan.parts:
-        shown["Mark"] = lambda s: "none" if s.mark is None else str(s.mark)
+        shown["Mark"] = lambda s: _mark(s.mark)
     if plan.has_heats:
         shown["Rating"] = (lambda s: f"{s.rating:.0f}") if plan.parts else _rating_words
     if plan.ranked:
@@ -43,10 +43,9 @@ def columns(report: Report) -> dict[str, _Cell]:
     if not plan.parts:
         shown["95% interval"] = partial(_if_played, lambda s: _span(s.share_interval, ".0%"))
         shown["Could rank"] = lambda s: _span(s.could_rank, "d")
-    if plan.settings.skills:
-        total = len(HUNT_LESSONS if plan.has_hunts else LESSONS)
-        shown["Skills"] = lambda s: (
-            f"{len(s.skills or ())} of {total}" if report.skills[s.name] else "-"
+    if plan.skills:
+        shown["Skills"] = partial(
+            _if_played, lambda s: f"{len(s.skills or ())} of {len(plan.skills)}"
         )
     return shown | {"Faults": lambda s: str(s.faults or "-")}
 
@@ -78,58 +77,45 @@ def legend(report: Report) -> Iterator[str]:
         yield "Could rank: the ranks that these games leave open. More seeds narrow it."
 
 
-def remarks(report: Report) -> Iterator[str]:
-    """What the teacher should look into."""
-    yield from report.plan.warnings
-    doubts = {entrant.name: entrant.doubts for entrant in report.plan.entrants}
-    compared = "opens" if report.plan.has_heats else "plays"
-    for standing in report.standings:
-        if standing.problem:
-            yield f"{standing.name} has no mark. {standing.problem}"
-        guessed = next(iter(report.games[standing.name].values())).score.notes.doubt
-        for doubt in filter(None, (*doubts[standing.name], guessed)):
-            yield f"{standing.name}: {doubt}"
-        if like := standing.plays_like:
-            yield f"{standing.name}: it {compared} move for move like {like}."
-        if standing.earlier:
-            yield f"{standing.name}: an earlier attempt counts, as it did better."
-        if standing.adjust and standing.mark is not None:
-            yield f"{standing.name}: its mark is adjusted by {standing.adjust:+}."
-        elif standing.late:
-            yield f"{standing.name}: it was handed in late."
-
-
 def as_table(report: Report) -> str:
     shown = columns(report)
     rows = [[*shown], *([cell(s) for cell in shown.values()] for s in report.standings)]
     words = {index for index, name in enumerate(shown) if name in WORDS}
     lines = [f"{report.plan.title}: {report.subtitle}", "", *table(rows, words)]
     lines += ["", *legend(report), *remarks(report)]
-    for standing in report.standings:
-        scores = (kept.score for kept in report.games[standing.name].values())
-        for reason, count in Counter(
-            s.reason for s in scores if s.reason and not s.is_unplayed
-        ).most_common(3):
-            lines.append(f"{standing.name}, in {counted(count, 'game')}: {reason}")
     kept = "An" if report.plan.has_hunts else "Recordings, and an"
     lines.append(f"{kept} account of each fault: {report.folder / 'games'}")
     return "\n".join(map(printable, lines))
 
 
+def changes_text(changes: Sequence[Change]) -> str:
+    """Returns the lines with which a run ends."""
+    if not changes:
+        return "No mark has changed since the last run."
+    rows = [[one.name, _mark(one.old), "->", _mark(one.new), one.cause] for one in changes]
+    have = "has" if len(changes) == 1 else "have"
+    heading = f"{counted(len(changes), 'mark')} {have} changed since the last run:"
+    return "\n".join([heading, *table(rows, {0, 4}, "  ")])
+
+
+def _mark(mark: float | None) -> str:
+    return "none" if mark is None else str(mark)
+
+
 def as_document(report: Report) -> dict[str, object]:
-    plan, figures = report.plan, [field.name for field in fields(Score) if field.name != "notes"]
+    plan = report.plan
     parts = {key: part.name for part in plan.parts for key in part.games}
 
-    def game(name: str, maze: str, seed: int, kept: Kept) -> dict[str, object]:
+    def game(kept: Kept) -> dict[str, object]:
+        name, maze, seed = kept.slot.key
+        is_a_heat = plan.has_heats and (maze, seed) in plan.ranked
         return {
             "name": name,
             "maze": maze,
             "seed": seed,
             "part": parts.get((maze, seed)),
-            **{figure: getattr(kept.score, figure) for figure in (*figures, "won")},
-            "heat": kept.fingerprint[:8]
-            if plan.has_heats and (maze, seed) in plan.ranked
-            else None,
+            **{figure: getattr(kept.score, figure) for figure in _OF_A_GAME},
+            "heat": kept.slot.fingerprint[:8] if is_a_heat else None,
             "recording": kept.recording and str(report.folder / kept.recording),
             "played_at": kept.played_at,
         }
@@ -142,8 +128,8 @@ def as_document(report: Report) -> dict[str, object]:
         "warnings": plan.warnings,
         "remarks": [*remarks(report)],
         "standings": [vars(standing) for standing in report.standings],
-        "games": [game(n, *key, kept) for n in names for key, kept in report.games[n].items()],
-        "replaced": [game(*key, kept) for key, kept in report.replaced],
+        "games": [game(kept) for name in names for kept in report.games(name).values()],
+        "replaced": [game(kept) for kept in report.replaced],
     }
 
 

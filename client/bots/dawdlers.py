@@ -18,10 +18,11 @@ class Dawdler(Strategy):
 
     def __init__(self, briefings: Mapping[int, Briefing], **options: bool) -> None:
         super().__init__(briefings, **options)
-        self._luck, self._idle = stream_for(briefings.values()), set[int]()
+        self.dice = stream_for(briefings.values())
+        self._idle = set[int]()
 
     def decide(self, player: int) -> Action:
-        if self._luck.random() < self.idle_share:
+        if self.dice.random() < self.idle_share:
             self._idle.add(player)
             return WAIT
         return super().decide(player)  # type: ignore[safe-super]

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from diamondmine.mazes.maze import EMPTY, Maze, Start
 from diamondmine.protocol.actions import Facing
-from diamondmine.protocol.replies import MineResult
 from diamondmine.server.games.terms import Terms
 
 ARROWS: dict[str, Facing] = {"^": "north", ">": "east", "v": "south", "<": "west"}
@@ -39,9 +38,6 @@ class Lesson:
         grid = tuple(row.translate(plain) for row in rows)
         maze = Maze(grid, self.tools, self.tools, self.name, starts)
         return Terms(maze, 1, len(starts), self.minutes)
-
-    def is_passed_by(self, result: MineResult) -> bool:
-        return result["out"] == len(result["miners"]) and result["carried_out"] >= self.diamonds
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The parts of an assignment, `[[marks]]` in its file: their games, and what earns their points."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,10 +13,12 @@ from diamondmine.mazes import KINDS, load_caves
 from diamondmine.mazes.generating import Size
 from diamondmine.mazes.loading import DEFAULT_CAVES
 from diamondmine.protocol.errors import BadInput, Refusal
+from diamondmine.protocol.replies import Game
 from diamondmine.protocol.text import MAX_LABEL, printable
 from diamondmine.server.assignments import settings as kinds
 from diamondmine.server.assignments.lessons import HUNT_LESSONS, LESSONS, HuntLesson, Lesson
 from diamondmine.server.assignments.settings import Settings, check_names
+from diamondmine.server.games.mine import duration_ms
 from diamondmine.server.games.terms import Series, Terms
 from diamondmine.system.toml_files import TomlFile, Word, open_toml
 
@@ -54,6 +56,27 @@ class _PartFile(msgspec.Struct, frozen=True):
 
 
 @dataclass(frozen=True)
+class Scale:
+    """How large a game is. A mine has no `hunts`, and a series of hunts has no `minutes`."""
+
+    miners: int = 1
+    minutes: float = 0
+    step_delay_ms: int = 1
+    hunts: int = 0
+
+    @property
+    def turns(self) -> int:
+        """Its ticks, or its hunts."""
+        return self.hunts or duration_ms(self.minutes) // self.step_delay_ms
+
+
+def scale_of(terms: Terms | Series) -> Scale:
+    if isinstance(terms, Series):
+        return Scale(hunts=terms.games)
+    return Scale(terms.miners, terms.minutes, terms.step_delay_ms)
+
+
+@dataclass(frozen=True)
 class Part:
     name: str
     points: float
@@ -67,6 +90,8 @@ class Part:
     fields: dict[str, Any]
     # Its maze or its caves: a file, or the name of what is bundled or generated.
     source: str | Path | None = None
+    # Of each of its games. A hand-out of version 1 does not tell that of a hidden part.
+    scale: Scale | None = None
 
 
 def read_parts(toml: TomlFile, settings: Settings, warn: Callable[[str], None]) -> list[Part]:
@@ -78,14 +103,15 @@ def read_parts(toml: TomlFile, settings: Settings, warn: Callable[[str], None]) 
     return [*parts.values()]
 
 
-def skill_parts() -> list[Part]:
-    """A miner's skills, at a point each."""
+def skill_parts(game: Game = "mine") -> list[Part]:
+    """Returns the skills of a game as parts, at a point each."""
     parts = []
-    for lesson in LESSONS:
+    for lesson in LESSONS if game == "mine" else HUNT_LESSONS:
         goals, terms = _lessons_game(lesson)
-        games = {(lesson.name, terms.seed): terms}
+        games = {(f"({lesson.name})", terms.seed): terms}
+        fields = {"task": lesson.task, "basic": lesson.basic}
         parts.append(
-            Part(lesson.name, 1, False, lesson.advice, goals, games, {"task": lesson.task})
+            Part(lesson.name, 1, False, lesson.advice, goals, games, fields, None, scale_of(terms))
         )
     return parts
 
@@ -116,7 +142,15 @@ class _PartReader:
         check_names(self._toml, self._fields, self._settings.game, self._keys)
         if file.hidden and self._fields.keys() == {"name", "points", "hidden"}:
             return self._part({}, [])
+        if file.hidden and self._toml.version == kinds.HAND_OUT_VERSION:
+            return self._described()
         return self._measured() if file.skill is None else self._skill(file.skill)
+
+    def _described(self) -> Part:
+        """A hand-out's hidden part, which has a measure and a size, but no games."""
+        goals = {n: self._goal(n) for n in _MEASURES[self._settings.game] if n in self._fields}
+        sizes = {name: self._fields[name] for name in vars(Scale()) if name in self._fields}
+        return replace(self._part(goals, []), scale=Scale(**sizes))
 
     def _skill(self, name: str) -> Part:
         lessons = LESSONS if self._settings.game == "mine" else HUNT_LESSONS
@@ -173,9 +207,9 @@ class _PartReader:
         file = self._file
         fixtures = {(f"[{file.name}]", terms.seed): terms for terms in games}
         advice = printable(" ".join((file.advice or advice).split()))
-        return Part(
-            file.name, file.points, file.hidden, advice, goals, fixtures, self._fields, source
-        )
+        scale = scale_of(games[0]) if games else None
+        label = file.name, file.points, file.hidden, advice
+        return Part(*label, goals, fixtures, self._fields, source, scale)
 
     def _mistake(self, cause: str, *key: str) -> BadInput:
         name = printable(self._file.name, MAX_LABEL)
@@ -190,7 +224,7 @@ def _most(measure: str, terms: Terms | Series) -> int:
 
 def read_for_a_server(file: Path, warn: Callable[[str], None]) -> tuple[str, list[Part]]:
     """An assignment's title and parts. Raises BadInput."""
-    settings = kinds.read_settings(toml := open_toml(file))
+    settings = kinds.read_settings(toml := open_toml(file, kinds.HAND_OUT_VERSION))
     parts = read_parts(toml, settings, warn)
     if settings.game != "mine" or all(part.hidden for part in parts):
         raise BadInput(f"{file}: the workshop needs [[marks]] for miners that are not hidden")

@@ -17,12 +17,23 @@ _WORDS = {
 }
 
 
-def scored(part: Part, games: Sequence[Figures]) -> tuple[float, list[float], str]:
-    """The points, each game's share of them, and what was asked and done."""
-    share = fmean(shares := [_share(part.goals, game) for game in games])
+def scored(part: Part, games: Sequence[Figures | None]) -> tuple[float, list[float], str]:
+    """Returns the points, each game's share of them, and what was asked and done.
+
+    A game that was cut off has no figures, and earns nothing.
+    """
+    shares = [0.0 if game is None else _share(part.goals, game) for game in games]
+    share = fmean(shares)
     # Rounding must not give full points for nearly everything.
     points = part.points if share == 1 else min(round(part.points * share, 2), part.points - 0.01)
-    return max(0, points), shares, f"{task_words(part)} {_feat(part, games)}"
+    whole = [game for game in games if game is not None]
+    sentences = [task_words(part)]
+    if whole:
+        sentences.append(_feat(part, whole))
+    if lost := len(games) - len(whole):
+        which = "Its game" if len(games) == 1 else f"{lost} of its {len(games)} games"
+        sentences.append(f"{which} earned nothing, whatever the bot had done, as it was cut off.")
+    return max(0, points), shares, " ".join(sentences)
 
 
 def task_words(part: Part) -> str:

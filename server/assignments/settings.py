@@ -23,6 +23,9 @@ from diamondmine.server.games.placement import roomy_maze
 from diamondmine.server.games.terms import Series, Terms
 from diamondmine.system.toml_files import Keys, TomlFile, Word
 
+# A hand-out is written like a contest's file. From this version, it describes its hidden parts.
+HAND_OUT_VERSION = 2
+
 Seeds = Annotated[tuple[Seed, ...], Meta(min_length=1)]
 Hunts = Annotated[int, Meta(ge=1, le=100_000)]
 Miners = Annotated[int, Meta(ge=1, le=1024)]
@@ -30,6 +33,7 @@ Minutes = Annotated[float, Meta(gt=0, le=MAX_MINUTES)]
 StepDelay = Annotated[int, Meta(ge=1, le=MAX_STEP_DELAY_MS)]
 Side = Annotated[int, Meta(ge=MIN_SIDE, le=MAX_SIDE)]
 Diamonds = Annotated[int, Meta(ge=0, le=MAX_SIDE**2)]
+_Mebibytes = Annotated[int, Meta(ge=64, le=2**20)]
 _Milliseconds = Annotated[int, Meta(gt=0, le=2**31 - 1)]
 
 _ONLY_FOR = {
@@ -58,8 +62,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     join_timeout_ms: _Milliseconds = 10_000
     game_timeout_ms: _Milliseconds | None = None
     build_timeout_ms: _Milliseconds = 300_000
-    sandbox: bool | Literal["strict"] = False
-    memory_mb: Annotated[int, Meta(ge=64, le=2**20)] = 1024
+    sandbox: bool | Literal["strict"] = True
+    memory_mb: _Mebibytes = 1024
+    disk_mb: _Mebibytes = 512
+    processes: Annotated[int, Meta(ge=16, le=2**20)] | None = None
     wrapper: tuple[Word, ...] = ()
     build_wrapper: tuple[Word, ...] | None = None
     title: str = ""

@@ -19,6 +19,7 @@ _DATA = (
         "server/page/**/*.*",
         "server/downloads/workshop_sources/*.js*",
         "server/assignments/*.toml",
+        "arena/play/hosted/hosts",
         "mazes/bundled/*",
         "mazes/*.xsd",
         "client/bots/foresight/*.json",

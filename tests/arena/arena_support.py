@@ -50,11 +50,6 @@ def is_alive(pid):
         return False
 
 
-def in_turn(work, jobs, lost):
-    """Workers that are this process."""
-    return map(work, jobs)
-
-
 def play_teams(teams, terms, *, record, strategy="crew"):
     """A game between Strategy classes, and its recording."""
     mine, rosters = set_up_teams(teams, terms)

@@ -50,9 +50,10 @@ def test_the_worked_assignment_from_hand_out_to_gradebook(tmp_path):
     told = follow(collecting + marking)
 
     sheet = (tmp_path / "grades-marked.csv").read_text()
-    starter, mapper, crew = marks = [row.split(",")[3] for row in sheet.splitlines()[1:4]]
+    starter, mapper, borrower = marks = [row.split(",")[3] for row in sheet.splitlines()[1:4]]
     assert sheet == SHEET.format(*marks) and "Di Fu has no mark" in told
-    assert float(starter) < 25 < float(mapper) < 70 and float(crew) > 90
+    assert 20 <= float(starter) < float(mapper) and not borrower
+    assert "Cy Oh has no mark. It uses a built-in player" in told
     pages = zipfile.ZipFile(tmp_path / "feedback.zip")
     assert pages.namelist() == [f"{who}_assignsubmission_file/feedback.html" for who in hand_ins]
     page = html.fromstring(pages.read(pages.namelist()[0]))
@@ -62,6 +63,7 @@ def test_the_worked_assignment_from_hand_out_to_gradebook(tmp_path):
 
 def test_the_sample_table_is_what_the_example_prints(tmp_path):
     """UPDATE_DOCS=1 rewrites it."""
+    need_a_sandbox()
     words = shlex.split(re.search(r"mine-arena (contest examples/.*)", TEXT)[1])
     words[1] = ROOT / words[1]
     printed = arena(*words, "--results", "contest-results", cwd=tmp_path).stdout

@@ -13,7 +13,6 @@ from tests.arena.entrant.test_command import ladder_server
 KINDS = {
     "crashes_at_once": "crash",
     "crashes_in_the_maze": "crash",
-    "floods": "flood",
     "forgets_ready": "nonsense",
     "forgets_the_key": "crash",
     "forgets_the_newline": "join",

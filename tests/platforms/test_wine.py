@@ -121,7 +121,7 @@ def test_the_example_contest(folder):
     shutil.copytree(ROOT / "examples", "examples")
     file = Path("examples/contest/contest.toml")
     # One entrant of each sort, and one short game each: Wine takes a second to start a process.
-    brief = 'mazes = ["seam.txt"]\nseeds = [1]\njoin_timeout_ms = 120000'
+    brief = 'sandbox = false\nmazes = ["seam.txt"]\nseeds = [1]\njoin_timeout_ms = 120000'
     text = re.sub("mazes = .*\nseeds = .*", brief, file.read_text())
     text = re.sub("loners = .*", "", text)
     file.write_text(text.replace("minutes = 1\nskills = true", "minutes = 0.1"))

@@ -15,8 +15,6 @@ from diamondmine.arena.play.hosted.pythons import with_python
 from diamondmine.protocol.text import printable
 from diamondmine.system.children import Child
 
-FLOOD_BYTES = 16 * 2**20
-
 _KEPT_BYTES = 64 * 1024
 _REAPER_SECONDS = 10
 _CANNOT_RUN = (126, 127)
@@ -54,7 +52,8 @@ class BotProcess:
             start_new_session=True,
         )
         self.pid = self._reaper.pid
-        self.printed = 0
+        # Why it was stopped from outside, to follow "It".
+        self._stopped: str | None = None
         self._tail = b""
         self._report: str | None = None
         self._reader = threading.Thread(target=self._read, daemon=True)
@@ -67,6 +66,11 @@ class BotProcess:
         return self._report is not None
 
     @property
+    def is_running(self) -> bool:
+        """Whether its `pid` is still its own. Unlike `has_ended`, any thread may ask."""
+        return self._reaper.returncode is None
+
+    @property
     def status(self) -> int | None:
         """Once it has ended: its exit status, or minus a signal. None if it could not start."""
         with suppress(ValueError):
@@ -77,16 +81,14 @@ class BotProcess:
     @property
     def ending(self) -> str:
         """How it ended, to follow "It"."""
+        if self._stopped:
+            return self._stopped
         if (status := self.status) is None:
             cause = self._last_line if (self._report or "").isdigit() else self._report
             return f"could not be started ({printable(cause or self._program, 300)})"
         if status < 0:
             return f"was ended by signal {-status} ({signal.strsignal(-status)})"
         return f"crashed with exit status {status}" if status else "ended with exit status 0"
-
-    @property
-    def floods(self) -> bool:
-        return self.printed > FLOOD_BYTES
 
     @property
     def output(self) -> str:
@@ -96,6 +98,11 @@ class BotProcess:
     def dismiss(self) -> None:
         """Begin to end it."""
         self._reaper.dismiss()
+
+    def stop(self, why: str) -> None:
+        """Begins to end it, and keeps `why` as its ending. Any thread may call this."""
+        self._stopped = why
+        self.dismiss()
 
     def end(self) -> None:
         """Returns when it and all that it started are gone."""
@@ -136,7 +143,6 @@ class BotProcess:
         with pipe:
             while data := os.read(pipe.fileno(), _KEPT_BYTES):
                 self._tail = (self._tail + data)[-_KEPT_BYTES:]
-                self.printed += len(data)
 
 
 def _for_the_system(text: str) -> str:

@@ -1,9 +1,10 @@
 """A bot's time, less what a busy machine took from it."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
+
+from diamondmine.arena.play.hosted.process_tree import threads_of
 
 _LOOK_SECONDS = 0.25
 _OWN_THREAD = Path("/proc/thread-self")
@@ -30,7 +31,7 @@ class FairClock:
             self._looked_at = now
             most_work, waited = 0.0, self._since_last_look(_OWN_THREAD)[1]
             for process in self.processes:
-                threads = [self._since_last_look(thread) for thread in _threads(process)]
+                threads = [self._since_last_look(thread) for thread in threads_of(process)]
                 most_work = max(most_work, sum(work for work, _ in threads))
                 waited += sum(wait for _, wait in threads)
             # Work always counts, or a bot could gain time by crowding out its own threads.
@@ -46,12 +47,3 @@ class FairClock:
             self._seen[thread] = work, wait
             return work - before[0], wait - before[1]
         return 0.0, 0.0
-
-
-def _threads(process: int) -> Iterator[Path]:
-    with suppress(OSError):
-        for thread in Path(f"/proc/{process}/task").iterdir():
-            yield thread
-            with suppress(OSError):
-                for child in (thread / "children").read_bytes().split():
-                    yield from _threads(int(child))

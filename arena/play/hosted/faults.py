@@ -4,14 +4,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from diamondmine.arena.play.hosted.bot_process import FLOOD_BYTES, BotProcess
+from diamondmine.arena.play.hosted.bot_process import BotProcess
 from diamondmine.arena.play.hosted.conversations import Conversation
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.framing import JSON_LINES
 from diamondmine.protocol.text import counted, printable
 
 Kind = Literal[
-    "build", "start", "crash", "join", "hang", "drop", "nonsense", "flood", "budget", "machine"
+    "build",
+    "start",
+    "crash",
+    "join",
+    "hang",
+    "drop",
+    "nonsense",
+    "budget",
+    "memory",
+    "disk",
+    "processes",
+    "machine",
+    # Only stored results have this one: it printed too much.
+    "flood",
 ]
 # How far a process has come.
 Stage = Literal["unconnected", "connected", "seated", "playing", "hunting", "finished"]
@@ -40,8 +53,11 @@ class Fault:
     requests: tuple[str, ...] = ()
     output: tuple[str, ...] = ()
     team: str = ""
-    # Whether it got as far as `hello`.
+    # Whether it got as far as `hello`, and whether it stopped at its seat, before the game.
     greeted: bool = False
+    only_seated: bool = False
+    # The line of its own source at which it failed, with the file's name and the line's number.
+    line: str | None = None
 
     def account(self) -> str:
         return "\n".join(
@@ -116,10 +132,6 @@ def dropped(conversation: Conversation, seconds: float) -> str:
 
 def nonsense(conversation: Conversation) -> str:
     return f"It sent {conversation.complaints} bad requests in a row.{clue(conversation)}"
-
-
-def flooded() -> str:
-    return f"It printed more than {FLOOD_BYTES // 2**20} MiB. Print less."
 
 
 def over_budget(seconds: float, conversation: Conversation | None) -> str:

@@ -75,7 +75,7 @@ def host_game(teams: Mapping[str, Bot], terms: Terms, how: Hosting) -> PlayedMin
         found = [runner.fault for runner in runners if runner.fault]
         folders = [bot.directory for bot in teams.values()]
         check_machine([] if how.debug else found, server.sleep_watch, folders)
-        played = _played(match, runners, found)
+        played = _played(match, referee, found)
         if spectator and match.state == "over":
             stay = inf if spectator.has_screen else FAREWELL_SECONDS
             server.serve_while(lambda: not spectator.has_left, stay)
@@ -100,10 +100,13 @@ def _name(runner: MineRunner, has_rivals: bool) -> None:
     runner.fault = runner.fault and replace(runner.fault, who=runner.name)
 
 
-def _played(match: MineMatch, runners: list[MineRunner], found: list[Fault]) -> PlayedMine:
+def _played(match: MineMatch, referee: Referee, found: list[Fault]) -> PlayedMine:
+    runners = referee.runners
     finished, recording = match.recorder.finished, None
     if finished and finished.journal is not None:
         recording = partial(pack, finished.header, finished.journal)
     outputs = {r.name: last_lines(r.process.output) for r in runners if not r.fault}
     conversations = {p: talk for r in runners for p, talk in r.port.conversations.items()}
-    return PlayedMine(match.result, recording, found, match.mine.rows(), outputs, conversations)
+    thinking = {runner.team: referee.thinking(runner) for runner in runners}
+    rows = match.mine.rows()
+    return PlayedMine(match.result, recording, found, rows, outputs, conversations, thinking)

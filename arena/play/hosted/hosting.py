@@ -3,10 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import inf
+from pathlib import Path
+from socket import socket
 from typing import Literal
 
+from diamondmine.arena.play.hosted.bot_process import BotProcess
 from diamondmine.arena.play.hosted.conversations import Conversation
 from diamondmine.arena.play.hosted.faults import Fault
+from diamondmine.arena.play.hosted.meter import Meter
 from diamondmine.arena.play.hunting import PlayedHunt
 from diamondmine.protocol.replies import MineResult
 
@@ -24,10 +28,37 @@ class Patience:
 
 
 @dataclass(frozen=True)
+class Enclosure:
+    """What one bot's processes are run in."""
+
+    # The words that go before its command.
+    wrapper: tuple[str, ...] = ()
+    variables: Mapping[str, str] = field(default_factory=dict)
+    # The wrapper cuts it off from the network, and ends in door.py.
+    has_door: bool = False
+    meter: Meter | None = None
+
+    def start(
+        self,
+        command: Sequence[str],
+        directory: Path | None,
+        variables: Mapping[str, str],
+        attended: bool = False,
+        door: socket | None = None,
+    ) -> BotProcess:
+        """Starts a process inside it."""
+        variables = {**self.variables, **variables}
+        process = BotProcess(command, directory, variables, attended, self.wrapper, door)
+        if self.meter:
+            self.meter.watch(process)
+        return process
+
+
+@dataclass(frozen=True)
 class Hosting:
     patience: Patience = Patience()
-    # What goes before each team's command.
-    wrappers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # By team. One that has none runs as its author would run it.
+    enclosures: Mapping[str, Enclosure] = field(default_factory=dict)
     watch: Screen | None = None
     # The bot has the terminal.
     debug: bool = False
@@ -37,13 +68,19 @@ class Hosting:
     scores_only: bool = False
     # A hunter is started again until it has failed so often.
     most_faults: int = 1
-    # The wrappers cut their commands off from the network, and end in door.py.
-    has_doors: bool = False
+
+
+@dataclass(frozen=True)
+class Thinking:
+    """How many seconds a game waited for a team: in all, and in the longest single wait."""
+
+    seconds: float = 0
+    longest: float = 0
 
 
 @dataclass(frozen=True)
 class PlayedMine:
-    """`result` and `recording` are None if the game never began. The last three need sockets."""
+    """`result` and `recording` are None if the game never began. The last four need sockets."""
 
     result: MineResult | None
     recording: Callable[[], bytes] | None
@@ -53,6 +90,7 @@ class PlayedMine:
     # The end of what each process without a fault printed, by its miner's name.
     outputs: dict[str, tuple[str, ...]] = field(default_factory=dict)
     conversations: dict[int, Conversation] = field(default_factory=dict)
+    thinking: dict[str, Thinking] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -61,3 +99,4 @@ class PlayedHunts:
 
     hunts: list[PlayedHunt]
     faults: list[Fault]
+    thinking: Thinking = Thinking()

@@ -4,7 +4,7 @@ from diamondmine.arena.play.bots import Bot
 from diamondmine.arena.play.hosted import faults
 from diamondmine.arena.play.hosted.fair_clock import FairClock
 from diamondmine.arena.play.hosted.faults import Fault
-from diamondmine.arena.play.hosted.hosting import Hosting, PlayedHunts
+from diamondmine.arena.play.hosted.hosting import Hosting, PlayedHunts, Thinking
 from diamondmine.arena.play.hosted.loopback import FAREWELL_SECONDS, MATCH, Loopback, loopback
 from diamondmine.arena.play.hosted.machine import check_machine
 from diamondmine.arena.play.hosted.ports import BotPort
@@ -29,7 +29,12 @@ class _Tally:
         self.seed: int | None = None
         self._actions: list[HuntAction] = []
         self.actions_since_deal = 0
-        self.moved_at = self._clock.now()
+        self.moved_at = self._began_at = self._clock.now()
+        self._longest = 0.0
+
+    @property
+    def thinking(self) -> Thinking:
+        return Thinking(self.moved_at - self._began_at, self._longest)
 
     def hear(self, request: Message, reply: Message) -> None:
         op = request["op"]
@@ -37,6 +42,8 @@ class _Tally:
             self._actions.append((op, request["tunnel"]))
             if reply["outcome"]:
                 self.close(reply["outcome"])
+        elif op == "concede":
+            self.close()
         elif op == "again" or (op == "join" and request.get("resume") is None):
             self.close()
             if not request.get("same"):
@@ -44,7 +51,9 @@ class _Tally:
         else:
             return
         self.actions_since_deal += 1
-        self.moved_at = self._clock.now()
+        now = self._clock.now()
+        self._longest = max(self._longest, now - self.moved_at)
+        self.moved_at = now
 
     def close(self, outcome: Outcome | None = None) -> None:
         if self.seed is not None:
@@ -91,10 +100,10 @@ def host_hunts(team: str, bot: Bot, series: Series, how: Hosting) -> PlayedHunts
             tally.close()
             if fault := runner.fault:
                 found.append(fault)
-                if fault.kind in ("budget", "flood") or not port.conversations:
+                if fault.kind == "budget" or not port.conversations:
                     break
         check_machine([] if how.debug else found, server.sleep_watch, [bot.directory])
-    return PlayedHunts(tally.hunts, found)
+    return PlayedHunts(tally.hunts, found, tally.thinking)
 
 
 def _play(

@@ -12,7 +12,7 @@ from typing import Any
 
 from diamondmine.arena.play.bots import Bot
 from diamondmine.arena.play.hosted.bot_process import BotProcess
-from diamondmine.arena.play.hosted.hosting import HOST, Hosting
+from diamondmine.arena.play.hosted.hosting import HOST, Enclosure, Hosting
 from diamondmine.arena.play.hosted.interrupts import held_interrupts
 from diamondmine.arena.play.hosted.machine import SleepWatch, blaming_the_machine
 from diamondmine.arena.play.hosted.ports import BotPort
@@ -79,15 +79,15 @@ class Loopback:
     ) -> BotProcess:
         """Opens the port, and starts a process that knows the way to it."""
         variables = seat_variables(self.open(port.listener), MATCH, key, **more)
-        wrapper = how.wrappers.get(team, ())
+        enclosure = how.enclosures.get(team) or Enclosure()
         with ExitStack() as stack:
             door = None
-            if wrapper and how.has_doors:
+            if enclosure.has_door:
                 ours, door = socket.socketpair()
                 stack.enter_context(door)
                 ours.setblocking(False)
                 self._doors[ours] = port.listener
-            return BotProcess(bot.command.words, bot.directory, variables, how.debug, wrapper, door)
+            return enclosure.start(bot.command.words, bot.directory, variables, how.debug, door)
 
     def serve_while(self, going: Callable[[], bool], seconds: float = inf) -> None:
         reactor, deadline = self._reactor, time.monotonic() + seconds

@@ -41,9 +41,11 @@ def with_python(
     return (python, *command[1:]), {}
 
 
-def with_our_python(command: tuple[str, ...]) -> tuple[str, ...]:
-    """For a sandbox: any other may be a shim that leads outside it."""
-    return (sys.executable, *command[1:]) if command and command[0] in _NAMES else command
+def with_this_python(python: str, command: tuple[str, ...]) -> tuple[str, ...]:
+    """Returns the command with `python` in place of any Python that it begins with."""
+    if command and command[0] in (*_NAMES, sys.executable):
+        return python, *command[1:]
+    return command
 
 
 @cache

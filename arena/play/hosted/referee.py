@@ -1,11 +1,12 @@
 """Watches bots' processes through a mine, and takes out the miners of those that fail."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 
 from diamondmine.arena.play.hosted import faults
 from diamondmine.arena.play.hosted.conversations import Conversation
 from diamondmine.arena.play.hosted.faults import Kind
+from diamondmine.arena.play.hosted.hosting import Thinking
 from diamondmine.arena.play.hosted.mine_port import MinePort
 from diamondmine.arena.play.hosted.runner import Runner
 from diamondmine.server.matches.mine.match import MineMatch
@@ -24,6 +25,8 @@ class Referee:
         self._game_time: int | None = None
         # How long each team has kept the game paused, by a dropped connection.
         self._paused = Counter[str]()
+        # Each team's longest wait for one tick, in seconds.
+        self._longest = defaultdict[str, float](float)
         # The miners to be taken out, and why.
         self._lost: dict[MineSeat, str] = {}
 
@@ -55,6 +58,11 @@ class Referee:
         self._take_out_the_lost()
         return True
 
+    def thinking(self, runner: MineRunner) -> Thinking:
+        """How long the game has waited for this process's team."""
+        used_ms = self._match.thinking_ms(runner.team) + self._paused[runner.team]
+        return Thinking(used_ms / 1000 - runner.clock.lost, self._longest[runner.team])
+
     def _of(self, runner: MineRunner) -> list[MineSeat]:
         return [s for s in runner.port.seats if s.miner.state == "in" and s not in self._lost]
 
@@ -71,11 +79,10 @@ class Referee:
 
     def _check_playing(self, runner: MineRunner, now: float) -> None:
         process, port, patience = runner.process, runner.port, runner.patience
-        if process.floods:
-            self._expel(runner, "flood", faults.flooded(), port.latest)
         inside, silence = self._of(runner), runner.clock.now() - runner.moved_at
-        used_ms = self._match.thinking_ms(runner.team) + self._paused[runner.team]
-        if inside and used_ms / 1000 - runner.clock.lost > patience.game:
+        if inside:
+            self._longest[runner.team] = max(self._longest[runner.team], silence)
+        if inside and self.thinking(runner).seconds > patience.game:
             return self._expel_team(self._team_of(runner), silence)
         for seat in inside:
             conversation = port.conversations[seat.player]

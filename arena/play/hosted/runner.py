@@ -67,13 +67,12 @@ class Runner(Generic[AnyPort]):
             conversation = conversation or self.port.suspect
             requests = tuple(conversation.lines() if conversation else ())
             greeted = bool(self.port.joined or (conversation and conversation.greeted))
-            self.fault = Fault(kind, self.name, reason, requests, (), self.team, greeted)
+            seated = self.port.stage == "seated"
+            self.fault = Fault(kind, self.name, reason, requests, (), self.team, greeted, seated)
 
     def check_output(self) -> None:
-        """Blames it if it floods or talks nonsense."""
-        if self.process.floods:
-            self.blame("flood", faults.flooded())
-        elif (conversation := self.port.suspect) and conversation.is_nonsense:
+        """Blames it if it talks nonsense."""
+        if (conversation := self.port.suspect) and conversation.is_nonsense:
             self.blame("nonsense", faults.nonsense(conversation))
 
     def check_end(self) -> None:
@@ -100,8 +99,5 @@ def end_all(runners: Sequence[Runner[AnyPort]]) -> None:
         runner.process.dismiss()
     for runner in runners:
         runner.process.end()
-        # Whether a flood is seen before the game's end is a matter of chance.
-        if runner.process.floods:
-            runner.blame("flood", faults.flooded())
         if runner.fault:
             runner.fault = replace(runner.fault, output=faults.last_lines(runner.process.output))

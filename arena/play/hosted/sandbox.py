@@ -1,4 +1,4 @@
-"""A wrapper that shows a bot the system's programs and its own folder, and caps its memory."""
+"""The sandbox, in which a bot sees the system's programs, its own copy and the arena alone."""
 
 import os
 import re
@@ -6,27 +6,35 @@ import shutil
 import site
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from diamondmine.arena.play.hosted.confinement import backstops, forgetting_variables, variables_for
+from diamondmine.arena.play.hosted.hosting import Enclosure
+from diamondmine.arena.play.hosted.meter import Caps
+from diamondmine.arena.play.hosted.throwaway import Throwaway, throwaway
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import printable
 
-_SYSTEM = ("/usr", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
+# Where a bot finds its own files, whichever copy it has.
+INSIDE = Path("/hand-in")
+
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
+# Runtimes need these of /etc. The rest names users, and may hold passwords.
+_OF_ETC = (
+    "ld.so.* alternatives localtime java* jvm* python3* perl php mono R "
+    "crypto-policies ssl/openssl.cnf pki/tls/openssl.cnf"
+)
 _ROOT = Path(__file__).resolve().parents[3]
 _PACKAGES = ("arena", "client", "commandline", "mazes", "protocol", "server", "system")
-_ISOLATION = ("--unshare-all", "--die-with-parent", "--cap-drop", "ALL")
-_SCRATCH_BYTES = 256 * 2**20
-_ORIGINAL = Path("/run/bot")
+_PLAYERS = _ROOT / "client" / "bots"
+_HERE = Path(__file__).resolve().parent
+_ISOLATION = ("--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--hostname", "localhost")
 # A Makefile or a script may call these, whatever the command's first word is.
-_TOOLS = ("java", "javac", "node", "cc", "c++")
+_TOOLS = ("java", "javac", "node", "cc", "c++", "cmake")
 _RUNTIME_PARTS = ("bin", "lib", "lib64", "libexec", "conf", "include", "jre")
-_HARMLESS = re.compile(
-    r"PATH|LANG|LC_\w+|JAVA_HOME|LD_LIBRARY_PATH|PYTHON(HASHSEED|UNBUFFERED)|MINE_\w+"
-)
 _UBUNTU = (
     "; on Ubuntu, install apparmor-profiles, copy bwrap-userns-restrict from "
     "/usr/share/apparmor/extra-profiles to /etc/apparmor.d, and run systemctl reload apparmor"
@@ -37,78 +45,79 @@ _UBUNTU = (
 class Sandbox:
     """`secrets` are folders to hide, even if they lie among the system's programs."""
 
-    memory_mb: int
     secrets: tuple[Path, ...] = ()
-    # No network but the arena, and none of our variables.
-    strict: bool = False
 
-    def wrapper(self, directory: Path, command: Sequence[str], *, build: bool) -> tuple[str, ...]:
-        """A build has no network. What a game writes is lost, so it takes no map to the next."""
-        words = []
-        if self.strict:
-            # Before bubblewrap, whose own variables can be read from inside.
-            words = ["env", *(f"-u{name}" for name in os.environ if not _HARMLESS.fullmatch(name))]
-        # Address space would be no measure: Java and Node reserve gigabytes that they never use.
-        words += ["prlimit", f"--data={self.memory_mb * 2**20}", "bwrap", *_ISOLATION]
-        words += [] if build or self.strict else ["--share-net"]
-        words += ["--proc", "/proc", "--dev", "/dev"]
-        for scratch in ("/tmp", "/dev/shm"):
-            words += [*_scratch_size(), "--tmpfs", scratch]
-        is_copied = not build and _size(directory) < _SCRATCH_BYTES // 2
-        words += self._mounts(directory, command[0], build, is_copied)
-        # Java would size its heap and its collector by the machine.
-        java = f"-Xmx{self.memory_mb // 2}m -XX:ActiveProcessorCount=1"
-        words += ["--setenv", "JAVA_TOOL_OPTIONS", java, "--setenv", "HOME", "/tmp"]
-        words += ["--setenv", "TMPDIR", "/tmp", "--chdir", str(directory), "--"]
-        # A bot that keeps a log beside itself works at home, and so must work here.
-        words += ["sh", "-c", f'cp -a {_ORIGINAL}/. . ; exec "$@"', "sh"] if is_copied else []
-        door = sys.executable, "-I", "-S", str(Path(__file__).resolve().with_name("door.py"))
-        return *words, *(door if self.strict and not build else ())
+    @property
+    def python(self) -> str:
+        """Ours, since any other may be a shim that leads outside."""
+        return sys.executable
 
-    def _mounts(self, directory: Path, program: str, build: bool, is_copied: bool) -> Iterator[str]:
+    def enclose(
+        self, copy: Throwaway, program: str, caps: Caps, *, is_build: bool, hides_players: bool
+    ) -> Enclosure:
+        """Returns what runs `program` in this copy. Raises BadInput if there can be no sandbox."""
+        check_sandbox()
+        variables = variables_for(self.python, Path("/tmp"), caps)
+        words = *forgetting_variables(variables), *self._bubblewrap(copy, program, hides_players)
+        # Before Linux 5.14 one count served all of a user's sandboxes, so one could starve another.
+        kernel = tuple(map(int, re.findall(r"\d+", os.uname().release)[:2]))
+        words += backstops(caps, counts_processes=kernel >= (5, 14))
+        if not is_build:
+            words += (sys.executable, "-I", "-S", str(_HERE / "door.py"))
+        return Enclosure(words, variables, has_door=not is_build)
+
+    def _bubblewrap(self, copy: Throwaway, program: str, hides_players: bool) -> Iterator[str]:
+        yield from ("bwrap", *_ISOLATION, "--proc", "/proc", "--dev", "/dev")
         shown, links = _programs(program)
         mounts = {path: ["--ro-bind-try", str(path)] for path in shown}
-        mounts |= {path: ["--tmpfs"] for path in self.secrets if path != Path(path.root)}
-        mounts[directory] = ["--bind" if build else "--ro-bind", str(directory)]
-        if is_copied:
-            mounts[_ORIGINAL] = ["--ro-bind", str(directory)]
-            mounts[directory] = [*_scratch_size(), "--perms", "0755", "--tmpfs"]
+        hidden = [path for path in self.secrets if _is_inside(path, shown) and path not in shown]
+        if hides_players:
+            hidden += [path for path in (_PLAYERS, _ROOT / "examples") if _is_inside(path, shown)]
+            # This one file says why the rest cannot be imported.
+            mounts[_PLAYERS / "__init__.py"] = ["--ro-bind", str(_PLAYERS / "__init__.py")]
+        mounts |= {path: ["--tmpfs"] for path in hidden if path.is_dir()}
+        mounts[Path("/etc/hosts")] = ["--ro-bind", str(_HERE / "hosts")]
+        mounts[Path("/tmp")] = mounts[Path("/dev/shm")] = ["--bind", str(copy.scratch)]
+        mounts[INSIDE] = ["--bind", str(copy.files)]
         # A folder comes before what lies inside it, which it would otherwise cover.
         for path in sorted(mounts):
             yield from (*mounts[path], str(path))
         for link in links:
             holder = next((mounts[at] for at in (link, *link.parents) if at in mounts), None)
-            if holder in (None, ["--tmpfs"]):
+            if holder is None or holder[0] != "--ro-bind-try":
                 yield from ("--symlink", os.readlink(link), str(link))
-        for empty in ("/", "/dev", *(str(p) for p in mounts if mounts[p] == ["--tmpfs"])):
-            yield from () if empty == "/tmp" else ("--remount-ro", empty)
+        for empty in ("/", "/dev", *(str(path) for path in mounts if mounts[path] == ["--tmpfs"])):
+            yield from ("--remount-ro", empty)
+        yield from ("--chdir", str(INSIDE.joinpath(*copy.home)), "--")
 
 
 @cache
 def check_sandbox() -> None:
     """Raises BadInput unless one can be made here, in which a bot can import the library."""
+    if cause := _why_no_sandbox():
+        cure = "To run entrants with your own rights instead, write sandbox = false in the file"
+        raise BadInput(f"the sandbox needs {cause}. {cure}")
+
+
+def _why_no_sandbox() -> str | None:
     if sys.platform != "linux":
-        raise BadInput("sandbox needs bubblewrap, which is for Linux only; use a wrapper instead")
+        return "bubblewrap, which is for Linux only"
     for program, package in (("bwrap", "bubblewrap"), ("prlimit", "util-linux")):
         if not shutil.which(program):
-            raise BadInput(f"sandbox needs {package}, and there is no {program}; install {package}")
+            return f"{package}, and there is no {program}; install {package}"
     python = sys.executable, "-c", "import diamondmine.protocol"
-    with TemporaryDirectory() as folder:
-        wrapper = Sandbox(1024, strict=True).wrapper(Path(folder).resolve(), python, build=True)
-        tried = subprocess.run(
-            [*wrapper, *python], capture_output=True, text=True, errors="replace"
-        )
-    if tried.returncode:
-        said = printable(tried.stderr.strip().rpartition("\n")[2], 200)
-        cure = _UBUNTU if re.search("RTM_NEWADDR|uid map", said) else ""
-        raise BadInput(f"sandbox needs bubblewrap, which cannot run Python here: {said}{cure}")
+    with throwaway() as copy:
+        words = *Sandbox()._bubblewrap(copy, python[0], hides_players=False), *python
+        tried = subprocess.run(words, capture_output=True, text=True, errors="replace")
+    if not tried.returncode:
+        return None
+    said = printable(tried.stderr.strip().rpartition("\n")[2], 200)
+    cure = _UBUNTU if re.search("RTM_NEWADDR|uid map", said) else ""
+    return f"bubblewrap, which cannot run Python here: {said}{cure}"
 
 
-@cache
-def _scratch_size() -> tuple[str, ...]:
-    """Bubblewrap before 0.7 cannot bound a tmpfs."""
-    known = b"--size" in subprocess.run(["bwrap", "--help"], capture_output=True).stdout
-    return ("--size", str(_SCRATCH_BYTES)) if known else ()
+def _is_inside(path: Path, folders: list[Path]) -> bool:
+    return any(path.is_relative_to(folder) for folder in folders)
 
 
 @cache
@@ -120,6 +129,7 @@ def _programs(program: str) -> tuple[list[Path], list[Path]]:
     tools = [shutil.which(name) for name in (program, *_TOOLS) if os.sep not in name]
     found = [os.path.abspath(tool) for tool in tools if tool]
     shown = [*map(Path, _SYSTEM), *(Path(path).resolve() for path in named)]
+    shown += [path for pattern in _OF_ETC.split() for path in Path("/etc").glob(pattern)]
     for path in (Path(tool).resolve() for tool in found):
         home = path.parent.parent
         if any(path.is_relative_to(folder) for folder in _SYSTEM):
@@ -133,11 +143,6 @@ def _programs(program: str) -> tuple[list[Path], list[Path]]:
         else:
             shown.append(home)
     return shown, [*{link: None for path in (*named, *found) for link in _links(Path(path))}]
-
-
-def _size(directory: Path) -> int:
-    paths = (Path(folder, name) for folder, _, files in os.walk(directory) for name in files)
-    return sum(path.lstat().st_size + 4096 for path in paths if os.path.lexists(path))
 
 
 def _links(path: Path) -> Iterator[Path]:

@@ -9,8 +9,11 @@ import pytest
 
 from diamondmine.arena.collect.collecting import collect
 from diamondmine.arena.collect.record import RECORD, read_students
+from diamondmine.arena.contest.histories import take_stock
+from diamondmine.arena.contest.plan import read_plan
+from diamondmine.arena.hand_ins.folders import is_described
 from diamondmine.arena.hand_ins.starters import LANGUAGES, folder_files, starter
-from diamondmine.arena.marking.plan import read_plan
+from diamondmine.arena.hand_ins.versions import open_versions
 from diamondmine.arena.play.bots import read_bot_file
 from diamondmine.protocol.errors import BadInput
 from tests.arena.collect.downloads import SITES, moodle, zipped
@@ -50,10 +53,10 @@ def test_each_site_and_language(take, tmp_path, site, described, as_folder):
     assert {e["id"]: e["language"] for e in found.entrants} == wanted and not found.unclear
     for entrant in entrants(tmp_path).values():
         source = starter(wanted[entrant.id])
-        assert (entrant.bot.directory / source.name).read_text() == source.read_text()
-        file = read_bot_file(entrant.bot.directory)
-        assert source.name in file.command + file.build and not entrant.problem
-        assert entrant.is_guessed is not described
+        assert (entrant.directory / source.name).read_text() == source.read_text()
+        file = read_bot_file(entrant.directory)
+        assert source.name in file.command + file.build
+        assert is_described((entrant.directory / "bot.toml").read_bytes()) is described
         assert site not in ("moodle", "blackboard") or entrant.name == f"Zoë {wanted[entrant.id]}"
 
 
@@ -65,7 +68,7 @@ def test_namesakes_long_names_and_names_that_are_not_text_for_toml(take, tmp_pat
     assert not take(download).unclear
     found = entrants(tmp_path)
     assert {"Ann Lee (0)", "ann lee (1)", "李雷", 'a"]b #', "Zoë"} < found.keys()
-    assert all((e.bot.directory / "miner.py").read_text() == f"# {e.id}" for e in found.values())
+    assert all((e.directory / "miner.py").read_text() == f"# {e.id}" for e in found.values())
     assert len(found) == len(names)
 
 
@@ -73,7 +76,7 @@ def test_lone_blackboard_files_whose_usernames_end_alike_stay_apart(take, tmp_pa
     for user in ("ann_lee", "bob_lee"):
         found = take({f"Week 5_{user}_attempt_2026-03-01-12-00-00_miner.py": f"# {user}"})
         assert "username is not clear" in str(found.unclear)
-    kept = {(e.bot.directory / "miner.py").read_text() for e in entrants(tmp_path).values()}
+    kept = {(e.directory / "miner.py").read_text() for e in entrants(tmp_path).values()}
     assert kept == {"# ann_lee", "# bob_lee"}
 
 
@@ -139,10 +142,11 @@ def test_nothing_is_written_outside_and_no_link_is_followed(take, tmp_path):
     (tmp_path / "repos" / "bob" / "a.py").symlink_to(tmp_path / "secret")
     found = collect(tmp_path / "repos", tmp_path / "out", 2**20)
     assert "marks" not in (tmp_path / "out" / "bob" / "a.py").read_text()
-    assert [one["name"] for one in found.unclear] == ["cy"]
+    assert [one["name"] for one in found.unclear] == ["bob", "cy"]
+    assert found.unclear[0]["why"] == "a.py is a link, which was not followed"
 
 
-def test_a_later_download_adds_what_is_new_and_keeps_the_teachers_edits(take, tmp_path):
+def test_a_later_download_replaces_only_the_folders_of_new_hand_ins(take, tmp_path):
     first = {"miner.py": "import a, b, gone", "a.py": "1", "b.py": "1", "gone.py": ""}
     others = moodle("Bob", 2, {"x.py": ""}) | moodle("Cy", 3, {"x.py": "", "y.py": ""})
     take(moodle("Ann", 1, first) | others)
@@ -158,11 +162,14 @@ def test_a_later_download_adds_what_is_new_and_keeps_the_teachers_edits(take, tm
     found = take(moodle("Ann", 1, second) | others | moodle("Di", 4, {"x.py": ""}))
     assert [*entrants(tmp_path)] == ["Annie", "Cy", "Di"] == [e["name"] for e in found.entrants]
     assert [(one["name"], one["why"][:17]) for one in found.unclear] == [
-        ("Annie", "you had edited b."),
+        ("Annie", "its new hand-in r"),
         ("Bob", "it was taken out "),
     ]
     kept = {path.name: path.read_text() for path in (out / "ann").glob("*.py*")}
-    assert kept == second | {"a.py": "the teacher's", "b.py": "the teacher's", "b.py.new": "2"}
+    assert kept == second and read_bot_file(out / "cy").command == ("python3", "y.py")
+    with open_versions(out) as versions:
+        history = [(one.origin, one.files()["b.py",]) for one in versions.history("ann")]
+    assert history == [("handed in", b"1"), ("folder", b"the teacher's"), ("handed in", b"2")]
     assert "miners = 2 # mine" in (out / "contest.toml").read_text()
 
 
@@ -176,7 +183,7 @@ def test_the_record_of_version_1_is_read(take, tmp_path):
 def test_hunters_make_a_contest_of_hunts(take, tmp_path):
     take(moodle("Ann", 1, {"hunter.py": starter("python", "wumpus").read_text()}))
     assert read_plan(tmp_path / "out" / "contest.toml", print).has_hunts
-    assert not entrants(tmp_path)["Ann"].problem
+    assert max(read_plan(tmp_path / "out" / "contest.toml", print).settings.seeds) > 10**6
 
 
 def test_a_name_in_utf_8_that_the_zip_does_not_declare(tmp_path):
@@ -366,11 +373,40 @@ def test_the_record_of_version_2_is_read(tmp_path):
 
 
 def test_a_hand_in_that_cannot_be_unpacked_is_not_marked_by_the_one_before(take, tmp_path):
+    def problem():
+        plan = read_plan(tmp_path / "out" / "contest.toml", print)
+        return take_stock(plan, tmp_path / "results")["ann"][-1].problem
+
     take({"ann.py": MINER})
+    (tmp_path / "out" / "ann" / "ann.py").write_text("# a mend of the first")
     take({"ann.7z": "7z"})
-    assert "cannot be unpacked" in entrants(tmp_path)["ann"].problem
+    assert "cannot be unpacked" in problem()
     (tmp_path / "out" / "ann" / "ann.py").write_text("# as the teacher unpacked it")
-    assert entrants(tmp_path)["ann"].problem is None
+    assert problem() is None
+
+
+def test_an_empty_folder_of_a_hand_in_is_kept(take, tmp_path):
+    take(moodle("Ann", 1, {"a.py": "", "build/": "", "src/": "", "src/b.py": ""}))
+    with open_versions(tmp_path / "out") as versions:
+        names = {*versions.history("ann")[0].files()}
+    assert names == {("a.py",), ("bot.toml",), ("build", ".empty"), ("src", "b.py")}
+    assert not [*(tmp_path / "out" / "ann" / "build").iterdir()]
+
+
+@pytest.mark.parametrize(
+    ("more", "told"),
+    [
+        ({"v2/bot.toml": 'command = ["x"]', "v2/miner.py": ""}, "v2 holds a second bot"),
+        ({"final/miner.py": MINER}, "final/miner.py may be a second bot"),
+        ({"better.py": MINER}, "better.py may be a second bot"),
+        ({"final.zip": zipped({"miner.py": MINER})}, "final.zip was not unpacked"),
+        ({"lib/net.py": MINER, "miner.py": "import lib.net", "README.md": "MINE_PORT"}, None),
+    ],
+)
+def test_what_will_not_be_run_is_told(take, more, told):
+    files = {"bot.toml": 'command = ["python3", "miner.py"]', "miner.py": MINER} | more
+    doubts = [one["why"] for one in take(moodle("Ann", 1, files)).unclear]
+    assert [told in doubt for doubt in doubts] == ([True] if told else [])
 
 
 def test_one_whom_the_second_release_did_not_enter_has_a_row(tmp_path):

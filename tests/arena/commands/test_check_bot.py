@@ -18,7 +18,7 @@ def check_bot(*arguments):
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
 def test_every_mine_can_be_passed_and_is_in_the_manual(lesson):
     result, _ = play_strategy(BUILT_IN["crew"], "crew", lesson.terms, record=False)
-    assert lesson.is_passed_by(result)
+    assert result["out"] == lesson.terms.miners and result["carried_out"] >= lesson.diamonds
     assert f"| `{lesson.name}` |" in (ROOT / "docs" / "arena.md").read_text()
 
 

@@ -2,37 +2,35 @@
 
 import json
 
-from diamondmine.arena.contest.originals import play_original
+from diamondmine.arena.contest.ledger import Ledger
+from diamondmine.arena.contest.plan import read_plan
 from diamondmine.arena.contest.report import report_of
 from diamondmine.arena.contest.results import open_results
-from diamondmine.arena.contest.running import Contest
-from diamondmine.arena.marking.plan import read_plan
+from diamondmine.arena.contest.running import bring_up_to_date
+from diamondmine.system.workers import Workers
 
 
-def hold(folder, entrants, settings="seeds = [1]", again=(), retry_faults=False, compare=False):
-    """The report, and who played. Only to `compare` are the bots that anyone has played too."""
-    usual = (
-        []
-        if "wumpus" in settings or "[[marks]]" in settings
-        else ['mazes = ["first-shift"]', "minutes = 1"]
-    )
-    lines = [*usual[("mazes" in settings) :], settings, "[entrants]"]
+def hold(folder, entrants, settings="seeds = [1]", again=(), retry_faults=False):
+    """The report, and who played. There is no sandbox unless the settings ask for one."""
+    lines = [] if "sandbox" in settings else ["sandbox = false"]
+    if "wumpus" not in settings and "[[marks]]" not in settings:
+        lines += (
+            ["minutes = 1"] if "mazes" in settings else ['mazes = ["first-shift"]', "minutes = 1"]
+        )
+    lines += [settings, "[entrants]"]
     for name, fields in entrants.items():
         lines += [f"{json.dumps(name)}.{key} = {json.dumps(v)}" for key, v in fields.items()]
     (folder / "contest.toml").write_text("\n".join(lines))
-    plan, players = read_plan(folder / "contest.toml", print), []
+    return hold_file(folder / "contest.toml", folder / "results", again, retry_faults)
 
-    def noting(work, jobs, lost):
-        players.extend(e.name for job in jobs for e in getattr(job, "entrants", ()) if e.name)
-        return map(work, jobs)
 
-    def local(work, jobs, lost):
-        return map(work, jobs if compare or work is not play_original else [])
-
-    with open_results(folder / "results") as results, Contest(plan, results) as contest:
-        contest.bring_up_to_date(local, noting, set(again), retry_faults)
-        return report_of(plan, results), players
+def hold_file(file, results_folder, again=(), retry_faults=False, workers=None):
+    plan = read_plan(file, print)
+    with open_results(results_folder) as results:
+        ledger = Ledger(plan, results, set(again), retry_faults)
+        report = report_of(plan, results, bring_up_to_date(ledger, workers or Workers()))
+    return report, [name for names in ledger.played for name in names]
 
 
 def score(report, name):
-    return report.games[name]["first-shift", 1].score
+    return report.games(name)["first-shift", 1].score

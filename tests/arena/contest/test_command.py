@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -11,26 +12,24 @@ from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 
-from diamondmine.arena.contest.report import report_of
-from diamondmine.arena.contest.results import open_results
-from diamondmine.arena.contest.running import Contest
-from diamondmine.arena.marking.plan import read_plan
 from diamondmine.arena.reports.tables import as_document
-from tests.arena.arena_support import STARTER, in_turn, is_alive, pids_in
+from tests.arena.arena_support import STARTER, is_alive, pids_in
+from tests.arena.contest.holding import hold_file
 from tests.support import command, eventually
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they read /proc")
 
 # Each game notes that it began. While there is a gate, the third and later ones stop at it.
 GATED = f"""
-echo $$ >> began
-if [ $(wc -l < began) -gt 2 ] && [ -e ../gate ]; then
-    echo $$ >> ../waiting
-    while [ -e ../gate ]; do sleep 0.2; done
+echo $$ >> $1/began
+if [ $(wc -l < $1/began) -gt 2 ] && [ -e $1/gate ]; then
+    echo $$ >> $1/waiting
+    while [ -e $1/gate ]; do sleep 0.2; done
 fi
 exec {shlex.join(STARTER)}
 """
 CONTEST = """
+sandbox = false
 mazes = ["first-shift"]
 seeds = [1, 2, 3]
 minutes = 1
@@ -44,24 +43,22 @@ seeds = [4]
 mined = [0, 7]
 [entrants]
 wall = { strategy = "wall" }
-ada = { command = ["sh", "gated.sh"], directory = "ada" }
+ada = { command = ["sh", "gated.sh", "FOLDER"], directory = "ada" }
 """
 
 
 def lay_out(folder):
     (folder / "ada").mkdir()
     (folder / "ada" / "gated.sh").write_text(GATED)
-    (folder / "contest.toml").write_text(CONTEST)
+    (folder / "contest.toml").write_text(CONTEST.replace("FOLDER", str(folder)))
     return folder
 
 
 @pytest.fixture(scope="module")
 def undisturbed(tmp_path_factory):
     folder = lay_out(tmp_path_factory.mktemp("undisturbed"))
-    plan = read_plan(folder / "contest.toml", print)
-    with open_results(folder / "results") as results, Contest(plan, results) as contest:
-        contest.bring_up_to_date(in_turn, in_turn, set(), False)
-        return json.loads(json.dumps(as_document(report_of(plan, results))["standings"]))
+    report, _ = hold_file(folder / "contest.toml", folder / "results")
+    return json.loads(json.dumps(as_document(report)["standings"]))
 
 
 @pytest.fixture
@@ -107,7 +104,7 @@ def test_an_interrupted_contest_goes_on_where_it_stopped(folder, undisturbed, ho
     with contest(folder, "--jobs", "1") as second:
         assert json.loads(second.communicate(timeout=120)[0])["standings"] == undisturbed
     # Four games, and the one that was cut off.
-    assert len(pids_in(folder / "ada" / "began")) == 5
+    assert len(pids_in(folder / "began")) == 5
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_standings(folder, undisturbed):
@@ -126,6 +123,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_standings(folder, undistur
         bot_pid = eventually(lambda: pids_in(folder / "waiting"), 120)[0]
         # The bot's parent is its reaper, whose parent is the worker.
         (victim,) = [w for w in workers if w.pid == parent_of(parent_of(bot_pid))]
+        # Its files have gone with each job, so no worker needs its folder.
+        shutil.rmtree(folder / "ada")
         victim.kill()
         eventually(lambda: not is_alive(bot_pid))
         (folder / "gate").unlink()
@@ -136,7 +135,8 @@ def test_an_accented_entrant_plays_under_an_ascii_locale(tmp_path):
     # A bot is handed UTF-8, whatever the locale.
     bot = ["env", "PYTHONUTF8=1", *STARTER, "é"]
     entrant = f'"Zoë" = {{ command = {json.dumps(bot)} }}'
-    plan = f'mazes = ["first-shift"]\nseeds = [1]\njoin_timeout_ms = 200000\n[entrants]\n{entrant}'
+    plan = "sandbox = false\n"
+    plan += f'mazes = ["first-shift"]\nseeds = [1]\njoin_timeout_ms = 200000\n[entrants]\n{entrant}'
     (tmp_path / "contest.toml").write_text(plan, encoding="utf-8")
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     words = command("mine-arena"), "contest", "contest.toml", "--json", "--csv", "marks.csv"

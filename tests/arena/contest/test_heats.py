@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from diamondmine.arena.contest.heats import rounds
+from diamondmine.arena.contest.draw import rounds
 from diamondmine.arena.contest.ratings import ratings
 from diamondmine.arena.reports.tables import as_csv, as_table
 from tests.arena.arena_support import STARTER, bot
@@ -51,13 +51,13 @@ def test_a_contest_of_heats_and_who_plays_again(tmp_path):
         "broken": {"command": ["true"], "build": ["false"]},
         "wall": {"strategy": "wall"},
     }
-    report, players = hold(tmp_path, entrants, HEATS, compare=True)
+    report, players = hold(tmp_path, entrants, HEATS)
     assert Counter(players) == dict.fromkeys(entrants, 3)
     assert {s.name: s.faults for s in report.standings if s.faults} == {"Ada": 3, "broken": 3}
     assert {s.name for s in report.standings[:2]} == {"house", "ada"}
     assert report.standings[0].rating > 1000 > report.standings[-1].rating
     assert "Rating" in as_table(report) and b"rating_low" in as_csv(report)
-    assert "ada: it opens move for move like the starter" in as_table(report)
+    assert "ada: its source is much like that of the starter" in as_table(report)
     assert hold(tmp_path, entrants, HEATS)[1] == []
     entrants["wall"] = {"strategy": "drunkard"}
     later, players = hold(tmp_path, entrants, HEATS)

@@ -1,9 +1,11 @@
 import pytest
 
-from diamondmine.arena.marking.plan import read_plan
+from diamondmine.arena.contest.plan import read_plan
+from diamondmine.arena.play.hosted.sandbox import Sandbox
 from diamondmine.protocol.errors import BadInput
 
 MAZES = 'mazes = ["first-shift"]\n'
+PART = '[[marks]]\nname = "A"\npoints = 10\nskill = "tools"\n'
 HOUSE = '[entrants]\nhouse = { strategy = "crew" }\n'
 
 
@@ -34,6 +36,9 @@ def read(tmp_path, text, warn=print):
         (MAZES + "[entrants]\nada = { crew = true }", "either a strategy or a command"),
         (MAZES + '[entrants]\nada = { strategy = "best" }', "strategy must be crew"),
         (MAZES + '[entrants]\n"" = { strategy = "crew" }', "a name is 1 to 40"),
+        (MAZES + HOUSE.replace("}", ", mark = 5 }"), "the file has no ..marks"),
+        (PART + HOUSE.replace("}", ", mark = 11 }"), "more than the full 10"),
+        (MAZES + HOUSE.replace("}", ', game = "wumpus" }'), 'this contest has game = "mine"'),
     ],
 )
 def test_a_mistake_is_named(tmp_path, text, told):
@@ -41,17 +46,12 @@ def test_a_mistake_is_named(tmp_path, text, told):
         read(tmp_path, text)
 
 
-def test_paths_are_from_the_file_and_a_maze_inside_the_sandbox_is_warned_of(tmp_path):
+def test_paths_are_from_the_file_and_the_sandbox_is_the_default(tmp_path):
     (tmp_path / "own.txt").write_text("#####\n#S.*E\n#####\n")
-    warnings = []
-    plan = read(
-        tmp_path,
-        'mazes = ["own.txt"]\nseeds = [4]\nwrapper = ["env"]\n[entrants]\n'
-        'ada = { command = ["a"], directory = "ada" }\nbob = { command = ["b"] }',
-        warnings.append,
-    )
+    text = 'mazes = ["own.txt"]\nseeds = [4]\nentrants.ada = { command = ["a"], directory = "ada" }'
+    plan = read(tmp_path, text)
     assert plan.games["own.txt", 4].maze.width == 5
-    assert plan.entrants[0].bot.directory == (tmp_path / "ada").resolve()
-    assert [w.partition(": ")[2] for w in warnings if "can read" in w] == [
-        "bob can read own.txt, which is inside its directory"
-    ]
+    assert plan.entrants[0].directory == (tmp_path / "ada").resolve()
+    settings = "", "sandbox = true", 'sandbox = "strict"', "sandbox = false"
+    sandboxes = [read(tmp_path, f"{it}\n{text}").conditions.isolation for it in settings]
+    assert sandboxes == [Sandbox((tmp_path.resolve(),))] * 3 + [None]

@@ -4,13 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from diamondmine.arena.contest.report import report_of
 from diamondmine.arena.contest.results import DATABASE, open_results
-from diamondmine.arena.contest.running import Contest
-from diamondmine.arena.marking.plan import read_plan
 from diamondmine.arena.marking.scores import Score
 from diamondmine.protocol.errors import BadInput, MineError
-from tests.arena.arena_support import in_turn
+from tests.arena.contest.holding import hold_file
 from tests.support import GOLDEN
 
 
@@ -30,14 +27,25 @@ def schema(folder):
         return database.execute("SELECT sql FROM sqlite_master ORDER BY name").fetchall()
 
 
-def test_version_1_opens_whole(golden):
-    before = rows(golden)
-    with open_results(golden) as results, open_results(golden / "new"):
-        assert results.games["wall", "first-shift", 1].score == Score(0, 0, 300000, 1)
-        assert results.games["gone", "first-shift", 1].score.fault == "crash"
-        inventory, playing = results.inventory("gone")
-        assert [seen.is_source for seen in inventory.values()] == [True] and not playing
-    assert rows(golden) == before and schema(golden) == schema(golden / "new")
+def latest(results):
+    return {kept.slot.key: kept for kept in results.read("games")}
+
+
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
+def test_each_version_opens_with_every_row_in_its_table(tmp_path, version):
+    shutil.copy(GOLDEN / f"results-{version}.sqlite", tmp_path / DATABASE)
+    tables = ["games", "earlier", "replaced"][:version]
+    before = [rows(tmp_path, table) for table in tables]
+    with open_results(tmp_path), open_results(tmp_path / "new"):
+        pass
+    assert before[0] and [rows(tmp_path, table) for table in tables] == before
+    assert schema(tmp_path) == schema(tmp_path / "new")
+
+
+def test_version_1_is_read(golden):
+    with open_results(golden) as results:
+        assert latest(results)["wall", "first-shift", 1].score == Score(0, 0, 300000, 1)
+        assert latest(results)["gone", "first-shift", 1].score.fault == "crash"
 
 
 def test_a_game_of_the_first_release_is_kept_and_can_count_as_the_best(golden):
@@ -48,37 +56,35 @@ def test_a_game_of_the_first_release_is_kept_and_can_count_as_the_best(golden):
         (golden / "c.toml").write_text(
             f'mazes=["first-shift"]\nseeds=[1]\nkeep="{keep}"\nentrants.wall.strategy="wall"'
         )
-        plan = read_plan(golden / "c.toml", print)
-        with open_results(golden) as results, Contest(plan, results) as contest:
-            contest.bring_up_to_date(in_turn, in_turn, set(), False)
-            assert report_of(plan, results).standings[0].carried_out == counted
+        assert hold_file(golden / "c.toml", golden)[0].standings[0].carried_out == counted
     kept = {row[:4] for row in rows(golden) + rows(golden, "earlier")}
     assert kept > {row[:4] for row in before}
 
 
-def test_version_2_opens_whole(tmp_path):
+def test_version_2_is_read(tmp_path):
     shutil.copy(GOLDEN / "results-2.sqlite", tmp_path / DATABASE)
-    with open_results(tmp_path) as results, open_results(tmp_path / "new"):
-        kept = results.games["wall", "first-shift", 1]
+    with open_results(tmp_path) as results:
+        kept = latest(results)["wall", "first-shift", 1]
         assert kept.score.notes.team == "wall" and len(kept.score.notes.house) == 1
-        assert results.skills("wall", kept.attempt)[0].passed
-        assert len(results.earlier()["wall", "first-shift", 1]) == 1
-    assert schema(tmp_path) == schema(tmp_path / "new")
+        assert results.old_skills("wall", kept.slot.attempt)[0].passed
 
 
-def test_version_3_is_read_and_is_what_is_written(tmp_path):
-    shutil.copy(GOLDEN / "results-3.sqlite", tmp_path / DATABASE)
-    with open_results(tmp_path) as results, open_results(tmp_path / "new"):
-        ((key, replaced),) = results.replaced()
-        assert key == ("ada", "[Out]", 1) and replaced.score.notes.line == "a.py, line 1: 1 / 0"
-        assert results.games[key].fingerprint == replaced.fingerprint
-    assert schema(tmp_path) == schema(tmp_path / "new")
+@pytest.mark.parametrize("version", [3, 4])
+def test_a_fault_is_read_as_data(tmp_path, version):
+    shutil.copy(GOLDEN / f"results-{version}.sqlite", tmp_path / DATABASE)
+    with open_results(tmp_path) as results:
+        (replaced,) = results.read("replaced")
+        assert latest(results)["ada", "[Out]", 1].slot.fingerprint == replaced.slot.fingerprint
+    (fault,) = replaced.score.faults
+    assert (fault.kind, fault.line) == ("crash", "a.py, line 1: 1 / 0")
+    assert fault.output[-1] == "ZeroDivisionError: division by zero"
+    assert replaced.score.account == rows(tmp_path, "replaced")[0][10]
 
 
 def test_a_newer_version_is_refused_by_name(golden):
     with closing(sqlite3.connect(golden / DATABASE)) as database:
-        database.execute("PRAGMA user_version = 4")
-    with pytest.raises(BadInput, match="version 4 is newer"), open_results(golden):
+        database.execute("PRAGMA user_version = 5")
+    with pytest.raises(BadInput, match="version 5 is newer"), open_results(golden):
         pass
 
 

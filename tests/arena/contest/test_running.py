@@ -9,7 +9,8 @@ import sys
 
 from lxml import html
 
-from diamondmine.arena.marking import jobs
+from diamondmine.arena.hand_ins.archives import A_LINK
+from diamondmine.arena.marking import games
 from diamondmine.arena.play.hosted import game
 from diamondmine.arena.play.hosted.machine import MachineTrouble
 from diamondmine.arena.reports.page import as_page
@@ -17,7 +18,8 @@ from diamondmine.arena.reports.tables import as_csv, as_table
 from diamondmine.mazes import write_maze
 from tests.arena.arena_support import STARTER, arena, bot, need_a_sandbox, scripted
 from tests.arena.contest.holding import hold, score
-from tests.support import ROOT, drawn
+from tests.arena.marking.seam import digger, marks, part, put, set_assignment
+from tests.support import drawn
 
 
 def test_each_failure_costs_only_that_entrant_and_is_accounted_for(tmp_path):
@@ -26,7 +28,6 @@ def test_each_failure_costs_only_that_entrant_and_is_accounted_for(tmp_path):
         "build": {"command": ["true"], "build": ["sh", "-c", "echo missing semicolon; exit 1"]},
         "start": {"command": ["no-such-bot"]},
         "crash": {"command": bot("crashes_in_the_maze")},
-        "flood": {"command": bot("floods")},
         "nonsense": {"command": bot("sends_nonsense")},
     }
     report, _ = hold(tmp_path, entrants)
@@ -34,7 +35,7 @@ def test_each_failure_costs_only_that_entrant_and_is_accounted_for(tmp_path):
     for name in entrants.keys() - {"good"}:
         assert (score(report, name).fault, score(report, name).time_ms) == (name, 60_000)
     assert "missing semicolon" in score(report, "build").account
-    recording = tmp_path / "results" / report.games["crash"]["first-shift", 1].recording
+    recording = tmp_path / "results" / report.games("crash")["first-shift", 1].recording
     assert recording.is_file() and "KeyError" in recording.with_suffix(".txt").read_text()
     assert "crash, in 1 game: It crashed" in as_table(report)
 
@@ -42,7 +43,7 @@ def test_each_failure_costs_only_that_entrant_and_is_accounted_for(tmp_path):
 def test_a_game_past_its_budget_counts_for_nothing_and_can_be_retried(tmp_path):
     # The first miner plays well and leaves. Only then does the second hang.
     code = f"""
-if not os.path.exists("first"):
+if not os.path.exists('first'):
     os.mkdir("first"); exec(open({STARTER[-1]!r}).read())
 else:
     os.rmdir("first"); wire = playing()
@@ -85,6 +86,8 @@ def test_only_what_has_changed_is_played_again(tmp_path):
     assert played() == ["bob", "bob"]
     assert played(again=["wall"]) == ["wall", "wall"]
     assert played("seeds = [1]\nminers = 2") == ["ada", "bob", "wall"]
+    left = {path.name: path.read_text() for path in (tmp_path / "ada").iterdir()}
+    assert left == {"source": "2", "built": "handed in with it"}
 
 
 def test_a_name_is_only_text_in_every_report(tmp_path):
@@ -98,17 +101,6 @@ def test_a_name_is_only_text_in_every_report(tmp_path):
     assert all(text in page.text_content() for text in [*names, "</pre><img src=x>"])
     assert len(page.xpath("//*[@class='bar']")) == 4
     assert len(list((tmp_path / "results" / "games").glob("*/*.txt"))) == 4
-
-
-def test_a_file_that_no_game_made_is_the_students_even_during_a_run(tmp_path):
-    (tmp_path / "ada").mkdir()
-    entrants = {
-        "ada": {"command": ["cat", "helper"], "directory": "ada"},
-        "teacher": {"command": ["sh", "-c", "touch ada/helper"]},
-    }
-    assert "No such file" in score(hold(tmp_path, entrants)[0], "ada").account
-    report, players = hold(tmp_path, entrants)
-    assert players == ["ada"] and "No such file" not in score(report, "ada").account
 
 
 def test_nothing_in_a_folder_stops_the_contest(tmp_path):
@@ -135,9 +127,9 @@ def test_a_game_lost_to_the_machine_is_played_again(tmp_path, monkeypatch):
             raise MachineTrouble("this machine slept")
         return real(teams, *rest)
 
-    real = jobs.run_mine
-    monkeypatch.setattr(jobs, "run_mine", run_mine)
-    monkeypatch.setattr(jobs, "_PAUSE_SECONDS", 0)
+    real = games.run_mine
+    monkeypatch.setattr(games, "run_mine", run_mine)
+    monkeypatch.setattr(games, "_PAUSE_SECONDS", 0)
     faults = [score(hold(tmp_path, {"ada": {"command": STARTER}})[0], "ada").fault for _ in "12"]
     assert faults == ["machine", None]
 
@@ -152,14 +144,14 @@ def test_an_earlier_hand_in_is_kept_and_can_count(tmp_path):
     (tmp_path / "ada").mkdir()
     entrants = {"ada": {"command": [sys.executable, "-S", "bot.py"], "directory": "ada"}}
     shutil.copy(STARTER[-1], tmp_path / "ada" / "bot.py")
-    first = hold(tmp_path, entrants)[0].games["ada"]["first-shift", 1]
+    first = hold(tmp_path, entrants)[0].games("ada")["first-shift", 1]
     (tmp_path / "ada" / "bot.py").write_text("1 / 0")
     assert score(hold(tmp_path, entrants)[0], "ada").fault == "crash"
     best, players = hold(tmp_path, entrants, 'seeds = [1]\nkeep = "best"')
-    assert best.games["ada"]["first-shift", 1] == first and players == []
+    assert best.games("ada")["first-shift", 1] == first and players == []
     assert (tmp_path / "results" / first.recording).exists() and best.standings[0].earlier
-    # It never played the new seed.
-    assert hold(tmp_path, entrants, 'seeds = [1, 2]\nkeep = "best"')[0].standings[0].faults == 2
+    later = hold(tmp_path, entrants, 'seeds = [1, 2]\nkeep = "best"')[0].standings[0]
+    assert (later.faults, later.version, later.out) == (0, 1, 2)
 
 
 def test_a_mazes_warnings_are_in_every_report(tmp_path):
@@ -168,28 +160,11 @@ def test_a_mazes_warnings_are_in_every_report(tmp_path):
     assert "no diamonds" in as_table(report) and b"no diamonds" in as_page(report)
 
 
-def test_the_sandbox_hides_the_contest_caps_memory_and_lets_a_library_bot_play(tmp_path):
-    need_a_sandbox()
-    (tmp_path / "ada").mkdir()
-    shutil.copy(ROOT / "examples" / "library_miner.py", tmp_path / "ada" / "source.py")
-    reader = f"cat {tmp_path}/contest.toml {ROOT}/setup.cfg; touch note ../note"
-    entrants = {
-        "ada": {"command": ["python3", "built.py"], "build": ["cp", "source.py", "built.py"]},
-        "eve": {"command": ["sh", "-c", reader]},
-        "hog": {"command": ["python3", "-c", "bytearray(400 * 2**20)"]},
-        "lost": {"command": ["no-such-bot"]},
-    }
-    entrants = {name: fields | {"directory": "ada"} for name, fields in entrants.items()}
-    report, _ = hold(tmp_path, entrants, "seeds = [1]\nsandbox = true\nmemory_mb = 300")
-    assert score(report, "ada").fault is None and score(report, "lost").fault == "start"
-    assert score(report, "eve").account.count("No such file") == 2 and not [*tmp_path.rglob("note")]
-    assert "MemoryError" in score(report, "hog").account
-
-
 def test_without_bubblewrap_a_sandbox_is_refused(tmp_path):
-    (tmp_path / "c.toml").write_text('mazes=["warren"]\nsandbox=true\nentrants.a.command=["a"]')
+    (tmp_path / "c.toml").write_text('mazes=["warren"]\nentrants.a.command=["a"]')
     told = arena("contest", tmp_path / "c.toml", env=os.environ | {"PATH": str(tmp_path)})
     assert told.returncode == 2 and "needs bubblewrap" in told.stderr
+    assert "write sandbox = false" in told.stderr and not (tmp_path / "c-results").exists()
 
 
 def test_an_edit_to_any_file_of_a_bot_beside_the_contest_has_it_played_again(tmp_path):
@@ -219,7 +194,41 @@ def test_an_entrants_drawings_are_recorded_only_up_to_a_bound(tmp_path, monkeypa
 wire = playing(); time.sleep(0.1)
 while wire.ask("wait", draw={"path": [[1, 1]] * 100})["ok"]: pass"""
     report, _ = hold(tmp_path, {"ann": {"command": scripted(code)}})
-    file = tmp_path / "results" / report.games["ann"]["first-shift", 1].recording
+    file = tmp_path / "results" / report.games("ann")["first-shift", 1].recording
     text = gzip.decompress(file.read_bytes()).decode()
     assert "no more drawing is recorded" in text and text.count("[1,1]") < 10_000
     assert arena("verify", file).returncode == 0
+
+
+def test_files_outside_its_directory_go_with_an_entrant_that_the_teacher_starts(tmp_path):
+    shared = digger(2, first="from brain import nothing") | {"brain.py": "nothing = 0", "x.py": ""}
+    put(tmp_path / "shared", shared)
+    put(tmp_path / "week" / "cy", {"bot.toml": 'command = ["python3", "../../shared/miner.py"]'})
+    entrants = {
+        "ann": {"command": ["python3", "../shared/miner.py"]},
+        "bo": {"command": [sys.executable, str(tmp_path / "shared" / "miner.py")]},
+        "cy": {"directory": "cy"},
+    }
+    set_assignment(tmp_path / "week", "")
+    report, _ = hold(tmp_path / "week", entrants, part())
+    assert marks(report) == {"ann": 40, "bo": 40, "cy": 40}
+    kept = {name[-1] for name in report.latest["ann"].version.files()}
+    assert kept == {"miner.py", "brain.py", "wire.py", "bot.toml"}
+    need_a_sandbox()
+    report, _ = hold(tmp_path / "week", entrants, f"sandbox = true\n{part()}")
+    assert marks(report) == {"ann": 40, "bo": 40, "cy": None}
+
+
+def test_no_name_or_link_brings_a_secret_into_a_copy(tmp_path):
+    set_assignment(tmp_path, "")
+    put(tmp_path, {"a.py": "'seam.xml', 'contest.toml', 'results/'", "own/b.py": "", "x": "mine"})
+    for name in ("seam.xml", "x"):
+        (tmp_path / "own" / name).symlink_to(tmp_path / name)
+    entrants = {"a": {"command": ["true", "a.py"]}, "b": {"command": ["true"], "directory": "own"}}
+    report, _ = hold(tmp_path, entrants, part())
+    assert [*report.latest["a"].version.files()] == [("a.py",)]
+    assert report.latest["b"].version.files() == {
+        ("b.py",): b"",
+        ("seam.xml",): A_LINK,
+        ("x",): b"mine",
+    }

@@ -5,6 +5,7 @@ import pytest
 from diamondmine.arena.analysis.intervals import share_interval, t_value
 from diamondmine.arena.contest.standings import rank
 from diamondmine.arena.marking.scores import Score
+from diamondmine.arena.play.hosted.faults import Fault
 
 
 def games(carried, out=1, time_ms=1000):
@@ -70,7 +71,7 @@ def test_one_game_has_no_interval_and_no_diamonds_no_share():
 
 
 def test_what_cannot_be_told_apart_does_not_chain():
-    broken = [Score(0, 0, 1000, 0, "build")] * 3
+    broken = [Score(0, 0, 1000, 0, (Fault("build", "d", "It failed."),))] * 3
     scores = {"a": games([40, 41, 42]), "b": games([0, 70, 9]), "c": games([1, 2, 1]), "d": broken}
     ranked = rank(scores, PAR[:3])
     assert [standing.clear_of_next for standing in ranked] == [False, False, True, None]

@@ -25,7 +25,7 @@ def test_of_ten_seconds_only_those_that_were_the_bots_own_count(
     for folder, (work, wait) in zip(folders, threads, strict=True):
         folder.mkdir()
         (folder / "schedstat").write_text(f"{work * 1e9:.0f} {wait * 1e9:.0f} 1\n")
-    monkeypatch.setattr(fair_clock, "_threads", lambda _: folders)
+    monkeypatch.setattr(fair_clock, "threads_of", lambda _: folders)
     monkeypatch.setattr(fair_clock, "_OWN_THREAD", tmp_path / "none")
     monkeypatch.setattr(fair_clock, "monotonic", iter([0, 10]).__next__)
     clock = FairClock()

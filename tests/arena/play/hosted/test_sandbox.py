@@ -9,10 +9,13 @@ import pytest
 
 from diamondmine.arena.hand_ins.starters import starter
 from diamondmine.arena.play.hosted import sandbox
+from diamondmine.arena.play.hosted.meter import Caps
 from diamondmine.arena.play.hosted.sandbox import Sandbox
+from diamondmine.arena.play.hosted.throwaway import throwaway
 from diamondmine.protocol.errors import BadInput
 from tests.arena.arena_support import need_a_sandbox
 from tests.arena.contest.holding import hold, score
+from tests.support import ROOT
 from tests.test_examples import need
 
 NOSY = """
@@ -33,24 +36,45 @@ def fresh():
     sandbox._programs.cache_clear()
 
 
-def inside(tmp_path, *command):
-    (tmp_path / "bot").mkdir()
-    wrapper = Sandbox(1024).wrapper(tmp_path / "bot", command, build=False)
-    return subprocess.run([*wrapper, *command], capture_output=True, text=True)
+def inside(*command):
+    with throwaway() as copy:
+        caps = Caps(1024, 512, 256)
+        enclosure = Sandbox().enclose(copy, command[0], caps, is_build=True, hides_players=False)
+        return subprocess.run([*enclosure.wrapper, *command], capture_output=True, text=True)
 
 
-@pytest.mark.parametrize(("setting", "is_open"), [("true", True), ('"strict"', False)])
-def test_strict_leaves_only_the_arena(tmp_path, monkeypatch, setting, is_open):
+def test_it_leaves_only_the_arena(tmp_path, monkeypatch):
     monkeypatch.setenv("TEACHERS_PASSWORD", "hunter2")
     (tmp_path / "ann").mkdir()
     with socket.create_server(("127.0.0.1", 0)) as teachers:
         (tmp_path / "ann" / "a.py").write_text(NOSY.format(port=teachers.getsockname()[1]))
         entrants = {"ann": {"command": ["python3", "a.py"], "directory": "ann"}}
         entrants["bo"] = {"command": ["no-such-bot"], "directory": "ann"}
-        report, _ = hold(tmp_path, entrants, f"seeds = [1]\nsandbox = {setting}")
+        report, _ = hold(tmp_path, entrants, "seeds = [1]\nsandbox = true")
     told = " ".join(score(report, "ann").account.split())
-    assert f"secret: {is_open} reached: {is_open} arena: True" in told
+    assert "secret: False reached: False arena: True" in told
     assert score(report, "bo").fault == "start"
+
+
+def test_it_hides_the_contest_and_lets_a_library_bot_be_built_and_play(tmp_path):
+    (tmp_path / "ada").mkdir()
+    shutil.copy(ROOT / "examples" / "library_miner.py", tmp_path / "ada" / "source.py")
+    reader = f"cat {tmp_path}/contest.toml {ROOT}/setup.cfg; touch note {tmp_path}/note"
+    entrants = {
+        "ada": {"command": ["python3", "built.py"], "build": ["cp", "source.py", "built.py"]},
+        "eve": {"command": ["sh", "-c", reader]},
+    }
+    entrants = {name: fields | {"directory": "ada"} for name, fields in entrants.items()}
+    report, _ = hold(tmp_path, entrants, "seeds = [1]\nsandbox = true")
+    assert score(report, "ada").fault is None and not [*tmp_path.rglob("note")]
+    assert score(report, "eve").account.count("No such file") == 3
+
+
+def test_it_shows_of_etc_only_what_runtimes_need():
+    shown = inside("ls", "/etc").stdout.split()
+    assert "hosts" in shown and not {"passwd", "shadow", "ssh", "pip.conf", "apt"} & {*shown}
+    code = "import getpass, socket; print(getpass.getuser(), socket.gethostbyname('localhost'))"
+    assert inside("env", "USER=bot", sys.executable, "-c", code).stdout == "bot 127.0.0.1\n"
 
 
 def test_a_java_bot_may_choose_its_collector(tmp_path):
@@ -70,7 +94,7 @@ def test_a_python_that_is_reached_through_links_starts(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "prefix", str(tmp_path / "venv"))
     monkeypatch.setattr(sys, "executable", str(tmp_path / "venv" / "bin" / "python3"))
     assert "middle" in os.readlink(sys.executable)
-    assert inside(tmp_path, sys.executable, "-c", "import json; print(7)").stdout == "7\n"
+    assert inside(sys.executable, "-c", "import json; print(7)").stdout == "7\n"
 
 
 def test_a_runtime_in_the_home_folder_has_its_libraries_and_no_more(tmp_path, monkeypatch):
@@ -84,7 +108,7 @@ def test_a_runtime_in_the_home_folder_has_its_libraries_and_no_more(tmp_path, mo
         path.chmod(0o755)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("PATH", f"{tmp_path}/jdk/bin:{os.environ['PATH']}")
-    assert inside(tmp_path, "sh", "-c", "java").stdout == "rt"
+    assert inside("sh", "-c", "java").stdout == "rt"
 
 
 def test_ubuntus_refusal_names_its_cure(tmp_path, monkeypatch):

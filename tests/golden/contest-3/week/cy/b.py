@@ -1,0 +1,5 @@
+from diamondmine.client.bots.crew.mind import Crew
+
+
+class Mine(Crew):
+    pass
