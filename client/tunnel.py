@@ -46,6 +46,8 @@ def open_tunnel(url: str, seconds: float) -> socket.socket:
         cause = str(getattr(error, "verify_message", None) or error).rstrip(".")
         cure = "check the address, or tell the server's owner"
         raise OSError(f"its certificate cannot be trusted ({cause}); {cure}") from None
+    except ssl.SSLEOFError:
+        raise OSError("it closed the connection") from None
     except ssl.SSLError:
         raise OSError("it does not speak HTTPS on that port; try http://") from None
     except WebSocketBadStatusException as error:

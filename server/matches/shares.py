@@ -136,12 +136,13 @@ class Shares:
     ) -> Iterator[Holding]:
         spared = self._protected(kind, asker, wanted)
         yield from self._givers(kind, asker, wanted, spared)
-        if asker and not spare_classes:
-            # Or a greedy client would only have to open a connection for each game.
-            held: Counter[str] = Counter()
-            for _, guest, amount in self._guests_holdings(kind):
-                held[guest.address] += amount
-            greedy = self._far_ahead(kind, held, asker.address, wanted)
+        if asker is None or spare_classes or not spared:
+            return
+        # Or a greedy client would only have to open a connection for each game.
+        held: Counter[str] = Counter()
+        for _, guest, amount in self._guests_holdings(kind):
+            held[guest.address] += amount
+        if greedy := self._far_ahead(kind, held, asker.address, wanted):
             spared = {h for h, g, _ in self._guests_holdings(kind) if g.address not in greedy}
             yield from self._givers(kind, asker, wanted, spared)
 

@@ -89,6 +89,10 @@ class ServerLink:
 
     def expect_pulses(self, ms: int) -> None:
         self._most_silence = connection.stall_seconds(max(ms, connection.PULSE_MS))
+        self.socket.settimeout(self._most_silence)
+
+    def stall(self) -> Disconnected:
+        return dropped(self._address, connection.stalled(self._most_silence))
 
     def exchange(self, request: Message) -> Message:
         self.send(self._stream.encoding.encode(request))
@@ -96,7 +100,6 @@ class ServerLink:
 
     def send(self, data: bytes) -> None:
         try:
-            self.socket.settimeout(self._most_silence)
             self.socket.sendall(data)
         except OSError as error:
             raise dropped(self._address, cause_of(error)) from None
@@ -110,10 +113,9 @@ class ServerLink:
     def read(self) -> None:
         """Waits for more input, until the link counts as stalled."""
         try:
-            self.socket.settimeout(self.seconds_to_stall)
             data = self.socket.recv(65536)
-        except (TimeoutError, BlockingIOError):
-            raise dropped(self._address, connection.stalled(self._most_silence)) from None
+        except TimeoutError:
+            raise self.stall() from None
         except OSError as error:
             raise dropped(self._address, cause_of(error)) from None
         if not data:

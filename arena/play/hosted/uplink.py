@@ -6,12 +6,12 @@ tells only of its last action.
 
 from __future__ import annotations
 
+import selectors
 import socket
 import time
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
-from selectors import EVENT_READ, DefaultSelector
 from typing import NamedTuple
 
 from diamondmine.arena.play.hosted.progress import Progress
@@ -23,6 +23,8 @@ from diamondmine.protocol.framing import TooLarge
 from diamondmine.protocol.replies import Message, is_percept
 from diamondmine.protocol.requests import Pulse
 
+# These two cost no system call to set up.
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 _RETRY_SECONDS = 0.2
 # A bot that sends more than this ahead of its replies is not read from meanwhile.
 _MOST_QUEUED_BYTES = 64 * 1024
@@ -158,8 +160,10 @@ class Uplink:
             ready = self._await_input([link.socket], link.seconds_to_stall)
             if self._bot in ready:
                 self._read_bot()
-            if link.socket in ready or not link.seconds_to_stall:
+            if link.socket in ready:
                 link.read()
+            elif not link.seconds_to_stall:
+                raise link.stall()
 
     def _await_input(self, others: list[socket.socket], seconds: float) -> list[object]:
         """Those of the bot's socket and the others that can be read."""
@@ -167,9 +171,9 @@ class Uplink:
         sockets = others if self._input_ended or is_ahead else [self._bot, *others]
         if not sockets:
             return []
-        with DefaultSelector() as selector:
+        with _Selector() as selector:
             for one in sockets:
-                selector.register(one, EVENT_READ)
+                selector.register(one, selectors.EVENT_READ)
             return [key.fileobj for key, _ in selector.select(seconds)]
 
     def _read_bot(self) -> None:
