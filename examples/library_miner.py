@@ -10,7 +10,10 @@ def dig(miner: Miner) -> None:
         done = done or miner.hammer == 0 or miner.chisel == 0 or miner.ms_left < 60_000
         if miner.in_store:
             for tool in ("hammer", "chisel"):
-                miner.give_back(tool) if done else miner.pickup(tool)
+                if done:
+                    miner.give_back(tool)
+                else:
+                    miner.pickup(tool)
         miner.turn("right")
         while not miner.move():
             if miner.ahead == "exit" and done and miner.exit():

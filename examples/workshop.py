@@ -18,7 +18,10 @@ def dig(miner: Miner) -> None:
         done = patience < 0 or miner.hammer == 0 or miner.chisel == 0 or miner.diamonds >= 5
         if miner.in_store:
             for tool in ("hammer", "chisel"):
-                miner.give_back(tool) if done else miner.pickup(tool)
+                if done:
+                    miner.give_back(tool)
+                else:
+                    miner.pickup(tool)
 
         # The four cells round it. Straight on comes first, so it wins a tie.
         x, y = miner.position

@@ -14,7 +14,8 @@ from typing import Any
 
 from diamondmine.arena.collect.deliveries import Delivery, Receipt
 from diamondmine.arena.collect.downloads import deliveries
-from diamondmine.arena.collect.record import Student, read_students, write_students
+from diamondmine.arena.collect.record import Student, read_students, write_contest, write_students
+from diamondmine.arena.collect.upgrading import upgrade_record
 from diamondmine.arena.hand_ins import archives, folders
 from diamondmine.arena.hand_ins.archives import EMPTY, Files, read_folder
 from diamondmine.arena.hand_ins.languages import language_of
@@ -25,8 +26,8 @@ from diamondmine.arena.play.bots import BOT_FILE, read_bot_file
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import MAX_LABEL, printable, unique
 from diamondmine.server.games.names import folded
-from diamondmine.system.files import make_folder, write_file
-from diamondmine.system.toml_files import open_toml, parse_toml, toml_value
+from diamondmine.system.files import make_folder
+from diamondmine.system.toml_files import open_toml
 
 CONTEST = "contest.toml"
 
@@ -69,6 +70,7 @@ def collect(source: Path, out: Path, most_bytes: int) -> Collected:
             raise BadInput(f"{source} has no hand-ins")
         make_folder(out)
         with open_versions(out) as versions:
+            upgrade_record(out)
             found.sort(key=lambda it: (folded(it.receipt.name), it.key))
             collector = _Collector(out, found, versions, most_bytes)
             for delivery in found:
@@ -138,8 +140,7 @@ class _Collector:
             except BadInput as error:
                 why = str(error)
         if not entry and (not student.entered or self._text is None):
-            fields = f"id = {toml_value(delivery.id)}\ndirectory = {toml_value(student.directory)}"
-            self._additions.append(f"\n[entrants.{toml_value(name)}]\n{fields}\n")
+            self._additions.append(student.entry(name, delivery.id))
         elif not entry:
             return self._tell(name, f"it was taken out of {CONTEST}, and is left out")
         if why and not entry.keys() & {"command", "strategy"}:
@@ -159,9 +160,7 @@ class _Collector:
         settings = _SETTINGS[game].format(seeds=secret_seeds(3))
         text = _HEAD.format(settings=settings) if self._text is None else self._text
         if self._additions or self._text is None:
-            data = (text.rstrip("\n") + "\n" + "".join(self._additions)).encode()
-            parse_toml(data, self._out / CONTEST)
-            write_file(self._out / CONTEST, data, overwrite=True)
+            write_contest(self._out / CONTEST, text, self._additions)
         write_students(self._out, self._students)
         return self._collected
 

@@ -12,11 +12,12 @@ from diamondmine.arena.hand_ins.versions import Version, Versions
 from diamondmine.arena.play.bots import BOT_FILE
 from diamondmine.protocol.errors import BadInput
 from diamondmine.system.files import write_file
+from diamondmine.system.toml_files import parse_toml, toml_value
 
 RECORD = ".collected.json"
 
-# Version 1 lacks a student's last three fields.
-_VERSION = 2
+# Version 1 lacks a student's last three fields. For what else differs, see upgrading.py.
+_VERSION = 3
 
 
 class Student(msgspec.Struct):
@@ -31,6 +32,11 @@ class Student(msgspec.Struct):
     # Why its last hand-in could not be unpacked.
     problem: str | None = None
     doubts: list[str] = []
+
+    def entry(self, name: str, id: str) -> str:
+        """Returns the table that enters it in a contest's file."""
+        fields = f"id = {toml_value(id)}\ndirectory = {toml_value(self.directory)}"
+        return f"\n[entrants.{toml_value(name)}]\n{fields}\n"
 
     def has_handed_in(self, files: Files) -> bool:
         """Whether these are its last files. A guessed bot.toml differs from release to release."""
@@ -60,17 +66,33 @@ class _Record(msgspec.Struct):
 
 
 def read_students(out: Path) -> dict[str, Student]:
-    """By the keys of their hand-ins. Raises BadInput."""
-    if not (path := out / RECORD).exists():
-        return {}
+    """Returns the students, by the keys of their hand-ins. Raises BadInput."""
+    return _read_record(out / RECORD).students
+
+
+def is_outdated(out: Path) -> bool:
+    """Whether an earlier release wrote this folder's record. Raises BadInput."""
+    return _read_record(out / RECORD).version < _VERSION
+
+
+def _read_record(path: Path) -> _Record:
+    if not path.exists():
+        return _Record(_VERSION)
     try:
         record = msgspec.json.decode(path.read_bytes(), type=_Record)
     except (OSError, msgspec.DecodeError):
         raise BadInput(f"{path} is damaged; collect into a new folder") from None
     if record.version > _VERSION:
         raise BadInput(f"{path} is from a newer release of Diamond Mine; upgrade")
-    return record.students
+    return record
 
 
 def write_students(out: Path, students: dict[str, Student]) -> None:
     write_file(out / RECORD, msgspec.json.encode(_Record(_VERSION, students)), overwrite=True)
+
+
+def write_contest(path: Path, text: str, entries: list[str]) -> None:
+    """Writes a contest's file with more entries, unless it could not be read. Raises BadInput."""
+    data = "".join([text.rstrip("\n"), "\n", *entries]).encode()
+    parse_toml(data, path)
+    write_file(path, data, overwrite=True)

@@ -73,12 +73,6 @@ def read_entrants(toml: TomlFile, assignment: Assignment) -> tuple[Entrant, ...]
     names = toml.fields.get("entrants", {})
     entrants = [_read_entrant(toml, name, assignment) for name in names]
     students = read_students(folder)
-    # A `collect` that was cut short has not entered everyone, and nor did release 0.2.0.
-    listed = {entrant.directory for entrant in entrants}
-    for key, student in students.items():
-        directory = _real(folder / student.directory)
-        if not (student.entered or directory in listed or student.name in names):
-            entrants.append(Entrant(student.name, directory, id=key))
     if not entrants:
         raise toml.mistake("it has no entrants; mine-arena collect adds them from a download")
     return tuple(_with_students(entrants, students, folder))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from diamondmine.arena.collect.upgrading import upgrade_for_contest
 from diamondmine.arena.contest.entrants import Entrant, read_entrants
 from diamondmine.arena.marking.assignment import Assignment, assignment_of
 from diamondmine.arena.play.hosted.sandbox import Sandbox, check_sandbox
@@ -50,6 +51,8 @@ def read_plan(file: Path, warn: Callable[[str], None]) -> Plan:
         wrapper=wrapper,
         build_wrapper=wrapper if build_wrapper is None else _located(toml, build_wrapper),
     )
+    if upgrade_for_contest(toml):
+        toml = open_toml(file)
     entrants = read_entrants(toml, assignment)
     for warning in assignment.warnings:
         warn(warning)

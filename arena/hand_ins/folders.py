@@ -26,7 +26,6 @@ _LONG_AGO = 10**9
 _HEADING = (
     "# mine-arena collect worked this out ({}). Until it is edited, other ways are tried too."
 )
-_OLD_HEADING = "# mine-arena collect worked this out. Edits to it are kept."
 _DOCUMENT = re.compile(r"(?i)\.(pdf|docx?|odt|md|png|jpe?g|mp4|pptx)$|^readme")
 
 
@@ -59,7 +58,7 @@ def arranged(handed_in: Files) -> Arranged:
         first = next((way for way in ways_to_start(files) if way.is_a_program), None)
     except Unclear as unclear:
         return Arranged(files, f"{unclear}; write a {BOT_FILE} in its folder")
-    guess = {(BOT_FILE,): _headed(first.file.text()).encode()} if first else {}
+    guess = {(BOT_FILE,): headed_as_a_guess(first.file.text()).encode()} if first else {}
     return Arranged(files | guess, game=likely_game(files))
 
 
@@ -117,21 +116,14 @@ def lay_out(folder: Path, files: Files, *, all_run: bool = False) -> None:
 
 
 def is_described(bot_file: bytes | None) -> bool:
-    """Whether this is a bot.toml that a person wrote or edited.
-
-    In one that release 0.2.0 guessed, an edit does not show. So it is only the first to be tried.
-    """
-    if bot_file is None or is_an_old_guess(bot_file):
+    """Whether this is a bot.toml that a person wrote or edited."""
+    if bot_file is None:
         return False
     text = bot_file.decode(errors="replace").replace("\r\n", "\n")
-    return text != _headed(text.partition("\n")[2])
+    return text != headed_as_a_guess(text.partition("\n")[2])
 
 
-def is_an_old_guess(bot_file: bytes) -> bool:
-    return bot_file.startswith(_OLD_HEADING.encode())
-
-
-def _headed(guess: str) -> str:
+def headed_as_a_guess(guess: str) -> str:
     return f"{_HEADING.format(_digest(guess.encode())[:6])}\n{guess}"
 
 

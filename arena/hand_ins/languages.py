@@ -47,8 +47,6 @@ _Start = tuple[str, BotFile]
 class Likelihood(IntEnum):
     """The likeliest first. It decides what is tried first, and never what works."""
 
-    # In a bot.toml that an earlier release guessed, and the teacher may have edited.
-    WRITTEN = auto()
     MAKEFILE = auto()
     NAMED_MAIN = auto()
     PROGRAM = auto()

@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections.abc import Iterator
-from contextlib import nullcontext, suppress
 from dataclasses import replace
 from enum import IntEnum, auto
 from itertools import takewhile
@@ -12,7 +11,6 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from diamondmine.arena.hand_ins.folders import is_an_old_guess
 from diamondmine.arena.hand_ins.languages import (
     Likelihood,
     Unclear,
@@ -23,13 +21,11 @@ from diamondmine.arena.hand_ins.languages import (
 from diamondmine.arena.marking.builds import Built, HandIn, build_as
 from diamondmine.arena.marking.conditions import Conditions
 from diamondmine.arena.marking.games import Game, play_once
-from diamondmine.arena.play.bots import BOT_FILE, BotFile, Command, bot_file_of, described_bot
+from diamondmine.arena.play.bots import BotFile, Command, described_bot
 from diamondmine.arena.play.hosted.faults import Fault, Kind
 from diamondmine.mazes import load_caves, load_maze
-from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import printable
 from diamondmine.server.games.terms import TEAM, Series, Terms
-from diamondmine.system.toml_files import load_toml
 
 _MOST_WAYS = 16
 
@@ -85,7 +81,7 @@ class _Trials:
     def _try_each_program(self) -> list[_Trial]:
         """Returns each program, the likeliest first, with the way in which it came furthest."""
         tried: dict[str, _Trial] = {}
-        for way in self._ways()[:_MOST_WAYS]:
+        for way in ways_to_start(self._hand_in.files)[:_MOST_WAYS]:
             player = next((one for one in tried.values() if one.progress is _Progress.PLAYED), None)
             if player and not _is_a_rival(way, player.way):
                 continue
@@ -106,17 +102,6 @@ class _Trials:
         reason += f"With {printable(tried, 200)}: {fault.reason}"
         kind: Kind = "build" if fault.kind == "build" else "start"
         return replace(fault, kind=kind, who=self._hand_in.name, reason=reason)
-
-    def _ways(self) -> list[Way]:
-        files, old = self._hand_in.files, self._hand_in.bot_file
-        ways = []
-        if old and is_an_old_guess(old):
-            with suppress(BadInput):
-                file = structs.replace(bot_file_of(load_toml(old, Path(BOT_FILE))), game=None)
-                ways.append(Way(Likelihood.WRITTEN, "its bot.toml", file, "bot.toml"))
-        with suppress(Unclear) if ways else nullcontext():
-            ways += ways_to_start(files)
-        return ways
 
     def _candidates(self, way: Way) -> Iterator[Built]:
         """Yields each bot that this way may give, built."""

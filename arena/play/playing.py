@@ -27,11 +27,14 @@ _Played = TypeVar("_Played")
 
 def run_mine(teams: Mapping[str, Bot], terms: Terms, how: Hosting) -> PlayedMine:
     """A team that fails is taken out alone. Raises MachineTrouble."""
-    strangers = [team for team, bot in teams.items() if not bot.is_built_in]
-    own, *others = strangers or [next(t for t, bot in teams.items() if bot.strategy in STRATEGIES)]
-    job = partial(_mine_without_sockets, own, teams, terms, how)
-    if not (others or how.watch) and (played := _without_sockets(teams[own], how, job)):
-        return played
+    outsiders = [team for team, bot in teams.items() if not bot.is_built_in]
+    # Without sockets, one team is played as our own, and the rest must be built in.
+    if len(outsiders) <= 1 and not how.watch:
+        strategies = (team for team, bot in teams.items() if bot.strategy in STRATEGIES)
+        own = outsiders[0] if outsiders else next(strategies)
+        job = partial(_mine_without_sockets, own, teams, terms, how)
+        if played := _without_sockets(teams[own], how, job):
+            return played
     from diamondmine.arena.play.hosted.game import host_game
 
     return host_game(teams, terms, how)

@@ -24,8 +24,9 @@ _RECORDED_SETTINGS = ("maze", "miners", "strategy", "seats", "clock", "sealed", 
 def header_of(view: MineView, seed: int, version: int = recording.VERSION) -> Header:
     """The header for a round that starts as in this view."""
     settings = cast(Message, view["settings"])
-    fair_play = settings.get("fair_play")
-    kept = {name: settings[name] for name in _RECORDED_SETTINGS + ("fair_play",) * bool(fair_play)}
+    kept = {name: settings[name] for name in _RECORDED_SETTINGS}
+    if settings.get("fair_play"):
+        kept["fair_play"] = True
     start = cast(Message, view) | {"state": "running", "settings": kept}
     start.pop("totals", None)
     return {
@@ -48,10 +49,8 @@ class Transcript:
     def __init__(self, header: Header) -> None:
         view = header["view"]
         maze = Maze(tuple(view["rows"]), view["store"]["hammers"], view["store"]["chisels"])
-        times, fair_play = (
-            (view["duration_ms"], view["step_delay_ms"]),
-            view["settings"].get("fair_play", False),
-        )
+        times = view["duration_ms"], view["step_delay_ms"]
+        fair_play = view["settings"].get("fair_play", False)
         self.mine = Mine(maze, header["seed"], *times, fair_play)
         self.version = header["version"]
         for start in view["miners"]:

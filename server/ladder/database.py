@@ -39,7 +39,7 @@ CREATE TABLE rivalries (
 ) WITHOUT ROWID;
 """
 _SECOND = """
--- The default terms are those of the release that made the ladder. One in use has its house teams.
+-- A ladder that is in use has edition 1 until first_terms.py has written down its terms.
 ALTER TABLE ladder ADD edition INTEGER NOT NULL DEFAULT 2;
 UPDATE ladder SET edition = 1 WHERE EXISTS (SELECT 1 FROM entrants);
 -- When it last played, on a clock that counts the heats of an average entrant.

@@ -9,13 +9,14 @@ from random import Random
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
 from diamondmine.protocol.ladder import Board
 from diamondmine.server.ladder.entrants import Entrant, Entrants
+from diamondmine.server.ladder.first_terms import keep_first_terms
 from diamondmine.server.ladder.heat import Heat
 from diamondmine.server.ladder.matchmaking import Matchmaker
 from diamondmine.server.ladder.outcome import Outcome
 from diamondmine.server.ladder.queue import Queue
 from diamondmine.server.ladder.rating_queue import RatingQueue
 from diamondmine.server.ladder.recordings import Spooled
-from diamondmine.server.ladder.settings import FirstSettings, read_settings
+from diamondmine.server.ladder.settings import read_settings
 from diamondmine.server.matches.jobs import Worker
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.matches.mine.recorder import FinishedRound
@@ -39,17 +40,16 @@ class Ladder:
     def __init__(self, lobby: Lobby, folder: Path, disk: Worker) -> None:
         """`disk` does one job at a time, in this process. Raises BadInput."""
         self._lobby, self.disk = lobby, disk
-        self.rules = rules = read_settings(folder / "ladder.toml")
-        quota = rules.recordings_mb * 10**6
         self._lock = lock_folder(folder, BadInput(f"{folder}: another server is using it"))
         try:
+            keep_first_terms(folder)
+            self.rules = rules = read_settings(folder / "ladder.toml")
+            quota = rules.recordings_mb * 10**6
             rating = RatingQueue(folder, quota, lobby.clock, disk, lobby.worker, self._changed)
         except MineError as error:
             self._lock.close()
             raise BadInput(f"cannot open the ladder: {error}") from None
         self.rating_queue, self.store = rating, rating.store
-        if self.store.edition == 1:
-            self.rules = rules = read_settings(folder / "ladder.toml", FirstSettings)
         # By guest and by address, since the server's start.
         self.enrolled = Counter[Guest | str]()
         self._queue = Queue(lobby.clock)

@@ -29,7 +29,9 @@ _MODEL = BradleyTerryFull(
 # jitter. So a run of surprises in one direction, beyond what luck gives, reopens the rating.
 _FORM_WEIGHT, _LUCKY_FORM, _REOPENING = 0.13, 0.8, 400.0
 # A rating that luck has lifted must not keep its rank by being left alone.
-_CAUTION, _RUST = 2, 8.0
+# So the board takes off this many sigmas, and sigma grows with the root of the heats missed.
+_SIGMAS_OFF = 2
+_SIGMA_FOR_ABSENCE = 8.0
 
 
 class Rating(NamedTuple):
@@ -53,11 +55,12 @@ HOUSE = {name: Rating(mark) for name, mark in _MARKS.items()}
 
 def aged(rating: Rating, missed: float) -> Rating:
     """The rating of an entrant who stayed away while the others played so many heats each."""
-    return rating._replace(sigma=min(hypot(rating.sigma, _RUST * sqrt(missed)), _DOUBT))
+    sigma = hypot(rating.sigma, _SIGMA_FOR_ABSENCE * sqrt(missed))
+    return rating._replace(sigma=min(sigma, _DOUBT))
 
 
 def at_least(rating: Rating) -> int:
-    return round(rating.mu) - _CAUTION * round(rating.sigma)
+    return round(rating.mu) - _SIGMAS_OFF * round(rating.sigma)
 
 
 def rated(ratings: Sequence[Rating], places: Sequence[int]) -> list[Rating]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta
@@ -19,11 +19,11 @@ Side = Annotated[int, Meta(ge=9, le=63)]
 Minutes = Annotated[float, Meta(gt=0, le=60)]
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
 
+# So rich that the countdown matters. A cavern has no room for more.
+_CELLS_A_DIAMOND = 4
+
 
 class LadderSettings(msgspec.Struct, frozen=True):
-    # So rich that the countdown matters. A cavern has no room for more.
-    cells_a_diamond: ClassVar[int] = 4
-
     miners: Annotated[int, Meta(ge=1, le=16)] = 3
     minutes: Minutes = 1
     heat_size: Annotated[int, Meta(ge=2, le=8)] = 4
@@ -46,7 +46,7 @@ class LadderSettings(msgspec.Struct, frozen=True):
             "kinds": list(self.kinds),
             "width": self.width,
             "height": self.height,
-            "diamonds": self.diamonds or self.width * self.height // self.cells_a_diamond,
+            "diamonds": self.diamonds or self.width * self.height // _CELLS_A_DIAMOND,
             "miners": self.miners,
             "minutes": self.minutes,
         }
@@ -57,22 +57,12 @@ class LadderSettings(msgspec.Struct, frozen=True):
         return replace(maze, name=kind)
 
 
-class FirstSettings(LadderSettings, frozen=True):
-    """A ladder that was made before 0.3 keeps its terms."""
-
-    cells_a_diamond: ClassVar[int] = 8
-
-    minutes: Minutes = 2
-    width: Side = 21
-    height: Side = 15
-
-
-def read_settings(path: Path, edition: type[LadderSettings] = LadderSettings) -> LadderSettings:
-    """The defaults, if there is no such file. Raises BadInput."""
+def read_settings(path: Path) -> LadderSettings:
+    """Reads a ladder.toml, or returns the defaults if there is no such file. Raises BadInput."""
     if not path.exists():
-        return edition()
+        return LadderSettings()
     file = open_toml(path)
-    settings = file.table(edition)
+    settings = file.table(LadderSettings)
     for kind in dict.fromkeys(settings.kinds):
         if kind not in KINDS:
             cause = f"there is no kind of maze {printable(kind, MAX_LABEL)!r}"

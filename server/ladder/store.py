@@ -22,7 +22,7 @@ class Store:
         """Raises BadInput or DiskTrouble."""
         database = self.database = open_ladder_file(folder)
         with disk_trouble():
-            self.id, self.edition = database.execute("SELECT id, edition FROM ladder").fetchone()
+            self.id: str = database.execute("SELECT id FROM ladder").fetchone()[0]
             self.rated: int = database.execute("SELECT max(id) FROM heats").fetchone()[0] or 0
             self.entrants = Entrants(self._read("SELECT * FROM entrants"))
         for name, rating in HOUSE.items():

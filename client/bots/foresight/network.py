@@ -15,7 +15,10 @@ TWELFTHS = 12
 # What each output is when no unit is active.
 USUAL = 0, -2, -3, -4.5
 
+# Adding this makes every unit positive, with its zero at a top byte of 128, rounded to the nearest.
 _ZERO = int.from_bytes(b"\x80\x80" * GROUPS[-1] + b"\x01", "little")
+_BYTES = 2 * GROUPS[-1] + 1
+# For each top byte, the unit's value, or 0 if that is negative.
 _RECTIFIED = bytes(128) + bytes(range(128))
 
 
@@ -28,7 +31,9 @@ def weights() -> list[int]:
 
 def outputs(total: int) -> tuple[float, float, float, float]:
     """From the sum of the weights of the facts that hold. It spells out GROUPS, for speed."""
-    units = (total + _ZERO).to_bytes(209, "little")[1::2].translate(_RECTIFIED)
+    packed = (total + _ZERO).to_bytes(_BYTES, "little")
+    top_bytes = packed[1::2]
+    units = top_bytes.translate(_RECTIFIED)
     return (
         (sum(units[:24]) - sum(units[24:48])) / TWELFTHS,
         (sum(units[48:56]) - sum(units[56:64])) / TWELFTHS + USUAL[1],

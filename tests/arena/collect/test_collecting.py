@@ -365,8 +365,9 @@ def test_no_student_is_merged_or_split(take, tmp_path, download, students):
     assert [*map(told, take(download).entrants)] == students
 
 
-def test_the_record_of_version_2_is_read(tmp_path):
-    shutil.copy(GOLDEN / "collected-2.json", tmp_path / RECORD)
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_later_record_is_read(tmp_path, version):
+    shutil.copy(GOLDEN / f"collected-{version}.json", tmp_path / RECORD)
     ann, bo = read_students(tmp_path).values()
     assert (ann.receipt.late, ann.receipt.feedback) == (True, "ann_LATE_12_901_feedback.html")
     assert "7z" in bo.problem
@@ -415,6 +416,12 @@ def test_one_whom_the_second_release_did_not_enter_has_a_row(tmp_path):
     (tmp_path / "out" / RECORD).write_text(f'{{"version": 1, "students": {{{student}}}}}')
     (tmp_path / "out" / "contest.toml").write_text('mazes = ["warren"]')
     assert entrants(tmp_path)["Ann"].id == "7"
+    assert '[entrants."Ann"]' in (tmp_path / "out" / "contest.toml").read_text()
+    # Once entered, it can be taken out like any other.
+    (tmp_path / "out" / "contest.toml").write_text(
+        'mazes = ["warren"]\nentrants.crew.strategy = "crew"'
+    )
+    assert [*entrants(tmp_path)] == ["crew"]
 
 
 def test_the_time_of_a_hand_in_decides_which_stays(take, tmp_path):

@@ -6,6 +6,9 @@ import subprocess
 import pytest
 
 from diamondmine.arena.collect.collecting import collect
+from diamondmine.arena.collect.record import RECORD, is_outdated, read_students
+from diamondmine.arena.hand_ins.archives import read_folder
+from diamondmine.arena.hand_ins.folders import digests_of, lay_out
 from diamondmine.arena.hand_ins.starters import starter
 from diamondmine.arena.reports.remarks import remarks
 from tests.arena.arena_support import arena
@@ -156,12 +159,20 @@ def test_once_the_teacher_has_edited_a_guess_nothing_else_is_tried(tmp_path):
     )
 
 
-def test_a_wrong_guess_of_the_second_release_is_mended(tmp_path):
-    (tmp_path / "ann").mkdir()
-    (tmp_path / "ann" / "m.py").write_text(OWN)
-    guessed = '# mine-arena collect worked this out. Edits to it are kept.\ngame = "wumpus"\n'
-    (tmp_path / "ann" / "bot.toml").write_text(f'{guessed}command = ["python3", "tests.py"]')
-    assert score(hold(tmp_path, {"ann": {"directory": "ann"}}, TERMS)[0], "ann").carried_out == 4
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_wrong_guess_of_the_second_release_is_mended_unless_it_was_edited(tmp_path, is_edited):
+    heading = "# mine-arena collect worked this out. Edits to it are kept.\n"
+    files = {("m.py",): OWN.encode(), ("bot.toml",): f'{heading}strategy = "a.py:A"'.encode()}
+    student = {"name": "ann", "directory": "ann", "entered": True, "files": digests_of(files)}
+    (tmp_path / RECORD).write_text(json.dumps({"version": 1, "students": {"1": student}}))
+    lay_out(tmp_path / "ann", files)
+    if is_edited:
+        (tmp_path / "ann" / "bot.toml").write_text(f'{heading}strategy = "b.py:B"')
+    played = score(hold(tmp_path, {"ann": {"directory": "ann"}}, TERMS)[0], "ann")
+    assert "b.py" in played.account if is_edited else played.carried_out == 4
+    assert not is_outdated(tmp_path)
+    now = read_folder(tmp_path / "ann", 2**20)
+    assert read_students(tmp_path)["1"].is_mended(now) is is_edited
 
 
 @pytest.mark.parametrize("folder", outside_files("cases/hand-ins", "mixed-c"))

@@ -10,6 +10,7 @@ from unittest.mock import Mock
 import pytest
 
 from diamondmine.protocol.errors import BadInput
+from diamondmine.server.ladder.first_terms import keep_first_terms
 from diamondmine.server.ladder.ladder import Ladder
 from diamondmine.server.ladder.rating_queue import RETRY_SECONDS
 from diamondmine.server.ladder.settings import read_settings
@@ -153,6 +154,19 @@ def test_a_folder_keeps_the_terms_of_the_release_that_made_it(tmp_path, version,
             board["terms"][name] for name in ("width", "height", "diamonds", "minutes")
         ] == terms
         assert any(one["name"] == "Ann" and one["heats"] > 1 for one in board["standings"])
+
+
+def test_the_first_terms_are_written_once_beside_the_teacher_s_own(tmp_path):
+    shutil.copytree(GOLDEN / "ladder-1", tmp_path, dirs_exist_ok=True)
+    file = tmp_path / "ladder.toml"
+    file.write_text("width = 31  # wider")
+    keep_first_terms(tmp_path)
+    settings = read_settings(file)
+    assert (settings.width, settings.height, settings.diamonds, settings.minutes) == (31, 15, 58, 2)
+    assert file.read_text().endswith("width = 31  # wider")
+    file.unlink()
+    keep_first_terms(tmp_path)
+    assert not file.exists()
 
 
 def test_a_folder_that_cannot_be_used_is_named_with_the_cause(server, tmp_path):
