@@ -1,4 +1,4 @@
-"""The library for bots. The names in `__all__` are public; docs/library.md describes them."""
+"""The library for bots. The names in `__all__` are public. See docs/reference/library.md."""
 
 from diamondmine.client.connection import Connection, Disconnected
 from diamondmine.client.hunter import Hunter

@@ -1,4 +1,4 @@
-"""Mazes and cave systems: read, written, generated and surveyed. See docs/files.md."""
+"""Mazes and cave systems: read, written, generated and surveyed. See docs/reference/files.md."""
 
 from diamondmine.mazes.caves import Cave, CaveSystem
 from diamondmine.mazes.errors import MazeError

@@ -1,4 +1,4 @@
-"""How large things may be. maze.xsd and docs/files.md repeat these."""
+"""How large things may be. maze.xsd and docs/reference/files.md repeat these."""
 
 import re
 

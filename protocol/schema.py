@@ -1,4 +1,4 @@
-"""The JSON Schema of the messages. Running this module prints docs/protocol.schema.json."""
+"""The JSON Schema of the messages. Running this prints docs/reference/protocol.schema.json."""
 
 import json
 from typing import Any, Literal, NotRequired, TypedDict

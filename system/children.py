@@ -1,4 +1,4 @@
-"""The one way to start a child process that ends with its parent, however the parent ends.
+"""Starts a child process that ends with its parent, however the parent ends.
 
 The parent holds one end of a pipe, the lifeline, and the child waits for it to close. The system
 closes it when the parent dies. Standard input and output stay free for other uses.

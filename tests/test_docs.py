@@ -11,13 +11,16 @@ from dataclasses import asdict
 import pytest
 from jsonschema import Draft202012Validator
 
+from diamondmine.protocol import RELEASE
 from diamondmine.protocol.requests import REQUESTS
 from diamondmine.protocol.schema import schema
 from diamondmine.server.matches.limits import Limits
+from tests.manual import DOCS, blocks, is_current, options_page
 from tests.support import ROOT, running_server
 
-DOCS = ROOT / "docs"
-SCHEMA = json.loads((DOCS / "protocol.schema.json").read_text())
+REFERENCE = DOCS / "reference"
+PAGES = ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.rglob("*.md"))
+SCHEMA = json.loads(json.dumps(schema()))
 
 
 def validate(message, definition):
@@ -40,7 +43,7 @@ def check(shown, real, names):
         assert shown == real
 
 
-@pytest.mark.parametrize("page", ["protocol.md", "tutorial.md"])
+@pytest.mark.parametrize("page", ["reference/protocol.md", "student.md"])
 def test_the_conversations_happen_as_shown_and_fit_the_schema(page):
     lines = re.findall(r"^([<>]) (\{.*)$", (DOCS / page).read_text(), re.MULTILINE)
     assert len(lines) > 20
@@ -69,14 +72,15 @@ def test_the_conversations_happen_as_shown_and_fit_the_schema(page):
 
 
 def test_the_schema_is_current_and_can_refuse():
-    assert json.loads(json.dumps(schema())) == SCHEMA
+    printed = subprocess.check_output([sys.executable, "-m", schema.__module__], text=True)
+    assert is_current(REFERENCE / "protocol.schema.json", printed)
     for wrong in ({"op": "turn", "to": "up"}, {"op": "move", "far": 1}, {"ok": "yes"}):
         assert not Draft202012Validator(SCHEMA).is_valid(wrong)
 
 
 def test_every_op_field_and_limit_is_documented():
-    protocol, server = (DOCS / "protocol.md").read_text(), (DOCS / "server.md").read_text()
-    protocol += (DOCS / "ladder.md").read_text() + (DOCS / "workshop.md").read_text()
+    protocol = (REFERENCE / "protocol.md").read_text()
+    server = (REFERENCE / "server.md").read_text()
     for op, request in REQUESTS.items():
         for word in (op, *request.__struct_fields__):
             assert f"`{word}`" in protocol
@@ -85,13 +89,13 @@ def test_every_op_field_and_limit_is_documented():
 
 
 def test_the_library_examples_run():
-    blocks = re.findall(r"```python\n(.*?)```", (DOCS / "library.md").read_text(), re.DOTALL)
-    run = subprocess.run([sys.executable, "-c", "\n".join(blocks)], capture_output=True, text=True)
+    script = "\n".join(blocks((REFERENCE / "library.md").read_text(), "python"))
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert re.fullmatch(r"1\n\[('\w+',? ?){3}\]\n", run.stdout), run.stderr
 
 
 def test_every_link_leads_somewhere():
-    for page in (ROOT / "README.md", *DOCS.glob("*.md")):
+    for page in PAGES:
         for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / file if file else page
             assert target.exists(), f"{page.name}: {file}"
@@ -99,3 +103,14 @@ def test_every_link_leads_somewhere():
                 titles = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
                 anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
                 assert anchor in anchors, f"{page.name}: {file}#{anchor}"
+
+
+def test_the_options_are_those_of_the_commands():
+    """UPDATE_DOCS=1 rewrites them."""
+    assert is_current(REFERENCE / "options.md", options_page())
+
+
+def test_the_pages_name_this_release():
+    text = "".join(page.read_text() for page in PAGES)
+    assert {*re.findall(r"diamond_mine-([\d.]+)-", text)} == {RELEASE}
+    assert f"\n## {RELEASE}\n" in (ROOT / "CHANGELOG.md").read_text()

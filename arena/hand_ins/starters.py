@@ -14,7 +14,8 @@ _ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = _ROOT / "examples"
 # Those of the hidden part in examples/assignment.
 EXAMPLE_SEEDS = [7301, 7302]
-_PAGES = ("rules.md", "protocol.md")
+# The pages that go into a bot's folder, and where each is in docs/.
+_PAGES = {"rules.md": "rules.md", "protocol.md": "reference/protocol.md"}
 _TRIALS = {
     "mine": """\
     mine-arena check-bot --bot .                     # small mines, one skill each
@@ -68,8 +69,9 @@ def starter(language: str, game: Game = "mine", team: bool = False) -> Path:
 
 
 def folder_files(language: str, game: Game, team: bool = False) -> dict[str, str]:
-    """The text of each file in a new bot's folder."""
-    source, trials = starter(language, game, team), _TEAM_TRIALS if team else _TRIALS[game]
+    """Returns the text of each file in a new bot's folder."""
+    source = starter(language, game, team)
+    trials = _TEAM_TRIALS if team else _TRIALS[game]
     readme = _README.format(role=_role(game, team), source=source.name, trials=trials)
     return {
         source.name: source.read_text("utf-8"),
@@ -97,12 +99,14 @@ def secret_seeds(count: int) -> list[int]:
 
 
 def manual() -> dict[str, str]:
-    """The pages that a bot's author needs."""
+    """Returns the pages that a bot's author needs."""
     return {page: _page(page) for page in _PAGES}
 
 
 def _role(game: Game, team: bool) -> str:
-    return "team" if team else "miner" if game == "mine" else "hunter"
+    if team:
+        return "team"
+    return "miner" if game == "mine" else "hunter"
 
 
 def starter_file(language: str, game: Game, team: bool = False) -> BotFile:
@@ -123,10 +127,14 @@ def starter_file(language: str, game: Game, team: bool = False) -> BotFile:
 
 
 def _page(name: str) -> str:
-    """A link to a page that the folder lacks becomes plain words."""
+    """Returns a page for a bot's folder. A link to a page that is not there becomes plain words."""
 
-    def kept(link: re.Match[str]) -> str:
-        return link[0] if link[2] in ("", *_PAGES) or "://" in link[2] else link[1]
+    def local(link: re.Match[str]) -> str:
+        words, target, anchor = link.groups()
+        if not target or "://" in target:
+            return link[0]
+        page = target.rpartition("/")[2]
+        return f"[{words}]({page}{anchor})" if page in _PAGES else words
 
-    text = (_ROOT / "docs" / name).read_text("utf-8")
-    return re.sub(r"\[([^\[\]]+)\]\(([^)#]*)[^)]*\)", kept, text)
+    text = (_ROOT / "docs" / _PAGES[name]).read_text("utf-8")
+    return re.sub(r"\[([^\[\]]+)\]\(([^)#]*)([^)]*)\)", local, text)

@@ -1,4 +1,4 @@
-"""The one way to play a bot. Only this module chooses whether a game has sockets."""
+"""Plays a bot in a mine or a series of hunts, and chooses whether the game needs sockets."""
 
 import os
 import sys

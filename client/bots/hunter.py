@@ -1,4 +1,17 @@
-"""The built-in Wumpus hunter. It knows the cave file, and takes a risk only when it must."""
+"""The built-in Wumpus hunter. It knows the cave file, and takes a risk only when it must.
+
+belief.py works out where the dangers may be. The hunter then takes the first of these that it has:
+
+1. A sure shot nearby, with no other wumpus able to charge, or a safe cave nearby whose warnings
+   will help to place a wumpus.
+2. The nearest safe cave with anything to teach, or sure shot. One-way tunnels count as long ones.
+3. A ride with the bats, if they may drop it somewhere that is worth seeing.
+4. The move or toss with the least risk.
+5. If no wumpus can be reached, it tosses its grenades away, so every game ends.
+
+Where caves have about ten tunnels or more, its belief is only a sample. A cave that it calls safe
+may then not be, and a game can be slow.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterator

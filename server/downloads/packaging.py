@@ -15,17 +15,21 @@ _ROOT = Path(__file__).resolve().parents[2]
 _FOLDERS = "arena", "client", "commandline", "mazes", "protocol", "server", "system"
 # With those folders' code, these are what setup.cfg installs.
 _DATA = (
-    *(
-        "server/page/**/*.*",
-        "server/downloads/workshop_sources/*.js*",
-        "server/assignments/*.toml",
-        "arena/play/hosted/hosts",
-        "mazes/bundled/*",
-        "mazes/*.xsd",
-        "client/bots/foresight/*.json",
-    ),
-    *("*/py.typed", "docs/*.py", "docs/protocol.md", "docs/rules.md", "examples/*.[cj]*"),
-    *("examples/*.py", "examples/assignment/**/*.*", "examples/contest/bots/*/*.py"),
+    "server/page/**/*.*",
+    "server/downloads/workshop_sources/*.js*",
+    "server/assignments/*.toml",
+    "arena/play/hosted/hosts",
+    "mazes/bundled/*",
+    "mazes/*.xsd",
+    "client/bots/foresight/*.json",
+    "*/py.typed",
+    "docs/*.py",
+    "docs/reference/protocol.md",
+    "docs/rules.md",
+    "examples/*.[cj]*",
+    "examples/*.py",
+    "examples/assignment/**/*.*",
+    "examples/contest/bots/*/*.py",
 )
 
 

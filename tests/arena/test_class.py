@@ -1,8 +1,10 @@
-"""docs/class.md, followed as it is written."""
+"""docs/teacher.md and docs/student.md, followed as they are written."""
 
+import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -14,10 +16,11 @@ from lxml import html
 from diamondmine.client.connection import Connection
 from tests.arena.arena_support import arena, need_a_sandbox
 from tests.arena.collect.downloads import zipped
-from tests.support import ROOT, command, eventually, running_server
+from tests.manual import DOCS, blocks, is_current
+from tests.support import GOLDEN, ROOT, command, eventually, running_server
 
-COURSE, _, FINAL = (ROOT / "docs" / "class.md").read_text().partition("## A live final")
-PAGE = ROOT / "docs" / "contest.md"
+COURSE, _, FINAL = (DOCS / "teacher.md").read_text().partition("## A live final")
+PAGE = DOCS / "reference" / "marking.md"
 TEXT = PAGE.read_text()
 SHEET = """\
 Identifier,"Full name",Status,Grade,"Maximum Grade"
@@ -28,16 +31,32 @@ Identifier,"Full name",Status,Grade,"Maximum Grade"
 """
 
 
+def follow(lines, folder):
+    """Types lines into a shell, and returns what they print."""
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    options = {"cwd": folder, "env": env, "text": True, "stderr": subprocess.STDOUT}
+    return subprocess.check_output(["sh", "-ec", lines], **options)
+
+
+def test_a_student_gets_from_a_starter_to_a_heat(tmp_path):
+    """test_compare.py follows the step that is left out, which takes longest."""
+    page = (DOCS / "student.md").read_text()
+    steps = "".join(block for block in blocks(page, "sh") if "mine-arena compare" not in block)
+    shutil.copytree(GOLDEN / "hand-out-2", tmp_path / "hand-out")
+    (tmp_path / "practice").mkdir()
+    (tmp_path / "practice" / "ladder.toml").write_text("fill_seconds = 0")
+    with running_server("--miners", "0", "--ladder", tmp_path / "practice") as server:
+        told = follow(re.sub(r"\bHOST(:9000)?", server.address, steps), tmp_path)
+        board = json.loads(arena("ladder", server.address, "--standings", "--json").stdout)
+    assert [one["heats"] for one in board["standings"] if one["name"] == "Ann"] == [2]
+    assert "<- you" in told
+    assert "team.py" in zipfile.ZipFile(tmp_path / "hand-in.zip").namelist()
+
+
 def test_the_worked_assignment_from_hand_out_to_gradebook(tmp_path):
     need_a_sandbox()
-    setting, working, collecting, marking = re.findall(r"```sh\n(.*?)```", COURSE, re.DOTALL)
-    env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-
-    def follow(lines):
-        options = {"cwd": tmp_path, "env": env, "text": True, "stderr": subprocess.STDOUT}
-        return subprocess.check_output(["sh", "-ec", lines], **options)
-
-    at_home = follow(setting + working)
+    setting, handing_out, working, collecting, marking = blocks(COURSE, "sh")
+    at_home = follow(setting + handing_out + working, tmp_path)
     hand_ins = {
         "Ann Lee_11": ("hand-in.zip", (tmp_path / "hand-in.zip").read_bytes()),
         "Bo Ek_12": ("bot.py", (ROOT / "examples" / "mapping_miner.py").read_bytes()),
@@ -47,7 +66,7 @@ def test_the_worked_assignment_from_hand_out_to_gradebook(tmp_path):
     download = {f"{who}_assignsubmission_file/{file}": it for who, (file, it) in hand_ins.items()}
     (tmp_path / "submissions.zip").write_bytes(zipped(download))
     (tmp_path / "grades.csv").write_text(SHEET.format("", "", ""))
-    told = follow(collecting + marking)
+    told = follow(collecting + marking, tmp_path)
 
     sheet = (tmp_path / "grades-marked.csv").read_text()
     starter, mapper, borrower = marks = [row.split(",")[3] for row in sheet.splitlines()[1:4]]
@@ -67,10 +86,8 @@ def test_the_sample_table_is_what_the_example_prints(tmp_path):
     words = shlex.split(re.search(r"mine-arena (contest examples/.*)", TEXT)[1])
     words[1] = ROOT / words[1]
     printed = arena(*words, "--results", "contest-results", cwd=tmp_path).stdout
-    shown = re.search(r"```text\n(.*?)```", TEXT, re.DOTALL)[1]
-    if os.environ.get("UPDATE_DOCS"):
-        PAGE.write_text(TEXT.replace(shown, shown := printed))
-    assert printed == shown
+    (shown,) = blocks(TEXT, "text")
+    assert is_current(PAGE, TEXT.replace(shown, printed)), printed
     pages = sorted(path.name for path in (tmp_path / "pages").iterdir())
     assert pages == ["hasty.html", "lefty.html", "starter.html"]
     (tmp_path / "pages" / "lefty.html").write_text("with my comments")
@@ -79,7 +96,7 @@ def test_the_sample_table_is_what_the_example_prints(tmp_path):
 
 
 def test_the_final_has_three_rounds_of_six_teams(tmp_path):
-    serving, bots = re.findall(r"```sh\n(.*?)```", FINAL, re.DOTALL)
+    serving, bots = blocks(FINAL, "sh")
     starter, house = (line.strip() for line in bots.strip().splitlines())
     teams = ["Ash", "Birch", "Cedar", "Damson", "Elm"]
     with ExitStack() as stack:

@@ -19,7 +19,7 @@ def check_bot(*arguments):
 def test_every_mine_can_be_passed_and_is_in_the_manual(lesson):
     result, _ = play_strategy(BUILT_IN["crew"], "crew", lesson.terms, record=False)
     assert result["out"] == lesson.terms.miners and result["carried_out"] >= lesson.diamonds
-    assert f"| `{lesson.name}` |" in (ROOT / "docs" / "arena.md").read_text()
+    assert f"| `{lesson.name}` |" in (ROOT / "docs/reference/commands.md").read_text()
 
 
 def test_the_starter_passes_the_basic_mines_and_has_more_to_learn():

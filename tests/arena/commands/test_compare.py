@@ -183,7 +183,7 @@ def test_the_three_starter_teams_play_one_game(tmp_path):
 
 
 def test_the_tutorial_goes_from_a_team_to_a_better_one(tmp_path):
-    page = (ROOT / "docs/tutorial.md").read_text().partition("## 5. ")[2]
+    page = (ROOT / "docs/student.md").read_text().partition("## 7. ")[2].partition("## 9. ")[0]
     (first, second), shown = (
         re.findall(f"```{kind}\n(.*?)```", page, re.S) for kind in ("sh", "text")
     )

@@ -1,6 +1,5 @@
-"""A server behind a real nginx, with TLS and under a path, as docs/server.md says."""
+"""A server behind a real nginx, with TLS and under a path, as docs/reference/server.md says."""
 
-import re
 import shutil
 import socket
 import subprocess
@@ -8,10 +7,11 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
+from tests.manual import DOCS, blocks
 from tests.server.net.test_listener import logged_server
-from tests.support import ROOT, eventually
+from tests.support import eventually
 
-BLOCK = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/server.md").read_text(), re.DOTALL)[1]
+(BLOCK,) = blocks((DOCS / "reference" / "server.md").read_text(), "nginx")
 _CERTIFY = (
     "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test "
     "-addext subjectAltName=IP:127.0.0.1 -keyout example.org.key -out example.org.pem"

@@ -1,4 +1,4 @@
-"""The server behind a real nginx, set up as docs/server.md says and in the usual wrong ways."""
+"""The server behind a real nginx, set up as the manual says and in the usual wrong ways."""
 
 import json
 import os
