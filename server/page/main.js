@@ -119,7 +119,7 @@ for (const holder of document.querySelectorAll("[data-icon]")) {
 byId("tools").append(
   iconButton("Enter a token", "key", askForToken),
   iconButton("Light or dark", "theme", switchTheme),
-  h("span.for-projectors", iconButton("Full screen", "projector", switchFullScreen)),
+  h("span.for-projectors", iconButton("Full screen", "projector", switchFullScreen, "f")),
 );
 shortcuts(undefined, { f: switchFullScreen });
 acceptDrops();

@@ -72,8 +72,8 @@ function sizeWarnings({ rows }) {
 export function editorScreen(signal) {
   document.title = "Maze editor · Diamond Mine";
   const easel = new Easel(signal, history);
-  const undo = iconButton("Undo", "undo", () => history.undo());
-  const redo = iconButton("Redo", "redo", () => history.redo());
+  const undo = iconButton("Undo", "undo", () => history.undo(), "Ctrl-Z");
+  const redo = iconButton("Redo", "redo", () => history.redo(), "Ctrl-Y");
   const save = button("Save XML", "save", saveAsFile);
   const play = button("Play it", "play", tryOut, "primary");
   const brushes = BRUSHES.map((brush, index) => brushButton(easel, index, ...brush));

@@ -51,7 +51,7 @@ export class Controls {
   #arranging;
   #start = button("Start", "play", () => this.#startRound(), "primary");
   #pause = button("Pause", "pause", () => this.#pauseOrContinue(), "wide");
-  #step = iconButton("Step", "next", () => this.#ask("step"));
+  #step = iconButton("Step", "next", () => this.#ask("step"), "full stop");
   #stop = button("Stop", "stop", () => this.#ask("stop"));
   #showPause = refilling(this.#pause);
 

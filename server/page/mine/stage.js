@@ -140,7 +140,7 @@ export class Stage {
         ".title",
         badge(this.board.badgeOf(miner)),
         h("h2", `What ${miner.name} has seen`),
-        iconButton("Show everything", "cross", () => this.choose(null)),
+        iconButton("Show everything", "cross", () => this.choose(null), "Esc"),
       ),
       this.#whereabouts,
       this.#legend,

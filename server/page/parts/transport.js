@@ -2,7 +2,7 @@
 
 import { fill, h, setText, shortcuts } from "./dom.js";
 import { icon } from "./icons.js";
-import { iconButton } from "./widgets.js";
+import { iconButton, withKey } from "./widgets.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 32];
 // After a stay in a hidden tab it goes on from where it was.
@@ -22,7 +22,7 @@ export class Transport {
    */
   constructor(signal, show) {
     this.#show = show;
-    this.toggle = iconButton("Play", "play", () => this.play(!this.playing));
+    this.toggle = iconButton("Play", "play", () => this.play(!this.playing), "Space");
     this.toggle.classList.add("primary");
     const oninput = () => this.seek(this.slider.valueAsNumber);
     const range = { type: "range", min: 0, max: show.length, value: 0, "aria-label": "Position" };
@@ -34,9 +34,9 @@ export class Transport {
     this.element = h(
       ".panel.transport",
       { role: "group", "aria-label": "Playback" },
-      iconButton("Step back", "previous", () => this.#step(-1)),
+      iconButton("Step back", "previous", () => this.#step(-1), "comma"),
       this.toggle,
-      iconButton("Step forward", "next", () => this.#step(1)),
+      iconButton("Step forward", "next", () => this.#step(1), "full stop"),
       this.slider,
       this.#time,
       this.speeds,
@@ -81,7 +81,8 @@ export class Transport {
     if (playing === this.playing) return;
     this.playing = playing;
     const label = playing ? "Pause" : "Play";
-    Object.assign(fill(this.toggle, icon(label.toLowerCase())), { title: label, ariaLabel: label });
+    const title = withKey(label, "Space");
+    Object.assign(fill(this.toggle, icon(label.toLowerCase())), { title, ariaLabel: label });
     this.#show.onPlay?.();
   }
 

@@ -92,9 +92,9 @@ export class Viewport {
   #zoomButtons() {
     return h(
       ".zoom",
-      iconButton("Zoom in", "plus", () => this.zoomBy(ZOOM_STEP)),
-      iconButton("Zoom out", "minus", () => this.zoomBy(1 / ZOOM_STEP)),
-      iconButton("Fit it all", "fit", () => this.zoomBy(0)),
+      iconButton("Zoom in", "plus", () => this.zoomBy(ZOOM_STEP), "+"),
+      iconButton("Zoom out", "minus", () => this.zoomBy(1 / ZOOM_STEP), "-"),
+      iconButton("Fit it all", "fit", () => this.zoomBy(0), "0"),
     );
   }
 }

@@ -22,10 +22,13 @@ export function button(label, picture, action, kind) {
   return element;
 }
 
-export function iconButton(label, picture, action) {
+/** The tip of a control that a key works too. */
+export const withKey = (label, key) => `${label} (key: ${key})`;
+
+export function iconButton(label, picture, action, key) {
   const attributes = {
     type: "button",
-    title: label,
+    title: key ? withKey(label, key) : label,
     "aria-label": label,
     onclick: telling(action),
   };

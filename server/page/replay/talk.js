@@ -1,7 +1,7 @@
 // One miner's requests and replies: a list of them all, and the latest in full.
 
 import { arrange, fill, h, setText } from "../parts/dom.js";
-import { button, iconButton } from "../parts/widgets.js";
+import { button, iconButton, withKey } from "../parts/widgets.js";
 import { number } from "../parts/words.js";
 
 // A round may have a million steps, so only the rows near the window are made.
@@ -27,7 +27,7 @@ export class Talk {
   #window = h(".steps", { tabindex: 0, onscroll: () => this.#makeRows() }, this.#sheet);
   #full = h("dl.exchange", { "aria-label": "The request and its reply", tabindex: 0 });
   #tally = h("span.small");
-  #back = iconButton("Previous refusal", "previous", () => this.toRefusal(-1));
+  #back = iconButton("Previous refusal", "previous", () => this.toRefusal(-1), "Shift-N");
   #next = button("Next refusal", "next", () => this.toRefusal(1));
   element = h(
     ".talk",
@@ -42,6 +42,7 @@ export class Talk {
     this.#refused = [...steps.keys()].filter((at) => !steps[at].reply.ok);
     this.#sheet.style.height = `${Math.min(steps.length, MOST_ROWS_HIGH) * ROW_EMS}em`;
     this.#next.classList.add("repeatable");
+    this.#next.title = withKey("Next refusal", "n");
     setText(this.#tally, `${number(this.#refused.length)} of ${number(steps.length)} refused`);
     // It has no height until it is on the page, and is put there anew when its miner leaves.
     new ResizeObserver(() => this.#scrollToLatest()).observe(this.#window);
