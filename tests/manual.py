@@ -1,22 +1,15 @@
-"""Writes the generated parts of the manual, and finds its commands."""
+"""Writes the generated parts of the manual, and finds its examples."""
 
 import os
 import re
 import textwrap
-from collections import Counter
-from importlib import import_module
 
 import click
 
 from tests.support import ROOT
+from tests.surface import all_commands
 
 DOCS = ROOT / "docs"
-PROGRAMS = {
-    "mine-arena": "arena",
-    "mine-client": "client",
-    "mine-maze": "mazes",
-    "mine-server": "server",
-}
 _HEAD = """\
 # Options
 
@@ -25,23 +18,6 @@ An option that several commands share is explained where it first comes.
 """
 # Click adds a number's range to the brackets at the end of its help.
 _RANGE = re.compile(r"; [^;\[\]]*x[<>][^;\[\]]*(?=\])|  \[[^;\[\]]*x[<>][^;\[\]]*\]")
-
-
-def commands(command, context):
-    """Yields a command and all those below it, each with its context."""
-    yield command, context
-    for name in command.list_commands(context) if isinstance(command, click.Group) else ():
-        below = command.get_command(context, name)
-        yield from commands(below, click.Context(below, context, name))
-
-
-def all_commands():
-    for program, package in PROGRAMS.items():
-        members = vars(import_module(f"diamondmine.{package}.cli")).values()
-        found = [member for member in members if isinstance(member, click.Command)]
-        below = Counter(it for one in found for it, _ in commands(one, click.Context(one)))
-        (top,) = (one for one in found if below[one] == 1)
-        yield from commands(top, click.Context(top, info_name=program))
 
 
 def options_page():

@@ -1,4 +1,4 @@
-"""What a release offered, and what its users stored, still work."""
+"""What a release's manual showed, and what its users stored, still work."""
 
 import json
 import pickle

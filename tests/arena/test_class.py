@@ -34,6 +34,8 @@ Identifier,"Full name",Status,Grade,"Maximum Grade"
 def follow(lines, folder):
     """Types lines into a shell, and returns what they print."""
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    # A ladder's key is kept here.
+    env["XDG_DATA_HOME"] = str(folder / "data")
     options = {"cwd": folder, "env": env, "text": True, "stderr": subprocess.STDOUT}
     return subprocess.check_output(["sh", "-ec", lines], **options)
 
