@@ -62,6 +62,7 @@ class Collected:
 
 
 def collect(source: Path, out: Path, most_bytes: int) -> Collected:
+    """Unpacks a download into `out`, and enters its students in the contest. Raises BadInput."""
     if os.path.realpath(source) == os.path.realpath(out):
         raise BadInput(f"{out} is the download itself; give -o a folder of its own")
     with _download(source, out) as entries:
@@ -100,7 +101,9 @@ class _Collector:
         self, out: Path, found: list[Delivery], versions: Versions, most_bytes: int
     ) -> None:
         self._versions = versions
-        self._out, self._most_bytes, self._collected = out, most_bytes, Collected()
+        self._out = out
+        self._most_bytes = most_bytes
+        self._collected = Collected()
         self._students = read_students(out)
         toml = open_toml(out / CONTEST) if (out / CONTEST).exists() else None
         self._text = toml.text if toml else None
@@ -130,13 +133,16 @@ class _Collector:
             return self._tell(delivery.receipt.name, _NOBODYS)
         student = self._students[delivery.key]
         name, entry = self._listed.get(student.directory, (student.name, {}))
-        folder, why = self._out / student.directory, self._unpack(delivery, student, name)
+        folder = self._out / student.directory
+        why = self._unpack(delivery, student, name)
         language = "other"
         if os.path.isfile(folder / BOT_FILE):
             try:
                 file = read_bot_file(folder)
-                language, why = language_of(file), None
-                self._games.update([file.game] if file.game else [])
+                language = language_of(file)
+                why = None
+                if file.game:
+                    self._games[file.game] += 1
             except BadInput as error:
                 why = str(error)
         if not entry and (not student.entered or self._text is None):
@@ -145,15 +151,18 @@ class _Collector:
             return self._tell(name, f"it was taken out of {CONTEST}, and is left out")
         if why and not entry.keys() & {"command", "strategy"}:
             self._tell(name, why)
-        student.entered, receipt = True, student.receipt
-        told = {
-            "name": name,
-            "id": delivery.id,
-            "language": language,
-            "directory": student.directory,
-        }
-        more = {"handed_in": receipt.handed_in, "late": receipt.late, "group": receipt.group}
-        self._collected.entrants.append(told | more)
+        student.entered = True
+        self._collected.entrants.append(
+            {
+                "name": name,
+                "id": delivery.id,
+                "language": language,
+                "directory": student.directory,
+                "handed_in": student.receipt.handed_in,
+                "late": student.receipt.late,
+                "group": student.receipt.group,
+            }
+        )
 
     def finish(self) -> Collected:
         game = max(_SETTINGS, key=self._games.__getitem__)
@@ -165,16 +174,17 @@ class _Collector:
         return self._collected
 
     def _enrol(self, delivery: Delivery) -> None:
+        """Gives a new student a name and a folder that nobody else has."""
         name = printable(" ".join(delivery.receipt.name.split()) or delivery.key, MAX_LABEL)
         if self._namesakes[folded(delivery.receipt.name)] > 1 or name in self._names:
             tail = f" ({printable(delivery.id or '', 16)})"
             name = printable(name, MAX_LABEL - len(tail)) + tail
-        self._names.add(name := unique(name, self._names))
+        name = unique(name, self._names)
+        self._names.add(name)
         plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
         words = re.findall(r"[a-z\d]+", plain) or ["student", *re.findall(r"\d+", delivery.key)[:1]]
-        self._folders.add(
-            folder := unique(archives.file_name("-".join(words)[:MAX_LABEL]), self._folders)
-        )
+        folder = unique(archives.file_name("-".join(words)[:MAX_LABEL]), self._folders)
+        self._folders.add(folder)
         self._students[delivery.key] = Student(name, folder)
 
     def _unpack(self, delivery: Delivery, student: Student, name: str) -> str | None:
@@ -203,7 +213,8 @@ class _Collector:
         except (archives.Unreadable, OSError, UnicodeError) as error:
             return self._refuse(delivery, student, name, error)
         student.receipt = delivery.receipt
-        self._games.update([found.game] if found.game else [])
+        if found.game:
+            self._games[found.game] += 1
         student.doubts = [*delivery.doubts, *found.doubts, *self._overlaps(delivery, student)]
         if is_new:
             self._collected.changed.append(name)
@@ -215,7 +226,8 @@ class _Collector:
 
     def _replace(self, student: Student, files: Files, receipt: Receipt) -> list[str]:
         """Puts a new version in the student's folder. Returns a word on a mend that was there."""
-        folder, told = self._out / student.directory, []
+        folder = self._out / student.directory
+        told = []
         if folder.exists():
             old = read_folder(folder, _MOST_FOLDER_BYTES)
             kept = student.keep_folder(self._versions, old)
@@ -235,7 +247,8 @@ class _Collector:
 
     def _refuse(self, delivery: Delivery, student: Student, name: str, error: Exception) -> str:
         """Notes that a delivery cannot be unpacked, so that older files are not marked for it."""
-        why, folder = str(error), self._out / student.directory
+        folder = self._out / student.directory
+        why = str(error)
         if not isinstance(error, archives.Unreadable):
             why = f"its files cannot be written: {getattr(error, 'strerror', None) or error}"
         if os.path.isfile(folder / BOT_FILE):
@@ -250,8 +263,11 @@ class _Collector:
         return why
 
     def _overlaps(self, delivery: Delivery, student: Student) -> Iterator[str]:
+        """Yields a doubt for each other entrant that has a member of this group."""
+        if not delivery.receipt.members:
+            return
         ids = {delivery.key, *delivery.receipt.members}
-        for key, other in self._students.items() if delivery.receipt.members else ():
+        for key, other in self._students.items():
             if other is not student and ids & {key, *other.receipt.members}:
                 yield f"one of this group is also in the entrant {other.name}"
 

@@ -36,7 +36,7 @@ class Receipt(msgspec.Struct, kw_only=True, omit_defaults=True):
 
 @dataclass
 class Delivery:
-    """`key` is the same in every download. What is nobody's has no `id`."""
+    """One student's files. `key` is the same in every download. What is nobody's has no `id`."""
 
     key: str
     id: str | None
@@ -47,24 +47,28 @@ class Delivery:
 
 
 def last_attempt(key: str, id: str, name: str, attempts: Mapping[str, list[Entry]]) -> Delivery:
-    """The attempts are by their times. The last that has a program is taken."""
-    *_, latest = times = sorted(attempts)
-    taken, entries, doubts = latest, attempts[latest], list[str]()
+    """Returns the last attempt that has a program. The `attempts` are keyed by their times."""
+    times = sorted(attempts)
+    taken = times[-1]
+    entries = attempts[taken]
+    # What the attempt that is taken needs of the one before.
+    kept: list[Entry] = []
     programs = [at for at in times if len(times) == 1 or any(map(holds_a_program, attempts[at]))]
     for number, at in enumerate(programs):
         names = {entry.name for entry in attempts[at]}
         sources = {name for name in names if SOURCE.search(name[-1])} - {(BOT_FILE,)}
         is_loose = not any(ARCHIVE.search(name[-1]) for name in names)
         # It sends some of the same files again, or only the bot.toml that it had forgotten.
-        is_a_part = number and is_loose and sources <= {entry.name for entry in entries}
+        is_a_part = number > 0 and is_loose and sources <= {entry.name for entry in entries}
         kept = [entry for entry in entries if is_a_part and entry.name not in names]
         kept = [entry for entry in kept if entry.name[-1] != EMPTY]
-        taken, entries = at, [*kept, *attempts[at]]
+        taken = at
+        entries = [*kept, *attempts[at]]
+    doubts = []
+    if kept:
         lacking = ", ".join(entry.name[-1] for entry in kept[:3])
-        doubts = (
-            [f"its attempt of {at} lacks {lacking}, so an earlier one was added"] if kept else []
-        )
-    if taken != latest:
+        doubts.append(f"its attempt of {taken} lacks {lacking}, so an earlier one was added")
+    if taken != times[-1]:
         doubts.append(f"its last attempt has no program, so that of {taken} was taken")
     return Delivery(key, id, Receipt(name=name, handed_in=taken or None), entries, doubts)
 

@@ -23,6 +23,7 @@ _PARTS = {"src", "test", "tests", "lib", "docs", "bin", "build", "out", "node_mo
 
 
 def deliveries(entries: list[Entry], source: str) -> list[Delivery]:
+    """Sorts a download's entries by student. Raises BadInput."""
     if any(entry.name == (BOT_FILE,) for entry in entries):
         raise BadInput(f"{source} is one bot; give the folder or the zip that holds them all")
     entries, wrapper = _unwrapped(entries, source)
@@ -43,7 +44,7 @@ def deliveries(entries: list[Entry], source: str) -> list[Delivery]:
 
 
 def _unwrapped(entries: list[Entry], wrapper: str) -> tuple[list[Entry], str]:
-    """Without the folders that hold everything, and with the name of the innermost.
+    """Takes off the folders that hold everything. Returns the entries, and the innermost's name.
 
     A lone folder may be one late student's, so it takes a sign that it holds a class.
     """
@@ -51,7 +52,9 @@ def _unwrapped(entries: list[Entry], wrapper: str) -> tuple[list[Entry], str]:
     named = os.path.basename(wrapper)
     while entries and not sites.is_a_sites_name(top := entries[0].name[0]):
         is_lone = all(e.name[0] == top and e.name[1:] not in ((), (BOT_FILE,)) for e in entries)
-        if not is_lone or (top.startswith(_assignment(wrapper) or "/") and top != named):
+        prefix = _assignment(wrapper)
+        is_a_students = prefix and top.startswith(prefix) and top != named
+        if not is_lone or is_a_students:
             break
         entries = [replace(e, name=e.name[1:]) for e in entries if e.name[1:] != (EMPTY,)]
         is_loose = any(len(e.name) == 1 and SOURCE.search(e.name[0]) for e in entries)
@@ -65,25 +68,26 @@ def _unwrapped(entries: list[Entry], wrapper: str) -> tuple[list[Entry], str]:
 
 
 def _assignment(wrapper: str) -> str:
+    """Returns what GitHub Classroom puts before each user's name, if this folder is its."""
     found = _CLASSROOM.fullmatch(os.path.basename(wrapper))
     return f"{found[1]}-" if found else ""
 
 
 def _by_folder(tops: sites.Tops, wrapper: str) -> Iterator[Delivery]:
-    """A folder, an archive or a lone file for each student, perhaps with a date."""
+    """Takes each folder, archive or lone file for one student's. Its name may end in a date."""
     stems = defaultdict[str, list[Entry]](list)
     for top, entries in tops.items():
         if len(entries[0].name) > 1:
             stems[top] += [replace(e, name=e.name[1:] or e.name) for e in entries]
         else:
-            stems[ARCHIVE.sub("", top) if ARCHIVE.search(top) else os.path.splitext(top)[0]] += (
-                entries
-            )
+            stem = ARCHIVE.sub("", top) if ARCHIVE.search(top) else os.path.splitext(top)[0]
+            stems[stem] += entries
     dates = {stem: _DATED.fullmatch(stem) for stem in stems}
     students = defaultdict[str, dict[str, list[Entry]]](dict)
     for stem, date in dates.items():
+        who = date["who"] if date else stem
         at = date["at"].replace("_", "-") if date else ""
-        students[date["who"] if date else stem].setdefault(at, []).extend(stems[stem])
+        students[who].setdefault(at, []).extend(stems[stem])
     shared = sites.shared_start(list(students), "-")
     # Two students may be van-dyke and van-houten.
     is_assignment = (

@@ -50,12 +50,13 @@ def is_a_sites_name(top: str) -> bool:
 
 
 def shared_start(names: list[str], separator: str) -> str:
+    """Returns the start that several names share, up to its last separator."""
     start = os.path.commonprefix(names) if len(names) > 1 else ""  # noqa: RUF071
     return start[: start.rfind(separator) + 1]
 
 
 def _taken(tops: Tops, *patterns: re.Pattern[str]) -> _Matched:
-    """Each entry is given the name that the student's file had."""
+    """Takes the entries that match out of `tops`, each with the name that its student gave it."""
     matched: _Matched = []
     for top in list(tops):
         if found := next(filter(None, (pattern.fullmatch(top) for pattern in patterns)), None):
@@ -66,11 +67,13 @@ def _taken(tops: Tops, *patterns: re.Pattern[str]) -> _Matched:
 
 
 def _moodle(tops: Tops) -> Iterator[Delivery]:
-    matched, deliveries = _taken(tops, _MOODLE), dict[str, Delivery]()
+    matched = _taken(tops, _MOODLE)
+    deliveries: dict[str, Delivery] = {}
     # Only a group has no number. The others' numbers are then those of groups too.
     are_groups = any(not found["id"] for found, _ in matched)
     for found, entry in matched:
-        name, key = found["name"], found["id"] or found["name"]
+        name = found["name"]
+        key = found["id"] or name
         start = "_".join(filter(None, (name.replace("_", " "), found["id"])))
         page = f"{start}_assignsubmission_file/{_PAGE}"
         receipt = Receipt(name=name, group=are_groups, feedback=page)
@@ -80,11 +83,15 @@ def _moodle(tops: Tops) -> Iterator[Delivery]:
 
 
 def _blackboard(tops: Tops) -> Iterator[Delivery]:
-    originals, matched = dict(tops), _taken(tops, _BLACKBOARD)
+    originals = dict(tops)
+    matched = _taken(tops, _BLACKBOARD)
     attempts = defaultdict[str, dict[str, list[Entry]]](lambda: defaultdict(list))
-    assignment, told = shared_start([*{found["who"] for found, _ in matched}], "_"), {}
+    assignment = shared_start([*{found["who"] for found, _ in matched}], "_")
+    # The name and the username that an attempt's notes give.
+    told: dict[str, tuple[str, str]] = {}
     for found, entry in sorted(matched, key=lambda pair: not pair[0]["file"]):
-        who, at = found["who"], re.sub(r"-(..)-(..)-(..)$", r" \1:\2:\3", found["at"])
+        who = found["who"]
+        at = re.sub(r"-(..)-(..)-(..)$", r" \1:\2:\3", found["at"])
         files = attempts[who][at]
         if found["file"]:
             files.append(entry)
@@ -118,9 +125,11 @@ def _brightspace(tops: Tops) -> Iterator[Delivery]:
     for found, entry in _taken(tops, _BRIGHTSPACE):
         students[found["id"]].append((found, entry))
     for id, own in students.items():
-        attempts, starts = defaultdict[str, list[Entry]](list), {}
+        attempts = defaultdict[str, list[Entry]](list)
+        starts: dict[str, str] = {}
         for found, entry in own:
-            attempts[at := _time_of(found)].append(entry)
+            at = _time_of(found)
+            attempts[at].append(entry)
             starts[at] = found["start"]
         delivery = last_attempt(id, id, own[0][0]["name"], attempts)
         delivery.receipt.feedback = f"{starts[max(starts)]}/{_PAGE}"
@@ -135,7 +144,8 @@ def _time_of(found: re.Match[str]) -> str:
     time = found["time"].zfill(4 if len(found["time"]) < 5 else 6)
     # Months are shortened in several ways, as Sep, Sept. and September are.
     day = re.sub(r"(?<=[^\W\d]{3})[^\W\d]+|[,.]", "", found["day"])
-    written, clock = f"{day} {time[:4]}{found['half'] or ''}", "%I%M%p" if found["half"] else "%H%M"
+    written = f"{day} {time[:4]}{found['half'] or ''}"
+    clock = "%I%M%p" if found["half"] else "%H%M"
     for order in ("%b %d", "%d %b"):
         with suppress(ValueError):
             return str(datetime.strptime(written, f"{order} %Y {clock}"))
@@ -143,7 +153,8 @@ def _time_of(found: re.Match[str]) -> str:
 
 
 def _canvas(tops: Tops) -> Iterator[Delivery]:
-    rest, uploads = dict(tops), defaultdict[str, _Matched](list)
+    rest = dict(tops)
+    uploads = defaultdict[str, _Matched](list)
     for found, entry in sorted(_taken(rest, *_CANVAS), key=lambda it: -int(it[0]["upload"] or 0)):
         uploads[found["id"]].append((found, entry))
     # Anybody may put two numbers in a name. In Canvas's, most do, and an id is one student's.
@@ -194,13 +205,16 @@ def _gradescope(tops: Tops) -> Iterator[Delivery]:
         ids = sorted(person.sid or person.email or person.name for person in people)
         receipt = Receipt(name=" & ".join(person.name for person in people) or top)
         receipt.handed_in = submission.created_at[:19] or None
-        receipt.group, receipt.members = len(ids) > 1, ids if len(ids) > 1 else []
+        if len(ids) > 1:
+            receipt.group = True
+            receipt.members = ids
         entries = [replace(entry, name=entry.name[1:] or entry.name) for entry in tops.pop(top, ())]
-        yield Delivery(id := "+".join(ids) or top, id, receipt, entries)
+        id = "+".join(ids) or top
+        yield Delivery(id, id, receipt, entries)
 
 
 def is_a_note(top: str, entries: list[Entry]) -> bool:
-    """What a site or a teacher puts beside the hand-ins."""
+    """Whether this is a file that a site or a teacher puts beside the hand-ins."""
     is_a_file = len(entries[0].name) == 1
     return is_a_file and bool(re.search(r"(?i)^\.|\.(txt|csv|html|md|json|ya?ml|xlsx|log)$", top))
 

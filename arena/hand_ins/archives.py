@@ -22,7 +22,8 @@ from diamondmine.protocol.text import printable
 Name = tuple[str, ...]
 Files = dict[Name, bytes]
 
-MOST_FILES, USUAL_MB = 5000, 50
+MOST_FILES = 5000
+USUAL_MB = 50
 # A file of this name stands for the empty folder that holds it.
 EMPTY = ".empty"
 # What a link is read as, where it is not followed.
@@ -30,7 +31,9 @@ A_LINK = b"This was a link, which was not followed."
 ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
 SOURCE = re.compile(r"\.(py|[cm]?js|java|jar|c|cc|cpp)$|^bot\.toml(\.txt)?$", re.IGNORECASE)
 
-_MOST_NESTING, _MOST_DEPTH, _LONGEST_NAME = 4, 40, 120
+_MOST_NESTING = 4
+_MOST_DEPTH = 40
+_LONGEST_NAME = 120
 JUNK = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__"}
 JUNK |= {".git", ".github", ".idea", ".vscode", ".venv", "venv", "site-packages"}
 JUNK |= {".ipynb_checkpoints", ".history", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
@@ -129,40 +132,69 @@ def read_folder(folder: Path, most_bytes: int) -> Files:
 
 
 def unpack(entries: Iterable[Entry], most_bytes: int) -> Files:
-    """An archive among them becomes a folder of its name. Raises Unreadable."""
-    left, count = most_bytes * _SLACK, 0
+    """Reads a hand-in's files. An archive becomes a folder of its name. Raises Unreadable."""
+    unpacker = _Unpacker(most_bytes)
+    files = _without_needless_markers(unpacker.take(entries, (), 0))
+    if sum(map(len, files.values())) > most_bytes:
+        raise _too_large(most_bytes)
+    if len(files) > MOST_FILES:
+        raise _too_many()
+    return files
 
-    def check(too_large: bool, too_many: bool) -> None:
-        if too_large:
-            raise TooLarge(f"it unpacks to more than {most_bytes >> 20} MiB; see --max-mb")
-        if too_many:
-            raise TooLarge(f"it has more than {MOST_FILES:,} files")
 
-    def charge(size: int) -> None:
-        nonlocal left, count
-        left, count = left - size, count + 1
-        check(left < 0, count > MOST_FILES * _SLACK)
+class _Unpacker:
+    """Opens archives within archives, and counts all that it reads against the limits."""
 
-    def take(entries: Iterable[Entry], folder: Name, nesting: int) -> Files:
+    def __init__(self, most_bytes: int) -> None:
+        self._most_bytes = most_bytes
+        self._bytes_left = most_bytes * _SLACK
+        self._files_left = MOST_FILES * _SLACK
+
+    def take(self, entries: Iterable[Entry], folder: Name, nesting: int) -> Files:
         files: Files = {}
         for entry in entries:
-            if len(name := (*folder, *entry.name)) > _MOST_DEPTH or nesting > _MOST_NESTING:
+            name = (*folder, *entry.name)
+            if len(name) > _MOST_DEPTH or nesting > _MOST_NESTING:
                 raise TooLarge("its folders or archives are nested too deeply")
-            most = left if ARCHIVE.search(name[-1]) else min(left, most_bytes)
-            with _blaming(name), entry.open() as file:
-                charge(len(data := file.read(most + 1)))
-            check(len(data) > most, False)
-            files[name] = data
-        # An archive beside a bot.toml, or one without sources beside a bot, may be the bot's data.
+            files[name] = self._read(name, entry)
+        opened, damage = self._open_archives(files, nesting)
+        has_sources = any(map(_has_sources, (files, *opened.values())))
+        if damage and not has_sources:
+            raise damage
+        for name, inner_files in opened.items():
+            # An archive without sources, beside a bot, may be the bot's data.
+            if _has_sources(inner_files) or not has_sources:
+                del files[name]
+                files |= inner_files
+        return files
+
+    def _read(self, name: Name, entry: Entry) -> bytes:
+        most = self._bytes_left
+        if not ARCHIVE.search(name[-1]):
+            most = min(most, self._most_bytes)
+        with _blaming(name), entry.open() as file:
+            data = file.read(most + 1)
+            self._charge(len(data))
+        if len(data) > most:
+            raise _too_large(self._most_bytes)
+        return data
+
+    def _open_archives(
+        self, files: Files, nesting: int
+    ) -> tuple[dict[Name, Files], Unreadable | None]:
+        """Returns the files in each archive, and why the last that failed could not be opened."""
         bots = {name[:-1] for name in files if name[-1] == BOT_FILE}
-        opened, damage = dict[Name, Files](), None
+        opened: dict[Name, Files] = {}
+        damage = None
         for name, data in files.items():
+            # An archive beside a bot.toml is the bot's data.
             is_data = any(name[: len(bot)] == bot for bot in bots)
-            if not is_data and (stem := ARCHIVE.sub("", name[-1])) not in ("", name[-1]):
+            stem = ARCHIVE.sub("", name[-1])
+            if not is_data and stem not in ("", name[-1]):
                 try:
                     with _blaming(name):
-                        inner = _archive_entries(data, charge)
-                        opened[name] = take(inner, (*name[:-1], stem), nesting + 1)
+                        inner = _archive_entries(data, self._charge)
+                        opened[name] = self.take(inner, (*name[:-1], stem), nesting + 1)
                 except TooLarge:
                     raise
                 except Unreadable as error:
@@ -170,22 +202,31 @@ def unpack(entries: Iterable[Entry], most_bytes: int) -> Files:
             elif odd := _ODD_ARCHIVE.search(name[-1]):
                 cure = "unpack it in the download, or ask for a zip"
                 damage = Unreadable(f"{name[-1]} is a {odd[1]}, which cannot be unpacked; {cure}")
-        has_sources = any(map(_has_sources, (files, *opened.values())))
-        if damage and not has_sources:
-            raise damage
-        for name, inner_files in opened.items():
-            if _has_sources(inner_files) or not has_sources:
-                del files[name]
-                files |= inner_files
-        return files
+        return opened, damage
 
-    files = take(entries, (), 0)
-    # An archive lists each of its folders. Only an empty one needs a file to stand for it.
-    holders = {name[:end] for name in files for end in range(len(name) - (name[-1] == EMPTY))}
-    files = {n: data for n, data in files.items() if n[-1] != EMPTY or n[:-1] not in holders}
-    files.pop((EMPTY,), None)
-    check(sum(map(len, files.values())) > most_bytes, len(files) > MOST_FILES)
-    return files
+    def _charge(self, size: int) -> None:
+        self._bytes_left -= size
+        self._files_left -= 1
+        if self._bytes_left < 0:
+            raise _too_large(self._most_bytes)
+        if self._files_left < 0:
+            raise _too_many()
+
+
+def _too_large(most_bytes: int) -> TooLarge:
+    return TooLarge(f"it unpacks to more than {most_bytes >> 20} MiB; see --max-mb")
+
+
+def _too_many() -> TooLarge:
+    return TooLarge(f"it has more than {MOST_FILES:,} files")
+
+
+def _without_needless_markers(files: Files) -> Files:
+    """Keeps EMPTY only in a folder that is empty. An archive lists all of its folders."""
+    # A marker stands for its folder, as any other file stands for itself.
+    paths = [name[:-1] if name[-1] == EMPTY else name for name in files]
+    holders = {(), *(path[:end] for path in paths for end in range(len(path)))}
+    return {n: data for n, data in files.items() if n[-1] != EMPTY or n[:-1] not in holders}
 
 
 def holds_a_program(entry: Entry) -> bool:
@@ -197,11 +238,14 @@ def holds_a_program(entry: Entry) -> bool:
 
 
 def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
-    """The same files give the same bytes."""
+    """Returns a zip of the files. The same files give the same bytes."""
     with zipfile.ZipFile(whole := io.BytesIO(), "w") as archive:
         for name, data in files:
             info = zipfile.ZipInfo(name.removesuffix(EMPTY) if name.endswith(f"/{EMPTY}") else name)
-            mode = 0o040755 if info.is_dir() else 0o100755 if data.startswith(b"#!") else 0o100644
+            if info.is_dir():
+                mode = stat.S_IFDIR | 0o755
+            else:
+                mode = stat.S_IFREG | (0o755 if data.startswith(b"#!") else 0o644)
             info.external_attr = mode << 16
             archive.writestr(info, data, zipfile.ZIP_DEFLATED)
     return whole.getvalue()
@@ -213,6 +257,7 @@ def _has_sources(files: Files) -> bool:
 
 @contextmanager
 def _blaming(name: Name) -> Iterator[None]:
+    """Turns a failure to read into an Unreadable that names this file."""
     try:
         yield
     except (*_DAMAGE, NotImplementedError) as error:
@@ -254,7 +299,7 @@ def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
 
 
 def _name(parts: Iterable[str]) -> Name:
-    """Empty for junk. As with unzip, a name cannot lead up or out."""
+    """Returns a file's name, which is empty for junk. As with unzip, it cannot lead up or out."""
     kept = [part for part in parts if part.strip(". ")]
     if any(part in JUNK or part.startswith("._") or _SWAP.fullmatch(part) for part in kept):
         return ()
@@ -262,14 +307,13 @@ def _name(parts: Iterable[str]) -> Name:
 
 
 def file_name(part: str) -> str:
-    """One that every system can hold."""
+    """Returns one part of a path, changed so that every system can hold it."""
     part = re.sub(r'[<>:"/\\|?*]', "_", part).rstrip(". ")
     if len(part.encode()) > _LONGEST_NAME:
         stem, suffix = os.path.splitext(part)
         cut = stem.encode()[: _LONGEST_NAME // 2].decode(errors="ignore")
         part = f"{cut}-{zlib.crc32(part.encode()):08x}{suffix[:10]}"
-    return (
-        re.sub(r"(?i)^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))", "_", part)
-        if os.name == "nt"
-        else part
-    )
+    if os.name == "nt":
+        # Windows keeps these names for devices.
+        part = re.sub(r"(?i)^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))", "_", part)
+    return part

@@ -31,7 +31,7 @@ _DOCUMENT = re.compile(r"(?i)\.(pdf|docx?|odt|md|png|jpe?g|mp4|pptx)$|^readme")
 
 @dataclass
 class Arranged:
-    """The files have a bot.toml at the top, unless `why` says why not."""
+    """A hand-in's files, with a bot.toml at the top unless `why` says why not."""
 
     files: Files
     why: str | None = None
@@ -63,7 +63,7 @@ def arranged(handed_in: Files) -> Arranged:
 
 
 def _folder_of_the_code(files: Files) -> Name:
-    """The innermost folder that holds all the code, unless the code imports that as a package."""
+    """Returns the innermost folder that holds all the code, and is not imported as a package."""
     # A report beside a folder of code is no reason to start the bot from outside that folder.
     code = [name for name in files if not _DOCUMENT.search(name[-1])]
     levels = zip(*(name[:-1] for name in code or files), strict=False)
@@ -75,7 +75,10 @@ def _folder_of_the_code(files: Files) -> Name:
 
 
 def _as_described(files: Files) -> Arranged:
-    """Nothing is changed or moved. If only case or a copy's mark hides a file, it gets a twin."""
+    """Checks that the files which a bot.toml names are there. Nothing is changed or moved.
+
+    If one differs only in case, or by a mark such as (1), a copy is added under the right name.
+    """
     doubts = []
     text = re.sub(r"(?m)^\s*#.*", "", files[(BOT_FILE,)].decode(errors="replace"))
     for word in dict.fromkeys(re.findall(r"""["']([\w./ -]+\.(?:py|js|java|c|cpp))["':]""", text)):
@@ -94,7 +97,7 @@ def _plain(name: Name) -> str:
 
 
 def _runnable(data: bytes) -> bytes:
-    """A script that was saved on Windows would ask for an interpreter whose name ends in CR."""
+    """Gives a script LF endings. With CRLF it would ask for an interpreter that ends in CR."""
     return data.replace(b"\r\n", b"\n") if data.startswith(b"#!") and b"\0" not in data else data
 
 
@@ -124,6 +127,7 @@ def is_described(bot_file: bytes | None) -> bool:
 
 
 def headed_as_a_guess(guess: str) -> str:
+    """Returns a bot.toml's text under the heading that marks it as only a guess."""
     return f"{_HEADING.format(_digest(guess.encode())[:6])}\n{guess}"
 
 
@@ -137,6 +141,7 @@ def version_of(files: Files) -> str:
 
 
 def _rooted(files: Files, root: Name) -> Files:
+    """Moves the files of the folder `root` to the top, and all the others into OTHER."""
     inside = {name[len(root) :]: data for name, data in files.items() if name[: len(root)] == root}
     outside = (name for name in files if name[: len(root)] != root and name[-1] != EMPTY)
     inside.pop((EMPTY,), None)

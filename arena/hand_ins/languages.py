@@ -45,7 +45,7 @@ _Start = tuple[str, BotFile]
 
 
 class Likelihood(IntEnum):
-    """The likeliest first. It decides what is tried first, and never what works."""
+    """How likely a way is to be the one meant. It decides only what is tried first."""
 
     MAKEFILE = auto()
     NAMED_MAIN = auto()
@@ -66,12 +66,12 @@ class Way(NamedTuple):
 
     @property
     def is_a_program(self) -> bool:
-        """It starts one of the hand-in's own files, and not what make or CMake makes of them."""
+        """Whether it starts one of the hand-in's own files, and not what make or CMake makes."""
         return self.likelihood is not Likelihood.MAKEFILE
 
     @property
     def is_made(self) -> bool:
-        """Its command is whatever program its build makes."""
+        """Whether its command is whatever program its build makes."""
         return not (self.file.command or self.file.strategy)
 
 
@@ -90,13 +90,13 @@ def is_a_bot(name: Name, data: bytes) -> bool:
 
 
 def likely_game(files: Files) -> Game:
-    """Only for the settings of a new contest, which its teacher then sees."""
+    """Guesses a bot's game. It is only for the settings of a new contest, which are then seen."""
     codes = (_code(_text(data)) for name, data in files.items() if _language(name[-1]))
     return "wumpus" if any(re.search(r"""["'.]toss[\\"'(]""", code) for code in codes) else "mine"
 
 
 def with_java_names(files: Files) -> Files:
-    """A browser or a site may have renamed a file, which javac will not have."""
+    """Names each Java file after its public class. A browser or a site may have renamed it."""
     renamed = dict(files)
     for name in (name for name in files if name[-1].endswith(".java")):
         classes = re.findall(r"(?m)^public\s+(?:\w+\s+)?class\s+(\w{1,99})", _text(files[name]))
@@ -108,7 +108,7 @@ def with_java_names(files: Files) -> Files:
 
 
 def ways_to_start(files: Files) -> list[Way]:
-    """The likeliest first. Raises Unclear if there is none."""
+    """Returns each way to start the files, the likeliest first. Raises Unclear if there is none."""
     data = {_path(name): data for name, data in sorted(files.items()) if _is_own(name)}
     if len(bots := [p for p in data if p.lower().endswith(f"/{BOT_FILE}")]) > 1:
         raise Unclear(f"it has {' and '.join(bots[:5])}, and no {BOT_FILE} at the top")
@@ -119,24 +119,33 @@ def ways_to_start(files: Files) -> list[Way]:
     for entry, file in starts:
         path = entry.partition(":")[0]
         ways.append(Way(likelihoods[path], entry, file, sources[path] + entry.removeprefix(path)))
-    if project := min((p for p in data if basename(p) == "CMakeLists.txt"), key=len, default=None):
-        source = shlex.quote(f"./{dirname(project)}")
-        steps = f"cmake -S {source} -B {_CMAKE_FOLDER} && cmake --build {_CMAKE_FOLDER}"
-        ways.append(Way(Likelihood.MAKEFILE, "cmake", BotFile(build=("sh", "-c", steps))))
-    makefiles = [path for path in data if basename(path) in ("Makefile", "makefile")]
-    if makefile := min(makefiles, key=len, default=None):
-        where = ("-C", f"./{dirname(makefile)}") if dirname(makefile) else ()
-        # -B, since a program that was handed in may be stale.
-        make, run = ("make", *where, "-B"), ("make", *where, "-s", "run")
-        if re.search(rb"(?m)^run\s*:", data[makefile]):
-            ways.append(Way(Likelihood.MAKEFILE, "make", BotFile(build=make, command=run)))
-        ways.append(Way(Likelihood.MAKEFILE, "make", BotFile(build=make)))
+    ways += _projects(data)
     foreign = [path for path in data if _IS_FOREIGN.search(path)]
     if not ways or (foreign and min(way.likelihood for way in ways) is Likelihood.SILENT):
         has = ", ".join(map(basename, (foreign or [*data])[:5])) or "no files"
         jar = " (a jar needs a Main-Class)" if ".jar" in has else ""
         raise Unclear(f"it has {has}, but no Python, JavaScript, Java, C or C++ program{jar}")
     return sorted(ways, key=lambda way: way.likelihood)
+
+
+def _projects(data: dict[str, bytes]) -> Iterator[Way]:
+    """Yields the ways that the topmost CMake project and the topmost Makefile give."""
+
+    def topmost(*names: str) -> str | None:
+        return min((path for path in data if basename(path) in names), key=len, default=None)
+
+    if project := topmost("CMakeLists.txt"):
+        source = shlex.quote(f"./{dirname(project)}")
+        steps = f"cmake -S {source} -B {_CMAKE_FOLDER} && cmake --build {_CMAKE_FOLDER}"
+        yield Way(Likelihood.MAKEFILE, "cmake", BotFile(build=("sh", "-c", steps)))
+    if makefile := topmost("Makefile", "makefile"):
+        where = ("-C", f"./{dirname(makefile)}") if dirname(makefile) else ()
+        # -B, since a program that was handed in may be stale.
+        make = "make", *where, "-B"
+        if re.search(rb"(?m)^run\s*:", data[makefile]):
+            run = "make", *where, "-s", "run"
+            yield Way(Likelihood.MAKEFILE, "make", BotFile(build=make, command=run))
+        yield Way(Likelihood.MAKEFILE, "make", BotFile(build=make))
 
 
 def may_be_a_crew(files: Files) -> bool:
@@ -168,6 +177,7 @@ def _likelihoods(sources: _Sources) -> dict[str, Likelihood]:
     stems = {path: PurePosixPath(path).stem for path in sources}
     words = {path: set(re.findall(r"[\w-]+", text)) for path, text in sources.items()}
     speakers = {p for p, text in sources.items() if _SPEAKS.search(text) or p.endswith(".jar")}
+    # A file that names one that speaks to the server speaks too.
     while callers := {p for p in sources if any(stems[s] in words[p] for s in speakers)} - speakers:
         speakers |= callers
     tried = (text for path, text in sources.items() if not _IS_ASIDE.search(path))
@@ -201,12 +211,14 @@ def _scripts(sources: _Sources) -> Iterator[_Start]:
         if _language(path) != "python":
             continue
         bases = dict(re.findall(r"(?m)^class (\w+)\((?:\w+\.)*(\w+)\)", text))
-        minds = ["Strategy"]
+        subclasses: list[str] = []
         for name, base in bases.items():
-            minds += [name] if base in minds else []
-        strategies = [f"{path}:{name}" for name in minds[1:] if name not in bases.values()]
+            if base == "Strategy" or base in subclasses:
+                subclasses.append(name)
+        strategies = [f"{path}:{name}" for name in subclasses if name not in bases.values()]
         if not strategies or "__main__" in text:
-            as_script, as_modules = [("python3", path)], [*_as_modules(path, sources)]
+            as_script = [("python3", path)]
+            as_modules = [*_as_modules(path, sources)]
             is_a_module = "__main__.py" in path or re.search(r"(?m)^from\s+\.", text)
             commands = as_modules + as_script if is_a_module else as_script + as_modules
             yield from ((path, BotFile(command=command)) for command in commands)
@@ -216,10 +228,11 @@ def _scripts(sources: _Sources) -> Iterator[_Start]:
 def _as_modules(path: str, sources: _Sources) -> Iterator[tuple[str, ...]]:
     """Yields a command for each folder above the file that may be the top of its package."""
     parts = path.removesuffix(".py").split("/")
-    tops = range(len(parts) - 1)
-    for top in sorted(
-        tops, key=lambda top: "/".join([*parts[: top + 1], "__init__.py"]) not in sources
-    ):
+
+    def lacks_an_init(top: int) -> bool:
+        return "/".join([*parts[: top + 1], "__init__.py"]) not in sources
+
+    for top in sorted(range(len(parts) - 1), key=lacks_an_init):
         if not all(part.isidentifier() for part in parts[top:]):
             continue
         module = ".".join(parts[top:])
@@ -266,24 +279,13 @@ def _c(sources: _Sources, data: dict[str, bytes]) -> Iterator[_Start]:
         others = [other for other in parts if other != path]
         helpers = [other for other in others if not _MAIN.search(own[other])]
         for group in dict.fromkeys(((path, *helpers), (path, *others), (path,))):
-            has = {*map(_language, group)}
+            flags = "-O2", *headers, "-o", "built-bot", *group, "-lm", "-pthread"
+            languages = {*map(_language, group)}
             # cc takes each file for what its name says, and c++ takes them all for C++.
-            compilers = [
-                ("cc",) if has == {"c"} else ("c++",),
-                *[("cc", "-lstdc++")] * (len(has) - 1),
-            ]
-            for compiler, *more in compilers:
-                build = (
-                    compiler,
-                    "-O2",
-                    *headers,
-                    "-o",
-                    "built-bot",
-                    *group,
-                    "-lm",
-                    "-pthread",
-                    *more,
-                )
+            builds = [("cc" if languages == {"c"} else "c++", *flags)]
+            if len(languages) > 1:
+                builds.append(("cc", *flags, "-lstdc++"))
+            for build in builds:
                 yield path, BotFile(command=("./built-bot",), build=build)
 
 
@@ -296,8 +298,9 @@ def _language(path: str) -> str:
 
 
 def _path(name: Name) -> str:
-    """A command must not take it for an option."""
-    return "./" * name[0].startswith(("-", "@")) + "/".join(name)
+    """Returns a file's path, written so that no command takes it for an option."""
+    path = "/".join(name)
+    return f"./{path}" if path.startswith(("-", "@")) else path
 
 
 def _text(data: bytes) -> str:

@@ -24,6 +24,8 @@ _MOST_TOLD = 5
 # A file with one of these takes a seat itself, and so is more than a helper.
 _PLAYS = re.compile(rb"MINE_PORT|play_mine\(|play_wumpus\(|\(Strategy\)")
 _READ = 200_000
+# The files that a command uses without naming them.
+_IMPLIED = {"make": "makefile", "cmake": "cmakelists", "-m": "__main__"}
 
 
 def unused_files(files: Files) -> list[str]:
@@ -59,16 +61,14 @@ def _other_bots(files: Files) -> Iterator[str]:
 
 
 def _used_files(files: Files) -> set[Name]:
-    """Those that the bot.toml names, those that they name in turn, and so on."""
+    """Returns the files that the bot.toml names, those that they name in turn, and so on."""
     used: set[Name] = set()
     found: set[Name] = {(BOT_FILE,)}
     while found:
         used |= found
         text = " ".join(files[n][:_READ].decode(errors="replace") for n in found if _is_code(n))
         words = {*re.findall(r"[\w-]+", text.lower()), "__init__"}
-        words |= {"makefile"} if "make" in words else set()
-        words |= {"cmakelists"} if "cmake" in words else set()
-        words |= {"__main__"} if "-m" in words else set()
+        words |= {stem for word, stem in _IMPLIED.items() if word in words}
         named = [name for name in files.keys() - used if _stem(name) in words]
         # Of miner.py and old/miner.py, the name means the first, unless old is named too.
         stems = {_stem(name) for name in (*used, *named) if len(name) == 1}

@@ -76,11 +76,13 @@ def table(kind: str, head: Element, rows: Iterable[Element]) -> Element:
 
 
 def bar_scale(standings: Iterable[Standing]) -> float:
-    return max(1.0, *((s.share_interval or (0, s.share or 0))[1] for s in standings))
+    """Returns the share that fills a track, so that every bar and interval fits."""
+    ends = (one.share_interval[1] if one.share_interval else one.share or 0 for one in standings)
+    return max(1.0, *ends)
 
 
 def bar(share: float | None, scale: float = 1, interval: Interval | None = None) -> Element:
-    """A dashed line stands at the whole."""
+    """Draws a share and its interval. A dashed line stands at the whole."""
 
     def span(kind: str, start: float, end: float) -> Element:
         return E.div(CLASS(kind), style=f"left:{start / scale:.2%};right:{1 - end / scale:.2%}")

@@ -6,6 +6,7 @@ from lxml.html.builder import CLASS, E
 
 from diamondmine.arena.contest.entrants import YARDSTICK
 from diamondmine.arena.contest.report import Report
+from diamondmine.arena.contest.results import Kept
 from diamondmine.arena.contest.standings import Standing
 from diamondmine.arena.marking.marks import Earned
 from diamondmine.arena.reports.markup import Element, bar, bar_scale, document, table
@@ -33,23 +34,25 @@ def _standings(report: Report) -> Iterator[Element]:
     if notes := [E.li(printable(remark)) for remark in remarks(report)]:
         yield from (E.h2("To look into"), E.ul(*notes))
     yield E.h2("Standings")
-    has_marks, scale = bool(report.plan.parts), bar_scale(report.standings)
+    has_marks = bool(report.plan.parts)
     bars = "" if has_marks else " The bar is the share, with its 95% interval."
     yield E.p(" ".join(legend(report)), bars)
-    shown, out_of = columns(report), report.plan.out_of or 1
+    shown = columns(report)
     kinds = {name: CLASS("words" if name in WORDS else "figure") for name in shown}
-    rows = (
-        E.tr(
-            *(E.td(kinds[name], cell(s)) for name, cell in shown.items()),
-            E.td(
-                CLASS("chart"),
-                bar((s.mark or 0) / out_of) if has_marks else bar(s.share, scale, s.share_interval),
-            ),
-        )
-        for s in report.standings
-    )
-    chart = E.th(CLASS("chart"), f"Out of {out_of}" if has_marks else f"Against {report.yardstick}")
-    yield table("standings", E.tr(*(E.th(kinds[name], name) for name in shown), chart), rows)
+    out_of = report.plan.out_of or 1
+    scale = bar_scale(report.standings)
+
+    def row(standing: Standing) -> Element:
+        if has_marks:
+            chart = bar((standing.mark or 0) / out_of)
+        else:
+            chart = bar(standing.share, scale, standing.share_interval)
+        cells = (E.td(kinds[name], cell(standing)) for name, cell in shown.items())
+        return E.tr(*cells, E.td(CLASS("chart"), chart))
+
+    last_heading = f"Out of {out_of}" if has_marks else f"Against {report.yardstick}"
+    head = E.tr(*(E.th(kinds[name], name) for name in shown), E.th(CLASS("chart"), last_heading))
+    yield table("standings", head, map(row, report.standings))
 
 
 def _parts(report: Report) -> Iterator[Element]:
@@ -65,28 +68,27 @@ def _parts(report: Report) -> Iterator[Element]:
 
 
 def _mazes(report: Report) -> Iterator[Element]:
-    places, seeds = report.plan.settings.places, report.plan.settings.seeds
+    places = report.plan.settings.places
+    seeds = report.plan.settings.seeds
 
     def mean(name: str, place: str) -> float:
         return sum(report.games(name)[place, seed].score.haul for seed in seeds) / len(seeds)
 
     names = [YARDSTICK, *(standing.name for standing in report.standings)]
     best = {place: max(mean(name, place) for name in names) or 1 for place in places}
-    rows = (
-        E.tr(
-            E.th(name or E.em(report.yardstick.capitalize()), scope="row"),
-            *(
-                E.td(f"{mean(name, p):.1f}", style=f"--share:{mean(name, p) / best[p]:.0%}")
-                for p in places
-            ),
-        )
-        for name in names
-    )
+
+    def row(name: str) -> Element:
+        heading = E.th(name or E.em(report.yardstick.capitalize()), scope="row")
+        means = ((mean(name, place), best[place]) for place in places)
+        cells = (E.td(f"{own:.1f}", style=f"--share:{own / most:.0%}") for own, most in means)
+        return E.tr(heading, *cells)
+
     hunts = report.plan.has_hunts
     haul = "Hunts won with a seed" if hunts else "Diamonds carried out in a game"
     yield E.h2("Cave system by cave system" if hunts else "Maze by maze")
     yield E.p(f"{haul}, on average. The bluer, the nearer to the best.")
-    yield table("mazes", E.tr(E.th("Entrant"), *(E.th(printable(p)) for p in places)), rows)
+    head = E.tr(E.th("Entrant"), *(E.th(printable(place)) for place in places))
+    yield table("mazes", head, map(row, names))
 
 
 def _games(report: Report, standing: Standing) -> Element:
@@ -95,10 +97,7 @@ def _games(report: Report, standing: Standing) -> Element:
     rows = []
     for (place, seed), kept in report.games(standing.name).items():
         score = kept.score
-        mine = score.carried_out, score.mined, score.out, seconds(score.time_ms), kept.recording
-        figures = ["-" if it is None else str(it) for it in ([score.won] if hunts else mine)]
-        if score.is_forfeit:
-            figures[:4] = ["cut off", "", "", ""][: len(figures)]
+        figures = _figures(kept, hunts)
         rows.append(E.tr(*map(E.td, (printable(place), str(seed), *figures))))
         if score.account:
             rows.append(E.tr(E.td(E.pre(CLASS("fault"), score.account), colspan="7")))
@@ -110,3 +109,18 @@ def _games(report: Report, standing: Standing) -> Element:
     skills = [E.p(f"Skills: {', '.join(standing.skills)}.")] if standing.skills else []
     head = E.tr(*map(E.th, ["Caves", "Seed", "Won"] if hunts else headings))
     return E.details(summary, *skills, table("", head, rows))
+
+
+def _figures(kept: Kept, is_a_hunt: bool) -> list[str]:
+    """Returns the cells of one game, after its maze and its seed."""
+
+    def shown(value: object) -> str:
+        return "-" if value is None else str(value)
+
+    score = kept.score
+    if is_a_hunt:
+        return ["cut off" if score.is_forfeit else shown(score.won)]
+    if score.is_forfeit:
+        return ["cut off", "", "", "", shown(kept.recording)]
+    figures = score.carried_out, score.mined, score.out, seconds(score.time_ms), kept.recording
+    return [shown(figure) for figure in figures]

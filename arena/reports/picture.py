@@ -16,22 +16,25 @@ KEY = (
 
 _COLOURS = ("#d9480f", "#7048e8", "#2b8a3e", "#c2255c", "#1864ab", "#9c6f00")
 _PIXELS = 28
+_LANE_WIDTH = 0.11
 _GEM = "M{}.5 {}.1l.35 .4l-.35 .4l-.35 -.4z"
 
 _Trail = list[tuple[int, int]]
 
 
 def picture(recording: Path, team: str | None) -> Element:
-    """Rivals are left out. Raises OSError and RecordingError."""
+    """Draws a team's game as SVG, without its rivals. Raises OSError and RecordingError."""
     with recording.open("rb") as file:
         reader = Reader(file, str(recording))
-        view, mined = reader.header["view"], set[tuple[int, int]]()
+        view = reader.header["view"]
+        mined: set[tuple[int, int]] = set()
         own = (miner for miner in view["miners"] if team in (None, miner["team"]))
         trails = {miner["player"]: [(miner["x"], miner["y"])] for miner in own}
         for record in reader:
             mined.update((x, y) for x, y, _ in record["patch"].get("cells", ()))
             for step in record.get("steps", ()):
-                trail, place = trails.get(step["player"]), (step["reply"]["x"], step["reply"]["y"])
+                trail = trails.get(step["player"])
+                place = step["reply"]["x"], step["reply"]["y"]
                 if trail and trail[-1] != place:
                     trail.append(place)
     width, height = view["width"], view["height"]
@@ -47,7 +50,9 @@ def picture(recording: Path, team: str | None) -> Element:
 
 
 def _maze(rows: list[str], mined: set[tuple[int, int]]) -> Iterator[Element]:
-    rock, gems = [], {True: "", False: ""}
+    rock: list[str] = []
+    gems_left: list[str] = []
+    gems_mined: list[str] = []
     for y, row in enumerate(rows):
         for cell, run in groupby(enumerate(row), key=lambda item: item[1]):
             xs = [x for x, _ in run]
@@ -55,17 +60,20 @@ def _maze(rows: list[str], mined: set[tuple[int, int]]) -> Iterator[Element]:
                 rock.append(f"M{xs[0]} {y}h{len(xs)}v1h-{len(xs)}z")
             for x in xs:
                 if cell == "*":
-                    gems[(x, y) in mined] += _GEM.format(x, y)
+                    gems = gems_mined if (x, y) in mined else gems_left
+                    gems.append(_GEM.format(x, y))
                 elif cell in "SE":
                     yield _label(cell, x + 0.5, y + 0.5, "#1c2430", 0.8)
     yield E.path({"shape-rendering": "crispEdges"}, d="".join(rock), fill="#4a4540")
-    yield E.path(d=gems[False], fill="#1c9ad6")
-    yield E.path({"stroke-width": ".06"}, d=gems[True], fill="none", stroke="#1c9ad6")
+    yield E.path(d="".join(gems_left), fill="#1c9ad6")
+    yield E.path({"stroke-width": ".06"}, d="".join(gems_mined), fill="none", stroke="#1c9ad6")
 
 
 def _shifted(number: int, place: tuple[int, int]) -> tuple[float, float]:
-    """Trails through one corridor lie side by side."""
-    shift = 0.5 + (number % 2 * 2 - 1) * ((number % len(_COLOURS) + 1) // 2) * 0.11
+    """Returns a miner's point in a cell, so that trails through one corridor lie side by side."""
+    side = 1 if number % 2 else -1
+    lane = (number % len(_COLOURS) + 1) // 2
+    shift = 0.5 + side * lane * _LANE_WIDTH
     return round(place[0] + shift, 2), round(place[1] + shift, 2)
 
 
