@@ -13,6 +13,7 @@ from itertools import combinations
 from pathlib import PurePosixPath
 
 from diamondmine.arena.hand_ins.archives import Files
+from diamondmine.arena.play.bots import BOT_FILE, BUILT_INS
 
 _RUN = 16
 # Fewer runs than this may agree by chance, as two short ways to follow a wall do.
@@ -48,10 +49,11 @@ _COMMENTS = {
 _TOKENS = {suffix: re.compile(rf"{it}|({_STRING}|\w+|\S)") for suffix, it in _COMMENTS.items()}
 _OTHERS_KEYWORDS = "case catch const do function let new static switch this var"
 _KEYWORDS = {*keyword.kwlist, *_OTHERS_KEYWORDS.split()}
-_USES_OURS = re.compile(
-    rb"(?m)^\s*(?:from|import) diamondmine\.client\.bots\.(crew|hunter|solo|wall|drunkard)"
-    rb"""|^\s*strategy\s*=\s*["'](\w+)["']"""
+_IMPORTS_OURS = re.compile(
+    rb"(?m)^[ \t]*(?:from|import) diamondmine\.client\.bots\.(crew|hunter|solo|wall|drunkard)\b"
 )
+_PLAYERS = "|".join(name for names in BUILT_INS.values() for name in names)
+_NAMES_OURS = re.compile(rf"""(?m)^[ \t]*strategy\s*=\s*["']({_PLAYERS})["']""".encode())
 
 
 @dataclass(frozen=True)
@@ -67,8 +69,9 @@ def source_of(files: Files) -> Source:
     built_in = None
     for name, data in files.items():
         suffix = PurePosixPath(name[-1]).suffix.lower()
-        if suffix in (".py", ".toml") and (found := _USES_OURS.search(data[:_MOST_BYTES])):
-            built_in = (found[1] or found[2]).decode()
+        uses = _IMPORTS_OURS if suffix == ".py" else _NAMES_OURS if name[-1] == BOT_FILE else None
+        if uses and (found := uses.search(data[:_MOST_BYTES])):
+            built_in = found[1].decode()
         if suffix in _TOKENS and "node_modules" not in name:
             words = _TOKENS[suffix].findall(data[:_MOST_BYTES].decode("utf-8-sig", "replace"))
             tokens = [_plain(word) for word in words if word]

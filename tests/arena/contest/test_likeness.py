@@ -58,6 +58,15 @@ def test_what_we_ship_is_known():
     }
 
 
+def test_only_a_bot_toml_names_a_built_in_player():
+    line = 'strategy = "wall"\n'
+    own = {"bot.py": line, "pyproject.toml": line, "bot.toml": 'strategy = "explore"'}
+    assert flags(ann=own, bo={"bot.toml": line}, cy=line + MAPPER) == {
+        "bo": "the built-in wall",
+        "cy": "the example mapping_miner.py",
+    }
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_starters_lines_make_nobody_a_copy(language):
     name, text = starter(language).name, starter(language).read_text()
