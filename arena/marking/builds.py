@@ -14,6 +14,7 @@ from diamondmine.arena.marking.diagnosis import diagnosed
 from diamondmine.arena.marking.limits import Limits, limits_of
 from diamondmine.arena.play.bots import BOT_FILE, BUILT_INS, Bot, BotFile, Command, described_bot
 from diamondmine.arena.play.hosted.building import build_bot
+from diamondmine.arena.play.hosted.confinement import capped_variables
 from diamondmine.arena.play.hosted.faults import Fault
 from diamondmine.arena.play.hosted.hosting import Enclosure
 from diamondmine.arena.play.hosted.machine import blaming_the_machine
@@ -59,7 +60,7 @@ class Built:
     home: Name = ()
     # The programs that its build made, as commands.
     made: tuple[str, ...] = ()
-    # How one with no bot.toml was started, and what else might have been meant.
+    # How one with no bot.toml was started, and what may not be as it was meant.
     started_by: str | None = None
     doubt: str | None = None
 
@@ -134,7 +135,12 @@ def _enclosing(
     is_build: bool,
 ) -> Iterator[Enclosed]:
     """`is_barred` keeps the bot from the built-in players."""
-    enclosure = Enclosure()
+    outer = conditions.build_wrapper if is_build else conditions.wrapper
+    # The teacher's own wrapper may show nothing but the bot's directory.
+    scratch = copy.scratch if copy and not outer else None
+    enclosure = Enclosure(
+        (), capped_variables(limits.caps, scratch) if conditions.is_capped else {}
+    )
     if copy and (isolation := conditions.isolation):
         command = with_this_python(isolation.python, bot.command.words)
         build = with_this_python(isolation.python, bot.build)
@@ -143,7 +149,6 @@ def _enclosing(
         enclosure = isolation.enclose(
             copy, program, limits.caps, is_build=is_build, hides_players=is_barred
         )
-    outer = conditions.build_wrapper if is_build else conditions.wrapper
     bar = {NO_BUILT_INS_VARIABLE: "1"} if is_barred else {}
     meter = Meter(limits.caps, copy.root if copy else None) if conditions.is_capped else None
     enclosure = Enclosure(

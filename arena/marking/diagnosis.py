@@ -10,52 +10,64 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from diamondmine.arena.hand_ins.archives import folder_entries
+from diamondmine.arena.hand_ins.archives import Entry, folder_entries
 from diamondmine.arena.play.hosted.faults import Fault
+from diamondmine.arena.play.hosted.printed import COMPILER_ERROR, REFUSALS
 from diamondmine.arena.play.hosted.sandbox import INSIDE
 from diamondmine.protocol import NO_BUILT_INS
 from diamondmine.protocol.text import printable
 
 # miner.py", line 12 from Python; Miner.java:12 from the rest.
 _PLACE = re.compile(r'([^\s"\'(]+\.(?:py|[cm]?js|java|c|cc|cpp|h))(", line |:)(\d{1,6})')
-# How Python, Node, Java and a shell tell of source that they cannot read.
-_UNPARSED = re.compile(
-    r"((Syntax|Indentation|Tab)Error: |error: compilation failed|[Ss]yntax error).*"
-)
-# How Python, Node and Java tell of a missing package or file, or of being too old.
+# How Python, Node and a shell tell of source that they cannot read.
+_UNPARSED = re.compile(r"((Syntax|Indentation|Tab)Error: |[Ss]yntax error).*")
+# How they and Java tell of a missing package, program or file, or of being too old.
 _LACKING = re.compile(
-    r".*(ModuleNotFoundError|ImportError|No such file|Cannot find (module|package)|ENOENT"
-    r"|ClassNotFound|NoClassDefFound|NoSuchFile|UnsupportedClassVersion|Read-only file).*"
+    r"ModuleNotFoundError|ImportError|No module named|Cannot find (module|package)"
+    r"|ClassNotFound|NoClassDefFound|UnsupportedClassVersion"
+    r"|^\S+: (line )?\d+: \S+: (command )?not found$"
+    r"|No such file|FileNotFound|NoSuchFile|ENOENT|Read-only file"
 )
 _MOST_BYTES = 2**20
 _MOST_FILES = 5000
 
 
 def diagnosed(fault: Fault, folder: Path | None) -> Fault:
-    """Returns the fault with its line. One that says nothing of how the bot plays changes kind."""
-    output = fault.output
+    """Returns the fault with its line, and with the kind that its final error shows it to be."""
+    source = None
     if folder:
-        # The copy's name is of no use to anyone, and differs each time.
-        for start in (folder, INSIDE):
-            output = tuple(line.replace(f"{start}{os.sep}", "") for line in output)
-    line, source = _own_line(output, folder) if folder else (None, None)
-    fault = replace(fault, output=output, line=line)
-    text = "\n".join(output)
-    if NO_BUILT_INS in text:
+        output = tuple(_without_folder(line, folder) for line in fault.output)
+        line, source = _own_line(output, folder)
+        error = fault.error and _without_folder(fault.error, folder)
+        fault = replace(fault, output=output, line=line, error=error)
+    if not (error := fault.error):
+        return fault
+    if NO_BUILT_INS in error:
         reason = "It uses a built-in player, which a hand-in may not do in an assignment's parts."
         return replace(fault, kind="start", reason=reason)
     if fault.kind != "crash":
         return fault
+    if REFUSALS["memory_mb"].search(error):
+        return replace(fault, kind="memory", reason=f"It ran out of memory: {error}")
+    if not fault.greeted and COMPILER_ERROR.match(error):
+        return replace(fault, kind="build", reason=f"It does not compile: {error}")
     # A bot that plays may also meet a SyntaxError in its data, or in a file that it imports late.
-    if (found := _UNPARSED.search(text)) and (not fault.greeted or _is_unparsable(source)):
+    if (found := _UNPARSED.search(error)) and (not fault.greeted or _is_unparsable(source)):
         return replace(fault, kind="build", reason=f"Its source has a mistake: {found[0]}")
     return fault
 
 
-def what_it_lacks(fault: Fault) -> str | None:
-    """Returns the line in which a crashed program names a package or a file that is missing."""
-    found = _LACKING.search("\n".join(fault.output)) if fault.kind == "crash" else None
-    return found[0].strip() if found else None
+def excused(fault: Fault) -> Fault:
+    """Makes a failure to start of a crash that a missing package or file has caused."""
+    if fault.kind == "crash" and _LACKING.search(fault.error or ""):
+        reason = f"It lacks something that it may have had at home: {fault.error}"
+        return replace(fault, kind="start", reason=reason)
+    return fault
+
+
+def _without_folder(line: str, folder: Path) -> str:
+    """The copy's name is of no use to anyone, and differs each time."""
+    return line.replace(f"{folder}{os.sep}", "").replace(f"{INSIDE}{os.sep}", "")
 
 
 def _is_unparsable(python: bytes | None) -> bool:
@@ -72,7 +84,10 @@ def _own_line(output: Sequence[str], folder: Path) -> tuple[str | None, bytes | 
     places = _PLACE.findall("\n".join(output))
     # Python tells the innermost call last.
     places = places[::-1] if any(between != ":" for _, between, _ in places) else places
-    entries = [*islice(folder_entries(folder), _MOST_FILES)] if places else []
+    entries: list[Entry] = []
+    # The bot may have locked one of its folders.
+    with suppress(OSError):
+        entries.extend(islice(folder_entries(folder), _MOST_FILES if places else 0))
     for path, _, number in places:
         parts = Path(path).parts
         if Path(path).is_absolute():

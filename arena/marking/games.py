@@ -10,7 +10,7 @@ from typing import Literal, TypeVar
 
 from diamondmine.arena.marking.builds import Built, Enclosed, enclosed
 from diamondmine.arena.marking.conditions import Conditions
-from diamondmine.arena.marking.diagnosis import what_it_lacks
+from diamondmine.arena.marking.diagnosis import excused
 from diamondmine.arena.marking.limits import Limits, limits_of
 from diamondmine.arena.marking.scores import Score, absent_score, hunt_score, mine_score
 from diamondmine.arena.marking.skills import ending_of
@@ -174,14 +174,10 @@ def _mine(inside: Mapping[str, Enclosed], terms: Terms, game: Game, how: Hosting
 
 
 def _finished(score: Score, built: Built, game: Game) -> Score:
-    """Adds what is known of how the bot was started."""
+    """Adds what is known of how the bot was started, and of what it lacked in a part."""
     is_crew = not built.bot.is_built_in and built.bot.command.crew
     score = score.noted(started_by=built.started_by, doubt=built.doubt, is_crew=is_crew)
-    if not score.faults or game.purpose != "part":
+    if game.purpose != "part":
         return score
-    first, *others = score.faults
-    # A bot that plays and then misses a file of its own has a bug, unless we chose how it starts.
-    if (built.started_by or not first.greeted) and (missing := what_it_lacks(first)):
-        reason = f"It lacks something that it may have had at home: {missing}"
-        return replace(score, faults=(replace(first, kind="start", reason=reason), *others))
-    return score
+    faults = sorted(map(excused, score.faults), key=lambda fault: fault.kind != "start")
+    return replace(score, faults=tuple(faults))

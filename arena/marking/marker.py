@@ -7,6 +7,7 @@ from pathlib import Path
 
 from diamondmine.arena.hand_ins.folders import is_described
 from diamondmine.arena.hand_ins.unused import unused_files
+from diamondmine.arena.hand_ins.versions import Start
 from diamondmine.arena.marking.assignment import Assignment
 from diamondmine.arena.marking.builds import Built, HandIn, build_as
 from diamondmine.arena.marking.conditions import Conditions
@@ -43,12 +44,17 @@ class Marked:
 
     @property
     def unplayed(self) -> Score | None:
-        """A game that could not be played, and so leaves it with no mark."""
-        return next((score for score in self.scores.values() if score.is_unplayed), None)
+        """A game that could not be played, and so leaves it with no mark. A public one first."""
+        keys = [key for key, score in self.scores.items() if score.is_unplayed]
+        return self.scores[min(keys, key=self._hidden.__contains__)] if keys else None
+
+    @property
+    def _hidden(self) -> set[Fixture]:
+        return {key for one in self.parts if one.part.hidden for key in one.part.games}
 
     def redacted(self, secret: Set[Fixture] = frozenset()) -> "Marked":
         """Returns it without what the bot printed, raised or saw in hidden and `secret` games."""
-        hidden = {*secret, *(key for it in self.parts if it.part.hidden for key in it.part.games)}
+        hidden = self._hidden | secret
         scores = {key: it.redacted() if key in hidden else it for key, it in self.scores.items()}
         parts = [replace(one, score=scores[one.worst]) for one in self.parts]
         return replace(self, parts=parts, scores=scores)
@@ -140,9 +146,26 @@ def _build(conditions: Conditions, hand_in: HandIn) -> Built | Fault:
     if file:
         work = partial(build_as, conditions, hand_in, file)
     try:
-        return persisting(work)
+        built = persisting(work)
     except MachineTrouble as trouble:
         return machine_fault(hand_in.name, trouble)
+    if isinstance(built, Built) and hand_in.start.is_whole:
+        return replace(built, doubt=_passed_over(hand_in))
+    return built
+
+
+def _passed_over(hand_in: HandIn) -> str | None:
+    """Tells what its bot.toml asks for in vain, as the teacher has said how it starts."""
+    try:
+        own = described(replace(hand_in, start=Start(home=hand_in.start.home))) or BotFile()
+    except BadInput:
+        return None
+    start = hand_in.start
+    unused = ["build"] if own.build and start.build is None else []
+    if own.crew and start.command and start.crew is None:
+        unused.append("crew")
+    cause = f"as the contest's file says how it starts, and gives no {' or '.join(unused)}"
+    return f"Its {BOT_FILE} is not used, {cause}." if unused else None
 
 
 class _Player:

@@ -1,6 +1,5 @@
 """What one entrant made of one game."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -24,12 +23,6 @@ _LIMITS_MET = {
     "memory": "memory_mb",
     "disk": "disk_mb",
     "processes": "processes",
-}
-# A program may also be refused by its runtime or by the system, and crash.
-_REFUSALS = {
-    "memory_mb": re.compile("OutOfMemoryError"),
-    "disk_mb": re.compile("(?i)file too large|file size limit"),
-    "processes": re.compile("(?i)temporarily unavailable|new thread|native thread|cannot fork"),
 }
 # All that a bot's author is told of a fault in a secret game.
 _BARE_REASONS: dict[Kind, str] = {
@@ -146,8 +139,7 @@ class Score:
         for fault in self.faults:
             if fault.kind in _LIMITS_MET and not (self.notes.wins and fault.kind == "hang"):
                 met.add(_LIMITS_MET[fault.kind])
-            text = "\n".join((fault.reason, *fault.output))
-            met |= {name for name, refusal in _REFUSALS.items() if refusal.search(text)}
+            met.update(fault.refusals)
         return met
 
     @property
@@ -166,7 +158,8 @@ class Score:
         """Returns it without anything that the bot printed, raised or saw."""
         if self.notes.was_absent:
             return self
-        faults = tuple(Fault(it.kind, "The bot", _BARE_REASONS[it.kind]) for it in self.faults)
+        kinds = dict.fromkeys(fault.kind for fault in self.faults)
+        faults = tuple(Fault(kind, "The bot", _BARE_REASONS[kind]) for kind in kinds)
         # A miner that was taken out has its fault for a reason. A hunt has only its outcome.
         losses = self.notes.losses if self.notes.wins or not faults else ()
         return replace(self, faults=faults).noted(losses=losses, transcripts=(), ending=None)

@@ -5,7 +5,7 @@ import time
 
 from diamondmine.arena.play.bots import Bot
 from diamondmine.arena.play.hosted.fair_clock import FairClock
-from diamondmine.arena.play.hosted.faults import Fault, last_lines
+from diamondmine.arena.play.hosted.faults import Fault
 from diamondmine.arena.play.hosted.hosting import Enclosure
 from diamondmine.arena.play.hosted.interrupts import held_interrupts
 from diamondmine.arena.play.hosted.javac import quick_javac
@@ -41,7 +41,7 @@ def build_bot(
         return None
     else:
         ending = process.ending.replace("crashed", "failed")
-    fault = Fault("build", who, f"Its build {ending}.", output=last_lines(process.output))
+    fault = Fault("build", who, f"Its build {ending}.").with_output(process)
     check_machine([fault], sleep_watch, [bot.directory])
     return fault
 

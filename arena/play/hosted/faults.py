@@ -1,11 +1,12 @@
 """What went wrong with a bot, in words for its author."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from diamondmine.arena.play.hosted.bot_process import BotProcess
 from diamondmine.arena.play.hosted.conversations import Conversation
+from diamondmine.arena.play.hosted.printed import final_error, last_lines, refusals, shown
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.framing import JSON_LINES
 from diamondmine.protocol.text import counted, printable
@@ -32,7 +33,6 @@ Stage = Literal["unconnected", "connected", "seated", "playing", "hunting", "fin
 REQUESTS = "Its last requests (>) and the replies (<):"
 OUTPUT = "The end of its standard error and output:"
 
-_OUTPUT_LINES = 20
 _WHEN = {
     "unconnected": "before it connected",
     "connected": "before it joined the match",
@@ -58,6 +58,21 @@ class Fault:
     only_seated: bool = False
     # The line of its own source at which it failed, with the file's name and the line's number.
     line: str | None = None
+    # The line of its output that tells what ended it: an exception, or a compiler's complaint.
+    error: str | None = None
+    # The settings of the limits that its runtime or the system may have held it to.
+    refusals: tuple[str, ...] = ()
+
+    def with_output(self, process: BotProcess) -> "Fault":
+        """Returns it with what is to be kept of this process's output. The process has ended."""
+        output = process.output
+        error = final_error(output, process.status, self.greeted)
+        return replace(
+            self,
+            output=last_lines(output, error),
+            error=error and shown(error).strip(),
+            refusals=refusals(f"{self.reason}\n{output}"),
+        )
 
     def account(self) -> str:
         return "\n".join(
@@ -91,11 +106,6 @@ def check_started(faults: Sequence[Fault]) -> None:
 
 def quoted(heading: str, lines: tuple[str, ...]) -> list[str]:
     return [f"  {heading}", *(f"    {line}" for line in lines)] if lines else []
-
-
-def last_lines(output: str) -> tuple[str, ...]:
-    lines = output.rstrip().splitlines()[-_OUTPUT_LINES:]
-    return tuple(printable(line[:1000].expandtabs(4), 200) for line in lines)
 
 
 def ended(process: BotProcess, stage: Stage, conversation: Conversation | None) -> str:

@@ -9,12 +9,13 @@ from math import inf
 from diamondmine.arena.play.bots import Bot
 from diamondmine.arena.play.headless import mind_of
 from diamondmine.arena.play.hosted.fair_clock import FairClock
-from diamondmine.arena.play.hosted.faults import Fault, last_lines
+from diamondmine.arena.play.hosted.faults import Fault
 from diamondmine.arena.play.hosted.hosting import Hosting, PlayedMine
 from diamondmine.arena.play.hosted.local_team import LocalTeam
 from diamondmine.arena.play.hosted.loopback import FAREWELL_SECONDS, MATCH, Loopback, loopback
 from diamondmine.arena.play.hosted.machine import check_machine
 from diamondmine.arena.play.hosted.mine_port import MinePort
+from diamondmine.arena.play.hosted.printed import last_lines
 from diamondmine.arena.play.hosted.referee import MineRunner, Referee
 from diamondmine.arena.play.hosted.runner import Runner, end_all
 from diamondmine.arena.play.hosted.spectator import Spectator

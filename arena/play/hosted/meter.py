@@ -6,9 +6,12 @@ gigabyte, does not count.
 
 import errno
 import os
+import stat
+import sys
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -24,6 +27,9 @@ _PAUSE_SECONDS = 0.05
 _PAUSES_A_LOOK = 10
 # What an empty file or folder costs.
 _ENTRY_BYTES = 4096
+# How many locked folders are opened, one inside another.
+_MOST_LOCKS = 32
+_OPEN = stat.S_IRUSR | stat.S_IXUSR
 
 
 @dataclass(frozen=True)
@@ -113,22 +119,46 @@ class Meter:
         return self._folder_bytes
 
 
-def _bytes_in(folder: Path, most: int) -> int:
+def _bytes_in(folder: Path | str, most: int, locks: int = 0) -> int:
     """Adds up the room that a folder takes, and stops once that is more than `most`."""
     total = 0
     waiting = [str(folder)]
     while waiting and total <= most:
+        path = waiting.pop()
         try:
-            with os.scandir(waiting.pop()) as entries:
+            if locks < _MOST_LOCKS and _is_locked(path):
+                with _unlocked(path):
+                    total += _bytes_in(path, most - total, locks + 1)
+                continue
+            with os.scandir(path) as entries:
                 for entry in entries:
                     total += _ENTRY_BYTES + _room_of(entry)
                     if entry.is_dir(follow_symlinks=False):
                         waiting.append(entry.path)
         except OSError as error:
-            # A folder that is locked, or nested too deeply, could hold anything.
+            # A folder that stays locked, or is nested too deeply, could hold anything.
             if error.errno in (errno.EACCES, errno.ENAMETOOLONG):
                 return most + 1
     return total
+
+
+def _is_locked(folder: str) -> bool:
+    return os.lstat(folder).st_mode & _OPEN != _OPEN
+
+
+@contextmanager
+def _unlocked(folder: str) -> Iterator[None]:
+    """Lets a folder's owner read it for the block, as root always can."""
+    with ExitStack() as stack:
+        if sys.platform == "linux":
+            # By its descriptor, since a bot could put a link in its place meanwhile.
+            descriptor = os.open(folder, os.O_PATH | os.O_DIRECTORY | os.O_NOFOLLOW)
+            stack.callback(os.close, descriptor)
+            folder = f"/proc/self/fd/{descriptor}"
+        mode = stat.S_IMODE(os.stat(folder).st_mode)
+        os.chmod(folder, mode | _OPEN)
+        stack.callback(os.chmod, folder, mode)
+        yield
 
 
 def _room_of(entry: os.DirEntry[str]) -> int:

@@ -1,7 +1,7 @@
 """One process of a bot in a game: the one judge of what went wrong with it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Generic, Protocol, TypeVar
 
 from diamondmine.arena.play.hosted import faults
@@ -100,4 +100,4 @@ def end_all(runners: Sequence[Runner[AnyPort]]) -> None:
     for runner in runners:
         runner.process.end()
         if runner.fault:
-            runner.fault = replace(runner.fault, output=faults.last_lines(runner.process.output))
+            runner.fault = runner.fault.with_output(runner.process)

@@ -50,7 +50,9 @@ class Throwaway:
             if total > most_bytes or member.isdev():
                 return None
             member.mode = member.mode & 0o777 | stat.S_IRUSR | stat.S_IWUSR
-            if member.isfile():
+            if member.isdir():
+                member.mode |= stat.S_IXUSR
+            if member.isfile() or member.isdir():
                 (self.root / member.name).chmod(member.mode)
             return member
 

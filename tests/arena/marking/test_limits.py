@@ -1,13 +1,17 @@
 """Time, memory, disk and processes: what passing a limit costs, and whom."""
 
 import json
+import os
 import sys
 
 import pytest
 
+from diamondmine.arena.hand_ins.starters import starter
 from diamondmine.arena.marking.assignment import read_assignment
 from diamondmine.arena.marking.handing_out import hand_out_files
 from diamondmine.arena.marking.limits import limits_of
+from diamondmine.arena.play.hosted.meter import Caps, Meter
+from diamondmine.arena.play.hosted.throwaway import throwaway
 from diamondmine.arena.reports.feedback import feedback_pages
 from diamondmine.arena.reports.remarks import remarks
 from diamondmine.server.assignments.parts import Scale
@@ -16,6 +20,7 @@ from diamondmine.system.files import write_files
 from tests.arena.arena_support import invoke, need_a_sandbox, scripted
 from tests.arena.contest.holding import hold
 from tests.arena.marking.seam import BOT_FILE, digger, marks, part, put, set_assignment
+from tests.test_examples import need
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux is measured")
 
@@ -25,10 +30,7 @@ MAP = "import mmap\nheld = mmap.mmap(-1, {} << 20, flags=mmap.{})\n"
 HOGS = {
     "forks": ("memory", FORK.format(5, "held = b'x' * (20 << 20)")),
     "shares": ("memory", MAP.format(90, "MAP_SHARED") + "held[::4096] = bytes(90 * 256)"),
-    "spreads": (
-        "disk",
-        "for at in '.', os.environ.get('TMPDIR', '.'): write(open(at + '/x', 'ab'))",
-    ),
+    "spreads": ("disk", "for at in '.', os.environ['TMPDIR']: write(open(at + '/x', 'ab'))"),
     "hides": ("disk", "held = open(os.memfd_create('x'), 'wb'); write(held); write(held)"),
     "breeds": ("processes", FORK.format(30, "pass")),
 }
@@ -89,6 +91,70 @@ def test_raising_a_limit_plays_only_what_met_it_and_lowering_one_plays_all(tmp_p
     assert run("memory_mb = 200") == (100, ["hungry"])
     assert run("memory_mb = 64") == (0, [])
     assert run("memory_mb = 200\ndisk_mb = 100") == (100, [*bots])
+
+
+def java(first):
+    """The files of the Java starter, which does this before it connects."""
+    source = starter("java").read_text().rstrip().removesuffix("}")
+    deep = (
+        "static int[] deep(int d, int mb) { return d > 0 ? deep(d - 1, mb) : new int[mb << 18]; }"
+    )
+    bot_file = 'command = ["java", "Miner"]\nbuild = ["javac", "Miner.java"]'
+    return {"Miner.java": f"{source}{deep} static {{ {first} }} }}", "bot.toml": bot_file}
+
+
+@pytest.mark.parametrize("sandbox", ["true", "false"])
+def test_java_may_hold_most_of_the_cap_and_its_garbage_does_not_count(tmp_path, sandbox):
+    need("javac")
+    if sandbox == "true":
+        need_a_sandbox()
+    garbage = "for (int i = 0; i < 2000; i++) held[i % 4] = deep(0, 1);"
+    bot = java(f"Object[] held = new Object[5]; held[4] = deep(0, 160); {garbage}")
+    report, _ = held(tmp_path, {"jo": bot}, f"sandbox = {sandbox}\nmemory_mb = 256\n{part()}")
+    assert report.marked("jo").parts[0].score.account is None
+
+
+def test_a_runtime_that_runs_out_has_met_the_limit_and_plays_again_when_it_is_raised(tmp_path):
+    need("javac")
+    need("node")
+    fills = "const held = []; while (held.length < 200) held.push(new Array(2 ** 17).fill(0.5));"
+    script = {"miner.js": fills + starter("javascript").read_text().partition("\n")[2]}
+    bots = {
+        "java": java("deep(900, 200);"),
+        "node": script | {"bot.toml": 'command = ["node", "miner.js"]'},
+    }
+    for memory_mb, fault in ((160, "memory"), (512, None)):
+        report, players = held(tmp_path, bots, f"memory_mb = {memory_mb}\n{part()}")
+        scores = [report.marked(name).parts[0].score for name in bots]
+        assert ([score.fault for score in scores], players) == ([fault] * 2, [*bots])
+        assert not fault or "OutOfMemoryError" in "".join(scores[0].faults[0].output)
+
+
+@pytest.fixture
+def not_as_root():
+    """Root may enter any folder."""
+    if os.geteuid():
+        yield
+        return
+    os.seteuid(65534)
+    try:
+        yield
+    finally:
+        os.seteuid(0)
+
+
+@pytest.mark.parametrize("mode", [0, 0o200, 0o644])
+def test_a_locked_folder_counts_for_what_it_holds(mode, not_as_root):
+    with throwaway() as copy:
+        (inner := copy.files / "logs" / "old").mkdir(parents=True)
+        (inner / "x").write_bytes(os.urandom(3 << 19))
+        inner.chmod(mode)
+        inner.parent.chmod(mode)
+        for disk_mb, exceeded in ((2, None), (1, "disk")):
+            with Meter(Caps(64, disk_mb, 9), copy.root) as meter:
+                assert meter.finish() == exceeded
+        assert inner.parent.stat().st_mode & 0o777 == mode
+        assert len(copy.pack(2 << 20).tar) > 3 << 19
 
 
 def test_printing_a_great_deal_costs_nothing(tmp_path):

@@ -12,6 +12,7 @@ from diamondmine.arena.commands import part_check
 from diamondmine.arena.play.hosted import sandbox
 from diamondmine.arena.play.hosted.unprivileged import can_change_user
 from diamondmine.arena.reports.feedback import feedback_pages
+from diamondmine.arena.reports.gradescope import for_gradescope
 from diamondmine.arena.reports.remarks import remarks
 from diamondmine.protocol.errors import BadInput
 from tests.arena.arena_support import arena, invoke, need_a_sandbox
@@ -24,6 +25,7 @@ IN_SECRET = 'if wire.ask("wait")["ms_left"] > 1200: '
 TELLTALES = {
     "prints": "print('LE' + 'AK'); 1 / 0",
     "raises": "raise ImportError('LE' + 'AK')",
+    "runs out": "raise MemoryError('LE' + 'AK')",
     "unparsed": "open('late.py', 'w').write('LE' + 'AK ='); import late",
     "complains": "[wire.ask('wait', **{'LE' + 'AK': 1}) for _ in range(101)]",
     "exits": "sys.exit(177)",
@@ -41,14 +43,27 @@ def test_nothing_from_a_hidden_part_reaches_a_page_unless_the_teacher_shows_it(t
     for name, code in TELLTALES.items():
         files = digger(1, first="import sys", then=IN_SECRET + code)
         put(tmp_path / name, files)
-    # With no bot.toml, an ImportError would be quoted as what it lacks.
-    (tmp_path / "raises" / "bot.toml").unlink()
     report, _ = hold(tmp_path, {name: {"directory": name} for name in TELLTALES}, part() + HIDDEN)
     assert all(report.marked(name).parts[0].points == 20 for name in TELLTALES)
     for is_shown in (False, True):
         pages = [page for _, page in feedback_pages(report, is_shown)]
         leaks = [b"LEAK" in page or b"status 177" in page for page in pages]
         assert leaks == [is_shown] * len(TELLTALES)
+
+
+def test_gradescope_adds_up_what_was_played_and_tells_nothing_of_a_hidden_part_at_once(tmp_path):
+    set_assignment(tmp_path, "")
+    put(tmp_path / "sound", digger(1))
+    put(tmp_path / "lacks", digger(1, then=IN_SECRET + TELLTALES["raises"]))
+    put(tmp_path / "never", digger(1, first="import numpie"))
+    names = "sound", "lacks", "never"
+    report, _ = hold(tmp_path, {name: {"directory": name} for name in names}, HIDDEN + part())
+    sound, lacks, never = (for_gradescope(report.marked(name)) for name in names)
+    assert [told["score"] for told in (sound, lacks, never)] == [40, 20, 0]
+    assert lacks["output"] == sound["output"] and "LEAK" not in json.dumps(lacks)
+    assert "could not be played" in lacks["tests"][0]["output"]
+    assert "could not be played in: Dig" in never["output"] and "numpie" in never["output"]
+    assert b"numpie" in dict(feedback_pages(report, False))["never.html"]
 
 
 @pytest.mark.parametrize("setting", ["true", "false"])
