@@ -70,7 +70,7 @@ def ladder(
     force: bool,
     as_json: bool,
     command: tuple[str, ...],
-    **errands: Any,
+    **board_options: Any,
 ) -> int:
     """Play rated heats on the ladder of a mine-server --ladder.
 
@@ -83,7 +83,7 @@ def ladder(
       mine-arena ladder https://example.org/mine --bot mybot
       mine-arena ladder lab3 --standings
     """
-    asked = [f"--{option.replace('_', '-')}" for option, given in errands.items() if given]
+    asked = [f"--{option.replace('_', '-')}" for option, given in board_options.items() if given]
     asked += ["a bot"] * bool(command or strategy or folder)
     if not asked:
         raise BadInput("give --bot, --strategy or -- COMMAND to play, or --standings to look")
@@ -100,7 +100,7 @@ def ladder(
     with connect_to_ladder(server) as connection:
         if bot is None:
             token = token or saved_token(server.host, server.port)
-            _run_errand(connection, token, force, as_json, **errands)
+            _show_or_manage(connection, token, force, as_json, **board_options)
             return 0
         key = key_to_play_with(connection, name, key, token)
     page = page_link(connection.address, connection.hello["public_url"])
@@ -148,7 +148,7 @@ def _advice(server: Server, heat: RatedHeat, team: str) -> list[str]:
     return []
 
 
-def _run_errand(
+def _show_or_manage(
     connection: Connection,
     token: str | None,
     force: bool,
