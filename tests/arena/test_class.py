@@ -47,9 +47,12 @@ def test_a_student_gets_from_a_starter_to_a_heat(tmp_path):
     shutil.copytree(GOLDEN / "hand-out-2", tmp_path / "hand-out")
     (tmp_path / "practice").mkdir()
     (tmp_path / "practice" / "ladder.toml").write_text("fill_seconds = 0")
-    with running_server("--miners", "0", "--ladder", tmp_path / "practice") as server:
+    password = "--password", "pickaxe"
+    with running_server("--miners", "0", "--ladder", tmp_path / "practice", *password) as server:
         told = follow(re.sub(r"\bHOST(:9000)?", server.address, steps), tmp_path)
-        board = json.loads(arena("ladder", server.address, "--standings", "--json").stdout)
+        board = json.loads(
+            arena("ladder", server.address, "--standings", "--json", *password).stdout
+        )
     assert [one["heats"] for one in board["standings"] if one["name"] == "Ann"] == [2]
     assert "<- you" in told
     assert "team.py" in zipfile.ZipFile(tmp_path / "hand-in.zip").namelist()
