@@ -9,15 +9,17 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from diamondmine.arena.collect.deliveries import Delivery, Receipt
+from msgspec import structs
+
+from diamondmine.arena.collect.arrivals import arrive, record_arrivals, settle_arrivals
+from diamondmine.arena.collect.deliveries import Delivery
 from diamondmine.arena.collect.downloads import deliveries
 from diamondmine.arena.collect.record import Student, read_students, write_contest, write_students
 from diamondmine.arena.collect.upgrading import upgrade_record
 from diamondmine.arena.hand_ins import archives, folders
-from diamondmine.arena.hand_ins.archives import EMPTY, Files, read_folder
+from diamondmine.arena.hand_ins.archives import EMPTY, read_folder
 from diamondmine.arena.hand_ins.languages import language_of
 from diamondmine.arena.hand_ins.starters import secret_seeds
 from diamondmine.arena.hand_ins.unused import unused_files
@@ -72,6 +74,7 @@ def collect(source: Path, out: Path, most_bytes: int) -> Collected:
         make_folder(out)
         with open_versions(out) as versions:
             upgrade_record(out)
+            settle_arrivals(out, versions)
             found.sort(key=lambda it: (folded(it.receipt.name), it.key))
             collector = _Collector(out, found, versions, most_bytes)
             for delivery in found:
@@ -135,6 +138,7 @@ class _Collector:
         name, entry = self._listed.get(student.directory, (student.name, {}))
         folder = self._out / student.directory
         why = self._unpack(delivery, student, name)
+        student = self._students[delivery.key]
         language = "other"
         if os.path.isfile(folder / BOT_FILE):
             try:
@@ -170,7 +174,7 @@ class _Collector:
         text = _HEAD.format(settings=settings) if self._text is None else self._text
         if self._additions or self._text is None:
             write_contest(self._out / CONTEST, text, self._additions)
-        write_students(self._out, self._students)
+        record_arrivals(self._out, self._students)
         return self._collected
 
     def _enrol(self, delivery: Delivery) -> None:
@@ -208,42 +212,33 @@ class _Collector:
                 student.doubts = [f"the download has an earlier hand-in than its folder; {cure}"]
                 self._tell(name, student.doubts[0])
                 return found.why
-            is_new = not (has_files and is_last)
-            told = self._replace(student, found.files, delivery.receipt) if is_new else []
+            doubts = [*delivery.doubts, *found.doubts, *self._overlaps(delivery, student)]
+            updated = structs.replace(student, receipt=delivery.receipt, doubts=doubts)
+            if not (has_files and is_last):
+                updated.files = folders.digests_of(found.files)
+                updated.versions = [*student.versions, version]
+                told = self._keep_folder(student)
+                arrive(self._out, updated, found.files, self._versions)
+                self._collected.changed.append(name)
+                for doubt in (*doubts, *unused_files(found.files), *told):
+                    self._tell(name, doubt)
         except (archives.Unreadable, OSError, UnicodeError) as error:
             return self._refuse(delivery, student, name, error)
-        student.receipt = delivery.receipt
+        self._students[delivery.key] = updated
         if found.game:
             self._games[found.game] += 1
-        student.doubts = [*delivery.doubts, *found.doubts, *self._overlaps(delivery, student)]
-        if is_new:
-            self._collected.changed.append(name)
-            student.files = folders.digests_of(found.files)
-            student.versions = [*student.versions, version]
-            for doubt in (*student.doubts, *unused_files(found.files), *told):
-                self._tell(name, doubt)
         return found.why
 
-    def _replace(self, student: Student, files: Files, receipt: Receipt) -> list[str]:
-        """Puts a new version in the student's folder. Returns a word on a mend that was there."""
+    def _keep_folder(self, student: Student) -> list[str]:
+        """Keeps what is in the student's folder as a version. Returns a word on it, if a mend."""
         folder = self._out / student.directory
-        told = []
-        if folder.exists():
-            old = read_folder(folder, _MOST_FOLDER_BYTES)
-            kept = student.keep_folder(self._versions, old)
-            if student.is_mended(old):
-                told.append(f"its new hand-in replaces your mend, which is kept as {kept.file}")
-        # The folder is swapped whole, so that a kill cannot leave a mixture of two versions.
-        with TemporaryDirectory(dir=self._versions.folder) as scratch:
-            (new := Path(scratch, "new")).mkdir()
-            folders.lay_out(new, files)
-            if folder.exists():
-                folder.rename(Path(scratch, "old"))
-            new.rename(folder)
-        self._versions.add(
-            student.directory, files, "handed in", None, receipt.handed_in, receipt.late
-        )
-        return told
+        if not folder.exists():
+            return []
+        old = read_folder(folder, _MOST_FOLDER_BYTES)
+        kept = student.keep_folder(self._versions, old)
+        if not student.is_mended(old):
+            return []
+        return [f"its new hand-in replaces your mend, which is kept as {kept.file}"]
 
     def _refuse(self, delivery: Delivery, student: Student, name: str, error: Exception) -> str:
         """Notes that a delivery cannot be unpacked, so that older files are not marked for it."""

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from diamondmine.arena.collect.arrivals import has_arrivals, settle_arrivals
 from diamondmine.arena.collect.record import (
     Student,
     is_outdated,
@@ -37,10 +38,12 @@ def upgrade_for_contest(toml: TomlFile) -> bool:
     cut short has not entered everyone. Those students are added to the file.
     """
     out = toml.path.absolute().parent
-    if not is_outdated(out) and all(one.entered for one in read_students(out).values()):
+    is_whole = all(one.entered for one in read_students(out).values()) and not has_arrivals(out)
+    if is_whole and not is_outdated(out):
         return False
-    with open_versions(out):
+    with open_versions(out) as versions:
         upgrade_record(out)
+        settle_arrivals(out, versions)
         students = read_students(out)
         entries = [
             student.entry(student.name, key)

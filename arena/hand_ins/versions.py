@@ -108,10 +108,27 @@ class Versions:
         late: bool = False,
     ) -> Version:
         """Keeps these files as the owner's next version, unless they are its last."""
-        digest, start = version_of(files), start or Start()
+        return self.add_stored(owner, self.store(files), origin, start, handed_in, late)
+
+    def store(self, files: Files) -> str:
+        """Keeps these files, as nobody's yet, and returns their digest."""
+        digest = version_of(files)
         if not self._zip(digest).is_file():
             data = zipped(("/".join(name), files[name]) for name in sorted(files))
             write_file(self._zip(digest), data, overwrite=True)
+        return digest
+
+    def add_stored(
+        self,
+        owner: str,
+        digest: str,
+        origin: Origin,
+        start: Start | None,
+        handed_in: str | None,
+        late: bool,
+    ) -> Version:
+        """Does as `add` does, with files that have been stored."""
+        start = start or Start()
         history = self.history(owner)
         if not history or (history[-1].digest, history[-1].start) != (digest, start):
             now = datetime.now(UTC).isoformat(timespec="seconds")

@@ -146,7 +146,7 @@ def killed_at(owner, method, calls):
 
 
 WHO, DIAMONDS = st.sampled_from(["Al", "Bo"]), st.integers(0, 5)
-MOMENTS = [(Path, "rename", 0), (Path, "rename", 1), (Versions, "add", 0), (Versions, "add", 1)]
+MOMENTS = [(Path, "rename", 0), (Path, "rename", 1), *((Versions, "add_stored", n) for n in (0, 1))]
 STEPS = st.one_of(
     st.tuples(st.just("collect"), WHO, DIAMONDS, st.sampled_from([None, *MOMENTS])),
     st.tuples(st.just("mend"), WHO, DIAMONDS),
