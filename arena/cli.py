@@ -14,6 +14,8 @@ _COMMANDS = {
     "explain": "commands.explain",
     "compare": "commands.compare",
     "ladder": "commands.ladder",
+    "hand-in": "commands.hand_in",
+    "class": "commands.classroom",
     "hand-out": "commands.hand_out",
     "collect": "commands.collect",
     "contest": "commands.contest",
@@ -31,7 +33,7 @@ class _Commands(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         module = import_module(f"diamondmine.arena.{_COMMANDS[cmd_name]}")
-        command: click.Command = getattr(module, cmd_name.replace("-", "_"))
+        command: click.Command = getattr(module, _COMMANDS[cmd_name].partition(".")[2])
         has_version = any(option.name == "version" for option in command.params)
         return command if has_version else version_option(command)
 

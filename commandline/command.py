@@ -26,6 +26,7 @@ HELP_OPTIONS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 # The server's refusals that a user's options bring about.
 _MISTAKES = {"bad_maze", "bad_password", "bad_request", "forbidden", "limit", "no_match"}
+_MISTAKES |= {"closed", "no_assignment", "no_class", "no_student", "no_version"}
 
 
 def version_option(command: Command) -> Command:

@@ -1,6 +1,7 @@
 """Every request, with its fields and their ranges. These definitions do the validating."""
 
 import re
+from datetime import datetime
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal, TypedDict, get_args, get_origin
 
@@ -28,6 +29,8 @@ Name = Annotated[str, Meta(max_length=256)]
 Seed = Annotated[int, Meta(ge=0, le=MAX_SEED)]
 Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 Coordinate = Annotated[int, Meta(ge=-(10**12), le=10**12)]
+Adjustment = Annotated[float, Meta(ge=-(10**6), le=10**6)]
+Mark = Annotated[float, Meta(ge=0, le=10**9)]
 
 
 class Request(msgspec.Struct, tag_field="op", tag=str.lower, forbid_unknown_fields=True):
@@ -426,6 +429,115 @@ class Export(OnLadder):
     token: Name | None = None
 
 
+class InClass(Request):
+    """A request to a server's class."""
+
+
+class Class(InClass):
+    """With a key, that student's assignments. With the token, the assignments and the roster."""
+
+    key: Name | None = None
+    token: Name | None = None
+
+
+class HandIn(InClass, kw_only=True):
+    """Hand a zip in. The reply comes once it is on the disk."""
+
+    key: Name
+    assignment: Name
+    zip: bytes
+
+
+class OwnRequest(InClass, kw_only=True):
+    """A request about one student's work, by their `key` or by the owner's `token` and a `name`."""
+
+    assignment: Name
+    key: Name | None = None
+    token: Name | None = None
+    name: Name | None = None
+
+
+class Work(OwnRequest):
+    """One assignment, with the student's versions."""
+
+
+class Version(OwnRequest, kw_only=True):
+    """One version. With `wait`, it is held until there is news of it, or for some seconds."""
+
+    version: Count
+    wait: bool = False
+
+
+class Source(OwnRequest, kw_only=True):
+    """The text of a marked version's files."""
+
+    version: Count
+
+
+class Download(OwnRequest, kw_only=True):
+    """A version's zip, as it was sent."""
+
+    version: Count
+
+
+class Feedback(OwnRequest):
+    """The page of a version's public parts, or without `version` that of the final mark."""
+
+    version: Count | None = None
+
+
+class TeachersRequest(InClass, kw_only=True):
+    """A request that takes the owner's token."""
+
+    token: Name | None = None
+
+
+class Roster(TeachersRequest, kw_only=True):
+    """Add the students of a CSV file to the roster, and get the keys of the new ones."""
+
+    sheet: Annotated[bytes, Meta(max_length=4 * 2**20)]
+
+
+class NewKey(TeachersRequest, kw_only=True):
+    """Replace a student's key."""
+
+    name: Name
+
+
+class Marks(TeachersRequest, kw_only=True):
+    """An assignment's table. With `wait`, it is held until it is current, or for some seconds."""
+
+    assignment: Name
+    wait: bool = False
+
+
+class Replay(TeachersRequest, kw_only=True):
+    """The recording of one of the `games` of a student's final mark, counted from 0."""
+
+    assignment: Name
+    name: Name
+    game: Count
+
+
+class Decide(TeachersRequest, kw_only=True):
+    """Give a student an extension, an adjustment, a mark or a comment, or `clear` some."""
+
+    assignment: Name
+    name: Name
+    due: Annotated[datetime, Meta(tz=True)] | None = None
+    adjust: Adjustment | None = None
+    mark: Mark | None = None
+    comment: Annotated[str, Meta(max_length=4000)] | None = None
+    clear: list[Literal["due", "adjust", "mark", "comment"]] = []
+
+
+class Release(TeachersRequest, kw_only=True):
+    """Show the students their marks and close the hand-ins, or take that back."""
+
+    assignment: Name
+    released: bool = True
+
+
 REQUESTS: dict[str, type[Request]] = {
     kind.__name__.lower(): kind
     for kind in (
@@ -435,6 +547,8 @@ REQUESTS: dict[str, type[Request]] = {
         *(Walk, QR),
         *(Pulse, Practice, Parts, Points),
         *(Enrol, Queue, Standings, Entrant, Heat, Heats, Rename, Rekey, Unenrol, Export),
+        *(Class, HandIn, Work, Version, Source, Download, Feedback),
+        *(Roster, NewKey, Marks, Replay, Decide, Release),
     )
 }
 # What newcomers try for an op.

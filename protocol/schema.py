@@ -7,6 +7,7 @@ import msgspec
 
 from diamondmine.protocol import PROTOCOL_VERSION
 from diamondmine.protocol.actions import Facing
+from diamondmine.protocol.classroom import CLASS_REPLIES
 from diamondmine.protocol.ladder import LADDER_REPLIES
 from diamondmine.protocol.replies import (
     Briefing,
@@ -48,6 +49,7 @@ class Greeting(TypedDict):
     locked: bool
     password: bool
     ladder: bool
+    classroom: bool
 
 
 class Offers(TypedDict):
@@ -208,6 +210,7 @@ _REPLIES: dict[str, tuple[Any, ...]] = {
     **dict.fromkeys(("turn", "exit", "wait", "pickup", "return"), (Percept,)),
     **dict.fromkeys(("toss", "concede", "again"), (HuntPercept,)),
     **LADDER_REPLIES,
+    **CLASS_REPLIES,
 }
 
 

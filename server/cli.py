@@ -44,6 +44,7 @@ Examples:
   mine-server --final --team-size 4             teams play rounds before a room
   mine-server --password chalk --record games   for one class, keeping every round
   mine-server --ladder term1                    a class's bots play rated heats all term
+  mine-server --class term1                     takes hand-ins, and marks them
 """
 
 
@@ -87,6 +88,13 @@ Examples:
     help="Run a ladder, and keep it in this folder.",
 )
 @click.option(
+    "--class",
+    "classroom",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Take and mark hand-ins for each DIRECTORY/NAME/contest.toml.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Mark them on this Dask cluster.")
+@click.option(
     "--assignment",
     type=click.Path(path_type=Path),
     metavar="FILE",
@@ -115,6 +123,8 @@ def serve(
     secret_mazes: tuple[Path, ...],
     record: Path | None,
     ladder: Path | None,
+    classroom: Path | None,
+    scheduler: str | None,
     assignment: Path | None,
     get_workshop: bool,
     allow_host: tuple[str, ...],
@@ -138,6 +148,8 @@ def serve(
         workshop.install()
         click.echo(f"The workshop is in {workshop.folder()}. This account's servers offer it now.")
         return
+    if scheduler and not classroom:
+        raise BadInput("--scheduler is for --class")
     start_logging(log_level)
     catalog = Catalog()
     for folder in mazes + secret_mazes:
@@ -146,6 +158,8 @@ def serve(
         Site(allow_host, None if public_url is None else parse_url(public_url)[0]),
         ladder,
         read_for_a_server(assignment, warn) if assignment else None,
+        classroom=classroom,
+        scheduler=scheduler,
         token=token or new_secret(),
         password=password,
         locked=locked,
@@ -246,6 +260,9 @@ def _signposts(service: Service, token: str | None, match: MineMatch) -> list[st
     lines.append(
         ("Workshop", f"{page}#workshop" if has_workshop else "run mine-server --get-workshop once")
     )
+    if service.classroom:
+        lines.append(("Class", f"{page}#class"))
+        lines.append(("Roster", f"mine-arena class {local} --roster FILE.csv{password}"))
     if service.ladder:
         who = "--name NAME" + " --key KEY" * service.lobby.locked + password
         lines.append(("Ladder", f"{page}#ladder"))

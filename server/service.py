@@ -15,6 +15,7 @@ from twisted.internet.error import ReactorNotRunning
 from twisted.internet.task import deferLater
 
 from diamondmine.commandline.addresses import format_address
+from diamondmine.server.classroom.classroom import Classroom
 from diamondmine.server.matches.limits import Limits
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.net.addresses import lan_addresses
@@ -22,7 +23,9 @@ from diamondmine.server.net.listener import Listener, listen
 from diamondmine.server.net.reactors import new_reactor, within_reach
 from diamondmine.server.net.site import Site
 from diamondmine.server.processes.built_ins import Processes
+from diamondmine.server.processes.marker import MarkerProcess
 from diamondmine.server.processes.worker import WorkerProcess, WorkerThread
+from diamondmine.server.requests.classroom import ClassOps
 from diamondmine.server.requests.ops import Ops
 from diamondmine.server.requests.practice import Assignment, practice_handlers
 from diamondmine.system.files import allow_many_files
@@ -40,9 +43,11 @@ class Service:
         ladder: Path | None,
         assignment: Assignment | None,
         limits: Limits,
+        classroom: Path | None = None,
+        scheduler: str | None = None,
         **options: Any,
     ) -> None:
-        """`ladder` is its folder. `options` are the lobby's."""
+        """`ladder` and `classroom` are their folders. `options` are the lobby's."""
         allow_many_files()
         reactor = self._reactor = new_reactor()
         self._asked_limits = limits
@@ -59,6 +64,14 @@ class Service:
             **options,
         )
         self.ladder, handlers = None, practice_handlers(assignment)
+        self.classroom: Classroom | None = None
+        self._marker: MarkerProcess | None = None
+        if classroom:
+            room = self.classroom = Classroom(classroom, self.lobby.limits)
+            marker = self._marker = MarkerProcess(reactor, room.folder, scheduler)
+            class_ops = ClassOps(self.lobby, room, WorkerThread(reactor), site.lend, marker.wake)
+            marker.start(class_ops.hear)
+            handlers |= class_ops.handlers()
         if ladder:
             # Its rating library would slow every other server's start by a tenth of a second.
             from diamondmine.server.ladder.ladder import Ladder
@@ -122,6 +135,8 @@ class Service:
             self.ladder.close()
         self.lobby.shut_down()
         self._worker.end()
+        if self._marker:
+            self._marker.end()
         for accepted in self._listener.sockets:
             accepted.hang_up()
         deadline = time.monotonic() + _FAREWELL_SECONDS

@@ -2,6 +2,7 @@
 
 import hmac
 import secrets
+from hashlib import sha256
 
 from diamondmine.protocol import MAX_SEED
 
@@ -12,6 +13,11 @@ def new_secret() -> str:
 
 def fresh_seed() -> int:
     return secrets.randbelow(MAX_SEED + 1)
+
+
+def hashed(key: str) -> str:
+    """Returns what is stored of a key, whose 128 random bits need no salt or slow hash."""
+    return sha256(key.encode(errors="surrogatepass")).hexdigest()
 
 
 def same(given: str | None, secret: str) -> bool:

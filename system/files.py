@@ -45,6 +45,16 @@ def write_files(folder: Path, files: Mapping[str, bytes], *, overwrite: bool) ->
         write_file(path, data, overwrite=overwrite)
 
 
+def sync_folder(folder: Path) -> None:
+    """Returns once the names in it would outlast a power cut. Raises OSError."""
+    if sys.platform != "win32":
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
 def _write_through_draft(path: Path, data: bytes, overwrite: bool) -> None:
     draft = path.with_name(f".{os.urandom(8).hex()}.part")
     try:

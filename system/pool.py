@@ -11,7 +11,7 @@ import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
-from queue import Empty, SimpleQueue
+from queue import Empty, LifoQueue, SimpleQueue
 from subprocess import PIPE
 from typing import Any, Self, TypeVar
 
@@ -51,6 +51,10 @@ class Pool:
         self._seconds = seconds
         self._options = ["--nice"] if nice else []
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
+        # The last to have worked goes first, so that no process starts until it is needed.
+        self._idle: LifoQueue[_Worker | None] = LifoQueue()
+        for _ in range(count):
+            self._idle.put(None)
         self._unfinished: set[Future[Any]] = set()
         self._feeders = [threading.Thread(target=self._feed, daemon=True) for _ in range(count)]
         for feeder in self._feeders:
@@ -83,11 +87,11 @@ class Pool:
             feeder.join()
 
     def _feed(self) -> None:
-        worker = None
         while order := self._jobs.get():
             job, future = order
             if future.cancelled():
                 continue
+            worker = self._idle.get()
             try:
                 if worker and not worker.answers():
                     worker.end()
@@ -96,11 +100,12 @@ class Pool:
                 value, error = worker.do(job, future, self._seconds)
             except Exception as failure:
                 value, error = None, failure
+            self._idle.put(worker)
             with suppress(InvalidStateError):
                 future.set_exception(error) if error else future.set_result(value)
             # An idle pool must not keep the last job's data.
             del order, job, future, value, error
-        if worker:
+        if worker := self._idle.get():
             worker.end()
 
 

@@ -66,6 +66,26 @@ class Workers:
             yield ended.get().result()
 
 
+class Share(Workers):
+    """Hands other workers so many jobs at a time, and no more."""
+
+    def __init__(self, workers: Workers, width: int) -> None:
+        self._workers = workers
+        self.width = width
+
+    def do(
+        self,
+        work: Callable[[Job], Done],
+        jobs: Sequence[Job],
+        lost: Callable[[Job, Exception], Done],
+    ) -> Iterator[tuple[Job, Done]]:
+        def do_one(job: Job) -> tuple[Job, Done]:
+            (done,) = self._workers.do(work, [job], lost)
+            return done
+
+        return self.side_by_side(do_one, jobs)
+
+
 class _Processes(Workers):
     def __init__(self, pool: Pool, count: int) -> None:
         self._pool = pool
@@ -94,7 +114,8 @@ class _Processes(Workers):
 
 
 class _Cluster(Workers):
-    def __init__(self, dask: Any, client: Any) -> None:
+    def __init__(self, dask: Any, client: Any, priority: int) -> None:
+        self._priority = priority
         self._dask = dask
         self._client = client
         self.width = max(_LEAST_CLUSTER_WIDTH, sum(client.nthreads().values()) + 1)
@@ -108,7 +129,8 @@ class _Cluster(Workers):
         client = self._client
         try:
             # Dask does a job again if its worker dies, or dies with the only copy of its value.
-            futures = {client.submit(partial(work, job), pure=False): job for job in jobs}
+            submit = partial(client.submit, pure=False, priority=self._priority)
+            futures = {submit(partial(work, job)): job for job in jobs}
             for future in self._dask.as_completed(futures, loop=client.loop):
                 job = futures[future]
                 try:
@@ -124,17 +146,21 @@ class _Cluster(Workers):
 
 
 @contextmanager
-def local_workers(count: int) -> Iterator[Workers]:
+def local_workers(count: int, gives_way: bool = False) -> Iterator[Workers]:
+    """With `gives_way`, other work on this machine goes first."""
     # A worker that is killed cannot remove its temporary files, so they go where we can.
     with (
         TemporaryDirectory(prefix="mine-", ignore_cleanup_errors=True) as scratch,
-        Pool(count, variables={"TMPDIR": scratch}) as pool,
+        Pool(count, nice=gives_way, variables={"TMPDIR": scratch}) as pool,
     ):
         yield _Processes(pool, count)
 
 
 @contextmanager
-def cluster_workers(address: str, warn: Callable[[str], None]) -> Iterator[Workers]:
+def cluster_workers(
+    address: str, warn: Callable[[str], None], gives_way: bool = False
+) -> Iterator[Workers]:
+    """With `gives_way`, other work on the cluster goes first."""
     try:
         import distributed
     except ImportError:
@@ -152,4 +178,4 @@ def cluster_workers(address: str, warn: Callable[[str], None]) -> Iterator[Worke
     with client:
         if not client.nthreads():
             warn(f"The scheduler has no workers yet. Start some with: dask worker {address}")
-        yield _Cluster(dask, client)
+        yield _Cluster(dask, client, priority=-1 if gives_way else 0)

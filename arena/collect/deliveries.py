@@ -26,6 +26,8 @@ class Receipt(msgspec.Struct, kw_only=True, omit_defaults=True):
     name: str = ""
     # 2026-03-01 12:00:00, in the site's own time.
     handed_in: str | None = None
+    # As +01:00, if the site says which time that is.
+    utc_offset: str = ""
     late: bool = False
     group: bool = False
     # The ids of a group's members, if the site gives them.

@@ -205,6 +205,8 @@ def _gradescope(tops: Tops) -> Iterator[Delivery]:
         ids = sorted(person.sid or person.email or person.name for person in people)
         receipt = Receipt(name=" & ".join(person.name for person in people) or top)
         receipt.handed_in = submission.created_at[:19] or None
+        if offset := re.search(r"(Z|[-+]\d\d:?\d\d)$", submission.created_at[19:]):
+            receipt.utc_offset = offset[0]
         if len(ids) > 1:
             receipt.group = True
             receipt.members = ids

@@ -1,15 +1,17 @@
 """`mine-arena contest`: plays every entrant through every maze and seed, and ranks them."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from itertools import count
 from pathlib import Path
 
 import click
 
 from diamondmine.arena.contest.changes import changes, note_marks
 from diamondmine.arena.contest.ledger import Ledger
-from diamondmine.arena.contest.plan import read_plan
+from diamondmine.arena.contest.plan import Plan, read_plan
 from diamondmine.arena.contest.report import Report, report_of
-from diamondmine.arena.contest.results import Results, open_results
+from diamondmine.arena.contest.results import LAST_RUN, Busy, Results, open_results
 from diamondmine.arena.contest.running import bring_up_to_date
 from diamondmine.arena.hand_ins.archives import zipped
 from diamondmine.arena.reports import tables
@@ -117,12 +119,14 @@ def contest(
     packet = feedback if feedback and feedback.suffix == ".zip" and not feedback.is_dir() else None
     if not scheduler:
         plan.check_machine()
-    with open_results(folder or file.with_name(f"{file.stem}-results")) as results:
+    with _results(plan, folder or file.with_name(f"{file.stem}-results")) as results:
         for out in filter(None, (csv, html, packet, sheet.marked if sheet else None)):
             check_writable(out, overwrite=force or results.wrote(out))
         if feedback and not packet:
             make_folder(feedback)
-        ledger = Ledger(plan, results, {*again}, retry_faults)
+        # A group's games are kept under the name of whoever sent its hand-in.
+        senders = (it.sender for one in plan.entrants if one.name in again for it in one.uploads)
+        ledger = Ledger(plan, results, {*again, *senders}, retry_faults)
         pool = cluster_workers(scheduler, warn) if scheduler else local_workers(jobs or cores())
         report = _hold(ledger, pool)
         changed = changes(report, results)
@@ -154,6 +158,24 @@ def contest(
             click.echo(f"\n{tables.changes_text(changed)}", err=as_json)
         # Only now, so that a run that is cut short leaves its changes for the next to tell.
         note_marks(report, results)
+
+
+@contextmanager
+def _results(plan: Plan, folder: Path) -> Iterator[Results]:
+    """Opens the results. In a class, it waits its turn with the server's marker."""
+    with ExitStack() as stack:
+        for tries in count():
+            try:
+                results = stack.enter_context(open_results(folder))
+                break
+            except Busy:
+                if not plan.register:
+                    raise
+                if not tries:
+                    warn("Waiting until the server's marker has a free moment.")
+        yield results
+        if plan.register:
+            (folder / LAST_RUN).touch()
 
 
 def _hold(ledger: Ledger, pool: AbstractContextManager[Workers]) -> Report:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
-from textwrap import indent
 
 import click
 
 from diamondmine.arena.commands.checking import Check, Verdict, Viewer
 from diamondmine.arena.commands.options import is_given
+from diamondmine.arena.commands.part_lines import part_lines
 from diamondmine.arena.marking.assignment import Assignment
 from diamondmine.arena.marking.builds import HandIn
 from diamondmine.arena.marking.marker import Marked, mark
@@ -34,7 +34,7 @@ class _PartViewer(Viewer):
     def hear_part(self, part: Earned) -> None:
         if not self.check.as_json and part.points is not None:
             command = replace(part, part=self._whole[part.part.name]).command(*self.check.words)
-            click.echo(_part_lines(part, command))
+            click.echo(part_lines(part.document(), (*part.notes, f"To see it: {command}")))
 
 
 def check_parts(
@@ -125,12 +125,3 @@ def _summary(check: Check, assignment: Assignment, marked: Marked, slow: list[st
         told += f" At marking, {counted(len(hidden), 'hidden part')} can add {plain(sum(hidden))}."
     failures = (f"{click.style('FAIL', 'red')}  {printable(words)}" for words in slow)
     return "".join(f"\n{text}\n" for text in (account, doubts, told, *failures) if text).rstrip()
-
-
-def _part_lines(one: Earned, command: str) -> str:
-    points = f"{plain(one.points or 0)} of {plain(one.part.points)}"
-    line = f"{click.style(f'{points:>12}', 'green' if one.is_full else 'yellow')}  {one.part.name}"
-    advice = one.part.advice and f"Advice: {one.part.advice}"
-    notes = (one.reason, one.cause, one.line, advice, f"To see it: {command}")
-    told = "\n".join(printable(note) for note in notes if note)
-    return line if one.is_full else f"{line}\n{indent(told, ' ' * 14)}"

@@ -47,12 +47,12 @@ def changes(report: Report, results: Results) -> list[Change] | None:
     found = []
     for entrant in report.plan.entrants:
         name = entrant.name
-        new = final_mark(entrant, report.marked(name))
+        new = final_mark(entrant, report.counting[name])
         if name in noted:
             old, basis = noted[name]
             cause = "; ".join(_causes(basis, bases[name])) or "its games were played again"
         elif name in report.before_the_upgrade:
-            old, cause = final_mark(entrant, report.before_the_upgrade[name].marked), _UPGRADE
+            old, cause = final_mark(entrant, report.before_the_upgrade[name]), _UPGRADE
         else:
             old, cause = None, "it had not been marked"
         if old != new:
@@ -91,7 +91,7 @@ def _bases(report: Report) -> dict[str, _Basis]:
         )
         for part in plan.parts
     }
-    names = "keep", "wrapper", "build_wrapper", *Limits.__dataclass_fields__
+    names = "keep", "late_penalty", "wrapper", "build_wrapper", *Limits.__dataclass_fields__
     shared = {name: getattr(plan.settings, name) for name in names}
     shared["sandbox"] = bool(plan.settings.sandbox)
     bases = {}
@@ -100,6 +100,7 @@ def _bases(report: Report) -> dict[str, _Basis]:
             name: getattr(entrant.start, name) for name in ("command", "strategy", "build", "crew")
         }
         own |= {"adjust": float(entrant.adjust), "mark": entrant.mark}
+        own["due"] = str(entrant.due or plan.settings.due)
         settings = {name: repr(value) for name, value in (shared | own).items()}
         bases[entrant.name] = _Basis(_version(report, entrant), parts, settings, RELEASE)
     return bases

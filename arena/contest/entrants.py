@@ -1,12 +1,10 @@
 """Who plays in a contest, as its file and `collect` tell."""
 
 import os
+from collections.abc import Set
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
-from typing import Annotated
-
-import msgspec
-from msgspec import Meta
 
 from diamondmine.arena.collect.deliveries import Receipt
 from diamondmine.arena.collect.record import Student, read_students
@@ -16,29 +14,18 @@ from diamondmine.arena.play.bots import BUILT_INS
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.replies import Game
 from diamondmine.protocol.text import MAX_LABEL, printable
-from diamondmine.system.toml_files import TomlFile, Word
+from diamondmine.server.assignments.entries import Entry, Say, read_entries
+from diamondmine.server.classroom.register import Upload
+from diamondmine.system.toml_files import TomlFile
 
 # The name under which the built-in crew or hunter plays every ranked game, to measure others by.
 YARDSTICK = ""
 
 
-class _Entry(msgspec.Struct, frozen=True):
-    game: Game | None = None
-    command: tuple[Word, ...] = ()
-    strategy: Word | None = None
-    build: tuple[Word, ...] | None = None
-    crew: bool | None = None
-    directory: Word | None = None
-    id: str | int | None = None
-    adjust: Annotated[float, Meta(ge=-(10**6), le=10**6)] = 0
-    mark: Annotated[float, Meta(ge=0, le=10**9)] | None = None
-    comment: str = ""
-
-
 @dataclass(frozen=True)
 class Entrant:
     name: str
-    # None for one that is built in.
+    # None for one that is built in, or has only its `uploads`.
     directory: Path | None = None
     start: Start = field(default_factory=Start)
     # The one for whom `collect` made its directory, if it did.
@@ -52,10 +39,15 @@ class Entrant:
     adjust: float = 0
     mark: float | None = None
     comment: str = ""
+    # An extension.
+    due: datetime | None = None
+    # Whether it is on a class's roster, and what it has handed in to the server, the latest last.
+    is_enrolled: bool = False
+    uploads: tuple[Upload, ...] = ()
 
     @property
     def is_built_in(self) -> bool:
-        return self.directory is None
+        return self.directory is None and not self.is_enrolled
 
     @property
     def is_teachers(self) -> bool:
@@ -67,15 +59,24 @@ def yardstick(game: Game) -> Entrant:
     return Entrant(YARDSTICK, start=Start(strategy=BUILT_INS[game][0]))
 
 
-def read_entrants(toml: TomlFile, assignment: Assignment) -> tuple[Entrant, ...]:
-    """Reads the table of entrants, and joins it to what was collected. Raises BadInput."""
+def read_entrants(
+    toml: TomlFile, assignment: Assignment, enrolled: Set[str] = frozenset()
+) -> tuple[Entrant, ...]:
+    """Reads the table of entrants, and joins it to what was collected. Raises BadInput.
+
+    The tables of those who are `enrolled` in a class need not say where their files are.
+    """
     folder = toml.path.absolute().parent
-    names = toml.fields.get("entrants", {})
-    entrants = [_read_entrant(toml, name, assignment) for name in names]
-    students = read_students(folder)
-    if not entrants:
-        raise toml.mistake("it has no entrants; mine-arena collect adds them from a download")
-    return tuple(_with_students(entrants, students, folder))
+    entrants = [
+        _read_entrant(toml, name, entry, assignment, name in enrolled)
+        for name, entry in read_entries(toml).items()
+    ]
+    return tuple(_with_students(entrants, read_students(folder), folder))
+
+
+def with_say(entrant: Entrant, say: Say) -> Entrant:
+    comment = printable(" ".join(say.comment.split()))
+    return replace(entrant, due=say.due, adjust=say.adjust, mark=say.mark, comment=comment)
 
 
 def _with_students(
@@ -88,7 +89,8 @@ def _with_students(
     joined = []
     for entrant in entrants:
         if student := entrant.directory and by_folder.get(entrant.directory):
-            receipt = Receipt(handed_in=student.receipt.handed_in, late=student.receipt.late)
+            told = student.receipt
+            receipt = Receipt(handed_in=told.handed_in, utc_offset=told.utc_offset, late=told.late)
             if entrant.name in own:
                 receipt = own[entrant.name].receipt
             elif student.directory not in claimed:
@@ -100,7 +102,9 @@ def _with_students(
     return joined
 
 
-def _read_entrant(toml: TomlFile, name: str, assignment: Assignment) -> Entrant:
+def _read_entrant(
+    toml: TomlFile, name: str, entry: Entry, assignment: Assignment, is_enrolled: bool
+) -> Entrant:
     what = f"entrant {printable(name, MAX_LABEL)}"
     game = assignment.settings.game
 
@@ -109,12 +113,11 @@ def _read_entrant(toml: TomlFile, name: str, assignment: Assignment) -> Entrant:
 
     if not (name.strip() and len(name) <= MAX_LABEL and name.isprintable()):
         raise mistake(f"a name is 1 to {MAX_LABEL} printable characters")
-    entry = toml.table(_Entry, "entrants", name, what=what)
     start = Start(
         command=entry.command, strategy=entry.strategy, build=entry.build, crew=entry.crew
     )
     is_built_in = entry.strategy in BUILT_INS[game]
-    if (entry.command and entry.strategy) or not (start.is_whole or entry.directory):
+    if (entry.command and entry.strategy) or not (start.is_whole or entry.directory or is_enrolled):
         raise mistake("give it either a strategy or a command, or a directory with a bot.toml")
     if entry.strategy is not None and not is_built_in and ".py:" not in entry.strategy:
         raise mistake(f"strategy must be {', '.join(BUILT_INS[game])} or file.py:Name")
@@ -128,16 +131,14 @@ def _read_entrant(toml: TomlFile, name: str, assignment: Assignment) -> Entrant:
     if is_built_in and (entry.directory or entry.build):
         doubts.append(f"{entry.strategy} is built in, so its directory and build are not used")
     directory = _real(toml.path.absolute().parent / (entry.directory or "."))
-    return Entrant(
+    entrant = Entrant(
         name,
-        None if is_built_in else directory,
+        None if is_built_in or (is_enrolled and not entry.directory) else directory,
         Start(strategy=entry.strategy) if is_built_in else start,
         id=None if entry.id is None else printable(str(entry.id)),
         doubts=tuple(doubts),
-        adjust=entry.adjust,
-        mark=entry.mark,
-        comment=printable(" ".join(entry.comment.split())),
     )
+    return with_say(entrant, entry)
 
 
 def _real(path: Path) -> Path:

@@ -3,11 +3,15 @@
 import os
 from contextlib import ExitStack
 from dataclasses import dataclass
+from datetime import datetime
+from heapq import merge
 from pathlib import Path
 
 from diamondmine.arena.contest.entrants import Entrant
+from diamondmine.arena.contest.lateness import time_of
 from diamondmine.arena.contest.own_files import Reach, own_files
 from diamondmine.arena.contest.plan import Plan
+from diamondmine.arena.contest.uploads import Uploaded, uploaded
 from diamondmine.arena.hand_ins.archives import Unreadable, read_folder
 from diamondmine.arena.hand_ins.versions import VERSIONS, Start, Version, Versions, open_versions
 from diamondmine.arena.marking.builds import HandIn
@@ -40,6 +44,13 @@ class Attempt:
         """The yardstick has no name, and its team needs one."""
         return self.entrant.name or "crew"
 
+    @property
+    def owner(self) -> str:
+        """The name under which its parts and skills are kept. A group plays them only once."""
+        return (
+            self.version.upload.sender if isinstance(self.version, Uploaded) else self.entrant.name
+        )
+
     def key(self, plan: Plan) -> str:
         """Returns a digest of whatever could change how it plays, but for the limits."""
         if self.is_built_in:
@@ -70,16 +81,34 @@ def take_stock(plan: Plan, results: Path) -> dict[str, list[Attempt]]:
     with ExitStack() as stack:
         stores: dict[Path, Versions] = {}
         for entrant in plan.entrants:
-            place = folder if entrant.student else results.resolve()
-            if place not in stores:
-                stores[place] = stack.enter_context(open_versions(place))
-            problem = _keep_latest(entrant, stores[place], reach)
-            owner = entrant.student.directory if entrant.student else entrant.name
-            attempts = [Attempt(entrant, version) for version in stores[place].history(owner)]
-            histories[entrant.name] = attempts + (
-                [Attempt(entrant, None, problem)] if problem else []
-            )
+            versions: list[Version] = [
+                uploaded(upload, number, entrant.start)
+                for number, upload in enumerate(entrant.uploads, 1)
+            ]
+            problem = None if versions else "Nothing was handed in."
+            if entrant.directory or not entrant.is_enrolled:
+                place = folder if entrant.student else results.resolve()
+                if place not in stores:
+                    stores[place] = stack.enter_context(open_versions(place))
+                problem = _keep_latest(entrant, stores[place], reach)
+                owner = entrant.student.directory if entrant.student else entrant.name
+                versions = _in_order(plan, entrant, versions, stores[place].history(owner))
+            attempts = [Attempt(entrant, version) for version in versions]
+            if problem:
+                attempts.append(Attempt(entrant, None, problem))
+            histories[entrant.name] = attempts
     return histories
+
+
+def _in_order(
+    plan: Plan, entrant: Entrant, uploads: list[Version], kept: list[Version]
+) -> list[Version]:
+    """Merges two histories. A hand-in whose time nothing tells came when it was collected."""
+
+    def time(version: Version) -> datetime:
+        return time_of(plan.settings, entrant, version) or datetime.fromisoformat(version.kept_at)
+
+    return [*merge(uploads, kept, key=time)]
 
 
 def _keep_latest(entrant: Entrant, versions: Versions, reach: Reach) -> str | None:

@@ -46,7 +46,7 @@ def identify_first_release(plan: Plan, results: Results, latest: Mapping[str, At
     A game whose digest fits today's terms becomes part of an attempt. Each is looked at once.
     """
     games = plan.games
-    with results.database as database:
+    with results.transaction() as database:
         for kept in results.read("played WHERE id IN (SELECT id FROM unidentified)"):
             name, maze, seed = kept.slot.key
             terms = games.get((maze, seed))

@@ -6,6 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from diamondmine.arena.collect.upgrading import upgrade_for_contest
+from diamondmine.arena.contest.enrolment import (
+    check_machine_for_a_class,
+    read_enrolment,
+    register_of,
+)
 from diamondmine.arena.contest.entrants import Entrant, read_entrants
 from diamondmine.arena.marking.assignment import Assignment, assignment_of
 from diamondmine.arena.play.hosted.sandbox import Sandbox, check_sandbox
@@ -19,6 +24,9 @@ _USE_YOUR_OWN = "mark with your own file, not a hand-out"
 @dataclass(frozen=True, kw_only=True)
 class Plan(Assignment):
     entrants: tuple[Entrant, ...]
+    # In a class: its register, and the students who have nothing to be marked.
+    register: Path | None = None
+    absent: tuple[Entrant, ...] = ()
 
     @property
     def has_heats(self) -> bool:
@@ -26,7 +34,9 @@ class Plan(Assignment):
 
     def check_machine(self) -> None:
         """Raises BadInput if it needs a sandbox, and this machine can make none."""
-        if self.settings.sandbox and not all(one.is_built_in for one in self.entrants):
+        if self.register:
+            check_machine_for_a_class()
+        elif self.settings.sandbox and not all(one.is_built_in for one in self.entrants):
             try:
                 check_sandbox()
             except BadInput as error:
@@ -44,7 +54,9 @@ def read_plan(file: Path, warn: Callable[[str], None]) -> Plan:
     settings = assignment.settings
     wrapper = _located(toml, settings.wrapper)
     build_wrapper = settings.build_wrapper
-    folders = sorted({secret.parent for secret in assignment.secrets})
+    register = register_of(file) if assignment.parts else None
+    secrets = [*assignment.secrets, *([register.resolve()] if register else [])]
+    folders = sorted({secret.parent for secret in secrets})
     conditions = replace(
         assignment.conditions,
         isolation=Sandbox(tuple(folders)) if settings.sandbox else None,
@@ -53,10 +65,20 @@ def read_plan(file: Path, warn: Callable[[str], None]) -> Plan:
     )
     if upgrade_for_contest(toml):
         toml = open_toml(file)
-    entrants = read_entrants(toml, assignment)
-    for warning in assignment.warnings:
+    plan = Plan(**vars(replace(assignment, conditions=conditions)), entrants=(), register=register)
+    if register:
+        enrolment = read_enrolment(toml, assignment, register)
+        warnings = [*plan.warnings, *enrolment.warnings]
+        plan = replace(
+            plan, entrants=enrolment.entrants, absent=enrolment.absent, warnings=warnings
+        )
+    elif entrants := read_entrants(toml, assignment):
+        plan = replace(plan, entrants=entrants)
+    else:
+        raise toml.mistake("it has no entrants; mine-arena collect adds them from a download")
+    for warning in plan.warnings:
         warn(warning)
-    return Plan(**vars(replace(assignment, conditions=conditions)), entrants=entrants)
+    return plan
 
 
 def _located(toml: TomlFile, wrapper: tuple[str, ...]) -> tuple[str, ...]:

@@ -32,6 +32,8 @@ class Report:
     # What counted for each by the games of an earlier release alone, if any did.
     before_the_upgrade: dict[str, Outcome]
     replaced: list[Kept]
+    # By entrant: the earlier versions that might have counted, had they been played.
+    passed_over: dict[str, list[Outcome]]
 
     def games(self, name: str) -> dict[Fixture, Kept]:
         return self.counting[name].games
@@ -86,13 +88,13 @@ def report_of(plan: Plan, results: Results, outcomes: dict[str, list[Outcome]]) 
     for name in (entrant.name for entrant in plan.entrants):
         counting[name] = _counting(plan, [*old.get(name, ()), *outcomes[name]])
     before = {name: _counting(plan, own) for name, own in old.items()}
-    marks = {one.name: final_mark(one, counting[one.name].marked) for one in plan.entrants}
+    marks = {one.name: final_mark(one, counting[one.name]) for one in plan.entrants}
     ranked_by = plan.ranked or plan.games
     scores = {name: [counting[name].marked.scores[key] for key in ranked_by] for name in marks}
     yardstick = [*counting[YARDSTICK].marked.scores.values()]
     rated = ratings(_heats(plan, counting)) if plan.has_heats else None
     entrants = {entrant.name: entrant for entrant in plan.entrants}
-    copies = _copies(plan, counting)
+    copies = _copies(plan, counting, latest)
     standings = []
     for standing in rank(scores, yardstick, rated, None if plan.ranked else marks):
         name = standing.name
@@ -104,17 +106,25 @@ def report_of(plan: Plan, results: Results, outcomes: dict[str, list[Outcome]]) 
         )
         standings.append(_described(plan, standing, entrants[name], counting[name]))
     replaced = results.read("replaced")
-    return Report(plan, results.folder, standings, counting, latest, before, replaced)
+    passed_over = {
+        name: [one for one in own[:-1] if one.marked.unplayed] for name, own in outcomes.items()
+    }
+    return Report(plan, results.folder, standings, counting, latest, before, replaced, passed_over)
 
 
-def final_mark(entrant: Entrant, marked: Marked) -> float | None:
-    """Returns its mark with the teacher's say: an adjustment, or a mark in its place."""
-    return mark_of(marked.parts, entrant.adjust) if entrant.mark is None else plain(entrant.mark)
+def final_mark(entrant: Entrant, outcome: Outcome) -> float | None:
+    """Returns its mark after any penalty and adjustment, or the teacher's own in its place."""
+    if entrant.mark is not None:
+        return plain(entrant.mark)
+    return mark_of(outcome.marked.parts, entrant.adjust, outcome.lateness.penalty)
 
 
 def _described(plan: Plan, standing: Standing, entrant: Entrant, outcome: Outcome) -> Standing:
     marked, version = outcome.marked, outcome.version
-    receipt = version if version and standing.earlier else entrant.receipt
+    lateness = outcome.lateness
+    # Otherwise the site's word on the latest hand-in stands.
+    is_own = standing.earlier or entrant.uploads or lateness.days is not None
+    receipt = version if version and is_own else entrant.receipt
     return replace(
         standing,
         id=entrant.id,
@@ -126,12 +136,14 @@ def _described(plan: Plan, standing: Standing, entrant: Entrant, outcome: Outcom
         comment=entrant.comment,
         problem=marked.unplayed.reason if marked.unplayed else None,
         handed_in=receipt.handed_in,
-        late=receipt.late,
+        late=receipt.late if lateness.days is None else lateness.is_late,
+        days_late=lateness.days,
+        penalty=lateness.penalty,
     )
 
 
 def _counting(plan: Plan, outcomes: list[Outcome]) -> Outcome:
-    """Of equally good attempts, the later counts."""
+    """Of equally good attempts, one that was on time counts, and then the later."""
     if plan.settings.keep == "latest":
         return outcomes[-1]
     return max(reversed(outcomes), key=partial(_merit, plan))
@@ -140,7 +152,9 @@ def _counting(plan: Plan, outcomes: list[Outcome]) -> Outcome:
 def _merit(plan: Plan, outcome: Outcome) -> list[float]:
     marked = outcome.marked
     merits = (marked.scores[key].merit for key in plan.ranked)
-    return [-1 if marked.mark is None else marked.mark, *map(sum, zip(*merits, strict=True))]
+    mark = mark_of(marked.parts, penalty=outcome.lateness.penalty)
+    totals = map(sum, zip(*merits, strict=True))
+    return [-1 if mark is None else mark, *totals, not outcome.lateness.is_late]
 
 
 def _old_outcomes(plan: Plan, results: Results) -> dict[str, list[Outcome]]:
@@ -154,15 +168,17 @@ def _old_outcomes(plan: Plan, results: Results) -> dict[str, list[Outcome]]:
     return outcomes
 
 
-def _copies(plan: Plan, counting: dict[str, Outcome]) -> dict[str, str]:
+def _copies(plan: Plan, counting: dict[str, Outcome], latest: dict[str, Outcome]) -> dict[str, str]:
     entrants = [entrant for entrant in plan.entrants if not entrant.is_built_in]
-    # Partners have one folder, or are one group to the course's site.
+    # An attempt of an earlier release has no files to compare.
+    outcomes = {name: one if one.version else latest[name] for name, one in counting.items()}
+    sources = {entrant.name: outcomes[entrant.name].source for entrant in entrants}
+    # Partners have one folder or one upload, or are one group to the course's site.
     partners = defaultdict[object, set[str]](set)
     for entrant in entrants:
-        partners[entrant.directory, counting[entrant.name].source].add(entrant.name)
-        for member in filter(None, (entrant.id, *entrant.receipt.members)):
-            partners[member].add(entrant.name)
-    sources = {entrant.name: counting[entrant.name].source for entrant in entrants}
+        folder = entrant.directory and (entrant.directory, sources[entrant.name])
+        for bond in filter(None, (folder, entrant.id, *entrant.receipt.members, *entrant.uploads)):
+            partners[bond].add(entrant.name)
     return likenesses(sources, starters(plan), shipped(), partners.values()) if sources else {}
 
 

@@ -4,7 +4,6 @@ import re
 import sqlite3
 import sys
 import threading
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
@@ -24,11 +23,17 @@ from diamondmine.system.databases import lock_folder, open_database
 from diamondmine.system.files import write_file
 
 DATABASE = "results.sqlite"
+# In a class, `contest` touches this file as it ends, so that the marker looks at the games anew.
+LAST_RUN = ".last-run"
 
 _FIGURES = "carried_out", "out", "time_ms", "mined"
 
 # The entrant, the maze and the seed.
 Key = tuple[str, str, int]
+
+
+class Busy(MineError):
+    """Another process has the results."""
 
 
 @dataclass(frozen=True)
@@ -71,20 +76,23 @@ class Results:
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder = folder
         self.database = database
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         database.row_factory = sqlite3.Row
-        self._played = defaultdict[Key, list[Kept]](list)
-        for kept in self.read("played"):
-            self._played[kept.slot.key].append(kept)
 
-    def read(self, table: str) -> list[Kept]:
-        """Returns the games of `played`, or of a view of it, the oldest first."""
-        return [*map(_kept_of, self.database.execute(f"SELECT * FROM {table} ORDER BY id"))]
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, self.database:
+            yield self.database
+
+    def read(self, table: str, *values: object) -> list[Kept]:
+        """Returns the games of `played`, or of a view or a choice of it, the oldest first."""
+        with self._lock:
+            rows = self.database.execute(f"SELECT * FROM {table} ORDER BY id", values).fetchall()
+        return [*map(_kept_of, rows)]
 
     def find(self, slot: Slot) -> Kept | None:
         """Returns the game that counts for this slot, if it has been played."""
-        with self._lock:
-            return next((it for it in reversed(self._played[slot.key]) if it.fills(slot)), None)
+        return next((kept for kept in reversed(self._tries(slot)) if kept.fills(slot)), None)
 
     def keep(self, scores: Sequence[tuple[Slot, Score]], recording: bytes | None) -> list[Kept]:
         """Adds one game: its files first, then all its rows, so that a stored game is whole."""
@@ -98,7 +106,7 @@ class Results:
             else:
                 file = self._write_files(slot, score, None if score.notes.was_absent else recording)
                 games.append(Kept(slot, score, file, now, 0))
-        with self._lock, self.database:
+        with self.transaction():
             return [kept if kept.id else self._insert(kept) for kept in games]
 
     def note_latest(self, games: Iterable[Kept]) -> None:
@@ -110,13 +118,14 @@ class Results:
                 WHERE (entrant, maze, seed) = (?, ?, ?) ORDER BY latest.id DESC LIMIT 1
             ) IS NOT ?
         """
-        with self._lock, self.database:
-            self.database.executemany(query, rows)
+        with self.transaction() as database:
+            database.executemany(query, rows)
 
     def old_skills(self, entrant: str, attempt: str | None) -> list[Skill]:
         """Returns the skills of an attempt from before version 4."""
         query = "SELECT marks FROM skills WHERE entrant = ? AND attempt = ?"
-        row = self.database.execute(query, [entrant, attempt]).fetchone()
+        with self._lock:
+            row = self.database.execute(query, [entrant, attempt]).fetchone()
         return msgspec.json.decode(row["marks"], type=list[Skill]) if row else []
 
     def wrote(self, path: Path) -> bool:
@@ -145,13 +154,14 @@ class Results:
             "limits": _json(slot.limits),
         }
         query = f"INSERT INTO played ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
-        kept = replace(kept, id=self.database.execute(query, [*row.values()]).lastrowid or 0)
-        self._played[slot.key].append(kept)
-        return kept
+        return replace(kept, id=self.database.execute(query, [*row.values()]).lastrowid or 0)
+
+    def _tries(self, slot: Slot) -> list[Kept]:
+        same = "played WHERE (entrant, maze, seed, fingerprint) = (?, ?, ?, ?)"
+        return self.read(same, *slot.key, slot.fingerprint)
 
     def _write_files(self, slot: Slot, score: Score, recording: bytes | None) -> str | None:
-        with self._lock:
-            before = sum(it.slot.fingerprint == slot.fingerprint for it in self._played[slot.key])
+        before = len(self._tries(slot))
         stem = _stem(slot) + (f"-{before + 1}" if before else "")
         account = f"{score.account}\n".encode() if score.account else None
         for suffix, data in ((SUFFIX, recording), (".txt", account)):
@@ -182,7 +192,7 @@ def _json(value: object) -> str:
 
 @contextmanager
 def open_results(folder: Path) -> Iterator[Results]:
-    path, busy = folder / DATABASE, MineError(f"{folder}: another run of this contest is under way")
+    path, busy = folder / DATABASE, Busy(f"{folder}: another run of this contest is under way")
     with closing(lock_folder(folder, busy)):
         database = open_database(path, b"DMcr", STEPS, "a contest's results", [faults_of])
         try:

@@ -1,14 +1,17 @@
 """Brings a contest's results up to date: marks each attempt, and plays only what is missing."""
 
+import threading
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from diamondmine.arena.contest.entrants import YARDSTICK, yardstick
 from diamondmine.arena.contest.heats import Heats
 from diamondmine.arena.contest.histories import Attempt, take_stock
+from diamondmine.arena.contest.lateness import Lateness, lateness_of
 from diamondmine.arena.contest.ledger import Ledger
 from diamondmine.arena.contest.likeness import Source, source_of
 from diamondmine.arena.contest.old_attempts import identify_first_release
-from diamondmine.arena.contest.results import Kept
+from diamondmine.arena.contest.results import Kept, Key
 from diamondmine.arena.hand_ins.versions import Version
 from diamondmine.arena.marking.games import Game
 from diamondmine.arena.marking.marker import Marked, Witness, mark
@@ -27,6 +30,7 @@ class Outcome:
     # None if it has no files, or they were not kept.
     version: Version | None = None
     source: Source = field(default_factory=Source)
+    lateness: Lateness = field(default_factory=Lateness)
 
 
 def bring_up_to_date(ledger: Ledger, workers: Workers) -> dict[str, list[Outcome]]:
@@ -41,41 +45,45 @@ def bring_up_to_date(ledger: Ledger, workers: Workers) -> dict[str, list[Outcome
         heats.bring_up_to_date()
 
     def mark_one(attempt: Attempt) -> tuple[Attempt, Outcome]:
-        name, hand_in = attempt.entrant.name, attempt.hand_in()
+        name, version, hand_in = attempt.entrant.name, attempt.version, attempt.hand_in()
         assignment = replace(plan, parts=[], skills=[]) if name == YARDSTICK else plan
-        witness = _Keeper(ledger, heats, attempt, is_latest=attempt is latest[name])
-        marked = mark(assignment, hand_in, witness, workers, heats.builds.get(name))
-        witness.finish()
-        games = {key: witness.games[key] for key in marked.scores}
-        return attempt, Outcome(marked, games, attempt.version, source_of(hand_in.files))
+        keeper = Keeper(ledger, attempt, heats.games, is_latest=attempt is latest[name])
+        # Partners share their games, as does a version that repeats an earlier one.
+        with locks.setdefault((attempt.owner, attempt.key(plan)), threading.Lock()):
+            marked = mark(assignment, hand_in, keeper, workers, heats.builds.get(name))
+        # The games that were found too: an entrant may have gone back to an old version.
+        keeper.note(keeper.games.values())
+        games = {key: keeper.games[key] for key in marked.scores}
+        lateness = lateness_of(plan.settings, attempt.entrant, version) if version else Lateness()
+        return attempt, Outcome(marked, games, version, source_of(hand_in.files), lateness)
 
-    counting = {name: _can_count(attempts, ledger) for name, attempts in histories.items()}
+    locks: dict[tuple[str, str], threading.Lock] = {}
+    first = -1 if plan.settings.keep == "latest" else 0
+    counting = {name: attempts[first:] for name, attempts in histories.items()}
     due = [attempt for attempts in counting.values() for attempt in attempts]
     outcomes = dict(with_progress(workers.side_by_side(mark_one, due), "Marking", len(due)))
     return {name: [outcomes[one] for one in attempts] for name, attempts in counting.items()}
 
 
-def _can_count(attempts: list[Attempt], ledger: Ledger) -> list[Attempt]:
-    if ledger.plan.settings.keep == "latest":
-        return attempts[-1:]
-    # A student may go back to the files of an earlier version, which are then marked once.
-    last_of_each = {attempt.key(ledger.plan): attempt for attempt in attempts}.values()
-    return [attempt for attempt in attempts if attempt in last_of_each]
+class Keeper(Witness):
+    """Finds and keeps the games of one attempt. `heats` have been played already."""
 
-
-class _Keeper(Witness):
-    """Finds and keeps the games of one attempt."""
-
-    def __init__(self, ledger: Ledger, heats: Heats, attempt: Attempt, is_latest: bool) -> None:
+    def __init__(
+        self,
+        ledger: Ledger,
+        attempt: Attempt,
+        heats: Mapping[Key, Kept] | None = None,
+        is_latest: bool = False,
+    ) -> None:
         self._ledger = ledger
-        self._heats = heats
         self._attempt = attempt
+        self._heats = heats or {}
         self._is_latest = is_latest
         self.games: dict[Fixture, Kept] = {}
 
     def recall(self, fixture: Fixture, game: Game) -> Score | None:
         (slot,) = self._ledger.slots([self._attempt], fixture, game)
-        if kept := self._heats.games.get(slot.key) or self._ledger.find(slot):
+        if kept := self._heats.get(slot.key) or self._ledger.find(slot):
             self.games[fixture] = kept
         return kept.score if kept else None
 
@@ -84,10 +92,9 @@ class _Keeper(Witness):
     ) -> None:
         (slot,) = self._ledger.slots([self._attempt], fixture, game)
         (self.games[fixture],) = self._ledger.keep(game, [(slot, score)], recording)
-        if self._is_latest:
-            self._ledger.results.note_latest([self.games[fixture]])
+        self.note([self.games[fixture]])
 
-    def finish(self) -> None:
-        """Notes the games that were found, too: an entrant may have gone back to an old version."""
+    def note(self, games: Iterable[Kept]) -> None:
+        """Puts them in the results' view of the latest games, if this attempt is the latest."""
         if self._is_latest:
-            self._ledger.results.note_latest(self.games.values())
+            self._ledger.results.note_latest(games)

@@ -9,6 +9,7 @@ from math import hypot
 from diamondmine.arena.analysis.intervals import Interval, difference_interval, share_interval
 from diamondmine.arena.contest.ratings import Rating
 from diamondmine.arena.marking.scores import Score
+from diamondmine.protocol.classroom import PartPoints
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,9 @@ class Standing:
     earlier: bool = False
     # The number of the version that counts. None if its files were not kept.
     version: int | None = None
-    # With the teacher's adjustment. None if there are no marks, or it has a `problem`.
+    # After the penalty and the adjustment. None if there are no marks, or it has a `problem`.
     mark: float | None = None
-    parts: Sequence[dict[str, object]] = ()
+    parts: Sequence[PartPoints] = ()
     adjust: float = 0
     # Whether the mark is the teacher's own, in place of what it earned.
     overridden: bool = False
@@ -52,6 +53,9 @@ class Standing:
     problem: str | None = None
     handed_in: str | None = None
     late: bool = False
+    # The days of lateness that had begun, if that is known, and the points that they cost.
+    days_late: int | None = None
+    penalty: float = 0
 
 
 def rank(
@@ -91,7 +95,7 @@ def rank(
             ahead[below] += 1
             behind[above] += 1
     par, standings = _merits(yardstick)[0] if yardstick else (), list[Standing]()
-    for name, following in zip(names, [*names[1:], None], strict=True):
+    for name, following in zip(names, [*names[1:], None], strict=False):
         games, rating = scores[name], rated.get(name)
         is_tied = standings and order[standings[-1].name] == order[name]
         standings.append(

@@ -2,12 +2,14 @@
 
 import io
 import zipfile
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from diamondmine.arena.hand_ins import archives
 from diamondmine.arena.hand_ins.folders import Arranged, arranged
-from diamondmine.arena.play.bots import read_bot_file
+from diamondmine.arena.play.bots import BOT_FILE, BotFile, read_bot_file
 from diamondmine.protocol.errors import BadInput
 
 _COMPILED = (".class", ".o", ".obj", ".exe")
@@ -20,9 +22,9 @@ def as_collected(folder: Path, without: Container[Path] = ()) -> Arranged:
     return arranged(archives.unpack(entries, _MOST_BYTES))
 
 
-def packed(folder: Path, out: Path) -> tuple[bytes, Arranged]:
-    """Returns the zip to hand in, and what `collect` would make of it. Raises BadInput."""
-    file = read_bot_file(folder)
+def zip_of(folder: Path, without: Container[Path] = ()) -> bytes:
+    """Returns the zip to hand in. Raises BadInput."""
+    file = read_bot_file(folder) if (folder / BOT_FILE).exists() else BotFile()
     # What its build makes here is of no use on another machine.
     program = Path(file.command[0]).parts if file.command else ()
 
@@ -30,11 +32,32 @@ def packed(folder: Path, out: Path) -> tuple[bytes, Arranged]:
         is_built = name[-1].endswith(_COMPILED) or (name == program and b"\0" in data)
         return not (file.build and is_built)
 
+    with _blaming(folder):
+        files = archives.unpack(archives.folder_entries(folder.resolve(), without), _MOST_BYTES)
+    if not files:
+        raise BadInput(f"{folder} has no files")
+    return archives.zipped(("/".join(name), it) for name, it in files.items() if is_kept(name, it))
+
+
+def packed(folder: Path, out: Path) -> tuple[bytes, Arranged]:
+    """Returns that zip, and what `collect` would make of it. Raises BadInput."""
+    data = zip_of(folder, {out.resolve()})
+    with _blaming(folder):
+        return data, unzipped(io.BytesIO(data))
+
+
+def unzipped(file: IO[bytes]) -> Arranged:
+    """Returns what `collect` would make of this zip. Raises Unreadable."""
     try:
-        entries = archives.folder_entries(folder.resolve(), {out.resolve()})
-        files = archives.unpack(entries, _MOST_BYTES).items()
-        data = archives.zipped(("/".join(name), it) for name, it in files if is_kept(name, it))
-        again = archives.zip_entries(zipfile.ZipFile(io.BytesIO(data)))
-        return data, arranged(archives.unpack(again, _MOST_BYTES))
+        with zipfile.ZipFile(file) as archive:
+            return arranged(archives.unpack(archives.zip_entries(archive), _MOST_BYTES))
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise archives.Unreadable("its zip is damaged") from None
+
+
+@contextmanager
+def _blaming(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except archives.Unreadable as error:
         raise BadInput(f"{folder} cannot be handed in: {str(error).partition(';')[0]}") from None

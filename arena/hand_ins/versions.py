@@ -69,6 +69,7 @@ class Version:
     # What the course's site said of it, or of the hand-in that it mends.
     handed_in: str | None
     late: bool
+    kept_at: str
     file: Path
 
     def files(self) -> Files:
@@ -88,14 +89,14 @@ class Versions:
 
     def history(self, owner: str) -> list[Version]:
         """Returns an owner's versions, the oldest first."""
-        columns = "number, digest, start, origin, handed_in, late"
+        columns = "number, digest, start, origin, handed_in, late, kept_at"
         query = f"SELECT {columns} FROM versions WHERE owner = ? ORDER BY number"
         versions = []
-        for number, digest, start, origin, at, late in self._database.execute(query, [owner]):
+        rows = self._database.execute(query, [owner])
+        for number, digest, start, origin, at, late, kept_at in rows:
             told = msgspec.json.decode(start, type=Start)
-            versions.append(
-                Version(number, digest, told, origin, at, bool(late), self._zip(digest))
-            )
+            file = self._zip(digest)
+            versions.append(Version(number, digest, told, origin, at, bool(late), kept_at, file))
         return versions
 
     def add(

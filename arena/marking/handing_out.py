@@ -33,7 +33,7 @@ Write a bot that earns as many of these {out_of} points as it can.
 {rows}
 
 A part earns the mean over its games. The rules are in [rules.md](rules.md), and what a bot can say
-is in [protocol.md](protocol.md).
+is in [protocol.md](protocol.md).{due}
 
 1. {begin}
 2. See your mark. If your bot plays the same game each time, you get the same points at marking.
@@ -150,6 +150,7 @@ def _readme(assignment: Assignment) -> str:
         title=assignment.title,
         out_of=assignment.out_of,
         rows="\n".join(map(_row, assignment.parts, each)),
+        due=_due_words(assignment.settings),
         begin=begin,
         build=plain(limits.build_timeout_ms / 1000),
         join=plain(limits.join_timeout_ms / 1000),
@@ -157,6 +158,14 @@ def _readme(assignment: Assignment) -> str:
         disk=limits.disk_mb,
         processes=limits.processes,
     )
+
+
+def _due_words(settings: Settings) -> str:
+    if settings.due is None:
+        return ""
+    due = f"\n\nIt is due on {settings.due:%A %d %B %Y at %H:%M %Z}."
+    cost = f" Each day of lateness that has begun costs {plain(settings.late_penalty)} points."
+    return due + cost if settings.late_penalty else due
 
 
 def _row(part: Part, limits: Limits) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from diamondmine.arena.marking.scores import Score
 from diamondmine.commandline.command import typed
 from diamondmine.mazes.generating import Size
+from diamondmine.protocol.classroom import PartPoints
 from diamondmine.protocol.text import counted, plain
 from diamondmine.server.assignments.parts import Fixture, Part
 from diamondmine.server.assignments.scoring import scored
@@ -44,7 +45,13 @@ class Earned:
         """The line of the bot's own source at which it failed in the worst game."""
         return self.score.faults[0].line if self.score.faults else None
 
-    def document(self) -> dict[str, object]:
+    @property
+    def notes(self) -> list[str]:
+        """Why it lost points, in a few lines."""
+        advice = self.part.advice and f"Advice: {self.part.advice}"
+        return [note for note in (self.reason, self.cause, self.line, advice) if note]
+
+    def document(self) -> PartPoints:
         points = None if self.points is None else plain(self.points)
         return {"name": self.part.name, "points": points, "out_of": plain(self.part.points)}
 
@@ -91,11 +98,15 @@ def missed_hunts(count: int) -> str:
     return f"{counted(count, 'hunt')} {were} never played, as the hunter had failed too often."
 
 
-def mark_of(parts: Iterable[Earned], adjust: float = 0) -> float | None:
-    """None unless every part was played. An adjustment stops at nothing, and at full marks."""
+def mark_of(parts: Iterable[Earned], adjust: float = 0, penalty: float = 0) -> float | None:
+    """Returns None unless every part was played.
+
+    The penalty is taken off first, down to nothing. The adjustment stops there and at full marks.
+    """
     total = out_of = 0.0
     for one in parts:
         if one.points is None:
             return None
         total, out_of = total + one.points, out_of + one.part.points
+    total = max(0, total - penalty)
     return plain(min(out_of, max(0, total + adjust))) if out_of else None

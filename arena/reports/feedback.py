@@ -1,53 +1,54 @@
 """A page for each student, which names no other."""
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 
 from lxml.html.builder import CLASS, E
 
-from diamondmine.arena.analysis.explaining import explained, figures
 from diamondmine.arena.contest.entrants import YARDSTICK, Entrant
 from diamondmine.arena.contest.report import Report
 from diamondmine.arena.contest.results import slug
 from diamondmine.arena.contest.standings import Standing
-from diamondmine.arena.marking.handing_out import HAND_OUT
-from diamondmine.arena.marking.marks import Earned, missed_hunts
-from diamondmine.arena.marking.scores import Score
+from diamondmine.arena.marking.marks import missed_hunts
 from diamondmine.arena.marking.skills import PICTURE, TRANSCRIPT
 from diamondmine.arena.play.hosted.faults import OUTPUT, quoted
 from diamondmine.arena.play.hunting import ENDINGS
 from diamondmine.arena.reports.markup import Element, bar, document, table
-from diamondmine.arena.reports.picture import KEY, picture
-from diamondmine.protocol.errors import MineError
-from diamondmine.protocol.replies import TeamExplanation
-from diamondmine.protocol.text import counted, plain, printable, seconds, unique
+from diamondmine.arena.reports.sections import Sections
+from diamondmine.protocol.text import counted, printable, seconds, unique
 from diamondmine.server.assignments.parts import Fixture
 
 _MOST_FAULTS, _MOST_TRANSCRIPTS = 5, 8
-_BOT = "--bot", "mybot"
 
 
 def feedback_pages(
     report: Report, show_mazes: bool, for_the_site: bool = False
 ) -> Iterator[tuple[str, bytes]]:
     """Each file's name, and the page. A course's site knows a student's page by its name."""
-    heats = defaultdict[str, set[str]](set)
-    for name in report.counting:
-        for kept in report.games(name).values():
-            heats[kept.slot.fingerprint].add(name)
     standings = {standing.name: standing for standing in report.standings}
     taken: set[str] = set()
     for entrant in report.plan.entrants:
         if not entrant.is_built_in:
-            name = entrant.name
-            games = report.games(name).values()
-            rivals = {rival for kept in games for rival in heats[kept.slot.fingerprint]} - {name}
-            taken.add(stem := unique(slug(name).lower(), taken))
-            page = _Feedback(report, entrant, standings[name], rivals, show_mazes)
-            yield (for_the_site and entrant.receipt.feedback) or f"{stem}.html", page.document()
+            taken.add(stem := unique(slug(entrant.name).lower(), taken))
+            page = feedback_page(report, entrant, standings[entrant.name], show_mazes)
+            yield (for_the_site and entrant.receipt.feedback) or f"{stem}.html", page
+
+
+def feedback_page(
+    report: Report, entrant: Entrant, standing: Standing, show_mazes: bool = False
+) -> bytes:
+    return _Feedback(report, entrant, standing, show_mazes).document()
+
+
+def _rivals(report: Report, name: str) -> set[str]:
+    """Returns the entrants that this one has met in a heat."""
+    heats = {key: report.games(name)[key].slot.fingerprint for key in report.plan.ranked}
+    return {
+        rival
+        for rival in (report.counting.keys() - {name} if report.plan.has_heats else ())
+        if any(report.games(rival)[key].slot.fingerprint == heat for key, heat in heats.items())
+    }
 
 
 class _Feedback:
@@ -56,14 +57,11 @@ class _Feedback:
         report: Report,
         entrant: Entrant,
         standing: Standing,
-        rivals: set[str],
         show_mazes: bool,
     ) -> None:
         self._report = report
         self._standing = standing
         self._plan = plan = report.plan
-        self._folder = str(entrant.directory)
-        self._shows_mazes = show_mazes
         self._open = [key for key in plan.ranked if show_mazes or plan.is_public(key[0])]
         self._all = report.games(standing.name)
         self._marked = report.marked(standing.name)
@@ -72,11 +70,9 @@ class _Feedback:
             self._marked = self._marked.redacted(plan.ranked.keys() - {*self._open})
         self._scores = {key: self._marked.scores[key] for key in plan.ranked}
         self._par = report.marked(YARDSTICK).scores
-        self._told: set[tuple[str | None, str | None]] = set()
         self._tells_seeds = show_mazes or not self._plan.has_hunts
-        # A bot may have printed the result of its heat.
-        names = "|".join(map(re.escape, sorted([standing.name, *rivals], key=len, reverse=True)))
-        self._names = re.compile(rf"(?<!\w)(?:{names})(?!\w)")
+        rivals = _rivals(report, entrant.name)
+        self._sections = Sections(entrant, self._all, report.folder, rivals, show_mazes)
 
     def document(self) -> bytes:
         standing = self._standing
@@ -98,7 +94,9 @@ class _Feedback:
 
     def _notes(self) -> Iterator[Element]:
         standing = self._standing
-        first = next(iter(self._marked.scores.values()))
+        if standing.penalty and not standing.overridden:
+            days = counted(standing.days_late or 0, "day")
+            yield E.p(CLASS("lead"), f"It was {days} late, which costs {standing.penalty} points.")
         if standing.overridden:
             yield E.p(CLASS("lead"), "Your teacher has set this mark.")
         elif standing.adjust and standing.mark is not None:
@@ -107,19 +105,16 @@ class _Feedback:
             yield E.p(CLASS("lead"), f"Your teacher says: {standing.comment}")
         if standing.earlier:
             yield E.p("This is an earlier hand-in of yours, which did better than the latest.")
-        if first.notes.started_by:
-            yield E.p("It had no bot.toml, so it was started with:", E.code(first.notes.started_by))
-        for doubt in self._marked.doubts:
-            yield E.p(f"In your hand-in: {doubt}")
+        yield from self._sections.doubts(self._marked)
 
     def _problem(self) -> Iterator[Element]:
         advice = ", which is not a mark of 0. Talk to your teacher."
         yield E.p("Your bot could not be played", "." if self._standing.overridden else advice)
         assert self._marked.unplayed
-        yield from self._account(self._marked.unplayed)
+        yield from self._sections.account(self._marked.unplayed)
 
     def _results(self) -> Iterator[Element]:
-        yield from map(self._part, self._marked.parts)
+        yield from map(self._sections.part, self._marked.parts)
         if self._scores and self._plan.parts:
             yield E.h2("The contest, which is no part of your mark")
         if self._scores:
@@ -129,42 +124,6 @@ class _Feedback:
             yield from self._losses()
             yield from self._transcripts() if self._plan.has_hunts else self._picture()
             yield from self._every_game()
-
-    def _part(self, one: Earned) -> Element:
-        part, score = one.part, one.score
-        points = f"{'✓ ' if one.is_full else ''}{plain(one.points or 0)} of {plain(part.points)}"
-        heading = E.h3(E.span(part.name), E.span(CLASS("good" if one.is_full else ""), points))
-        lines = [heading, E.p(one.reason)]
-        if not one.is_full:
-            lines += self._account(score) if score.reason else [E.p(printable(one.cause))]
-            lines += [E.p(E.b("Advice: "), part.advice)] if part.advice else []
-        if part.hidden and not self._shows_mazes:
-            lines.append(E.p("This part is hidden, so you cannot see its games or play them."))
-        else:
-            command = (
-                one.own_command() if part.hidden else one.command("--assignment", HAND_OUT, *_BOT)
-            )
-            lines.append(E.code(command))
-            shown = [] if one.is_full else [*self._drawn(one.worst)]
-            shown += (
-                [] if one.is_full else [E.pre("\n".join(t)) for t in score.notes.transcripts[:1]]
-            )
-            lines += [E.details(E.summary("What happened in that game"), *shown)] if shown else []
-        section: Element = E.div(CLASS("part"), *lines)
-        return section
-
-    def _account(self, score: Score) -> Iterator[Element]:
-        """The reason, the student's own line, and what the bot printed."""
-        fault = score.faults[0]
-        yield E.p(CLASS("fault"), self._private(printable(fault.reason)))
-        if fault.line:
-            yield E.code(fault.line)
-        if fault.output:
-            output = E.pre(self._private("\n".join(fault.output)))
-            # One bug often shows in every game.
-            is_new = {} if (fault.reason, fault.line) in self._told else {"open": ""}
-            self._told.add((fault.reason, fault.line))
-            yield E.details(E.summary("The last that it printed"), output, is_new)
 
     def _score(self) -> Iterator[Element]:
         standing, report = self._standing, self._report
@@ -196,7 +155,7 @@ class _Feedback:
         for first, *others in list(alike.values())[:_MOST_FAULTS]:
             more = f", and {counted(len(others), 'more game')}" if others else ""
             yield E.p(f"In {self._label(first)}{more}:")
-            yield from self._account(self._scores[first])
+            yield from self._sections.account(self._scores[first])
 
     def _skills(self) -> Iterator[Element]:
         if skills := self._marked.skills:
@@ -244,30 +203,13 @@ class _Feedback:
             return
         key = max(shown, key=lambda key: self._par[key].haul - self._scores[key].haul)
         score, par = self._scores[key], self._par[key]
-        if drawn := [*self._drawn(key)]:
+        if drawn := [*self._sections.drawn(key)]:
             yield E.h2("The game most worth a look")
             yield E.p(
                 f"In {self._label(key)} you mined {score.mined} and carried out "
                 f"{score.carried_out}, where {self._report.yardstick} carried out {par.haul}."
             )
             yield from drawn
-
-    def _drawn(self, key: Fixture) -> Iterator[Element]:
-        kept = self._all[key]
-        with suppress(OSError, MineError):
-            if kept.recording:
-                file, team = self._report.folder / kept.recording, kept.score.notes.team
-                yield from (picture(file, team), E.p(KEY))
-                teams = explained(file.read_bytes())["teams"]
-                own = next((one for one in teams if team in (None, one["team"])), None)
-                yield from self._explanation(own, teams[0]) if own else ()
-
-    def _explanation(self, own: TeamExplanation, winner: TeamExplanation) -> Iterator[Element]:
-        _, *rows = figures([own] if own is winner else [own, winner])
-        head = E.tr(E.th(), *map(E.th, ["You", "The winner"][: len(rows[0]) - 1]))
-        cells = (E.tr(E.td(CLASS("words"), words), *map(E.td, rest)) for words, *rest in rows)
-        yield table("", head, cells)
-        yield E.ol(*(E.li(self._private(printable(words))) for words in own["advice"]))
 
     def _transcripts(self) -> Iterator[Element]:
         lost = [(key, t) for key in self._open for t in self._scores[key].notes.transcripts]
@@ -304,10 +246,4 @@ class _Feedback:
             return f"secret game {number}"
         return printable(
             f"{key[0]}, {f'seed {key[1]}' if self._tells_seeds else f'series {number}'}"
-        )
-
-    def _private(self, text: str) -> str:
-        text = text.replace(self._folder + os.sep, "")
-        return self._names.sub(
-            lambda it: it[0] if it[0] == self._standing.name else "a rival", text
         )

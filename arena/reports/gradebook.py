@@ -10,6 +10,7 @@ from pathlib import Path
 
 from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.protocol.errors import BadInput
+from diamondmine.protocol.ladder import folded_name
 from diamondmine.protocol.text import counted, plain
 from diamondmine.system.decoding import decoded
 
@@ -53,7 +54,8 @@ class Gradebook:
         top = next(index for index, row in enumerate(rows) if _is_full(row, width))
         headings, *self._body = rows[top:]
         self._headings = [cell.value for cell in headings]
-        self._is_canvas = "ID" in self._headings
+        # In some languages Moodle's first heading is ID too.
+        self._is_canvas = "ID" in self._headings[1:]
         if not (self._is_canvas or _mostly(self._body, 0, _PARTICIPANT)):
             raise BadInput(f"{path} is neither Moodle's grading worksheet nor Canvas's gradebook")
         self._column = self._find_column(column, title)
@@ -192,10 +194,23 @@ class Gradebook:
 
     def _rows_of(self, entrant: Entrant) -> list[int]:
         """Returns the index of an entrant's row, or those of a group's."""
+        if entrant.is_enrolled:
+            return self._enrolled_rows(entrant.name, entrant.id or "")
         if not self._is_canvas:
             return self._moodle_rows(entrant)
         ids = entrant.receipt.members or filter(None, [entrant.id])
         return [index for id in ids for index in self._canvas_rows(id)]
+
+    def _enrolled_rows(self, name: str, id: str) -> list[int]:
+        """Returns the row of a student on a class's roster, whose id is never Moodle's number."""
+        if self._is_canvas:
+            return self._canvas_rows(id)
+        rows = dict(enumerate(self._body))
+        cells = {i: [cell.value.casefold() for cell in rows[i][2 : self._column]] for i in rows}
+        found = [i for i in rows if id.casefold() in cells[i]]
+        if not found and "@" not in id:
+            found = [i for i in rows if folded_name(_at(rows[i], 1)) == folded_name(name)]
+        return found if len(found) == 1 else []
 
     def _canvas_rows(self, id: str) -> list[int]:
         rows = enumerate(map(self._ids, self._body))

@@ -78,7 +78,7 @@ def table(kind: str, head: Element, rows: Iterable[Element]) -> Element:
 def bar_scale(standings: Iterable[Standing]) -> float:
     """Returns the share that fills a track, so that every bar and interval fits."""
     ends = (one.share_interval[1] if one.share_interval else one.share or 0 for one in standings)
-    return max(1.0, *ends)
+    return max([1.0, *ends])
 
 
 def bar(share: float | None, scale: float = 1, interval: Interval | None = None) -> Element:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.contest.report import Report
 from diamondmine.arena.contest.standings import Standing
-from diamondmine.arena.marking.marks import Earned, missed_hunts
+from diamondmine.arena.marking.marks import Earned, mark_of, missed_hunts
 from diamondmine.protocol.text import counted, plain
 
 _MOST_REASONS = 3
@@ -23,9 +23,21 @@ def remarks(report: Report) -> Iterator[str]:
     for standing in report.standings:
         yield from _other_faults(report, standing.name)
     yield from report.plan.warnings
+    yield from _untimed(report)
     for standing in report.standings:
         for words in dict.fromkeys(_doubts(report, standing, entrants[standing.name])):
             yield f"{standing.name}: {words}"
+    if absent := "; ".join(entrant.name for entrant in report.plan.absent):
+        yield f"Nothing has come from: {absent}"
+
+
+def _untimed(report: Report) -> Iterator[str]:
+    """Yields a warning if a penalty was asked for, and some hand-ins came without their times."""
+    collected = {entrant.name for entrant in report.plan.entrants if entrant.student}
+    untimed = [one for one in report.standings if one.name in collected and one.days_late is None]
+    if untimed and report.plan.settings.late_penalty:
+        count = counted(len(untimed), "hand-in")
+        yield f"The download does not tell the time of {count}, so late_penalty takes nothing off."
 
 
 def _zeros(report: Report, name: str) -> Iterator[str]:
@@ -64,13 +76,22 @@ def _doubts(report: Report, standing: Standing, entrant: Entrant) -> Iterator[st
         yield f"an earlier attempt counts, as the latest has no mark. {latest.unplayed.reason}"
     elif standing.earlier:
         yield "an earlier attempt counts, as it did better."
+    for outcome in report.passed_over[entrant.name] if standing.mark != report.plan.out_of else ():
+        if outcome.version and outcome.marked.unplayed:
+            number, reason = outcome.version.number, outcome.marked.unplayed.reason
+            yield f"its version {number} has no mark, and so could not count. {reason}"
     if standing.overridden:
         own = "no mark" if marked.mark is None else marked.mark
         why = f" {standing.problem}" if standing.problem else ""
         yield f"its mark is your {standing.mark}, in place of {own}.{why}"
     if standing.adjust:
-        yield _adjustment(standing, marked.mark)
-    elif standing.late:
+        yield _adjustment(standing, mark_of(marked.parts, penalty=standing.penalty))
+    if standing.penalty:
+        days = counted(standing.days_late or 0, "day")
+        yield f"it was {days} late, which costs {standing.penalty}."
+    elif standing.late and standing.days_late is None and report.plan.settings.late_penalty:
+        yield "it was late, but the download does not say how late. Give it an adjust."
+    elif standing.late and not standing.adjust:
         yield "it was handed in late."
 
 

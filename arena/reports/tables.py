@@ -106,8 +106,8 @@ def as_document(report: Report) -> dict[str, object]:
     plan = report.plan
     parts = {key: part.name for part in plan.parts for key in part.games}
 
-    def game(kept: Kept) -> dict[str, object]:
-        name, maze, seed = kept.slot.key
+    def game(name: str, kept: Kept) -> dict[str, object]:
+        _, maze, seed = kept.slot.key
         is_a_heat = plan.has_heats and (maze, seed) in plan.ranked
         return {
             "name": name,
@@ -128,15 +128,15 @@ def as_document(report: Report) -> dict[str, object]:
         "warnings": plan.warnings,
         "remarks": [*remarks(report)],
         "standings": [vars(standing) for standing in report.standings],
-        "games": [game(kept) for name in names for kept in report.games(name).values()],
-        "replaced": [game(kept) for kept in report.replaced],
+        "games": [game(name, kept) for name in names for kept in report.games(name).values()],
+        "replaced": [game(kept.slot.key[0], kept) for kept in report.replaced],
     }
 
 
 def as_csv(report: Report) -> bytes:
     rows = [_csv_row(standing, report) for standing in report.standings]
     text = io.StringIO()
-    writer = csv.DictWriter(text, [*rows[0]])
+    writer = csv.DictWriter(text, [*rows[0]] if rows else ["rank", "name", "id", "mark", "out_of"])
     writer.writeheader()
     writer.writerows(rows)
     # Without the mark, Excel takes it for the system's old encoding.
@@ -166,9 +166,11 @@ def _csv_row(standing: Standing, report: Report) -> dict[str, object]:
         rest = dict.fromkeys(row) if standing.problem else row
         row = first | {"mark": standing.mark, "out_of": report.plan.out_of} | rest | first
     row |= {"adjust": standing.adjust or None, "late": "yes" if standing.late else None}
+    if report.plan.settings.late_penalty:
+        row["penalty"] = standing.penalty or None
     for name in ("comment", "handed_in", "problem"):
         row[name] = spreadsheet_safe(getattr(standing, name) or "")
     for part in standing.parts:
-        name = spreadsheet_safe(str(part["name"]))
+        name = spreadsheet_safe(part["name"])
         row[f"part: {name}" if name in row else name] = part["points"]
     return row

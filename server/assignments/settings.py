@@ -18,7 +18,8 @@ from diamondmine.protocol import (
     MAX_STEP_DELAY_MS,
 )
 from diamondmine.protocol.replies import Game
-from diamondmine.protocol.requests import Seed
+from diamondmine.protocol.requests import Mark, Seed
+from diamondmine.server.assignments.entries import Moment
 from diamondmine.server.games.placement import roomy_maze
 from diamondmine.server.games.terms import Series, Terms
 from diamondmine.system.toml_files import Keys, TomlFile, Word
@@ -59,6 +60,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     heat_size: Annotated[int, Meta(ge=2, le=64)] = 4
     skills: bool = False
     keep: Literal["latest", "best"] = "latest"
+    due: Moment | None = None
+    late_penalty: Mark = 0
     join_timeout_ms: _Milliseconds = 10_000
     game_timeout_ms: _Milliseconds | None = None
     build_timeout_ms: _Milliseconds = 300_000
@@ -112,6 +115,8 @@ def read_settings(toml: TomlFile) -> Settings:
     if settings.format == "heats" and settings.keep == "best":
         cause = "a heat's score depends on the rivals of the day, so heats keep the latest"
         raise toml.mistake(cause, ["keep"])
+    if settings.late_penalty and not (settings.due and settings.marks):
+        raise toml.mistake("late_penalty needs due, and some [[marks]]", ["late_penalty"])
     return settings
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from hashlib import sha256
 from typing import NamedTuple
 
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.ladder import Standing, folded_name
 from diamondmine.server.ladder.ratings import PROVISIONAL_HEATS, Rating, aged, at_least, rated
+from diamondmine.server.tokens import hashed
 
 # Or one who stayed away would miss nothing while the rest met only the house.
 _HEATS_A_DAY = 2
@@ -115,8 +115,3 @@ class Entrants:
         raise Refusal(
             "forbidden", "No entrant has this key. The server's owner can give a new one."
         )
-
-
-def hashed(key: str) -> str:
-    # A key is 128 random bits, so it needs no salt and no slow hash.
-    return sha256(key.encode(errors="surrogatepass")).hexdigest()

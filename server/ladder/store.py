@@ -11,10 +11,10 @@ import msgspec
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.ladder import Enrolment, folded_name
 from diamondmine.server.ladder.database import disk_trouble, open_ladder_file
-from diamondmine.server.ladder.entrants import Entrant, Entrants, hashed
+from diamondmine.server.ladder.entrants import Entrant, Entrants
 from diamondmine.server.ladder.outcome import Finish, Outcome
 from diamondmine.server.ladder.ratings import HOUSE, Rating
-from diamondmine.server.tokens import new_secret
+from diamondmine.server.tokens import hashed, new_secret
 
 
 class Store:

@@ -25,6 +25,11 @@ class Limits:
     guest_bytes: int = 2**30
     guest_upload_bytes: int = 96 * 2**20
 
+    # In a class: one zip, and all that one student has sent.
+    hand_in_bytes: int = 5 * 2**20
+    student_bytes: int = 200 * 2**20
+    hand_ins_an_hour: int = 60
+
     matches: int = 10_000
     guest_matches: int = 2_000
     maze_cells: int = 1024 * 1024

@@ -57,6 +57,10 @@ class Lobby:
     def is_owner(self, token: str | None) -> bool:
         return same(token, self.token)
 
+    def require_owner(self, token: str | None) -> None:
+        if not self.is_owner(token):
+            raise Refusal("forbidden", "This takes the token of the server's owner.")
+
     def check_owner(self, token: str | None) -> bool:
         """For a request that guests may make too, with no token."""
         if token is not None and not self.is_owner(token):

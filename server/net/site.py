@@ -3,7 +3,8 @@
 import ipaddress
 import logging
 import socket
-from collections.abc import Callable, Iterable, Mapping
+import time
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -13,12 +14,15 @@ from diamondmine.protocol.text import printable
 from diamondmine.server.downloads import workshop
 from diamondmine.server.downloads.packaging import WHEEL, wheel
 from diamondmine.server.matches.jobs import Worker, work_at_once
+from diamondmine.server.tokens import new_secret
 
 log = logging.getLogger(__name__)
 
 _PAGE = Path(__file__).parent.with_name("page")
 _EXAMPLES = _PAGE.parents[1] / "examples"
 _STARTERS = "workshop.py", "workshop.js", "team.py"
+LENT = "/lent/"
+_LOAN_SECONDS = 300
 TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
@@ -58,6 +62,8 @@ class Site:
         for name in (file + ending for file in workshop.FILES for ending in ("", ".gz")):
             self.makers[self.installed + name] = (workshop.folder() / name).read_bytes
         self._made: dict[str, bytes] = {}
+        # By their paths: for whom, until when, and the page.
+        self._lent: dict[str, tuple[Hashable, float, bytes]] = {}
         self._waiting: dict[str, list[Callable[[Reading], None]]] = {}
 
     @cached_property
@@ -71,12 +77,23 @@ class Site:
     def workshop(self) -> str | None:
         return self.installed[1:] if workshop.folder().is_dir() else None
 
+    def lend(self, borrower: Hashable, page: bytes) -> str:
+        """Serves a private page for a while, in place of the borrower's last. Returns its path."""
+        now, path = time.monotonic(), f"{LENT}{new_secret()}.html"
+        self._lent = {at: it for at, it in self._lent.items() if it[0] != borrower and it[1] > now}
+        self._lent[path] = borrower, now + _LOAN_SECONDS, page
+        return path[1:]
+
     def has(self, path: str) -> bool:
+        if path in self._lent:
+            return self._lent[path][1] > time.monotonic()
         return path in self.files or path in self.makers or path in ("/ws", "/healthz")
 
     def read(self, path: str, then: Callable[[Reading], None]) -> None:
         if path in self.files:
             then(self.files[path].read_bytes)
+        elif path in self._lent:
+            then(lambda: self._lent[path][2])
         elif path in self._made:
             then(lambda: self._made[path])
         else:

@@ -14,7 +14,7 @@ from wsproto.utilities import RemoteProtocolError
 
 from diamondmine.protocol.errors import MineError
 from diamondmine.protocol.text import printable
-from diamondmine.server.net.site import TYPES, Reading, Site
+from diamondmine.server.net.site import LENT, TYPES, Reading, Site
 from diamondmine.server.net.websocket import WEBSOCKET, WebSocketInbox
 from diamondmine.server.net.wire import Wire
 
@@ -22,7 +22,7 @@ _MAX_HEAD = 16 * 1024
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'",
+    "frame-src 'self'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
@@ -31,6 +31,14 @@ _HEADERS = {
 _WORKER = "/workshop/worker.js"
 _WORKERS_POLICY = (
     "default-src 'none'; script-src 'self' blob: 'wasm-unsafe-eval'; connect-src 'self'"
+)
+# A page of feedback has styles of its own and no script, and only our page may frame it.
+_LENT_HEADERS = (
+    (
+        "Content-Security-Policy",
+        "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'",
+    ),
+    ("Cache-Control", "no-store"),
 )
 _WEBSOCKET_OFFER = (
     ("Sec-WebSocket-Version", "13"),
@@ -111,6 +119,8 @@ class Visit:
         site, self._line.is_answering = self._site, True
         kind = TYPES.get(Path(site.files.get(path, path)).suffix, "application/gzip")
         extra = [("Content-Security-Policy", _WORKERS_POLICY)] if path == _WORKER else []
+        if path.startswith(LENT):
+            extra += _LENT_HEADERS
         if path.startswith(site.installed):
             extra += [("Cache-Control", "max-age=31536000, immutable"), ("Vary", "Accept-Encoding")]
             if takes_gzip and site.has(f"{path}.gz"):

@@ -46,11 +46,6 @@ def _from_disk(
     ladder.disk(work, done)
 
 
-def _require_owner(connection: Connection, token: str | None) -> None:
-    if not connection.lobby.is_owner(token):
-        raise Refusal("forbidden", "This takes the token of the server's owner.")
-
-
 def _enrol(ladder: Ladder, connection: Connection, request: requests.Enrol) -> None:
     owner = connection.lobby.check_owner(request.token)
     if connection.lobby.locked and not owner:
@@ -150,7 +145,7 @@ def _when_settled(
 
 
 def _rename(ladder: Ladder, connection: Connection, request: requests.Rename) -> None:
-    _require_owner(connection, request.token)
+    connection.lobby.require_owner(request.token)
     work = partial(ladder.store.rename, request.name, request.to)
     note = partial(log.info, "ladder: %r is now %r", request.name, request.to)
     _from_disk(ladder, connection, work, note)
@@ -159,7 +154,7 @@ def _rename(ladder: Ladder, connection: Connection, request: requests.Rename) ->
 def _take_key(
     ladder: Ladder, connection: Connection, request: requests.Rekey | requests.Unenrol
 ) -> None:
-    _require_owner(connection, request.token)
+    connection.lobby.require_owner(request.token)
     entrant, store = ladder.entrants.named(request.name), ladder.store
     stays = isinstance(request, requests.Rekey)
 
@@ -172,7 +167,7 @@ def _take_key(
 
 
 def _export(ladder: Ladder, connection: Connection, request: requests.Export) -> Message:
-    _require_owner(connection, request.token)
+    connection.lobby.require_owner(request.token)
     return {"ok": True, "csv": history.board_as_csv(ladder.store)}
 
 

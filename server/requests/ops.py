@@ -46,13 +46,18 @@ _MAX_SEEN = 10_000
 
 
 class Ops:
-    """`more` has the handlers of the workshop's requests, and the ladder's if there is one."""
+    """`more` has the handlers of the workshop's requests, and of a ladder's and a class's."""
 
     def __init__(self, more: Mapping[type[Request], Handler] | None = None) -> None:
         self._has_ladder = requests.Enrol in (more or {})
+        self._has_class = requests.Class in (more or {})
+        in_class = (
+            kind for kind in requests.REQUESTS.values() if issubclass(kind, requests.InClass)
+        )
         self._general: dict[type[Request], Handler] = {
             **_GENERAL,
             **dict.fromkeys(requests.OnLadder.__subclasses__(), _no_ladder),
+            **dict.fromkeys(in_class, _no_class),
             **dict.fromkeys((requests.Practice, requests.Parts, requests.Points), _no_workshop),
             requests.Hello: self._hello,
             **(more or {}),
@@ -106,11 +111,16 @@ class Ops:
             "locked": lobby.locked,
             "password": bool(lobby.password),
             "ladder": self._has_ladder,
+            "classroom": self._has_class,
         }
 
 
 def _no_ladder(connection: Connection, request: Request) -> None:
     raise Refusal("no_ladder", "This server has no ladder. Its owner can add --ladder DIR.")
+
+
+def _no_class(connection: Connection, request: Request) -> None:
+    raise Refusal("no_class", "This server has no class. Its owner can add --class DIR.")
 
 
 def _no_workshop(connection: Connection, request: Request) -> None:

@@ -94,12 +94,13 @@ class Sandbox:
 @cache
 def check_sandbox() -> None:
     """Raises BadInput unless one can be made here, in which a bot can import the library."""
-    if cause := _why_no_sandbox():
+    if cause := why_no_sandbox():
         cure = "To run entrants with your own rights instead, write sandbox = false in the file"
         raise BadInput(f"the sandbox needs {cause}. {cure}")
 
 
-def _why_no_sandbox() -> str | None:
+def why_no_sandbox() -> str | None:
+    """Returns what a sandbox needs and this machine lacks, if anything."""
     if sys.platform != "linux":
         return "bubblewrap, which is for Linux only"
     for program, package in (("bwrap", "bubblewrap"), ("prlimit", "util-linux")):

@@ -1,0 +1,30 @@
+"""A hand-in that came through a class's server, as a version to be marked."""
+
+from dataclasses import dataclass
+
+from diamondmine.arena.hand_ins import archives
+from diamondmine.arena.hand_ins.packing import unzipped
+from diamondmine.arena.hand_ins.versions import Start, Version
+from diamondmine.server.classroom.register import Upload
+
+
+@dataclass(frozen=True)
+class Uploaded(Version):
+    upload: Upload
+
+    def files(self) -> archives.Files:
+        """Unpacks it as `collect` would. Raises Unreadable."""
+        try:
+            with self.file.open("rb") as file:
+                return unzipped(file).files
+        except archives.Unreadable as error:
+            # The rest is advice to a teacher who has a download.
+            raise archives.Unreadable(str(error).partition(";")[0]) from None
+        except FileNotFoundError:
+            raise archives.Unreadable("its zip is lost from the class's folder") from None
+
+
+def uploaded(upload: Upload, number: int, start: Start) -> Uploaded:
+    """Returns it as a student's version of this number."""
+    at = upload.at.isoformat()
+    return Uploaded(number, upload.digest, start, "handed in", at, False, at, upload.file, upload)

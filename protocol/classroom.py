@@ -1,0 +1,176 @@
+"""The shapes of what a class sends. Times are ISO 8601, with their UTC offset."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+# Whole points stay whole when they are read back.
+Number = int | float
+
+
+class Pupil(TypedDict):
+    """A student on the roster. `key` is there only if it was just made."""
+
+    name: str
+    id: str
+    group: str | None
+    key: NotRequired[str]
+
+
+class PartPoints(TypedDict):
+    """`points` is null if the part could not be played. `notes` say why points were lost."""
+
+    name: str
+    points: Number | None
+    out_of: Number
+    notes: NotRequired[list[str]]
+
+
+class HandedIn(TypedDict):
+    """One version, with the points of its public parts, from which `penalty` is not taken off.
+
+    `mark` is null until `state` is "marked", and then if it has a `problem`. "stalled" means that
+    it is kept, but cannot be marked now. `parts_played` counts up while it is being marked.
+    """
+
+    version: int
+    at: str
+    by: str
+    bytes: int
+    late: bool
+    penalty: Number
+    state: Literal["waiting", "marking", "marked", "stalled"]
+    parts_played: int
+    mark: Number | None
+    out_of: Number
+    parts: list[PartPoints]
+    problem: str | None
+    doubts: list[str]
+
+
+class MarkedGame(TypedDict):
+    """`part` is null for a game that only ranks. `recorded` says whether `replay` has it."""
+
+    part: str | None
+    maze: str
+    seed: int
+    fault: str | None
+    recorded: bool
+
+
+class FinalMark(TypedDict):
+    """`version` is the one that counts, and null if that did not come through the server."""
+
+    mark: Number | None
+    version: int | None
+    parts: list[PartPoints]
+    penalty: Number
+    adjust: Number
+    overridden: bool
+    comment: str
+    problem: str | None
+    games: NotRequired[list[MarkedGame]]
+
+
+class Homework(TypedDict):
+    """An assignment. `problem`, for the owner alone, says why nothing of it is being marked."""
+
+    assignment: str
+    title: str
+    game: str
+    out_of: Number
+    hidden_points: Number
+    public_parts: int
+    due: str | None
+    late_penalty: Number
+    keep: str
+    released: bool
+    problem: NotRequired[str | None]
+
+
+class OwnWork(Homework):
+    """An assignment as it stands for one student, whose `due` and `released` these are.
+
+    `marks` is null while they are being worked out, and for the student until the release.
+    """
+
+    student: Pupil
+    extension: bool
+    open: bool
+    versions: list[HandedIn]
+    marks: FinalMark | None
+
+
+class OwnClass(TypedDict):
+    student: Pupil
+    assignments: list[OwnWork]
+
+
+class WholeClass(TypedDict):
+    students: list[Pupil]
+    assignments: list[Homework]
+
+
+class Students(TypedDict):
+    students: list[Pupil]
+
+
+class Files(TypedDict):
+    """A version's files as the marker laid them out. One that is large or not text is null."""
+
+    files: dict[str, str | None]
+
+
+class Zipped(TypedDict):
+    zip: bytes
+
+
+class Lent(TypedDict):
+    """Where a page is served for a few minutes, relative to the server's own page."""
+
+    path: str
+
+
+class Progress(Pupil):
+    """What a student has handed in. `extension` is their own `due`, or their group's."""
+
+    versions: int
+    handed_in: str | None
+    extension: str | None
+
+
+class Decided(TypedDict):
+    """A null `value` takes a decision back. `student` is an id, and null for the release."""
+
+    at: str
+    student: str | None
+    what: Literal["due", "adjust", "mark", "comment", "released"]
+    value: str | Number | bool | None
+
+
+class MarkSheet(Homework):
+    """`standings`, `remarks` and `csv` are a contest's. They lag behind unless `current`."""
+
+    students: list[Progress]
+    decisions: list[Decided]
+    current: bool
+    standings: list[dict[str, Any]]
+    remarks: list[str]
+    csv: str
+
+
+class Replayed(TypedDict):
+    recording: str
+
+
+CLASS_REPLIES: dict[str, tuple[type, ...]] = {
+    "class": (OwnClass, WholeClass),
+    "work": (OwnWork,),
+    "handin": (HandedIn,),
+    "version": (HandedIn,),
+    "source": (Files,),
+    "download": (Zipped,),
+    "feedback": (Lent,),
+    "replay": (Replayed,),
+    "marks": (MarkSheet,),
+    "roster": (Students,),
+    "newkey": (Students,),
+}

@@ -1,0 +1,59 @@
+"""`decisions.json`: what the teacher has decided through the server, each with its time."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from diamondmine.protocol.classroom import Decided
+from diamondmine.protocol.errors import BadInput
+from diamondmine.server.assignments.entries import Say
+from diamondmine.system.files import sync_folder, write_file
+
+DECISIONS = "decisions.json"
+
+_VERSION = 1
+
+
+class _Version(msgspec.Struct):
+    version: int
+
+
+class _File(_Version):
+    decisions: list[Decided]
+
+
+class Decisions:
+    """Those of one assignment, the oldest first. A later one replaces an earlier."""
+
+    def __init__(self, folder: Path) -> None:
+        """Reads them from the assignment's folder. Raises BadInput."""
+        self._path = path = folder / DECISIONS
+        self._standing: dict[str | None, dict[str, Any]] = {}
+        try:
+            data = path.read_bytes() if path.exists() else None
+            if data and msgspec.json.decode(data, type=_Version).version > _VERSION:
+                raise BadInput(f"{path} is from a newer release of Diamond Mine; upgrade")
+            self.all = [] if data is None else msgspec.json.decode(data, type=_File).decisions
+            for one in self.all:
+                self._standing.setdefault(one["student"], {})[one["what"]] = one["value"]
+            for student in filter(None, self._standing):
+                msgspec.convert(self.about(student), Say)
+        except (OSError, msgspec.DecodeError) as error:
+            raise BadInput(f"{path} is damaged ({error}); mend it, or restore it") from None
+
+    @property
+    def is_released(self) -> bool:
+        return self._standing.get(None, {}).get("released") is True
+
+    def about(self, student: str) -> dict[str, object]:
+        """Returns the decisions that stand, as fields of a `Say`."""
+        decided = self._standing.get(student, {})
+        return {name: value for name, value in decided.items() if value is not None}
+
+    def add(self, decisions: Iterable[Decided]) -> None:
+        """Writes the file with these too. This object stays as it is. Raises MineError."""
+        text = msgspec.json.encode(_File(_VERSION, [*self.all, *decisions]))
+        write_file(self._path, msgspec.json.format(text) + b"\n", overwrite=True)
+        sync_folder(self._path.parent)

@@ -1,0 +1,239 @@
+"""A class's students and hand-ins on disk. Only the server writes them."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import datetime
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+
+from diamondmine.protocol.classroom import Pupil
+from diamondmine.protocol.errors import MineError, Refusal
+from diamondmine.protocol.ladder import folded_name
+from diamondmine.protocol.text import MAX_LABEL, printable, unique
+from diamondmine.server.classroom.sheets import Listed
+from diamondmine.server.tokens import hashed, new_secret
+from diamondmine.system.databases import open_database
+from diamondmine.system.files import sync_folder, write_file
+
+REGISTER = "class.sqlite"
+
+_ZIPS = ".hand-ins"
+_FIRST = """
+CREATE TABLE students (
+    id TEXT PRIMARY KEY, name TEXT NOT NULL, team TEXT, key_sha256 TEXT NOT NULL
+);
+-- sender is the name that the student had then. Rows are never changed or deleted.
+CREATE TABLE hand_ins (
+    id INTEGER PRIMARY KEY, assignment TEXT NOT NULL, sender TEXT NOT NULL,
+    sender_id TEXT NOT NULL, at TEXT NOT NULL, digest TEXT NOT NULL, bytes INTEGER NOT NULL
+);
+CREATE INDEX sent ON hand_ins (sender_id, at);
+-- Those for whom a hand-in counts: the sender's group, as it was then.
+CREATE TABLE authors (
+    hand_in INTEGER NOT NULL, student TEXT NOT NULL, PRIMARY KEY (hand_in, student)
+) WITHOUT ROWID;
+CREATE INDEX authored ON authors (student);
+"""
+_UPLOADS = """
+SELECT id, assignment, sender, sender_id, at, digest, bytes,
+    (SELECT json_group_array(student) FROM authors WHERE hand_in = id)
+FROM hand_ins WHERE {} ORDER BY id
+"""
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    name: str
+    group: str | None
+    key_sha256: str
+
+    def document(self) -> Pupil:
+        return {"name": self.name, "id": self.id, "group": self.group}
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A zip that was handed in through the server."""
+
+    id: int
+    assignment: str
+    sender: str
+    sender_id: str
+    at: datetime
+    digest: str
+    bytes: int
+    # The ids of those for whom it counts.
+    authors: frozenset[str]
+    file: Path
+
+
+class Roster:
+    """The students at one moment. It never changes, so any thread may read it."""
+
+    def __init__(self, students: Iterable[Student]) -> None:
+        self.students = sorted(students, key=lambda one: folded_name(one.name))
+        self._by_key = {one.key_sha256: one for one in self.students}
+        self._by_id = {one.id.casefold(): one for one in self.students}
+        self._by_name = {_spelling(one.name): one for one in self.students}
+        self._groups: dict[str, list[Student]] = {}
+        for student in self.students:
+            if student.group:
+                self._groups.setdefault(folded_name(student.group), []).append(student)
+
+    def with_key(self, key: str) -> Student | None:
+        return self._by_key.get(hashed(key))
+
+    def with_id(self, id: str) -> Student | None:
+        return self._by_id.get(id.casefold())
+
+    def find(self, *words: str | None) -> Student | None:
+        """Returns the student who has one of these as an id or, failing that, as a name."""
+        given = [word for word in words if word]
+        found = [*map(self.with_id, given), *(self._by_name.get(_spelling(it)) for it in given)]
+        return next(filter(None, found), None)
+
+    def named(self, word: str) -> Student:
+        """Returns the student with this id or name. Raises Refusal."""
+        if student := self.find(word):
+            return student
+        asked = printable(word, MAX_LABEL)
+        raise Refusal("no_student", f"Nobody on the roster has the name or id {asked!r}.")
+
+    def partners(self, student: Student) -> list[Student]:
+        """Returns the student's whole group, which may be just the student."""
+        return self._groups.get(folded_name(student.group or ""), [student])
+
+
+class Register:
+    """One thread at a time may use it. A change returns once it is safe on the disk."""
+
+    def __init__(self, folder: Path) -> None:
+        """Raises BadInput."""
+        self.folder = folder
+        self._database = open_database(folder / REGISTER, b"DMcl", [_FIRST], "a class's register")
+        # Without it, a power cut just after a change can undo that change.
+        self._database.execute("PRAGMA synchronous = EXTRA")
+
+    def close(self) -> None:
+        self._database.close()
+
+    def roster(self) -> Roster:
+        with self._using() as database:
+            rows = database.execute("SELECT id, name, team, key_sha256 FROM students")
+            return Roster(Student(*row) for row in rows)
+
+    def uploads(self, assignment: str, student: str | None = None, after: int = 0) -> list[Upload]:
+        """Returns everyone's or one student's, the oldest first, from the id after `after`."""
+        if student is None:
+            return self._uploads("id > ? AND assignment = ?", after, assignment)
+        own = "id IN (SELECT hand_in FROM authors WHERE student = ?)"
+        return self._uploads(f"{own} AND id > ? AND assignment = ?", student, after, assignment)
+
+    def sent_by(self, student: Student) -> list[Upload]:
+        return self._uploads("sender_id = ?", student.id)
+
+    def add(
+        self, assignment: str, sender: Student, group: Sequence[Student], at: datetime, data: bytes
+    ) -> None:
+        """Keeps a hand-in: its zip first, so that no row is without one."""
+        digest = digest_of(data)
+        with self._using() as database:
+            file = self._zip(digest)
+            file.parent.mkdir(exist_ok=True)
+            write_file(file, data, overwrite=True)
+            sync_folder(file.parent)
+            row = assignment, sender.name, sender.id, at.isoformat(), digest, len(data)
+            id = database.execute("INSERT INTO hand_ins VALUES (NULL,?,?,?,?,?,?)", row).lastrowid
+            database.executemany("INSERT INTO authors VALUES (?, ?)", [(id, s.id) for s in group])
+
+    def enrol(self, sheet: Sequence[Listed]) -> dict[str, str]:
+        """Adds the new students and updates the others. Returns the new keys, by id."""
+        before, keys = self.roster(), {}
+        students = {one.id: one for one in before.students}
+        known = {one: _known(before, one) for one in sheet}
+        staying = students.keys() - {old.id for old in known.values() if old}
+        names = _names(sheet, [students[id].name for id in staying])
+        for listed, old in known.items():
+            if old is None:
+                keys[listed.id] = new_secret()
+                old = Student(listed.id, "", None, hashed(keys[listed.id]))
+            group = old.group if listed.group is None else printable(listed.group, 100) or None
+            students[old.id] = replace(old, name=names[listed], group=group)
+        self._store(students.values())
+        return keys
+
+    def rekey(self, student: Student) -> str:
+        """Gives the student a new key, and returns it."""
+        key = new_secret()
+        self._store([replace(student, key_sha256=hashed(key))])
+        return key
+
+    def _store(self, students: Iterable[Student]) -> None:
+        rows = [(one.id, one.name, one.group, one.key_sha256) for one in students]
+        with self._using() as database:
+            database.executemany("INSERT OR REPLACE INTO students VALUES (?, ?, ?, ?)", rows)
+
+    def _uploads(self, where: str, *values: str | int) -> list[Upload]:
+        with self._using() as database:
+            rows = database.execute(_UPLOADS.format(where), values).fetchall()
+        uploads = []
+        for id, assignment, sender, sender_id, at, digest, size, authors in rows:
+            when = datetime.fromisoformat(at)
+            group = msgspec.json.decode(authors, type=frozenset[str])
+            file = self._zip(digest)
+            uploads.append(
+                Upload(id, assignment, sender, sender_id, when, digest, size, group, file)
+            )
+        return uploads
+
+    def _zip(self, digest: str) -> Path:
+        return self.folder / _ZIPS / f"{digest}.zip"
+
+    @contextmanager
+    def _using(self) -> Iterator[sqlite3.Connection]:
+        """Makes its block one transaction. Raises MineError."""
+        try:
+            with self._database:
+                yield self._database
+        except (OSError, sqlite3.OperationalError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise MineError(f"{self.folder / REGISTER}: {cause}") from None
+
+
+def digest_of(data: bytes) -> str:
+    return sha256(data).hexdigest()[:32]
+
+
+def _spelling(name: str) -> str:
+    """Returns a name as it is compared. In a file's name it may have _ for a space."""
+    return folded_name(name.replace("_", " "))
+
+
+def _known(roster: Roster, listed: Listed) -> Student | None:
+    """Returns the student of this row, even if a spreadsheet has cut the zeros from its id."""
+    namesake = roster.find(listed.name)
+    is_the_same = namesake and namesake.id.lstrip("0") == listed.id.lstrip("0")
+    return roster.with_id(listed.id) or (namesake if is_the_same else None)
+
+
+def _names(sheet: Sequence[Listed], others: Iterable[str]) -> dict[Listed, str]:
+    """Returns a name for each that nobody else has. Namesakes get their ids too."""
+    taken = {*map(_spelling, others)}
+    plain = {one: printable(one.name, MAX_LABEL) for one in sheet}
+    counts = Counter([*taken, *map(_spelling, plain.values())])
+    names = {}
+    for listed, name in plain.items():
+        if counts[_spelling(name)] > 1:
+            tail = f" ({printable(listed.id.partition('@')[0], 16)})"
+            name = printable(name, MAX_LABEL - len(tail)) + tail
+        while _spelling(name) in taken:
+            name = unique(name, {name})
+        taken.add(_spelling(name))
+        names[listed] = name
+    return names

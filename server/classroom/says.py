@@ -1,0 +1,49 @@
+"""Joins the entrants of a contest's file, and the teacher's decisions, to a class's roster."""
+
+from collections import defaultdict
+
+import msgspec
+
+from diamondmine.protocol import STRATEGIES
+from diamondmine.server.assignments.entries import Say, read_entries
+from diamondmine.server.classroom.decisions import Decisions
+from diamondmine.server.classroom.register import Roster, Student
+from diamondmine.system.toml_files import TomlFile
+
+
+def students_of(toml: TomlFile, roster: Roster) -> dict[str, Student]:
+    """Returns the student whom each entrant stands for, if it stands for one. Raises BadInput."""
+    students = {}
+    for name, entry in read_entries(toml).items():
+        id = None if entry.id is None else str(entry.id)
+        # `collect` adds the id to a name that the file has already.
+        by_name = roster.find(name, name.removesuffix(f" ({id})"))
+        by_id = roster.find(id)
+        if by_id and by_name and by_id != by_name:
+            cause = f"the id of {by_name.name} is {by_name.id}, and {id} is that of {by_id.name}"
+            raise toml.mistake(cause, ["entrants", name, "id"])
+        if (student := by_id or by_name) and entry.strategy not in STRATEGIES:
+            students[name] = student
+    return students
+
+
+def says_of(toml: TomlFile | None, roster: Roster, decisions: Decisions) -> dict[str, Say]:
+    """Returns the teacher's word on each student, by id. Raises BadInput.
+
+    A decision wins over the file. A group hands in together, so it shares an extension.
+    """
+    written = defaultdict[str, dict[str, object]](dict)
+    if toml:
+        entries = read_entries(toml)
+        for name, student in students_of(toml, roster).items():
+            written[student.id] |= entries[name].fields()
+    own = {
+        student.id: msgspec.convert(written[student.id] | decisions.about(student.id), Say)
+        for student in roster.students
+    }
+    says = {}
+    for student in roster.students:
+        dues = (own[partner.id].due for partner in roster.partners(student))
+        latest = max(filter(None, dues), default=None)
+        says[student.id] = msgspec.structs.replace(own[student.id], due=latest)
+    return says

@@ -1,0 +1,89 @@
+"""Starts a class's marker, hears its news, and starts it again if it dies."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from subprocess import PIPE
+from typing import Any
+
+import msgspec
+
+from diamondmine.protocol.errors import BadInput
+from diamondmine.server.classroom.published import News
+from diamondmine.system.children import Child, cause_of_death
+
+log = logging.getLogger(__name__)
+
+_FIRST_PAUSE_SECONDS = 0.5
+_LONGEST_PAUSE_SECONDS = 30
+
+
+class MarkerProcess:
+    def __init__(self, reactor: Any, folder: Path, scheduler: str | None) -> None:
+        self._reactor = reactor
+        self._arguments = str(folder), scheduler or ""
+        self._child: Child | None = None
+        self._has_ended = threading.Event()
+
+    def start(self, hear: Callable[[News], None]) -> None:
+        """Returns once it is at work. `hear` is called in the reactor. Raises BadInput."""
+        child = self._launch()
+        threading.Thread(target=self._follow, args=[child, hear], daemon=True).start()
+
+    def wake(self) -> None:
+        """Makes it look at the folder now. It looks each second anyway."""
+        if self._child and self._child.stdin:
+            with suppress(OSError, ValueError):
+                os.write(self._child.stdin.fileno(), b"\n")
+
+    def end(self) -> None:
+        self._has_ended.set()
+        if self._child:
+            self._child.end()
+
+    def _launch(self) -> Child:
+        # The owner's token must not get near a student's program.
+        environment = {key: value for key, value in os.environ.items() if key[:5] != "MINE_"}
+        module = "diamondmine.arena.classroom.marker"
+        child = Child(module, *self._arguments, env=environment, stdin=PIPE, stdout=PIPE)
+        assert child.stdin and child.stdout
+        os.set_blocking(child.stdin.fileno(), False)
+        line = child.stdout.readline()
+        if line and not (trouble := msgspec.json.decode(line, type=News).trouble):
+            self._child = child
+            return child
+        with child:
+            raise BadInput(trouble if line else f"the marker {_death(child)}")
+
+    def _follow(self, child: Child, hear: Callable[[News], None]) -> None:
+        while True:
+            assert child.stdout
+            for line in child.stdout:
+                if line.endswith(b"\n"):
+                    self._reactor.callFromThread(hear, msgspec.json.decode(line, type=News))
+            if self._has_ended.is_set():
+                return
+            log.error("class: the marker %s; it is started again", _death(child))
+            # Only the reactor may close the pipe to which it writes.
+            self._reactor.callFromThread(child.__exit__)
+            self._reactor.callFromThread(hear, News())
+            if (successor := self._relaunch()) is None:
+                return
+            child = successor
+
+    def _relaunch(self) -> Child | None:
+        pause = _FIRST_PAUSE_SECONDS
+        while not self._has_ended.wait(pause):
+            try:
+                return self._launch()
+            except (BadInput, OSError) as error:
+                log.error("class: %s", error)
+                pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+        return None
+
+
+def _death(child: Child) -> str:
+    return f"died ({cause_of_death(child.wait())})"

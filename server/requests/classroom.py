@@ -1,0 +1,306 @@
+"""A class's requests: who may ask, and which of them wait for the disk or for the marker."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping
+from datetime import UTC, datetime
+from functools import partial
+from typing import Any
+
+import msgspec
+
+from diamondmine.protocol import requests
+from diamondmine.protocol.errors import MineError, Refusal
+from diamondmine.protocol.replies import Message
+from diamondmine.protocol.requests import OwnRequest, Request, TeachersRequest
+from diamondmine.server.classroom.classroom import Classroom
+from diamondmine.server.classroom.published import News
+from diamondmine.server.classroom.register import Student
+from diamondmine.server.classroom.views import Desk, Marking, for_the_teacher, mark_sheet
+from diamondmine.server.matches.jobs import Worker
+from diamondmine.server.matches.lobby import Lobby
+from diamondmine.server.requests.connection import Connection
+from diamondmine.server.requests.ops import Handler
+from diamondmine.server.requests.waiting import Waiting
+
+log = logging.getLogger(__name__)
+
+# One thread serves the whole class, so no student may fill its queue.
+_MOST_AT_ONCE = 8
+_NO_SUCH_KEY = Refusal("forbidden", "No student has this key. Your teacher can give you a new one.")
+_DISK_TROUBLE = Refusal(
+    "limit", "The server cannot use its disk, so nothing was kept. Try again, and tell the teacher."
+)
+
+# It serves a page for a while in place of the asker's last, and returns its path.
+Lender = Callable[[Hashable, bytes], str]
+_Fields = Mapping[str, Any]
+
+
+def _wall_clock() -> datetime:
+    """Returns the time to the second, so that a hand-in in the second that it is due is on time."""
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+class ClassOps:
+    def __init__(
+        self,
+        lobby: Lobby,
+        room: Classroom,
+        disk: Worker,
+        lend: Lender,
+        wake: Callable[[], None],
+        now: Callable[[], datetime] = _wall_clock,
+    ) -> None:
+        """`disk` does one job at a time, in this process. `wake` tells the marker of a change."""
+        self._lobby = lobby
+        self._room = room
+        self._disk = disk
+        self._lend = lend
+        self._wake = wake
+        self._now = now
+        self._marking = Marking()
+        self._waiting = Waiting(lobby.clock)
+        self._at_once = Counter[str]()
+
+    def handlers(self) -> dict[type[Request], Handler]:
+        teachers: dict[type[Request], Handler] = {
+            requests.Roster: self._roster,
+            requests.NewKey: self._new_key,
+            requests.Marks: self._marks,
+            requests.Replay: self._replay,
+            requests.Decide: self._decide,
+            requests.Release: self._release,
+        }
+        return {
+            requests.Class: self._class,
+            requests.HandIn: self._hand_in,
+            requests.Work: self._work,
+            requests.Version: self._version,
+            requests.Source: self._source,
+            requests.Download: self._download,
+            requests.Feedback: self._feedback,
+            **{kind: partial(self._for_the_teacher, op) for kind, op in teachers.items()},
+        }
+
+    def hear(self, news: News) -> None:
+        """Takes a line from the marker."""
+        marking = self._marking
+        if news.assignment is None:
+            marking.parts_played.clear()
+            marking.troubles.clear()
+            return
+        topic = news.assignment, news.topic
+        if news.trouble and news.trouble != marking.troubles.get(topic):
+            log.warning("class: %r cannot be marked now: %s", news.assignment, news.trouble)
+        marking.troubles[topic] = news.trouble
+        if news.upload is not None and news.parts_played is not None:
+            marking.parts_played[news.upload] = news.parts_played
+        elif news.upload is not None:
+            marking.parts_played.pop(news.upload, None)
+        self._waiting.tell(topic if news.upload is None else news.upload)
+
+    # Who asks
+
+    def _student(self, key: str) -> Student:
+        if student := self._room.roster.with_key(key):
+            return student
+        raise _NO_SUCH_KEY
+
+    def _for_the_teacher(self, op: Handler, asker: Connection, request: TeachersRequest) -> None:
+        self._lobby.require_owner(request.token)
+        op(asker, request)
+
+    def _at_desk(
+        self,
+        asker: Connection,
+        request: OwnRequest,
+        work: Callable[[Desk], _Fields],
+        finish: Callable[[_Fields], _Fields | None] | None = None,
+    ) -> None:
+        """Answers a student about their own work, or the teacher about anyone's."""
+        if request.key is None:
+            self._lobby.require_owner(request.token)
+            student = self._room.roster.named(request.name or "")
+        elif request.name is None:
+            student = self._student(request.key)
+        else:
+            raise Refusal("forbidden", "A key is for its own student's work. Leave name out.")
+        is_teacher = request.key is None
+        desk = partial(self._desk, request.assignment, student, self._now(), is_teacher)
+        self._do(asker, None if is_teacher else student, lambda: work(desk()), finish)
+
+    def _desk(self, assignment: str, student: Student, now: datetime, is_teacher: bool) -> Desk:
+        posted = self._room.assignment(assignment)
+        return Desk(self._room, self._marking, posted, student, now, is_teacher)
+
+    def _do(
+        self,
+        asker: Connection,
+        student: Student | None,
+        work: Callable[[], _Fields],
+        finish: Callable[[_Fields], _Fields | None] | None = None,
+    ) -> None:
+        """Has the disk's thread make the reply. `finish` may change it, or hold it with None."""
+        who = student.id if student else ""
+        if student and self._at_once[who] >= _MOST_AT_ONCE:
+            raise Refusal("limit", "Too many of your requests are waiting. Try again in a moment.")
+
+        def done(outcome: Callable[[], _Fields]) -> None:
+            self._at_once[who] -= 1
+            try:
+                fields = finish(outcome()) if finish else outcome()
+                if fields is not None:
+                    asker.answer({"ok": True, **fields})
+            except Refusal as refusal:
+                asker.reject(refusal)
+            except (MineError, OSError) as error:
+                log.error("class: %s", error)
+                asker.reject(_DISK_TROUBLE)
+            except Exception as error:
+                asker.reject(error)
+
+        self._at_once[who] += 1
+        asker.working = True
+        self._disk(work, done)
+
+    def _changed(self, fields: _Fields) -> _Fields:
+        self._wake()
+        return fields
+
+    # A student's
+
+    def _class(self, asker: Connection, request: requests.Class) -> None:
+        room, now = self._room, self._now()
+
+        def whole() -> Message:
+            return {
+                "students": [student.document() for student in room.roster.students],
+                "assignments": [for_the_teacher(self._marking, it) for it in room.assignments()],
+            }
+
+        def own(student: Student) -> Message:
+            posted = (it for it in room.assignments() if it.parts)
+            desks = (Desk(room, self._marking, it, student, now, False) for it in posted)
+            return {"student": student.document(), "assignments": [it.work() for it in desks]}
+
+        if request.key is None:
+            self._lobby.require_owner(request.token)
+            self._do(asker, None, whole)
+        else:
+            student = self._student(request.key)
+            self._do(asker, student, partial(own, student))
+
+    def _hand_in(self, asker: Connection, request: requests.HandIn) -> None:
+        student, now = self._student(request.key), self._now()
+        if (size := len(request.zip)) > (most := self._lobby.limits.hand_in_bytes):
+            raise Refusal("limit", f"A hand-in may have {most:,} bytes, and this has {size:,}.")
+
+        def work() -> _Fields:
+            posted = self._room.assignment(request.assignment)
+            self._room.hand_in(posted, student, now, request.zip)
+            desk = Desk(self._room, self._marking, posted, student, now, False)
+            log.info("class: %r handed in %r", student.name, posted.name)
+            return desk.version(len(desk.uploads))
+
+        self._do(asker, student, work, self._changed)
+
+    def _work(self, asker: Connection, request: requests.Work) -> None:
+        self._at_desk(asker, request, Desk.work)
+
+    def _version(self, asker: Connection, request: requests.Version) -> None:
+        since = self._waiting.moment()
+
+        def work(desk: Desk) -> _Fields:
+            return {"id": desk.upload(request.version).id, "reply": desk.version(request.version)}
+
+        def finish(found: _Fields) -> _Fields | None:
+            reply: _Fields = found["reply"]
+            if not request.wait or reply["state"] in ("marked", "stalled"):
+                return reply
+            again = partial(self._version, asker, msgspec.structs.replace(request, wait=False))
+            self._waiting.hold(asker, found["id"], since, again)
+            return None
+
+        self._at_desk(asker, request, work, finish)
+
+    def _source(self, asker: Connection, request: requests.Source) -> None:
+        def work(desk: Desk) -> Message:
+            return {"files": msgspec.json.decode(desk.source(request.version))}
+
+        self._at_desk(asker, request, work)
+
+    def _download(self, asker: Connection, request: requests.Download) -> None:
+        def work(desk: Desk) -> Message:
+            return {"zip": desk.upload(request.version).file.read_bytes()}
+
+        self._at_desk(asker, request, work)
+
+    def _feedback(self, asker: Connection, request: requests.Feedback) -> None:
+        def lend(found: _Fields) -> Message:
+            return {"path": self._lend(request.key, found["page"])}
+
+        self._at_desk(asker, request, lambda desk: {"page": desk.page(request.version)}, lend)
+
+    # The teacher's
+
+    def _roster(self, asker: Connection, request: requests.Roster) -> None:
+        self._do(asker, None, lambda: {"students": self._room.enrol(request.sheet)}, self._changed)
+
+    def _new_key(self, asker: Connection, request: requests.NewKey) -> None:
+        def work() -> Message:
+            return {"students": [self._room.rekey(self._room.roster.named(request.name))]}
+
+        self._do(asker, None, work, self._changed)
+
+    def _marks(self, asker: Connection, request: requests.Marks) -> None:
+        since = self._waiting.moment()
+
+        def work() -> _Fields:
+            posted = self._room.assignment(request.assignment)
+            return mark_sheet(self._room, self._marking, posted)
+
+        def finish(sheet: _Fields) -> _Fields | None:
+            if not request.wait or sheet["current"]:
+                return sheet
+            self._wake()
+            again = partial(self._marks, asker, msgspec.structs.replace(request, wait=False))
+            self._waiting.hold(asker, (request.assignment, "marks"), since, again)
+            return None
+
+        self._do(asker, None, work, finish)
+
+    def _replay(self, asker: Connection, request: requests.Replay) -> None:
+        student, now = self._room.roster.named(request.name), self._now()
+
+        def work() -> Message:
+            desk = self._desk(request.assignment, student, now, is_teacher=True)
+            return {"recording": desk.recording(request.game)}
+
+        self._do(asker, None, work)
+
+    def _decide(self, asker: Connection, request: requests.Decide) -> None:
+        given = {
+            "due": request.due and request.due.isoformat(),
+            "adjust": request.adjust,
+            "mark": request.mark,
+            "comment": request.comment,
+        }
+        values = dict.fromkeys(request.clear) | {k: v for k, v in given.items() if v is not None}
+        if not values:
+            raise Refusal("bad_request", "decide needs due, adjust, mark, comment or clear.")
+        self._keep(asker, request.assignment, self._room.roster.named(request.name), values)
+
+    def _release(self, asker: Connection, request: requests.Release) -> None:
+        self._keep(asker, request.assignment, None, {"released": request.released})
+
+    def _keep(
+        self, asker: Connection, assignment: str, student: Student | None, values: Mapping[Any, Any]
+    ) -> None:
+        now = self._now()
+
+        def work() -> Message:
+            self._room.decide(self._room.assignment(assignment), student, now, values)
+            return {}
+
+        self._do(asker, None, work, self._changed)
