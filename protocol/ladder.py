@@ -1,7 +1,7 @@
 """The shapes of what a ladder sends. Ratings are whole numbers, and times are Unix seconds."""
 
 import unicodedata
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 # A heat's match is named with this and a random ending, so no restart uses a name again.
 HEAT_PREFIX = "heat-"
@@ -146,6 +146,23 @@ class Career(TypedDict):
     rivals: list[Rivalry]
 
 
+class KeptBot(TypedDict):
+    """A student's bot that plays with nobody there. `at` is ISO 8601, as in a class.
+
+    `heats` are those of this version. `why` tells how it failed, if its last heat did.
+    """
+
+    version: int
+    at: str
+    state: Literal["waiting", "playing", "resting"]
+    heats: int
+    why: str | None
+
+
+class Keeping(TypedDict):
+    kept: KeptBot | None
+
+
 class Exported(TypedDict):
     csv: str
 
@@ -159,4 +176,6 @@ LADDER_REPLIES: dict[str, tuple[type, ...]] = {
     "heats": (LatestHeats,),
     "rekey": (Enrolment,),
     "export": (Exported,),
+    "keep": (Keeping,),
+    "unkeep": (Keeping,),
 }

@@ -399,9 +399,10 @@ class Heats(OnLadder):
 
 
 class Rename(OnLadder, kw_only=True):
-    """Give an entrant another name."""
+    """Give an entrant another name: a student by their `key`, or the owner by `name`."""
 
-    name: Label
+    name: Label | None = None
+    key: Name | None = None
     to: Label
     token: Name | None = None
 
@@ -486,6 +487,24 @@ class Feedback(OwnRequest):
     version: Count | None = None
 
 
+class AboutKept(InClass, kw_only=True):
+    """A request about a student's kept bot, by their `key` or the owner's `token` and a `name`."""
+
+    key: Name | None = None
+    token: Name | None = None
+    name: Name | None = None
+
+
+class Keep(AboutKept):
+    """Leave a zip on the ladder, to play with nobody there. Without `zip`, ask how it fares."""
+
+    zip: bytes | None = None
+
+
+class Unkeep(AboutKept):
+    """Take a kept bot off the ladder."""
+
+
 class TeachersRequest(InClass, kw_only=True):
     """A request that takes the owner's token."""
 
@@ -547,7 +566,7 @@ REQUESTS: dict[str, type[Request]] = {
         *(Walk, QR),
         *(Pulse, Practice, Parts, Points),
         *(Enrol, Queue, Standings, Entrant, Heat, Heats, Rename, Rekey, Unenrol, Export),
-        *(Class, HandIn, Work, Version, Source, Download, Feedback),
+        *(Class, HandIn, Work, Version, Source, Download, Feedback, Keep, Unkeep),
         *(Roster, NewKey, Marks, Replay, Decide, Release),
     )
 }

@@ -146,7 +146,7 @@ def _when_settled(
 
 def _rename(ladder: Ladder, connection: Connection, request: requests.Rename) -> None:
     connection.lobby.require_owner(request.token)
-    work = partial(ladder.store.rename, request.name, request.to)
+    work = partial(ladder.store.rename, request.name or "", request.to)
     note = partial(log.info, "ladder: %r is now %r", request.name, request.to)
     _from_disk(ladder, connection, work, note)
 

@@ -54,10 +54,12 @@ class Ops:
         in_class = (
             kind for kind in requests.REQUESTS.values() if issubclass(kind, requests.InClass)
         )
+        no_kept_bots = _no_ladder if self._has_class else _no_class
         self._general: dict[type[Request], Handler] = {
             **_GENERAL,
             **dict.fromkeys(requests.OnLadder.__subclasses__(), _no_ladder),
             **dict.fromkeys(in_class, _no_class),
+            **dict.fromkeys(requests.AboutKept.__subclasses__(), no_kept_bots),
             **dict.fromkeys((requests.Practice, requests.Parts, requests.Points), _no_workshop),
             requests.Hello: self._hello,
             **(more or {}),
