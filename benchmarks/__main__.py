@@ -13,6 +13,7 @@ NAMES = (
     "terms",
     "course",
     "marking",
+    "classroom",
     "languages",
     "sparring",
     "strategies",

@@ -49,9 +49,20 @@ def drawn(picture, hammers=1, chisels=1):
 
 
 @contextmanager
-def running_server(*options, token="owner-token", port=0, **popen):
-    """A real `mine-server` on loopback: a Popen with `port`, `address` and `token` added."""
-    arguments = [command("mine-server"), "--host", "127.0.0.1", "--port", str(port), *options]
+def running_server(*options, token="owner-token", port=0, through=(), **popen):
+    """A real `mine-server` on loopback: a Popen with `port`, `address` and `token` added.
+
+    `through` is a command that sets something up, and then becomes the server.
+    """
+    arguments = [
+        *through,
+        command("mine-server"),
+        "--host",
+        "127.0.0.1",
+        "--port",
+        str(port),
+        *options,
+    ]
     arguments += ["--token", token] if token else []
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, **popen) as server:
         try:

@@ -162,16 +162,23 @@ def _posted(toml: TomlFile, roster: Roster, decisions: Decisions) -> Posted:
 
 
 def _stamps(posted: Posted) -> object:
-    # Two edits may come within one tick of the file system's clock.
+    # Two edits of the file may come within one tick of the file system's clock.
+    return _content(posted.file), [*map(_stamp, (posted.folder / DECISIONS, *_files(posted.parts)))]
+
+
+def _sources(parts: Iterable[Part]) -> list[str | None]:
+    return [*map(_content, _files(parts))]
+
+
+def _files(parts: Iterable[Part]) -> list[Path]:
+    return [part.source for part in parts if isinstance(part.source, Path)]
+
+
+def _content(file: Path) -> str | None:
     try:
-        text = posted.file.read_bytes()
+        return sha256(file.read_bytes()).hexdigest()
     except OSError:
-        text = b""
-    return text, _stamp(posted.folder / DECISIONS), _sources(posted.parts)
-
-
-def _sources(parts: Iterable[Part]) -> list[object]:
-    return [_stamp(part.source) for part in parts if isinstance(part.source, Path)]
+        return None
 
 
 def _stamp(file: Path) -> object:

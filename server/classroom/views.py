@@ -1,5 +1,6 @@
 """What a student and a teacher are shown of a class. These read the disk, and change nothing."""
 
+import gzip
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -135,7 +136,7 @@ class Desk:
         own = self._own_mark()
         if not (own and game < len(own.recordings) and (file := own.recordings[game])):
             raise Refusal("no_version", "There is no recording of that game.")
-        return _read(self._posted.folder / RESULTS / file).decode()
+        return gzip.decompress(_read(self._posted.folder / RESULTS / file)).decode()
 
     def _own_mark(self) -> OwnMark | None:
         own = read_record(self._published.mark(self._student), OwnMark)
