@@ -158,6 +158,8 @@ class MarkSheet(Homework):
 
 
 class Replayed(TypedDict):
+    """The file in base64, as `recording` gives one."""
+
     recording: str
 
 

@@ -5,6 +5,7 @@ import shutil
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from diamondmine.protocol.errors import BadInput, MineError
@@ -20,14 +21,17 @@ def check_writable(path: Path, *, overwrite: bool) -> None:
         raise _exists(path)
 
 
-def write_file(path: Path, data: bytes, *, overwrite: bool) -> None:
-    """A command that calls this offers `--force` for `overwrite`: the refusal names it."""
+def write_file(path: Path, data: bytes, *, overwrite: bool, private: bool = False) -> None:
+    """A command that calls this offers `--force` for `overwrite`: the refusal names it.
+
+    A new file that is `private` can be read by this user alone.
+    """
     try:
         check_writable(path, overwrite=overwrite)
         if _is_stream(path):
             path.write_bytes(data)
         else:
-            _write_through_draft(Path(os.path.realpath(path)), data, overwrite)
+            _write_through_draft(Path(os.path.realpath(path)), data, overwrite, private)
     except FileExistsError:
         raise _exists(path) from None
     except OSError as error:
@@ -55,10 +59,10 @@ def sync_folder(folder: Path) -> None:
             os.close(handle)
 
 
-def _write_through_draft(path: Path, data: bytes, overwrite: bool) -> None:
+def _write_through_draft(path: Path, data: bytes, overwrite: bool, private: bool) -> None:
     draft = path.with_name(f".{os.urandom(8).hex()}.part")
     try:
-        with draft.open("xb") as file:
+        with open(draft, "xb", opener=partial(os.open, mode=0o600 if private else 0o666)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

@@ -46,6 +46,7 @@ _SLIPS = {
     r"^\s*[\w-]+\s*:": "write = between a setting and its value",
     r"=\s*(True|False|TRUE|FALSE|yes|no)\b": "write true or false, in small letters",
     r"=\s*\d+,\d+\s*$": "write a number with a point (1.5), and a list in brackets ([1, 2])",
+    r"\d[T ]\d\d:\d\d(?![:\d])": "a time needs its seconds, as in 2030-03-01T17:00:00+01:00",
     r"=\s*$": "the value is missing",
     r"[=\[,]\s*(?!true\b|false\b)[^\W\d][^=,]*([,\]}]|$)": 'text needs quotes, as in "crew"',
     r"\d[ \t]+\d": "a comma is missing",

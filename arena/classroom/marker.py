@@ -50,7 +50,7 @@ class Marker:
     ) -> None:
         """`width` is how many games keep the `workers` busy. The spare ones play hidden parts."""
         self._register = Register(folder)
-        self._board = Noticeboard(folder)
+        self._board = Noticeboard(self._register)
         self._roster = self._register.roster()
         self._workers = workers
         self._spare_workers = spare_workers

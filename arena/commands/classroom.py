@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Callable
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any, cast
 
@@ -13,6 +14,7 @@ from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.entrant.connecting import connect_to_class
 from diamondmine.arena.reports import class_tables
 from diamondmine.arena.reports.gradebook import Gradebook
+from diamondmine.arena.reports.key_sheet import KeySheet
 from diamondmine.client.seat import Server
 from diamondmine.commandline.addresses import page_link, parse_address, saved_token
 from diamondmine.commandline.command import print_json, warn
@@ -52,7 +54,7 @@ _Ask = Callable[..., Message]
 @click.option("--release", metavar="NAME", help="Release this assignment's marks.")
 @click.option("--withhold", metavar="NAME", help="Take a release back.")
 @click.option("--assignment", metavar="NAME", help="Show its marks, once they are all in.")
-@click.option("--csv", type=_PATH, metavar="OUT", help="Write its marks, or else the new keys.")
+@click.option("--csv", type=_PATH, metavar="OUT", help="Write its marks, or add the new keys.")
 @click.option("--gradebook", type=_PATH, metavar="SHEET.csv", help="Fill it in, as contest does.")
 @click.option("--column", metavar="HEADING", help="The gradebook's column for the marks.")
 @click.option("--student", metavar="NAME", help="Show this one's versions; for these seven:")
@@ -79,6 +81,7 @@ def classroom(
       mine-arena class lab3 --release week1 --assignment week1 --gradebook grades.csv
     """
     _check_options(asked, force)
+    keys = KeySheet(asked["csv"], force) if asked["csv"] and not asked["assignment"] else None
     server = Server(*parse_address(address), password)
     with connect_to_class(server) as connection:
         ask = partial(connection.request, token=token or saved_token(server.host, server.port))
@@ -95,10 +98,8 @@ def classroom(
         try:
             if not as_json and (asked["roster"] or asked["new_key"]):
                 click.echo(class_tables.keys_text([*keyed.values()], len(students), page))
-            if asked["csv"] and not name:
-                write_file(
-                    asked["csv"], class_tables.keys_csv([*keyed.values()], page), overwrite=force
-                )
+            if keys:
+                keys.add([*keyed.values()], page)
             _decide(ask, asked)
             document["assignments"] = ask("class")["assignments"]
             if name:
@@ -120,7 +121,7 @@ def _check_options(asked: dict[str, Any], force: bool) -> None:
             raise BadInput(f"--{option.replace('_', '-')} needs --{needed}")
     if asked["csv"] and not (asked["assignment"] or asked["roster"] or asked["new_key"]):
         raise BadInput("--csv needs --assignment, --roster or --new-key")
-    for out in filter(None, (asked["csv"], asked["download"])):
+    for out in filter(None, (asked["assignment"] and asked["csv"], asked["download"])):
         check_writable(out, overwrite=force)
 
 
@@ -146,13 +147,23 @@ def _decide(ask: _Ask, asked: dict[str, Any]) -> None:
     if values or asked["clear"]:
         whose = {"assignment": asked["assignment"], "name": asked["student"]}
         ask("decide", **whose, **values, clear=asked["clear"])
+        warn("Your decision is kept.")
     if name := asked["withhold"]:
         ask("release", assignment=name, released=False)
         warn(f"The marks of {name} are hidden again, and hand-ins are open.")
     if name := asked["release"]:
         ask("release", assignment=name)
-        _current_sheet(ask, name)
         warn(f"The marks of {name} are released.")
+        _tell_of_extensions(
+            _current_sheet(ask, name), "These see no mark until their extensions end"
+        )
+
+
+def _tell_of_extensions(sheet: MarkSheet, words: str) -> None:
+    now = datetime.now(UTC)
+    ends = {one["name"]: end for one in sheet["students"] if (end := one["extension"])}
+    if names := [name for name, end in ends.items() if datetime.fromisoformat(end) >= now]:
+        warn(f"{words}: {'; '.join(names)}")
 
 
 def _moment(text: str) -> str:
@@ -167,7 +178,11 @@ def _moment(text: str) -> str:
 def _current_sheet(ask: _Ask, assignment: str) -> MarkSheet:
     """Waits until the marker has caught up. Raises MineError if it cannot."""
     last_hope = time.monotonic()
-    while not (sheet := ask("marks", assignment=assignment, wait=True))["current"]:
+    for waits in count():
+        if (sheet := ask("marks", assignment=assignment, wait=True))["current"]:
+            break
+        if waits == 0:
+            warn("Waiting for the marker to catch up. Ctrl-C loses nothing.")
         if not sheet["problem"]:
             last_hope = time.monotonic()
         elif time.monotonic() > last_hope + _PATIENCE_SECONDS:
@@ -211,3 +226,4 @@ def _fill_gradebook(book: Gradebook, sheet: MarkSheet, force: bool) -> None:
     write_file(book.marked, data, overwrite=force)
     for note in notes:
         warn(note)
+    _tell_of_extensions(sheet, "Keep these grades hidden on the site, as their extensions run on")

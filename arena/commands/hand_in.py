@@ -12,6 +12,7 @@ import click
 
 from diamondmine.arena.commands.part_lines import part_lines
 from diamondmine.arena.entrant.connecting import connect_to_class
+from diamondmine.arena.hand_ins.archives import zipped
 from diamondmine.arena.hand_ins.packing import zip_of
 from diamondmine.client.connection import Connection, Disconnected
 from diamondmine.client.seat import Server
@@ -36,7 +37,7 @@ _RETRY_SECONDS = 0.5
     type=click.Path(exists=True, path_type=Path),
     required=True,
     metavar="DIR",
-    help="The bot's folder, or a zip of it.",
+    help="The bot's folder, a zip of it, or its one file.",
 )
 @click.option("--assignment", metavar="NAME", help="Needed if more than one is open.")
 @click.option("--no-wait", is_flag=True, help="End as soon as the server has it.")
@@ -59,8 +60,8 @@ def hand_in(
     Example:
       mine-arena hand-in lab3 --key KEY --bot mybot --assignment week1
     """
-    server, key = Server(*parse_address(address), password), key.strip()
-    data = folder.read_bytes() if folder.is_file() else zip_of(folder)
+    server, key = Server(*parse_address(address), password), key.strip().rpartition("key=")[2]
+    data = _packed(folder)
     with connect_to_class(server) as connection:
         _check_size(folder, data, connection)
         name = assignment or _only_open_assignment(connection, key)
@@ -79,6 +80,13 @@ def hand_in(
     return int(bool(version["problem"]))
 
 
+def _packed(bot: Path) -> bytes:
+    if bot.is_dir():
+        return zip_of(bot)
+    data = bot.read_bytes()
+    return data if bot.suffix.lower() == ".zip" else zipped([(bot.name, data)])
+
+
 def _check_size(folder: Path, data: bytes, connection: Connection) -> None:
     limits = connection.hello["limits"]
     # The rest of the request needs a little room too.
@@ -92,7 +100,11 @@ def _only_open_assignment(connection: Connection, key: str) -> str:
     works: list[OwnWork] = connection.request("class", key=key)["assignments"]
     names = [work["assignment"] for work in works if work["open"]]
     if len(names) != 1:
-        raise BadInput(f"give --assignment {' or '.join(names)}" if names else "nothing is open")
+        raise BadInput(
+            f"give --assignment {' or '.join(names)}"
+            if names
+            else "no assignment is open for hand-ins now"
+        )
     return names[0]
 
 

@@ -12,9 +12,9 @@ from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import unique
 from diamondmine.server.assignments.entries import read_entries
 from diamondmine.server.classroom.decisions import Decisions
-from diamondmine.server.classroom.posted import CONTEST, NEEDS_THE_SANDBOX
-from diamondmine.server.classroom.register import REGISTER, Register, Student, Upload
-from diamondmine.server.classroom.says import says_of, students_of
+from diamondmine.server.classroom.posted import NEEDS_THE_SANDBOX
+from diamondmine.server.classroom.register import Register, Student, Upload
+from diamondmine.server.classroom.says import says_of, students_of, with_its_groups
 from diamondmine.system.toml_files import TomlFile
 
 _NOT_ENROLLED = "nobody on the roster has this name or id"
@@ -26,12 +26,6 @@ class Enrolment:
     # The students who have handed nothing in, and have been given no mark.
     absent: tuple[Entrant, ...]
     warnings: list[str]
-
-
-def register_of(file: Path) -> Path | None:
-    """Returns the register of the class in which this file is an assignment, if it is one."""
-    register = file.absolute().parent.parent / REGISTER
-    return register if file.name == CONTEST and register.is_file() else None
 
 
 def check_machine_for_a_class() -> None:
@@ -47,7 +41,9 @@ def read_enrolment(toml: TomlFile, assignment: Assignment, register: Path) -> En
     folder = toml.path.absolute().parent
     with closing(Register(register.parent)) as opened:
         roster, uploads = opened.roster(), opened.uploads(folder.name)
-    students, says = students_of(toml, roster), says_of(toml, roster, Decisions(folder))
+    decisions, first = Decisions(folder), uploads[0].id if uploads else None
+    roster = with_its_groups(roster, assignment.settings.due, decisions, first)
+    students, says = students_of(toml, roster), says_of(toml, roster, decisions)
     # A slip in one student's name must not stop the marking of all the others.
     strays = [
         name

@@ -9,13 +9,13 @@ from diamondmine.arena.collect.upgrading import upgrade_for_contest
 from diamondmine.arena.contest.enrolment import (
     check_machine_for_a_class,
     read_enrolment,
-    register_of,
 )
 from diamondmine.arena.contest.entrants import Entrant, read_entrants
 from diamondmine.arena.marking.assignment import Assignment, assignment_of
 from diamondmine.arena.play.hosted.sandbox import Sandbox, check_sandbox
 from diamondmine.protocol.errors import BadInput
 from diamondmine.server.assignments.settings import HAND_OUT_VERSION
+from diamondmine.server.classroom.posted import register_of
 from diamondmine.system.toml_files import VERSION, TomlFile, open_toml
 
 _USE_YOUR_OWN = "mark with your own file, not a hand-out"

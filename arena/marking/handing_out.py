@@ -9,12 +9,14 @@ from diamondmine.arena.hand_ins.archives import EMPTY, Files, Unreadable, read_f
 from diamondmine.arena.hand_ins.starters import EXAMPLE_SEEDS, folder_files, manual
 from diamondmine.arena.marking.assignment import Assignment
 from diamondmine.arena.marking.limits import Limits, limits_of
+from diamondmine.commandline.command import typed
 from diamondmine.mazes import KINDS
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import counted, plain, unique
 from diamondmine.server.assignments.parts import Part, Scale
 from diamondmine.server.assignments.scoring import task_words
 from diamondmine.server.assignments.settings import HAND_OUT_VERSION, Settings
+from diamondmine.server.classroom.posted import register_of
 from diamondmine.server.games.terms import Terms
 from diamondmine.system.toml_files import toml_value
 
@@ -23,6 +25,14 @@ HAND_OUT = "assignment.toml"
 # These decide a game too.
 _SHARED = ("game", *(field.name for field in fields(Limits)))
 _MEASURES = ("mined", "carried_out", "out", "won")
+_PACK = """\
+Make the file to hand in. This builds and plays a clean copy first, so nothing can be missing.
+
+       mine-arena check-bot --bot mybot --assignment assignment.toml --pack hand-in.zip"""
+_SEND = """\
+Hand it in, with the server's address and the key that your teacher gave you. You can do so again.
+
+       {}"""
 _README = """\
 # {title}
 
@@ -42,9 +52,7 @@ is in [protocol.md](protocol.md).{due}
 
    For each part that lost points, it gives a command that shows you the game. It also tells you if
    your bot is too slow for a hidden part.
-3. Make the file to hand in. This builds and plays a clean copy first, so nothing can be missing.
-
-       mine-arena check-bot --bot mybot --assignment assignment.toml --pack hand-in.zip
+3. {hand_in}
 
 ## Limits
 
@@ -152,12 +160,20 @@ def _readme(assignment: Assignment) -> str:
         rows="\n".join(map(_row, assignment.parts, each)),
         due=_due_words(assignment.settings),
         begin=begin,
+        hand_in=_how_to_hand_in(assignment.file),
         build=plain(limits.build_timeout_ms / 1000),
         join=plain(limits.join_timeout_ms / 1000),
         memory=limits.memory_mb,
         disk=limits.disk_mb,
         processes=limits.processes,
     )
+
+
+def _how_to_hand_in(file: Path) -> str:
+    if not register_of(file):
+        return _PACK
+    words = "mine-arena hand-in ADDRESS --key KEY --bot mybot --assignment"
+    return _SEND.format(typed([*words.split(), file.absolute().parent.name]))
 
 
 def _due_words(settings: Settings) -> str:

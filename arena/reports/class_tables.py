@@ -1,13 +1,12 @@
-"""What a class's server tells its teacher, as tables for a terminal and keys for a mail merge."""
+"""What a class's server tells its teacher, as tables for a terminal."""
 
-import csv
-import io
 from collections.abc import Sequence
 from datetime import datetime
 
+from diamondmine.arena.reports.key_sheet import link_of
 from diamondmine.commandline.tables import table
 from diamondmine.protocol.classroom import Homework, MarkSheet, OwnWork, Pupil
-from diamondmine.protocol.text import counted, plain, printable, spreadsheet_safe
+from diamondmine.protocol.text import counted, plain, printable
 
 # What `class --json` has of an assignment's table.
 OF_A_SHEET = "title", "out_of", "released", "standings", "remarks", "decisions"
@@ -18,19 +17,11 @@ def keys_text(keyed: Sequence[Pupil], enrolled: int, page: str) -> str:
     total = f"The roster has {counted(enrolled, 'student')}."
     if not keyed:
         return f"{total} None of them is new."
-    rows = [[it["name"], it["id"], it["group"] or "-", it["key"], _link(it, page)] for it in keyed]
+    rows = [
+        [it["name"], it["id"], it["group"] or "-", it["key"], link_of(it, page)] for it in keyed
+    ]
     lines = _table(["Name", "Id", "Group", "Key", "Link"], rows, left=5)
     return f"{lines}\n\n{total} Give each their own key or link. A key is shown only this once."
-
-
-def keys_csv(keyed: Sequence[Pupil], page: str) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["name", "id", "group", "key", "link"])
-    for student in keyed:
-        words = map(spreadsheet_safe, (student["name"], student["id"], student["group"] or ""))
-        writer.writerow([*words, student["key"], _link(student, page)])
-    return text.getvalue().encode("utf-8-sig")
 
 
 def class_text(assignments: Sequence[Homework], students: Sequence[Pupil]) -> str:
@@ -54,7 +45,9 @@ def sheet_text(sheet: MarkSheet) -> str:
     rows = []
     for student in sheet["students"]:
         standing = standings.get(student["id"], {})
-        times = _time(student["handed_in"]), _time(student["extension"])
+        is_collected = standing.get("version") and not student["versions"]
+        came = "collected" if is_collected else _time(student["handed_in"])
+        times = came, _time(student["extension"])
         counts = student["versions"], standing.get("faults"), standing.get("penalty")
         figures = *(str(count or "-") for count in counts), _mark(standing.get("mark"))
         rows.append([student["name"], student["id"], *times, *figures])
@@ -86,6 +79,7 @@ def work_text(work: OwnWork) -> str:
         counting = f" Version {marks['version']} counts." if marks["version"] else ""
         blocks.append(_table(["Part", "Points", "Out of"], parts, left=1))
         blocks.append(f"Mark: {_mark(marks['mark'])} out of {work['out_of']}.{counting}")
+        blocks += [printable(f"Your comment: {marks['comment']}")] if marks["comment"] else []
     return "\n\n".join(blocks)
 
 
@@ -95,12 +89,8 @@ def _table(headings: list[str], rows: list[list[str]], left: int) -> str:
     return "\n".join(table([headings, *cells], range(left))) if rows else ""
 
 
-def _link(student: Pupil, page: str) -> str:
-    return f"{page}#class&key={student['key']}"
-
-
 def _time(moment: str | None) -> str:
-    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M}" if moment else "-"
+    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M %Z}" if moment else "-"
 
 
 def _mark(mark: float | None) -> str:

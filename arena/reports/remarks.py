@@ -10,6 +10,7 @@ from diamondmine.arena.marking.marks import Earned, mark_of, missed_hunts
 from diamondmine.protocol.text import counted, plain
 
 _MOST_REASONS = 3
+_MOST_NAMED = 10
 
 
 def remarks(report: Report) -> Iterator[str]:
@@ -37,6 +38,8 @@ def _untimed(report: Report) -> Iterator[str]:
     untimed = [one for one in report.standings if one.name in collected and one.days_late is None]
     if untimed and report.plan.settings.late_penalty:
         count = counted(len(untimed), "hand-in")
+        if len(untimed) <= _MOST_NAMED:
+            count += f" ({'; '.join(one.name for one in untimed)})"
         yield f"The download does not tell the time of {count}, so late_penalty takes nothing off."
 
 
@@ -70,6 +73,9 @@ def _other_faults(report: Report, name: str) -> Iterator[str]:
 def _doubts(report: Report, standing: Standing, entrant: Entrant) -> Iterator[str]:
     marked, latest = report.marked(entrant.name), report.latest[entrant.name].marked
     yield from (*entrant.doubts, *marked.doubts)
+    due = report.plan.settings.due
+    if due and entrant.due and entrant.due < due:
+        yield f"its own due, {entrant.due:%Y-%m-%d %H:%M}, is earlier than everyone else's."
     if standing.plays_like:
         yield f"its source is much like that of {standing.plays_like}."
     if standing.earlier and latest.unplayed:

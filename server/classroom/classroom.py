@@ -2,6 +2,7 @@
 
 import io
 import os
+import stat
 import zipfile
 from collections.abc import Mapping
 from datetime import datetime, timedelta
@@ -11,7 +12,7 @@ from typing import Any
 from diamondmine.protocol.classroom import Decided, Pupil
 from diamondmine.protocol.errors import BadInput, Refusal
 from diamondmine.protocol.text import MAX_LABEL, printable
-from diamondmine.server.classroom.posted import NEEDS_THE_SANDBOX, Noticeboard, Posted
+from diamondmine.server.classroom.posted import CONTEST, NEEDS_THE_SANDBOX, Noticeboard, Posted
 from diamondmine.server.classroom.register import Register, Student, digest_of
 from diamondmine.server.classroom.sheets import read_sheet
 from diamondmine.server.matches.limits import Limits
@@ -26,11 +27,15 @@ class Classroom:
         """Raises BadInput."""
         self.folder = folder = folder.absolute()
         self._limits = limits
+        if (folder / CONTEST).is_file():
+            cure = "give --class the folder above it, which has a folder for each assignment"
+            raise BadInput(f"{folder} is one assignment; {cure}")
         self._lock = lock_folder(folder / ".marker", BadInput(f"{folder}: another server has it"))
+        _keep_private(folder)
         self.register = Register(folder)
         # Any thread may read this.
         self.roster = self.register.roster()
-        self._board = Noticeboard(folder)
+        self._board = Noticeboard(self.register)
         for posted in self.assignments():
             if posted.problem and NEEDS_THE_SANDBOX in posted.problem:
                 self.close()
@@ -58,7 +63,7 @@ class Classroom:
 
         The same zip as the last is the same version, so a hand-in can safely be sent twice.
         """
-        group = self.roster.partners(student)
+        group = posted.roster.partners(student)
         own = self.register.uploads(posted.name, student.id)
         sent = digest_of(data), frozenset(partner.id for partner in group)
         if own and (own[-1].digest, own[-1].authors) == sent:
@@ -70,9 +75,9 @@ class Classroom:
             raise Refusal("bad_request", "This is not a whole zip. Zip the bot's folder again.")
         self.register.add(posted.name, student, group, at, data)
 
-    def enrol(self, sheet: bytes) -> list[Pupil]:
+    def enrol(self, sheet: bytes, at: datetime) -> list[Pupil]:
         """Takes a roster's file. Returns all the students, the new ones with their keys."""
-        keys = self.register.enrol(read_sheet(sheet))
+        keys = self.register.enrol(read_sheet(sheet), at)
         self.roster = self.register.roster()
         return [_with_key(student, keys.get(student.id)) for student in self.roster.students]
 
@@ -109,6 +114,16 @@ class Classroom:
         if used + size > limits.student_bytes:
             share = f"Your hand-ins have filled your {limits.student_bytes:,} bytes of the disk"
             raise Refusal("limit", f"{share}. Ask your teacher to raise student_bytes.")
+
+
+def _keep_private(folder: Path) -> None:
+    """Shuts this machine's other users out of a folder that is open to all, as new ones are."""
+    if (mode := folder.stat().st_mode) & stat.S_IXOTH:
+        try:
+            folder.chmod(mode & ~(stat.S_IRWXG | stat.S_IRWXO))
+        except OSError as error:
+            cause = f"every user could read the hand-ins ({error.strerror})"
+            raise BadInput(f"{folder}: {cause}; have its owner run chmod o-rwx on it") from None
 
 
 def _with_key(student: Student, key: str | None) -> Pupil:

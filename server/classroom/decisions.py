@@ -1,6 +1,7 @@
 """`decisions.json`: what the teacher has decided through the server, each with its time."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import msgspec
 
 from diamondmine.protocol.classroom import Decided
 from diamondmine.protocol.errors import BadInput
-from diamondmine.server.assignments.entries import Say
+from diamondmine.server.assignments.entries import Moment, Say
 from diamondmine.system.files import sync_folder, write_file
 
 DECISIONS = "decisions.json"
@@ -31,6 +32,8 @@ class Decisions:
         """Reads them from the assignment's folder. Raises BadInput."""
         self._path = path = folder / DECISIONS
         self._standing: dict[str | None, dict[str, Any]] = {}
+        # When the release that stands was made.
+        self.released_at: datetime | None = None
         try:
             data = path.read_bytes() if path.exists() else None
             if data and msgspec.json.decode(data, type=_Version).version > _VERSION:
@@ -38,14 +41,13 @@ class Decisions:
             self.all = [] if data is None else msgspec.json.decode(data, type=_File).decisions
             for one in self.all:
                 self._standing.setdefault(one["student"], {})[one["what"]] = one["value"]
+                if one["what"] == "released":
+                    at = self.released_at or msgspec.convert(one["at"], Moment)
+                    self.released_at = at if one["value"] is True else None
             for student in filter(None, self._standing):
                 msgspec.convert(self.about(student), Say)
         except (OSError, msgspec.DecodeError) as error:
             raise BadInput(f"{path} is damaged ({error}); mend it, or restore it") from None
-
-    @property
-    def is_released(self) -> bool:
-        return self._standing.get(None, {}).get("released") is True
 
     def about(self, student: str) -> dict[str, object]:
         """Returns the decisions that stand, as fields of a `Say`."""

@@ -17,8 +17,8 @@ from diamondmine.server.assignments.entries import Say, read_entries
 from diamondmine.server.assignments.parts import Part, read_parts
 from diamondmine.server.assignments.settings import Settings, read_settings
 from diamondmine.server.classroom.decisions import DECISIONS, Decisions
-from diamondmine.server.classroom.register import Roster, Student, Upload
-from diamondmine.server.classroom.says import says_of
+from diamondmine.server.classroom.register import REGISTER, Register, Roster, Student, Upload
+from diamondmine.server.classroom.says import says_of, with_its_groups
 from diamondmine.system.toml_files import TomlFile, open_toml
 
 CONTEST = "contest.toml"
@@ -33,6 +33,8 @@ class Posted:
     folder: Path
     settings: Settings = field(default_factory=Settings)
     parts: list[Part] = field(default_factory=list)
+    # With this assignment's groups.
+    roster: Roster = field(default_factory=Roster)
     # By the student's id.
     says: dict[str, Say] = field(default_factory=dict)
     decisions: Decisions | None = None
@@ -52,7 +54,7 @@ class Posted:
 
     @property
     def is_released(self) -> bool:
-        return bool(self.decisions and self.decisions.is_released)
+        return bool(self.decisions and self.decisions.released_at)
 
     def extension(self, student: Student) -> datetime | None:
         return self.says.get(student.id, Say()).due
@@ -98,8 +100,9 @@ class Posted:
 class Noticeboard:
     """Reads each assignment again when one of its files, or the roster, has changed."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, register: Register) -> None:
+        self._register = register
+        self._folder = register.folder
         self._read: dict[str, tuple[object, Posted]] = {}
 
     def assignments(self, roster: Roster) -> dict[str, Posted]:
@@ -113,32 +116,43 @@ class Noticeboard:
         if not os.path.isfile(folder / CONTEST):
             return None
         seen, posted = self._read.get(name, (None, Posted(folder)))
+        first = self._register.first_upload(name)
         # A missing maze may come at any time, so what has a problem is always read again.
-        if seen != (stamps := (roster, _stamps(posted))) or posted.problem:
-            posted = _read(posted, roster)
+        if seen != (stamps := (roster, first, _stamps(posted))) or posted.problem:
+            posted = _read(posted, roster, first)
             self._read[name] = stamps, posted
         return posted if posted.parts or posted.problem else None
+
+
+def register_of(file: Path) -> Path | None:
+    """Returns the register of the class in which this file is an assignment, if it is one."""
+    register = file.absolute().parent.parent / REGISTER
+    return register if file.name == CONTEST and register.is_file() else None
 
 
 def time_text(moment: datetime | None) -> str | None:
     return moment.isoformat() if moment else None
 
 
-def _read(before: Posted, roster: Roster) -> Posted:
+def _read(before: Posted, roster: Roster, first_upload: int | None) -> Posted:
     try:
         decisions = Decisions(before.folder)
     except BadInput as error:
-        return replace(before, problem=str(error))
+        return replace(before, roster=before.roster if before.parts else roster, problem=str(error))
     try:
-        return _posted(open_toml(before.file), roster, decisions)
+        return _posted(open_toml(before.file), roster, decisions, first_upload)
     except BadInput as error:
+        roster = with_its_groups(roster, before.settings.due, decisions, first_upload)
         says = says_of(None, roster, decisions)
         says |= {id: say for id, say in before.says.items() if say.due and not says[id].due}
-        return replace(before, decisions=decisions, says=says, problem=str(error))
+        return replace(before, roster=roster, says=says, decisions=decisions, problem=str(error))
 
 
-def _posted(toml: TomlFile, roster: Roster, decisions: Decisions) -> Posted:
+def _posted(
+    toml: TomlFile, roster: Roster, decisions: Decisions, first_upload: int | None
+) -> Posted:
     settings = read_settings(toml)
+    roster = with_its_groups(roster, settings.due, decisions, first_upload)
     parts = read_parts(toml, settings, lambda _: None)
     if parts and not settings.sandbox:
         raise toml.mistake(NEEDS_THE_SANDBOX, ["sandbox"])
@@ -154,6 +168,7 @@ def _posted(toml: TomlFile, roster: Roster, decisions: Decisions) -> Posted:
         toml.path.parent,
         settings,
         parts,
+        roster,
         says_of(toml, roster, decisions),
         decisions,
         edition=_digest(unmarked, [part.fields for part in public], _sources(public)),

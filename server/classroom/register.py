@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -27,11 +27,14 @@ _FIRST = """
 CREATE TABLE students (
     id TEXT PRIMARY KEY, name TEXT NOT NULL, team TEXT, key_sha256 TEXT NOT NULL
 );
+-- Each time that a student's group changed, with the id of the last hand-in before that.
+CREATE TABLE moves (student TEXT NOT NULL, team TEXT, at TEXT NOT NULL, after INTEGER NOT NULL);
 -- sender is the name that the student had then. Rows are never changed or deleted.
 CREATE TABLE hand_ins (
     id INTEGER PRIMARY KEY, assignment TEXT NOT NULL, sender TEXT NOT NULL,
     sender_id TEXT NOT NULL, at TEXT NOT NULL, digest TEXT NOT NULL, bytes INTEGER NOT NULL
 );
+CREATE INDEX set_for ON hand_ins (assignment);
 CREATE INDEX sent ON hand_ins (sender_id, at);
 -- Those for whom a hand-in counts: the sender's group, as it was then.
 CREATE TABLE authors (
@@ -73,10 +76,22 @@ class Upload:
     file: Path
 
 
+@dataclass(frozen=True)
+class Move:
+    """A student's change of group."""
+
+    student: str
+    group: str | None
+    at: datetime
+    # The id of the last upload before it, or 0.
+    after: int
+
+
 class Roster:
     """The students at one moment. It never changes, so any thread may read it."""
 
-    def __init__(self, students: Iterable[Student]) -> None:
+    def __init__(self, students: Iterable[Student] = (), moves: Sequence[Move] = ()) -> None:
+        self._moves = moves
         self.students = sorted(students, key=lambda one: folded_name(one.name))
         self._by_key = {one.key_sha256: one for one in self.students}
         self._by_id = {one.id.casefold(): one for one in self.students}
@@ -103,11 +118,19 @@ class Roster:
         if student := self.find(word):
             return student
         asked = printable(word, MAX_LABEL)
-        raise Refusal("no_student", f"Nobody on the roster has the name or id {asked!r}.")
+        alike = [one.name for one in self.students if _spelling(word) in _spelling(one.name)]
+        cure = f" Did you mean {' or '.join(alike[:5])}?" if alike and word else ""
+        raise Refusal("no_student", f"Nobody on the roster has the name or id {asked!r}.{cure}")
 
     def partners(self, student: Student) -> list[Student]:
         """Returns the student's whole group, which may be just the student."""
+        student = self.with_id(student.id) or student
         return self._groups.get(folded_name(student.group or ""), [student])
+
+    def regrouped(self, counts: Callable[[Move], bool]) -> "Roster":
+        """Returns it with the groups that these moves alone would have made."""
+        groups = {move.student: move.group for move in self._moves if counts(move)}
+        return Roster(replace(one, group=groups.get(one.id)) for one in self.students)
 
 
 class Register:
@@ -126,7 +149,17 @@ class Register:
     def roster(self) -> Roster:
         with self._using() as database:
             rows = database.execute("SELECT id, name, team, key_sha256 FROM students")
-            return Roster(Student(*row) for row in rows)
+            students = [Student(*row) for row in rows]
+            rows = database.execute("SELECT student, team, at, after FROM moves ORDER BY rowid")
+            moves = [Move(id, team, datetime.fromisoformat(at), n) for id, team, at, n in rows]
+        return Roster(students, moves)
+
+    def first_upload(self, assignment: str) -> int | None:
+        """Returns the id of an assignment's first upload, if it has one."""
+        with self._using() as database:
+            query = "SELECT min(id) FROM hand_ins WHERE assignment = ?"
+            first: int | None = database.execute(query, [assignment]).fetchone()[0]
+        return first
 
     def uploads(self, assignment: str, student: str | None = None, after: int = 0) -> list[Upload]:
         """Returns everyone's or one student's, the oldest first, from the id after `after`."""
@@ -152,32 +185,34 @@ class Register:
             id = database.execute("INSERT INTO hand_ins VALUES (NULL,?,?,?,?,?,?)", row).lastrowid
             database.executemany("INSERT INTO authors VALUES (?, ?)", [(id, s.id) for s in group])
 
-    def enrol(self, sheet: Sequence[Listed]) -> dict[str, str]:
+    def enrol(self, sheet: Sequence[Listed], at: datetime) -> dict[str, str]:
         """Adds the new students and updates the others. Returns the new keys, by id."""
         before, keys = self.roster(), {}
         students = {one.id: one for one in before.students}
         known = {one: _known(before, one) for one in sheet}
         staying = students.keys() - {old.id for old in known.values() if old}
         names = _names(sheet, [students[id].name for id in staying])
+        moves = []
         for listed, old in known.items():
             if old is None:
                 keys[listed.id] = new_secret()
                 old = Student(listed.id, "", None, hashed(keys[listed.id]))
             group = old.group if listed.group is None else printable(listed.group, 100) or None
             students[old.id] = replace(old, name=names[listed], group=group)
-        self._store(students.values())
+            if group != old.group:
+                moves.append((old.id, group, at.isoformat()))
+        with self._using() as database:
+            _store(database, students.values())
+            last = "(SELECT coalesce(max(id), 0) FROM hand_ins)"
+            database.executemany(f"INSERT INTO moves VALUES (?, ?, ?, {last})", moves)
         return keys
 
     def rekey(self, student: Student) -> str:
         """Gives the student a new key, and returns it."""
         key = new_secret()
-        self._store([replace(student, key_sha256=hashed(key))])
-        return key
-
-    def _store(self, students: Iterable[Student]) -> None:
-        rows = [(one.id, one.name, one.group, one.key_sha256) for one in students]
         with self._using() as database:
-            database.executemany("INSERT OR REPLACE INTO students VALUES (?, ?, ?, ?)", rows)
+            _store(database, [replace(student, key_sha256=hashed(key))])
+        return key
 
     def _uploads(self, where: str, *values: str | int) -> list[Upload]:
         with self._using() as database:
@@ -210,15 +245,20 @@ def digest_of(data: bytes) -> str:
     return sha256(data).hexdigest()[:32]
 
 
+def _store(database: sqlite3.Connection, students: Iterable[Student]) -> None:
+    rows = [(one.id, one.name, one.group, one.key_sha256) for one in students]
+    database.executemany("INSERT OR REPLACE INTO students VALUES (?, ?, ?, ?)", rows)
+
+
 def _spelling(name: str) -> str:
     """Returns a name as it is compared. In a file's name it may have _ for a space."""
     return folded_name(name.replace("_", " "))
 
 
 def _known(roster: Roster, listed: Listed) -> Student | None:
-    """Returns the student of this row, even if a spreadsheet has cut the zeros from its id."""
+    """Returns the student of this row, even if a spreadsheet took its id for a number."""
     namesake = roster.find(listed.name)
-    is_the_same = namesake and namesake.id.lstrip("0") == listed.id.lstrip("0")
+    is_the_same = namesake and namesake.id.lstrip("0") == listed.id.removesuffix(".0").lstrip("0")
     return roster.with_id(listed.id) or (namesake if is_the_same else None)
 
 

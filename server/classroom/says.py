@@ -1,13 +1,14 @@
 """Joins the entrants of a contest's file, and the teacher's decisions, to a class's roster."""
 
 from collections import defaultdict
+from datetime import datetime
 
 import msgspec
 
 from diamondmine.protocol import STRATEGIES
 from diamondmine.server.assignments.entries import Say, read_entries
 from diamondmine.server.classroom.decisions import Decisions
-from diamondmine.server.classroom.register import Roster, Student
+from diamondmine.server.classroom.register import Move, Roster, Student
 from diamondmine.system.toml_files import TomlFile
 
 
@@ -25,6 +26,23 @@ def students_of(toml: TomlFile, roster: Roster) -> dict[str, Student]:
         if (student := by_id or by_name) and entry.strategy not in STRATEGIES:
             students[name] = student
     return students
+
+
+def with_its_groups(
+    roster: Roster, due: datetime | None, decisions: Decisions, first_upload: int | None
+) -> Roster:
+    """Returns the roster with one assignment's groups.
+
+    They are fixed once it is released, or is past due and has a hand-in. So the groups for the
+    next assignment change no mark of this one.
+    """
+
+    def counts(move: Move) -> bool:
+        is_released = decisions.released_at and move.at > decisions.released_at
+        is_past_due = due and move.at > due and first_upload and move.after >= first_upload
+        return not (is_released or is_past_due)
+
+    return roster.regrouped(counts)
 
 
 def says_of(toml: TomlFile | None, roster: Roster, decisions: Decisions) -> dict[str, Say]:

@@ -1,6 +1,6 @@
 """What a student and a teacher are shown of a class. These read the disk, and change nothing."""
 
-import gzip
+from base64 import b64encode
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -128,15 +128,15 @@ class Desk:
         if self._is_open and not self._is_teacher:
             raise Refusal("forbidden", "Your mark has not been released.")
         if not self._own_mark():
-            raise _NOT_YET
+            raise _NOT_YET if self.uploads else Refusal("no_version", "Nothing was handed in.")
         return _read(page_of(self._published.mark(self._student)))
 
     def recording(self, game: int) -> str:
-        """Returns that of one of the final mark's games, for the teacher. Raises Refusal."""
+        """Returns that of one of the final mark's games, in base64. Raises Refusal."""
         own = self._own_mark()
         if not (own and game < len(own.recordings) and (file := own.recordings[game])):
             raise Refusal("no_version", "There is no recording of that game.")
-        return gzip.decompress(_read(self._posted.folder / RESULTS / file)).decode()
+        return b64encode(_read(self._posted.folder / RESULTS / file)).decode()
 
     def _own_mark(self) -> OwnMark | None:
         own = read_record(self._published.mark(self._student), OwnMark)
@@ -166,7 +166,7 @@ def mark_sheet(room: Classroom, marking: Marking, posted: Posted) -> MarkSheet:
     basis = posted.basis_of_table(roster, uploads[-1].id if uploads else 0)
     return {
         **for_the_teacher(marking, posted),
-        "students": [_progress(posted, one, by_student[one.id]) for one in roster.students],
+        "students": [_progress(posted, one, by_student[one.id]) for one in posted.roster.students],
         "decisions": posted.decisions.all if posted.decisions else [],
         "current": table.basis == basis and not posted.problem,
         "standings": table.standings,

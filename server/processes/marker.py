@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 
 from diamondmine.protocol.errors import BadInput
+from diamondmine.protocol.text import printable
 from diamondmine.server.classroom.published import News
 from diamondmine.system.children import Child, cause_of_death
 
@@ -48,8 +49,11 @@ class MarkerProcess:
         # The owner's token must not get near a student's program.
         environment = {key: value for key, value in os.environ.items() if key[:5] != "MINE_"}
         module = "diamondmine.arena.classroom.marker"
-        child = Child(module, *self._arguments, env=environment, stdin=PIPE, stdout=PIPE)
+        child = Child(
+            module, *self._arguments, env=environment, stdin=PIPE, stdout=PIPE, stderr=PIPE
+        )
         assert child.stdin and child.stdout
+        threading.Thread(target=_log_errors, args=[child], daemon=True).start()
         os.set_blocking(child.stdin.fileno(), False)
         line = child.stdout.readline()
         if line and not (trouble := msgspec.json.decode(line, type=News).trouble):
@@ -83,6 +87,13 @@ class MarkerProcess:
                 log.error("class: %s", error)
                 pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
         return None
+
+
+def _log_errors(child: Child) -> None:
+    assert child.stderr
+    with suppress(ValueError):
+        for line in child.stderr:
+            log.warning("marker: %s", printable(line.decode(errors="replace").rstrip()))
 
 
 def _death(child: Child) -> str:

@@ -245,7 +245,8 @@ class ClassOps:
     # The teacher's
 
     def _roster(self, asker: Connection, request: requests.Roster) -> None:
-        self._do(asker, None, lambda: {"students": self._room.enrol(request.sheet)}, self._changed)
+        enrol = partial(self._room.enrol, request.sheet, self._now())
+        self._do(asker, None, lambda: {"students": enrol()}, self._changed)
 
     def _new_key(self, asker: Connection, request: requests.NewKey) -> None:
         def work() -> Message:

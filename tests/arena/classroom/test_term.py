@@ -78,7 +78,13 @@ def test_from_the_roster_to_the_gradebook(term, tmp_path):
             return done.stdout
 
         students = json.loads(teach("--roster", "first.csv", "--json"))["students"]
-        key = students[1]["key"]
+        assert len(students) == 3 and term.stat().st_mode & 0o77 == 0
+        # A file of keys is added to.
+        for id in ("cy@example.org", "ann2@example.org", "cy@example.org"):
+            teach("--new-key", id, "--csv", "keys.csv")
+        with (tmp_path / "keys.csv").open() as file:
+            key, _ = (row["link"] for row in csv.DictReader(file))
+        assert (tmp_path / "keys.csv").stat().st_mode & 0o77 == 0
         hand_in = "hand-in", server.address, "--key", key, "--bot", tmp_path / "bot"
         told = json.loads(arena(*hand_in, "--assignment", "week", "--json").stdout)
         assert [told[name] for name in ("version", "late", "mark", "out_of")] == [1, True, 60, 100]
@@ -96,6 +102,7 @@ def test_from_the_roster_to_the_gradebook(term, tmp_path):
         assert " 110 " in arena("contest", term / "week" / "contest.toml").stdout
 
         with connect(server) as connection:
+            key = key.rpartition("=")[2]
             paths = [
                 connection.request("feedback", key=key, assignment="week")["path"] for _ in "12"
             ]

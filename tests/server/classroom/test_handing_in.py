@@ -11,7 +11,7 @@ import pytest
 from diamondmine.protocol.errors import BadInput
 from diamondmine.server.classroom.published import News
 from tests.arena.marking.seam import digger, part, set_assignment
-from tests.server.classroom.harness import DUE, PUBLIC, TERMS, coded, zip_of
+from tests.server.classroom.harness import DUE, PUBLIC, TERMS, ClassServer, coded, zip_of
 from tests.server.harness import OWNER
 from tests.support import GOLDEN
 
@@ -110,6 +110,7 @@ def test_an_edit_and_a_new_assignment_need_no_restart(start):
     [
         ("due = tomorrow\n" + PUBLIC, "contest.toml:1"),
         ("due = 2030-03-01T17:00:00\n" + PUBLIC, "with its UTC offset"),
+        ("due = 2030-03-01T17:00+01:00\n" + PUBLIC, "needs its seconds"),
         ("due = 2030-03-01\n" + PUBLIC, "with its UTC offset"),
         ("late_penalty = 5\n" + PUBLIC, "late_penalty needs due"),
         ("sandbox = false\n" + PUBLIC, "only in the sandbox"),
@@ -130,6 +131,12 @@ def test_a_broken_file_is_told_to_the_teacher_and_loses_no_hand_in(start, text, 
 def test_a_server_refuses_to_start_without_the_sandbox_setting(start):
     with pytest.raises(BadInput, match="only in the sandbox"):
         start("sandbox = false\n" + PUBLIC)
+
+
+def test_an_assignments_own_folder_is_no_class(tmp_path):
+    set_assignment(tmp_path, PUBLIC)
+    with pytest.raises(BadInput, match="the folder above it"):
+        ClassServer(tmp_path)
 
 
 def test_a_wait_ends_with_the_markers_news(start):

@@ -7,7 +7,7 @@ import pytest
 
 from diamondmine.arena.collect.collecting import collect
 from tests.arena.arena_support import invoke
-from tests.arena.marking.seam import digger, put
+from tests.arena.marking.seam import digger, put, set_assignment
 from tests.server.classroom.harness import DUE, HIDDEN, PUBLIC, TERMS
 
 DAY = timedelta(days=1)
@@ -51,6 +51,24 @@ def test_a_group_plays_once_and_is_no_copy_of_itself(start):
     server.mark()
     copies = {one["name"]: one["plays_like"] for one in server.ok(None, "marks")["standings"]}
     assert copies["Cy"] == "Ann" and "Cy" in copies["Ann"]
+
+
+@pytest.mark.parametrize("ending", ["due", "release"])
+def test_the_next_assignments_groups_change_no_mark_of_this_one(start, ending):
+    server = start(TERMS + PUBLIC)
+    server.ok(None, "decide", name="Cy", due=(DUE + 9 * DAY).isoformat())
+    server.send("Ann", 1)
+    if ending == "release":
+        server.ok(None, "release")
+    server.now = DUE + DAY if ending == "due" else DUE
+    server.enrol("name,id,group\nAnn,a1,red\nDee,d4,\n")
+    server.now = DUE + 2 * DAY
+    server.send("Cy", 5)
+    assert server.mark() == {"Ann": 20, "Cy": 100, "Dee": 100}
+    assert not server.ok("Ann", "work")["extension"]
+    set_assignment(server.folder / "next", PUBLIC)
+    server.send("Cy", 1, assignment="next")
+    assert server.ok("Ann", "work", assignment="next")["versions"]
 
 
 def test_a_decision_wins_over_the_file_and_contest_reads_it(start):
