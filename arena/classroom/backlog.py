@@ -1,6 +1,7 @@
 """What is still to be marked of one assignment. The queue is the hand-ins that have no points."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from diamondmine.arena.contest.ledger import Ledger
 from diamondmine.arena.contest.plan import Plan, read_plan
 from diamondmine.arena.contest.results import LAST_RUN, Results, open_results
 from diamondmine.server.classroom.posted import RESULTS, Posted
-from diamondmine.server.classroom.published import Points, Published, Topic, read_record
+from diamondmine.server.classroom.published import Points, Published, read_record
 from diamondmine.server.classroom.register import Register, Roster, Upload
 
 
@@ -25,8 +26,8 @@ class Backlog:
     # What the marks were last published from, and whether a thread is at work on them.
     marked_from: object = None
     is_being_marked: bool = False
-    # After trouble with a topic, the time until which it is left alone.
-    rests_until: dict[Topic, float] = field(default_factory=dict)
+    # After trouble with an upload, or with the marks (None), until when that is left alone.
+    rests_until: dict[int | None, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._turns: dict[int, int] = {}
@@ -55,6 +56,9 @@ class Backlog:
         for upload in self.uploads:
             if self.editions.get(upload.id) != self.posted.edition:
                 yield Turn(upload, self._turns[upload.id], is_again=upload.id in self.editions)
+
+    def is_rested(self, upload: int | None) -> bool:
+        return time.monotonic() >= self.rests_until.get(upload, 0)
 
     def with_points(self) -> set[int]:
         return {id for id, edition in self.editions.items() if edition == self.posted.edition}

@@ -25,7 +25,7 @@ from diamondmine.arena.contest.results import Busy
 from diamondmine.arena.marking.games import digest
 from diamondmine.protocol.errors import MineError
 from diamondmine.server.classroom.posted import Noticeboard, Posted
-from diamondmine.server.classroom.published import News, Topic
+from diamondmine.server.classroom.published import News
 from diamondmine.server.classroom.register import Register
 from diamondmine.system.children import end_with_parent, give_way
 from diamondmine.system.pool import cores
@@ -89,16 +89,18 @@ class Marker:
             if not posted.problem:
                 backlogs.append(self._backlogs.setdefault(name, Backlog(posted)))
                 backlogs[-1].catch_up(posted, self._register)
-        self._begin_points([one for one in backlogs if self._is_rested(one, "points")])
+        self._begin_points(backlogs)
         for backlog in backlogs if self.is_quiet else ():
-            if self._is_rested(backlog, "marks") and not backlog.is_being_marked:
+            if backlog.is_rested(None) and not backlog.is_being_marked:
                 self._begin_marks(backlog)
 
-    def _is_rested(self, backlog: Backlog, topic: Topic) -> bool:
-        return time.monotonic() >= backlog.rests_until.get(topic, 0)
-
     def _begin_points(self, backlogs: list[Backlog]) -> None:
-        waiting = {turn: backlog for backlog in backlogs for turn in backlog.turns()}
+        waiting = {
+            turn: backlog
+            for backlog in backlogs
+            for turn in backlog.turns()
+            if backlog.is_rested(turn.upload.id)
+        }
         while True:
             now = time.monotonic()
             running = [(turn, now - began) for turn, began in self._running.items()]
@@ -110,13 +112,11 @@ class Marker:
             backlog = waiting[turn]
             work = partial(self._give_points, backlog, backlog.posted, turn, share)
             then = partial(self._gave_points, backlog, backlog.posted, turn)
-            self._in_a_thread(
-                backlog, News(backlog.posted.name, "points", turn.upload.id), work, then
-            )
+            self._in_a_thread(backlog, News(backlog.posted.name, turn.upload.id), work, then)
 
     def _give_points(self, backlog: Backlog, posted: Posted, turn: Turn, share: Workers) -> None:
         def tell(parts: int) -> None:
-            self._say(News(posted.name, "points", turn.upload.id, parts))
+            self._say(News(posted.name, turn.upload.id, parts))
 
         with backlog.ledger(backlog.plan(posted)) as ledger:
             tell(0)
@@ -144,7 +144,7 @@ class Marker:
             backlog.marked_from = grounds if is_done else None
 
         backlog.is_being_marked = True
-        self._in_a_thread(backlog, News(posted.name, "marks"), work, then)
+        self._in_a_thread(backlog, News(posted.name), work, then)
 
     def _in_a_thread(
         self, backlog: Backlog, news: News, work: Callable[[], None], then: Callable[[bool], None]
@@ -169,7 +169,7 @@ class Marker:
         def finish(is_done: bool) -> None:
             then(is_done)
             if not is_done:
-                backlog.rests_until[news.topic] = time.monotonic() + _REST_SECONDS
+                backlog.rests_until[news.upload] = time.monotonic() + _REST_SECONDS
             self._say(news)
 
         threading.Thread(target=attempt, daemon=True).start()

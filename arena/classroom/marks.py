@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import msgspec
 
-from diamondmine.arena.classroom.points import check_the_machine, points_of
+from diamondmine.arena.classroom.points import machine_trouble, points_of
 from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.contest.ledger import Ledger
 from diamondmine.arena.contest.plan import Plan
@@ -17,6 +17,7 @@ from diamondmine.arena.reports.feedback import feedback_page
 from diamondmine.arena.reports.remarks import remarks
 from diamondmine.arena.reports.tables import as_csv
 from diamondmine.protocol.classroom import FinalMark, MarkedGame
+from diamondmine.protocol.errors import MineError
 from diamondmine.server.classroom.posted import Posted
 from diamondmine.server.classroom.published import OwnMark, Published, Table, page_of, read_record
 from diamondmine.server.classroom.register import Roster, Student
@@ -39,20 +40,32 @@ def publish_marks(
 ) -> None:
     """Publishes each student's mark, and then the table. Raises MineError if this machine fails."""
     outcomes = bring_up_to_date(ledger, workers)
-    for outcome in (one for own in outcomes.values() for one in own):
-        check_the_machine(outcome.marked)
+    troubles = {
+        name: trouble
+        for name, own in outcomes.items()
+        for outcome in own
+        if (trouble := machine_trouble(outcome.marked))
+    }
     report = report_of(ledger.plan, ledger.results, outcomes)
     published = Published(posted.folder)
     make_folder(published.folder)
-    entrants = {entrant.name: entrant for entrant in report.plan.entrants if entrant.is_enrolled}
+    entrants = {
+        entrant.name: entrant
+        for entrant in report.plan.entrants
+        if entrant.is_enrolled and entrant.name not in troubles
+    }
     for standing in report.standings:
         if (entrant := entrants.get(standing.name)) and (
             student := roster.with_id(entrant.id or "")
         ):
             _publish_own(posted, report, student, entrant, standing)
     standings = [vars(standing) for standing in report.standings]
-    table = Table(basis, standings, [*remarks(report)], as_csv(report).decode("utf-8-sig"))
+    table = Table(
+        "" if troubles else basis, standings, [*remarks(report)], as_csv(report).decode("utf-8-sig")
+    )
     write_file(published.table, msgspec.json.encode(table), overwrite=True)
+    for name, trouble in troubles.items():
+        raise MineError(f"{name}: {trouble}")
 
 
 def _publish_own(

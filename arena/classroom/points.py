@@ -52,7 +52,8 @@ def publish_points(
     public = replace(plan, parts=[it for it in plan.parts if not it.hidden], ranked={}, skills=[])
     hand_in, keeper = attempt.hand_in(), _Counter(ledger, attempt, tell)
     marked = mark(public, hand_in, keeper, workers)
-    check_the_machine(marked)
+    if trouble := machine_trouble(marked):
+        raise MineError(trouble)
     problem = marked.unplayed.account if marked.unplayed else hand_in.problem
     parts = [*map(points_of, marked.parts)]
     points = Points(posted.edition, marked.mark if parts else 0, parts, problem, marked.doubts)
@@ -66,11 +67,9 @@ def publish_points(
     write_file(published.points(upload), msgspec.json.encode(points), overwrite=True)
 
 
-def check_the_machine(marked: Marked) -> None:
-    """Raises MineError if a game was lost through no fault of the bot's."""
-    for score in marked.scores.values():
-        if score.fault == "machine":
-            raise MineError(score.reason)
+def machine_trouble(marked: Marked) -> str | None:
+    """Returns why a game was lost through no fault of the bot's, if one was."""
+    return next((it.reason for it in marked.scores.values() if it.fault == "machine"), None)
 
 
 def points_of(one: Earned) -> PartPoints:

@@ -23,7 +23,8 @@ _LEAST_SHARE = 0.5
 _MOST_NAMED = 3
 _MOST_BYTES = 2**20
 
-_STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
+# What is never closed runs to the end, so that no text is searched twice.
+_STRING = r""""(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?"""
 _COMMENTS = {
     ".py": r"""#.*|"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}""",
     **dict.fromkeys(
@@ -42,7 +43,7 @@ _COMMENTS = {
             ".go",
             ".rs",
         ),
-        r"//.*|/\*[\s\S]*?\*/",
+        r"//.*|/\*[\s\S]*?(?:\*/|\Z)",
     ),
 }
 # Each token but a comment is in the group.

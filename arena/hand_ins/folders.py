@@ -80,7 +80,7 @@ def _as_described(files: Files) -> Arranged:
     If one differs only in case, or by a mark such as (1), a copy is added under the right name.
     """
     doubts = []
-    text = re.sub(r"(?m)^\s*#.*", "", files[(BOT_FILE,)].decode(errors="replace"))
+    text = re.sub(r"(?m)^[ \t]*#.*", "", files[(BOT_FILE,)].decode(errors="replace"))
     for word in dict.fromkeys(re.findall(r"""["']([\w./ -]+\.(?:py|js|java|c|cpp))["':]""", text)):
         wanted = tuple(word.removeprefix("./").split("/"))
         alike = [name for name in files if _plain(name) == _plain(wanted)]

@@ -31,7 +31,10 @@ _PROGRAMS = {"python": "python", "python3": "python", "node": "javascript", "jav
 _SPEAKS = re.compile(r"MINE_(HOST|PORT|MATCH)|diamondmine")
 _MAIN = re.compile(r"\b(int|void)\s+main\s*\(")
 _IMPORT = re.compile(r"^[ \t]*(?:import|from)\b.*|\brequire\(.*", re.MULTILINE)
-_COMMENT = re.compile(r'/\*.*?\*/|""".*?"""|^[ \t]*(?://|#(?!\s*include))[^\n]*', re.S | re.M)
+# A comment is not sought past the next /*, or a file with many of those would take hours.
+_COMMENT = re.compile(
+    r'/\*(?:(?!/\*).)*?\*/|""".*?"""|^[ \t]*(?://|#(?!\s*include))[^\n]*', re.S | re.M
+)
 _ASIDE = "tests?|old|copy|backup|bak|checkpoint|conftest|setup"
 _IS_ASIDE = re.compile(rf"(?i:(^|[/_. (-])({_ASIDE})\d*[/_. )-])|Tests?\.\w+$")
 _IS_FOREIGN = re.compile(r"\.(cs|go|rs|rb|kt|scala|hs|swift|ts|php|lua|ml|ipynb)$")
@@ -162,9 +165,9 @@ def is_imported_as_a_package(folder: Name, files: Files) -> bool:
     is_taken = any(name[0] in (package, f"{package}.py") for name in below)
     for name, data in below.items():
         text = _code(_text(data)) if name[-1].endswith(".py") else ""
-        if not is_taken and re.search(rf"(?m)^\s*(from|import)\s+{package}\b", text):
+        if not is_taken and re.search(rf"(?m)^[ \t]*(from|import)\s+{package}\b", text):
             return True
-        if any(len(dots) == len(name) for dots in re.findall(r"(?m)^\s*from\s+(\.+)", text)):
+        if any(len(dots) == len(name) for dots in re.findall(r"(?m)^[ \t]*from\s+(\.+)", text)):
             return True
     return False
 

@@ -13,6 +13,7 @@ from diamondmine.arena.play.bots import BOT_FILE, BotFile, read_bot_file
 from diamondmine.protocol.errors import BadInput
 
 _COMPILED = (".class", ".o", ".obj", ".exe")
+_LONGEST_PATH = 1000
 _MOST_BYTES = archives.USUAL_MB * 2**20
 
 
@@ -50,9 +51,16 @@ def unzipped(file: IO[bytes]) -> Arranged:
     """Returns what `collect` would make of this zip. Raises Unreadable."""
     try:
         with zipfile.ZipFile(file) as archive:
-            return arranged(archives.unpack(archives.zip_entries(archive), _MOST_BYTES))
+            found = arranged(archives.unpack(archives.zip_entries(archive), _MOST_BYTES))
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise archives.Unreadable("its zip is damaged") from None
+    folders = {name[:end] for name in found.files for end in range(len(name))}
+    for name in found.files:
+        if name in folders:
+            raise archives.Unreadable(f"{name[-1]} is both a file and a folder")
+        if len("/".join(name).encode()) > _LONGEST_PATH:
+            raise archives.Unreadable(f"the path to {name[-1]} is too long")
+    return found
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -11,8 +11,6 @@ from diamondmine.protocol.classroom import FinalMark, PartPoints
 from diamondmine.server.classroom.register import Student, Upload
 
 Record = TypeVar("Record", bound=msgspec.Struct)
-# The public points of single hand-ins, or an assignment's marks.
-Topic = Literal["points", "marks"]
 
 
 class Points(msgspec.Struct):
@@ -49,11 +47,11 @@ class News(msgspec.Struct):
     """A line from the marker to the server. The one with no assignment says that it has started."""
 
     assignment: str | None = None
-    topic: Topic = "points"
+    # Without one, the news is of the assignment's marks.
     upload: int | None = None
     # While that hand-in is being marked.
     parts_played: int | None = None
-    # Why the marker cannot go on with this topic.
+    # Why the marker cannot go on with it.
     trouble: str | None = None
 
 

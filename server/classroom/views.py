@@ -1,5 +1,6 @@
 """What a student and a teacher are shown of a class. These read the disk, and change nothing."""
 
+import logging
 from base64 import b64encode
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -15,20 +16,22 @@ from diamondmine.protocol.classroom import (
     Progress,
 )
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.text import plain
+from diamondmine.protocol.text import plain, printable
 from diamondmine.server.assignments.entries import days_late
 from diamondmine.server.classroom.classroom import Classroom
 from diamondmine.server.classroom.posted import RESULTS, Posted, time_text
 from diamondmine.server.classroom.published import (
+    News,
     OwnMark,
     Points,
     Published,
     Table,
-    Topic,
     page_of,
     read_record,
 )
 from diamondmine.server.classroom.register import Student, Upload
+
+log = logging.getLogger(__name__)
 
 _NOT_YET = Refusal("bad_state", "That has not been marked yet. Try again in a moment.")
 
@@ -39,12 +42,34 @@ class Marking:
 
     # For each hand-in that is being marked, by its id.
     parts_played: dict[int, int] = field(default_factory=dict)
-    # By the assignment.
-    troubles: dict[tuple[str, Topic], str | None] = field(default_factory=dict)
+    # By the assignment, and then by the hand-in's id, or by None for the marks.
+    troubles: dict[str, dict[int | None, str]] = field(default_factory=dict)
 
-    def problem(self, posted: Posted, *topics: Topic) -> str | None:
-        troubles = (self.troubles.get((posted.name, topic)) for topic in topics)
-        return posted.problem or next(filter(None, troubles), None)
+    def hear(self, news: News) -> None:
+        if news.assignment is None:
+            self.parts_played.clear()
+            self.troubles.clear()
+            return
+        troubles = self.troubles.setdefault(news.assignment, {})
+        if news.upload is not None and news.parts_played is not None:
+            self.parts_played[news.upload] = news.parts_played
+            return
+        self.parts_played.pop(news.upload or 0, None)
+        if news.trouble is None:
+            troubles.pop(news.upload, None)
+            return
+        if news.trouble not in troubles.values():
+            log.warning(
+                "class: %r cannot be marked now: %s", news.assignment, printable(news.trouble)
+            )
+        troubles[news.upload] = news.trouble
+
+    def problem(self, posted: Posted) -> str | None:
+        troubles = [*self.troubles.get(posted.name, {}).values()]
+        return posted.problem or next(iter(troubles), None)
+
+    def is_stalled(self, posted: Posted, upload: Upload) -> bool:
+        return bool(posted.problem) or upload.id in self.troubles.get(posted.name, {})
 
 
 class Desk:
@@ -113,7 +138,7 @@ class Desk:
             version["parts"] = points.parts
             version["problem"] = points.problem
             version["doubts"] = points.doubts
-        elif self._marking.problem(posted, "points"):
+        elif self._marking.is_stalled(posted, upload):
             version["state"] = "stalled"
         return version
 
@@ -152,7 +177,7 @@ class Desk:
 
 
 def for_the_teacher(marking: Marking, posted: Posted) -> Homework:
-    return {**posted.document(), "problem": marking.problem(posted, "points", "marks")}
+    return {**posted.document(), "problem": marking.problem(posted)}
 
 
 def mark_sheet(room: Classroom, marking: Marking, posted: Posted) -> MarkSheet:

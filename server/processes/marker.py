@@ -64,15 +64,17 @@ class MarkerProcess:
 
     def _follow(self, child: Child, hear: Callable[[News], None]) -> None:
         while True:
-            assert child.stdout
+            assert child.stdin and child.stdout
             for line in child.stdout:
                 if line.endswith(b"\n"):
                     self._reactor.callFromThread(hear, msgspec.json.decode(line, type=News))
             if self._has_ended.is_set():
                 return
             log.error("class: the marker %s; it is started again", _death(child))
+            child.dismiss()
+            child.stdout.close()
             # Only the reactor may close the pipe to which it writes.
-            self._reactor.callFromThread(child.__exit__)
+            self._reactor.callFromThread(child.stdin.close)
             self._reactor.callFromThread(hear, News())
             if (successor := self._relaunch()) is None:
                 return
@@ -91,7 +93,7 @@ class MarkerProcess:
 
 def _log_errors(child: Child) -> None:
     assert child.stderr
-    with suppress(ValueError):
+    with suppress(ValueError), child.stderr:
         for line in child.stderr:
             log.warning("marker: %s", printable(line.decode(errors="replace").rstrip()))
 

@@ -85,20 +85,8 @@ class ClassOps:
 
     def hear(self, news: News) -> None:
         """Takes a line from the marker."""
-        marking = self._marking
-        if news.assignment is None:
-            marking.parts_played.clear()
-            marking.troubles.clear()
-            return
-        topic = news.assignment, news.topic
-        if news.trouble and news.trouble != marking.troubles.get(topic):
-            log.warning("class: %r cannot be marked now: %s", news.assignment, news.trouble)
-        marking.troubles[topic] = news.trouble
-        if news.upload is not None and news.parts_played is not None:
-            marking.parts_played[news.upload] = news.parts_played
-        elif news.upload is not None:
-            marking.parts_played.pop(news.upload, None)
-        self._waiting.tell(topic if news.upload is None else news.upload)
+        self._marking.hear(news)
+        self._waiting.tell(news.assignment if news.upload is None else news.upload)
 
     # Who asks
 
@@ -266,7 +254,7 @@ class ClassOps:
                 return sheet
             self._wake()
             again = partial(self._marks, asker, msgspec.structs.replace(request, wait=False))
-            self._waiting.hold(asker, (request.assignment, "marks"), since, again)
+            self._waiting.hold(asker, request.assignment, since, again)
             return None
 
         self._do(asker, None, work, finish)

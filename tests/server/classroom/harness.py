@@ -88,7 +88,7 @@ class ClassServer(Server):
         with backlog.ledger(read_plan(self.file, print)) as ledger:
             for turn in backlog.turns():
                 publish_points(posted, ledger, turn.upload, Workers(), lambda _: None)
-                self.class_ops.hear(News("week", "points", turn.upload.id))
+                self.class_ops.hear(News("week", turn.upload.id))
             basis = backlog.basis(self.room.roster)
             publish_marks(posted, self.room.roster, ledger, Workers(), basis)
         self.played = len(ledger.played)

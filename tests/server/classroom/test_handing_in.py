@@ -143,15 +143,27 @@ def test_a_wait_ends_with_the_markers_news(start):
     server = start()
     server.send("Ann", 1)
     assert server.ask("Ann", "version", version=1, wait=True) is None
-    server.class_ops.hear(News("week", "points", 2, 0))
+    server.class_ops.hear(News("week", 2, 0))
     server.wait(10)
     assert server.visitor.take() is None
-    server.class_ops.hear(News("week", "points", 1, 0))
+    server.class_ops.hear(News("week", 1, 0))
     server.wait(10)
     assert server.visitor.take()["state"] == "marking"
     assert server.ask("Ann", "version", version=1, wait=True) is None
     server.wait(5000)
     assert server.visitor.take()["state"] == "marking"
+
+
+def test_trouble_with_one_hand_in_stalls_no_other(start):
+    server = start()
+    server.send("Ann", 1)
+    server.send("Bob", 1)
+    server.class_ops.hear(News("week", 1, trouble="its worker died"))
+    states = [server.ok(who, "version", version=1)["state"] for who in ("Ann", "Bob")]
+    assert states == ["stalled", "waiting"]
+    assert server.ok(None, "marks")["problem"] == "its worker died"
+    server.class_ops.hear(News("week", 1))
+    assert server.ok(None, "marks")["problem"] is None
 
 
 def test_a_class_of_this_release_opens_whole(start, tmp_path):

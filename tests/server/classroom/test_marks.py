@@ -128,6 +128,23 @@ def test_a_bot_that_cannot_be_played_has_no_mark_and_its_author_sees_why(start):
     assert server.ok("Ann", "source", version=1)["files"]["miner.py"] == "def ("
 
 
+@pytest.mark.parametrize(
+    "files, cause",
+    [
+        ({"a": "", "a/b.py": ""}, "both a file and a folder"),
+        ({"/".join(["x" * 110] * 39): "", "a.py": ""}, "too long"),
+        ({"a.py": " " * 51 * 2**20}, "more than 50 MiB"),
+        ({}, "bot.toml"),
+    ],
+    ids=["clash", "long", "bomb", "empty"],
+)
+def test_a_zip_that_cannot_be_laid_out_is_its_senders_problem_alone(start, files, cause):
+    server = start()
+    server.send("Ann", files)
+    assert server.mark() == {"Ann": None}
+    assert cause in server.ok("Ann", "version", version=1)["problem"]
+
+
 def test_a_bot_cannot_read_the_class(start):
     server = start()
     spy = f"import os\nassert not os.path.exists({str(server.folder / '.hand-ins')!r})"
