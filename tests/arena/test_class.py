@@ -1,5 +1,6 @@
 """docs/teacher.md and docs/student.md, followed as they are written."""
 
+import csv
 import json
 import os
 import re
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import zipfile
 from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from lxml import html
@@ -19,15 +21,22 @@ from tests.arena.collect.downloads import zipped
 from tests.manual import DOCS, blocks, is_current
 from tests.support import GOLDEN, ROOT, command, eventually, running_server
 
-COURSE, _, FINAL = (DOCS / "teacher.md").read_text().partition("## A live final")
+TEACHER = (DOCS / "teacher.md").read_text()
+WITH_A_SERVER, WITHOUT, FINAL = re.split("## Without a server|## A live final", TEACHER)
 PAGE = DOCS / "reference" / "marking.md"
 TEXT = PAGE.read_text()
 SHEET = """\
-Identifier,"Full name",Status,Grade,"Maximum Grade"
-"Participant 11","Ann Lee",Submitted,{},100.00
-"Participant 12","Bo Ek",Submitted,{},100.00
-"Participant 13","Cy Oh",Submitted,{},100.00
-"Participant 14","Di Fu",Submitted,,100.00
+Identifier,"Full name","Email address",Grade,"Maximum Grade"
+"Participant 11","Ann Lee",ann@example.org,{},100.00
+"Participant 12","Bo Ek",bo@example.org,{},100.00
+"Participant 13","Cy Oh",cy@example.org,{},100.00
+"Participant 14","Di Fu",di@example.org,,100.00
+"""
+ONE_PART = """\
+[[marks]]
+name = "Out"
+points = 70
+skill = "corridor"
 """
 
 
@@ -40,28 +49,68 @@ def follow(lines, folder):
     return subprocess.check_output(["sh", "-ec", lines], **options)
 
 
-def test_a_student_gets_from_a_starter_to_a_heat(tmp_path):
+def test_a_student_gets_from_a_starter_to_a_hand_in_and_a_heat(tmp_path):
     """test_compare.py follows the step that is left out, which takes longest."""
+    need_a_sandbox()
     page = (DOCS / "student.md").read_text()
     steps = "".join(block for block in blocks(page, "sh") if "mine-arena compare" not in block)
     shutil.copytree(GOLDEN / "hand-out-2", tmp_path / "hand-out")
+    (tmp_path / "term" / "week-5").mkdir(parents=True)
+    (tmp_path / "term" / "week-5" / "contest.toml").write_text(ONE_PART)
+    (tmp_path / "roster.csv").write_text("name,id\nAnn Lee,1\n")
     (tmp_path / "practice").mkdir()
     (tmp_path / "practice" / "ladder.toml").write_text("fill_seconds = 0")
     password = "--password", "pickaxe"
-    with running_server("--miners", "0", "--ladder", tmp_path / "practice", *password) as server:
-        told = follow(re.sub(r"\bHOST(:9000)?", server.address, steps), tmp_path)
+    options = "--miners", "0", "--class", "term", "--ladder", "practice", *password
+    with running_server(*options, cwd=tmp_path) as server:
+        enrolling = "class", server.address, "--token", server.token, "--roster", "roster.csv"
+        (ann,) = json.loads(arena(*enrolling, "--json", *password, cwd=tmp_path).stdout)["students"]
+        steps = re.sub(r"\bHOST(:9000)?", server.address, steps).replace("KEY", ann["key"])
+        told = follow(steps, tmp_path)
         board = json.loads(
             arena("ladder", server.address, "--standings", "--json", *password).stdout
         )
+    assert "The server has it" in told and "The public parts: 70 out of 70." in told
     assert [one["heats"] for one in board["standings"] if one["name"] == "Ann"] == [2]
     assert "<- you" in told
-    assert "team.py" in zipfile.ZipFile(tmp_path / "hand-in.zip").namelist()
 
 
-def test_the_worked_assignment_from_hand_out_to_gradebook(tmp_path):
+def test_an_assignment_on_a_server_from_roster_to_gradebook(tmp_path):
     need_a_sandbox()
-    setting, handing_out, working, collecting, marking = blocks(COURSE, "sh")
-    at_home = follow(setting + handing_out + working, tmp_path)
+    setting, serving, enrolling, handing_out, handing_in, *marking = blocks(WITH_A_SERVER, "sh")
+    follow(setting, tmp_path)
+    file = tmp_path / "term1" / "week-5" / "contest.toml"
+    hidden_part, deadline = blocks(WITH_A_SERVER, "toml")
+    # Both hand in an hour late, and Ann's extension is a week from now.
+    now = datetime.now(UTC)
+    deadline = re.sub(r"2030\S+", f"{now - timedelta(hours=1):%FT%TZ}", deadline)
+    marking = re.sub(r"2030\S+", f"{now + timedelta(weeks=1):%FT%TZ}", "".join(marking))
+    # The next test plays the whole worked assignment, which takes long.
+    file.write_text(f'starter = "python"\nminutes = 1\n{deadline}{ONE_PART}{hidden_part}')
+    (tmp_path / "grades.csv").write_text(SHEET.format("", "", ""))
+    with running_server(*shlex.split(serving)[1:], token=None, cwd=tmp_path) as server:
+
+        def type_in(lines):
+            return follow(lines.replace("localhost", server.address), tmp_path)
+
+        type_in(enrolling + handing_out)
+        rows = csv.DictReader((tmp_path / "keys.csv").read_text("utf-8-sig").splitlines())
+        keys = {row["name"]: row["key"] for row in rows}
+        handing_in = "".join(handing_in.replace("KEY", keys[it]) for it in ("Ann Lee", "Bo Ek"))
+        told = type_in(f"export MINE_PASSWORD=pickaxe\n{handing_in}{marking}")
+
+    sheet = (tmp_path / "grades-marked.csv").read_text()
+    ann, bo = (row.split(",")[3] for row in sheet.splitlines()[1:3])
+    assert sheet == SHEET.format(ann, bo, "")
+    assert told.count("The public parts: 70 out of 70.") == 2
+    assert float(ann) >= 70 and round(float(ann) - float(bo), 2) == 10 + 5
+
+
+def test_the_worked_assignment_without_a_server_from_hand_out_to_gradebook(tmp_path):
+    need_a_sandbox()
+    setting, _, _, handing_out, *_ = blocks(WITH_A_SERVER, "sh")
+    packing, marking = blocks(WITHOUT, "sh")
+    at_home = follow(f"{setting}{handing_out}cp -r hand-out/starter mybot\n{packing}", tmp_path)
     hand_ins = {
         "Ann Lee_11": ("hand-in.zip", (tmp_path / "hand-in.zip").read_bytes()),
         "Bo Ek_12": ("bot.py", (ROOT / "examples" / "mapping_miner.py").read_bytes()),
@@ -71,7 +120,7 @@ def test_the_worked_assignment_from_hand_out_to_gradebook(tmp_path):
     download = {f"{who}_assignsubmission_file/{file}": it for who, (file, it) in hand_ins.items()}
     (tmp_path / "submissions.zip").write_bytes(zipped(download))
     (tmp_path / "grades.csv").write_text(SHEET.format("", "", ""))
-    told = follow(collecting + marking, tmp_path)
+    told = follow(marking, tmp_path)
 
     sheet = (tmp_path / "grades-marked.csv").read_text()
     starter, mapper, borrower = marks = [row.split(",")[3] for row in sheet.splitlines()[1:4]]
