@@ -5,8 +5,9 @@ from typing import Literal, TypedDict
 
 # A heat's match is named with this and a random ending, so no restart uses a name again.
 HEAT_PREFIX = "heat-"
-# How the reason ends for which a slow team forfeits.
+# How the reasons end for which a slow team forfeits.
 OUT_OF_TIME = "of thinking time."
+SILENT = "Is the bot stuck?"
 
 
 def folded_name(name: str) -> str:

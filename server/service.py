@@ -16,6 +16,8 @@ from twisted.internet.task import deferLater
 
 from diamondmine.commandline.addresses import format_address
 from diamondmine.server.classroom.classroom import Classroom
+from diamondmine.server.classroom.orders import Order
+from diamondmine.server.classroom.register import Upload
 from diamondmine.server.matches.limits import Limits
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.net.addresses import lan_addresses
@@ -66,12 +68,6 @@ class Service:
         self.ladder, handlers = None, practice_handlers(assignment)
         self.classroom: Classroom | None = None
         self._marker: MarkerProcess | None = None
-        if classroom:
-            room = self.classroom = Classroom(classroom, self.lobby.limits)
-            marker = self._marker = MarkerProcess(reactor, room.folder, scheduler)
-            class_ops = ClassOps(self.lobby, room, WorkerThread(reactor), site.lend, marker.wake)
-            marker.start(class_ops.hear)
-            handlers |= class_ops.handlers()
         if ladder:
             # Its rating library would slow every other server's start by a tenth of a second.
             from diamondmine.server.ladder.ladder import Ladder
@@ -79,6 +75,18 @@ class Service:
 
             self.ladder = Ladder(self.lobby, ladder, WorkerThread(reactor))
             handlers |= ladder_handlers(self.ladder)
+        if classroom:
+            room = self.classroom = Classroom(classroom, self.lobby.limits)
+            marker = self._marker = MarkerProcess(reactor, room.folder, scheduler, ladder)
+            of_the_class = self.lobby, room, WorkerThread(reactor), site.lend, marker.wake
+            if self.ladder:
+                from diamondmine.server.requests.kept import ClassAndLadderOps
+
+                class_ops: ClassOps = ClassAndLadderOps(self.ladder, self._call, *of_the_class)
+            else:
+                class_ops = ClassOps(*of_the_class)
+            marker.start(class_ops.hear)
+            handlers |= class_ops.handlers()
         self._listener = Listener(self.lobby, site, Ops(handlers))
         self._hosts: list[str] = []
         self._hosts_at = -inf
@@ -121,6 +129,11 @@ class Service:
 
     def stop(self) -> None:
         self._reactor.callFromThread(self._stop)
+
+    def _call(self, kept: Upload, key: str) -> bool:
+        """Has the marker play a kept bot."""
+        order = Order(kept.id, str(kept.file), key, self.local_host, self.port, self.lobby.password)
+        return self._marker is not None and self._marker.order(order)
 
     def _lan_address(self) -> str | None:
         return next((format_address(host, self.port) for host in self.lan_hosts()), None)

@@ -16,6 +16,7 @@ from queue import Empty, SimpleQueue
 import msgspec
 
 from diamondmine.arena.classroom.backlog import Backlog
+from diamondmine.arena.classroom.kept import KeptPlayers
 from diamondmine.arena.classroom.marks import publish_marks, with_only
 from diamondmine.arena.classroom.order import PATIENCE_SECONDS, Turn, next_turn
 from diamondmine.arena.classroom.points import publish_points
@@ -24,6 +25,7 @@ from diamondmine.arena.contest.plan import read_plan
 from diamondmine.arena.contest.results import Busy
 from diamondmine.arena.marking.games import digest
 from diamondmine.protocol.errors import MineError
+from diamondmine.server.classroom.orders import Order
 from diamondmine.server.classroom.posted import Noticeboard, Posted
 from diamondmine.server.classroom.published import News
 from diamondmine.server.classroom.register import Register
@@ -68,14 +70,21 @@ class Marker:
         now = time.monotonic()
         return all(now - began >= PATIENCE_SECONDS for began in [*self._running.values()])
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether nothing at all is being marked."""
+        return not (self._running or any(one.is_being_marked for one in self._backlogs.values()))
+
     def wake(self) -> None:
         self._errands.put(lambda: None)
 
-    def run(self) -> None:
+    def run(self, kept: KeptPlayers | None = None) -> None:
         while True:
             # The server may be writing, or the disk full. Both pass.
             with suppress(MineError, OSError):
                 self._look()
+            if kept:
+                kept.tell_workload(self.is_quiet, self.is_idle)
             with suppress(Empty):
                 self._errands.get(timeout=_LOOK_SECONDS)()
                 while True:
@@ -199,7 +208,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     end_with_parent()
     give_way()
-    folder, scheduler = sys.argv[1:]
+    folder, scheduler, ladder = sys.argv[1:]
     lines, lock = open(os.dup(1), "wb", buffering=0), threading.Lock()  # noqa: SIM115
     # What a library prints must not get among the news.
     os.dup2(2, 1)
@@ -209,8 +218,12 @@ def main() -> None:
             lines.write(msgspec.json.encode(news) + b"\n")
 
     def listen() -> None:
-        while os.read(0, 4096):
-            marker.wake()
+        # Unbuffered, since a buffer's lock would hang Python as it ends.
+        for line in open(0, "rb", buffering=0):  # noqa: SIM115
+            if kept and line.strip():
+                kept.play(msgspec.json.decode(line, type=Order))
+            else:
+                marker.wake()
 
     with ExitStack() as stack:
         try:
@@ -218,11 +231,13 @@ def main() -> None:
             marker = Marker(Path(folder), workers, spare, width, say)
         except MineError as error:
             return say(News(trouble=str(error)))
+        secrets = Path(folder).resolve(), Path(ladder).resolve()
+        kept = KeptPlayers(stack, secrets, say) if ladder else None
         say(News())
         threading.Thread(target=listen, daemon=True).start()
         if not scheduler:
             threading.Thread(target=_warm_up, args=[workers, width], daemon=True).start()
-        marker.run()
+        marker.run(kept)
 
 
 if __name__ == "__main__":

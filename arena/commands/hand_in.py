@@ -12,6 +12,7 @@ import click
 
 from diamondmine.arena.commands.part_lines import part_lines
 from diamondmine.arena.entrant.connecting import connect_to_class
+from diamondmine.arena.entrant.text import kept_text
 from diamondmine.arena.hand_ins.archives import zipped
 from diamondmine.arena.hand_ins.packing import zip_of
 from diamondmine.client.connection import Connection, Disconnected
@@ -21,6 +22,7 @@ from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.options import json_option
 from diamondmine.protocol.classroom import HandedIn, OwnWork
 from diamondmine.protocol.errors import BadInput
+from diamondmine.protocol.ladder import KeptBot
 from diamondmine.protocol.text import plain, printable
 
 # For so long it waits out a server that restarts, or a marker that is held up.
@@ -40,6 +42,7 @@ _RETRY_SECONDS = 0.5
     help="The bot's folder, a zip of it, or its one file.",
 )
 @click.option("--assignment", metavar="NAME", help="Needed if more than one is open.")
+@click.option("--ladder", is_flag=True, help="Leave it on the ladder; with --assignment, do both.")
 @click.option("--no-wait", is_flag=True, help="End as soon as the server has it.")
 @click.option("--password", envvar="MINE_PASSWORD", help="The server's, or MINE_PASSWORD.")
 @json_option
@@ -48,6 +51,7 @@ def hand_in(
     key: str,
     folder: Path,
     assignment: str | None,
+    ladder: bool,
     no_wait: bool,
     password: str | None,
     as_json: bool,
@@ -57,27 +61,51 @@ def hand_in(
     You can hand in again. The status is 1 if the server has it but cannot play it.
 
     \b
-    Example:
+    Examples:
       mine-arena hand-in lab3 --key KEY --bot mybot --assignment week1
+      mine-arena hand-in lab3 --key KEY --bot mybot --ladder
     """
     server, key = Server(*parse_address(address), password), key.strip().rpartition("key=")[2]
     data = _packed(folder)
     with connect_to_class(server) as connection:
         _check_size(folder, data, connection)
+        if ladder and not assignment:
+            return _leave_on_the_ladder(connection, key, data, as_json)
         name = assignment or _only_open_assignment(connection, key)
         reply = connection.request("handin", key=key, assignment=name, zip=data)
         version = cast(HandedIn, reply)
         warn(_receipt(version, name))
         page = f"{page_link(connection.address, connection.hello['public_url'])}#class"
+        # Second, so that a refusal cannot make the hand-in late.
+        more = {"kept": _keep(connection, key, data)} if ladder else {}
     if not no_wait:
         version = _wait(server, key, name, version)
     if as_json:
-        print_json({"assignment": name, **{k: v for k, v in version.items() if k != "ok"}})
+        print_json({"assignment": name, **{k: v for k, v in version.items() if k != "ok"}, **more})
     elif version["state"] == "marked":
         click.echo(_points_text(version, page))
+    if ladder and not as_json:
+        click.echo(kept_text(more["kept"]))
     if version["state"] != "marked":
         warn(f"It has no points yet, but it is safe on the server. They will show at {page}")
     return int(bool(version["problem"]))
+
+
+def _keep(connection: Connection, key: str, data: bytes) -> KeptBot:
+    return cast(KeptBot, connection.request("keep", key=key, zip=data)["kept"])
+
+
+def _leave_on_the_ladder(connection: Connection, key: str, data: bytes, as_json: bool) -> int:
+    kept = _keep(connection, key, data)
+    if as_json:
+        print_json({"kept": kept})
+    else:
+        name = connection.request("entrant", key=key)["standing"]["name"]
+        asking = f"mine-arena ladder {connection.address} --key KEY"
+        click.echo(kept_text(kept))
+        click.echo(printable(f"Your name on the board is {name}."))
+        click.echo(f"{asking} tells how it fares. Add --name to choose another name.")
+    return int(kept["state"] == "resting")
 
 
 def _packed(bot: Path) -> bytes:

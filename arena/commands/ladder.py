@@ -18,10 +18,11 @@ from diamondmine.arena.commands.options import (
 from diamondmine.arena.entrant.connecting import connect_to_ladder
 from diamondmine.arena.entrant.keys import key_to_play_with
 from diamondmine.arena.entrant.run import LadderRun
-from diamondmine.arena.entrant.text import board_text, heat_text, standing_text
+from diamondmine.arena.entrant.text import board_text, heat_text, kept_text, standing_text
 from diamondmine.arena.play.bots import Bot
 from diamondmine.arena.play.hosted.faults import accounts, check_started
 from diamondmine.client.connection import Connection, Disconnected
+from diamondmine.client.link import checked
 from diamondmine.client.seat import Server
 from diamondmine.commandline.addresses import page_link, parse_address, saved_token
 from diamondmine.commandline.command import print_json, warn
@@ -31,11 +32,15 @@ from diamondmine.protocol.ladder import Board, RatedHeat
 from diamondmine.protocol.text import printable
 from diamondmine.system.files import write_file
 
+_NOTHING_ASKED = "give --bot, --strategy or -- COMMAND to play, or --standings to look"
+
 
 @click.command()
 @click.argument("address", metavar="ADDRESS")
-@click.option("--name", help="Your name on the board. Its first use enrols it, and keeps its key.")
-@click.option("--key", envvar="MINE_LADDER_KEY", help="An entrant's key, or MINE_LADDER_KEY.")
+@click.option("--name", help="Your name on the board. With no --key, its first use enrols it.")
+@click.option(
+    "--key", envvar="MINE_LADDER_KEY", help="An entrant's or a student's, or MINE_LADDER_KEY."
+)
 @click.option(
     "--games",
     type=click.IntRange(1, 10**9),
@@ -47,6 +52,7 @@ from diamondmine.system.files import write_file
 @click.option("--strategy", metavar="NAME", help="A built-in strategy, or yours as file.py:Name.")
 @crew_option
 @click.option("--standings", is_flag=True, help="Print the board, and play nothing.")
+@click.option("--unkeep", is_flag=True, help="Take off the bot that hand-in --ladder left.")
 @click.option("--password", envvar="MINE_PASSWORD", help="The server's, or MINE_PASSWORD.")
 @click.option("--token", envvar="MINE_TOKEN", help="The owner's, or MINE_TOKEN; for these five:")
 @click.option("--enrol", metavar="NAME", help="Enrol somebody, and print the key.")
@@ -75,7 +81,7 @@ def ladder(
     """Play rated heats on the ladder of a mine-server --ladder.
 
     Your bot runs here, as it does for `run`. If it fails you are told why, no more heats are
-    played, and the status is 1.
+    played, and the status is 1. A student's --key with no bot tells how their kept bot fares.
 
     \b
     Examples:
@@ -85,8 +91,11 @@ def ladder(
     """
     asked = [f"--{option.replace('_', '-')}" for option, given in board_options.items() if given]
     asked += ["a bot"] * bool(command or strategy or folder)
-    if not asked:
-        raise BadInput("give --bot, --strategy or -- COMMAND to play, or --standings to look")
+    if not (asked or key):
+        raise BadInput(_NOTHING_ASKED)
+    unkeep = board_options.pop("unkeep")
+    if unkeep and not key:
+        raise BadInput("--unkeep needs your --key")
     if len(asked) > 1:
         raise BadInput(f"give {asked[0]} or {asked[1]}, not both")
     if address in ("python", "python3", "node", "java") or address.startswith("./"):
@@ -98,6 +107,8 @@ def ladder(
     bot = chosen_bot(command, strategy, folder, "mine", crew)
     server = Server(*parse_address(address), password)
     with connect_to_ladder(server) as connection:
+        if key and (unkeep or not asked):
+            return _see_to_kept_bot(connection, name, key, unkeep, as_json)
         if bot is None:
             token = token or saved_token(server.host, server.port)
             _show_or_manage(connection, token, force, as_json, **board_options)
@@ -105,6 +116,26 @@ def ladder(
         key = key_to_play_with(connection, name, key, token)
     page = page_link(connection.address, connection.hello["public_url"])
     return _climb(bot, server, key, games, page, as_json)
+
+
+def _see_to_kept_bot(
+    connection: Connection, name: str | None, key: str, unkeep: bool, as_json: bool
+) -> int:
+    key = key_to_play_with(connection, name, key, None)
+    reply = connection.exchange({"op": "unkeep" if unkeep else "keep", "key": key})
+    if not (reply["ok"] or unkeep):
+        raise BadInput(_NOTHING_ASKED)
+    kept = checked(reply)["kept"]
+    standing = connection.request("entrant", key=key)["standing"]
+    if as_json:
+        print_json({"standing": standing, "kept": kept})
+    elif standing["heats"]:
+        click.echo(standing_text(standing, len(connection.request("standings")["standings"])))
+    else:
+        click.echo(printable(f"Your name on the board is {standing['name']}."))
+    if not as_json:
+        click.echo(kept_text(kept))
+    return int(kept is not None and kept["state"] == "resting")
 
 
 def _climb(bot: Bot, server: Server, key: str, games: int, page: str, as_json: bool) -> int:

@@ -1,6 +1,7 @@
 """A hand-in that came through a class's server, as a version to be marked."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from diamondmine.arena.hand_ins import archives
 from diamondmine.arena.hand_ins.packing import unzipped
@@ -13,15 +14,19 @@ class Uploaded(Version):
     upload: Upload
 
     def files(self) -> archives.Files:
-        """Unpacks it as `collect` would. Raises Unreadable."""
-        try:
-            with self.file.open("rb") as file:
-                return unzipped(file).files
-        except archives.Unreadable as error:
-            # The rest is advice to a teacher who has a download.
-            raise archives.Unreadable(str(error).partition(";")[0]) from None
-        except FileNotFoundError:
-            raise archives.Unreadable("its zip is lost from the class's folder") from None
+        return files_in(self.file)
+
+
+def files_in(zip: Path) -> archives.Files:
+    """Unpacks a hand-in's zip as `collect` would. Raises Unreadable."""
+    try:
+        with zip.open("rb") as file:
+            return unzipped(file).files
+    except archives.Unreadable as error:
+        # The rest is advice to a teacher who has a download.
+        raise archives.Unreadable(str(error).partition(";")[0]) from None
+    except FileNotFoundError:
+        raise archives.Unreadable("its zip is lost from the class's folder") from None
 
 
 def uploaded(upload: Upload, number: int, start: Start) -> Uploaded:

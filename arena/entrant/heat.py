@@ -5,13 +5,13 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 
 from diamondmine.arena.play.bots import Bot
-from diamondmine.arena.play.hosted.bot_process import BotProcess
 from diamondmine.arena.play.hosted.faults import Fault, clue
-from diamondmine.arena.play.hosted.hosting import Patience
+from diamondmine.arena.play.hosted.hosting import Enclosure, Patience
 from diamondmine.arena.play.hosted.interrupts import held_interrupts
 from diamondmine.arena.play.hosted.progress import Waits
 from diamondmine.arena.play.hosted.relay import Relay
 from diamondmine.arena.play.hosted.runner import Runner, end_all, seat_variables
+from diamondmine.arena.play.hosted.seat_only import SeatOnly
 from diamondmine.client.seat import Server
 from diamondmine.commandline.command import warn
 from diamondmine.protocol.ladder import OUT_OF_TIME, Call, Place
@@ -24,12 +24,17 @@ _DOUBT_SECONDS = 0.5
 _DYING_SECONDS = 5
 # A bot that was kept waiting longer by the server may have given up with good reason.
 _KEPT_SECONDS = 8
+_CONNECTIONS_A_SEAT = 16
 
 _Runners = list[Runner[Relay]]
 
 
 def play_heat(
-    bot: Bot, server: Server, call: Call, await_heat: Callable[[float], Message | None]
+    bot: Bot,
+    enclosure: Enclosure,
+    server: Server,
+    call: Call,
+    await_heat: Callable[[float], Message | None],
 ) -> tuple[Message | None, list[Fault]]:
     """The reply to `heat`, and what went wrong with the bot. Without a start there is no reply.
 
@@ -43,12 +48,16 @@ def play_heat(
 
     with held_interrupts() as check_interrupts, ExitStack() as stack:
         seats = call["miners"] if bot.command.crew else 1
+        seat_only, password = None, server.password or None
+        if enclosure.has_door:
+            seat_only = SeatOnly(call["match"], seats * _CONNECTIONS_A_SEAT)
+            password = None
         for number in range(call["miners"] // seats):
-            relay = stack.enter_context(closing(Relay(server, waits)))
-            more = {"team": team, "miners": seats, "password": server.password or None}
+            relay = stack.enter_context(closing(Relay(server, waits, seat_only)))
+            more = {"team": team, "miners": seats, "password": password}
             variables = seat_variables(relay.port, call["match"], call["key"], **more)
             name = "The team" if bot.command.crew else f"Miner {number + 1}"
-            process = BotProcess(bot.command.words, bot.directory, variables)
+            process = enclosure.start(bot.command.words, bot.directory, variables, door=relay.door)
             stack.callback(process.end)
             runners.append(Runner(process, relay, patience, team, name, seats))
         while reply is None:

@@ -51,13 +51,20 @@ class Keyring:
 def key_to_play_with(
     connection: Connection, name: str | None, key: str | None, token: str | None
 ) -> str:
-    """The one given, or the one kept for this name, or else a new entrant's."""
+    """The one given, or the one kept for this name, or else a new entrant's.
+
+    With a student's key, the name is the one that they choose for the board.
+    """
     keyring = Keyring(connection.request("standings")["ladder"])
-    if key := (key or "").strip():
+    # A student may paste their whole link.
+    if key := (key or "").strip().rpartition("key=")[2]:
         holder = connection.request("entrant", key=key)["standing"]["name"]
-        if name and folded_name(name) != folded_name(holder):
+        if name and _is_a_students(connection, key):
+            # A student's key opens their hand-ins too, so a lab's computer must not keep it.
+            connection.request("rename", key=key, to=name)
+        elif name and folded_name(name) != folded_name(holder):
             raise BadInput(f"this key (--key or MINE_LADDER_KEY) is {holder}'s, not {name}'s")
-        if name:
+        elif name:
             keyring.keep(holder, key)
         return key
     kept = keyring.keys()
@@ -86,6 +93,10 @@ def key_to_play_with(
             "has replaced it: ask for the new one, and add --key once."
         )
     return _enrol(connection, keyring, name, token)
+
+
+def _is_a_students(connection: Connection, key: str) -> bool:
+    return bool(connection.exchange({"op": "keep", "key": key})["ok"])
 
 
 def _enrol(connection: Connection, keyring: Keyring, name: str, token: str | None) -> str:

@@ -15,6 +15,7 @@ from diamondmine.arena.entrant.connecting import connect_to_ladder
 from diamondmine.arena.entrant.heat import play_heat
 from diamondmine.arena.play.bots import Bot
 from diamondmine.arena.play.hosted.faults import Fault
+from diamondmine.arena.play.hosted.hosting import Enclosure
 from diamondmine.client.connection import Connection, Disconnected
 from diamondmine.client.link import checked
 from diamondmine.client.seat import Server
@@ -42,8 +43,12 @@ class Played:
 
 
 class LadderRun:
-    def __init__(self, bot: Bot, server: Server, key: str) -> None:
+    def __init__(
+        self, bot: Bot, server: Server, key: str, enclosure: Enclosure | None = None
+    ) -> None:
+        """Without an `enclosure`, the bot has its user's own rights."""
         self._bot = bot
+        self._enclosure = enclosure or Enclosure()
         self._server = server
         self._key = key
         self._told: str | None = None
@@ -82,7 +87,9 @@ class LadderRun:
                         self._line = connection
                         self._ask_for_heat(call)
                         wait = partial(self._await, later, call)
-                        reply, faults = play_heat(self._bot, self._server, call, wait)
+                        reply, faults = play_heat(
+                            self._bot, self._enclosure, self._server, call, wait
+                        )
                     else:
                         reply = connection.exchange({"op": "heat", "match": call["match"]})
                         if reply.get("error") == "no_match":

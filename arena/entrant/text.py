@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from textwrap import TextWrapper
 
 from diamondmine.commandline.tables import table
-from diamondmine.protocol.ladder import Board, RatedHeat, Standing
+from diamondmine.protocol.ladder import Board, KeptBot, RatedHeat, Standing
 from diamondmine.protocol.text import counted, printable, seconds
 
 
@@ -64,3 +64,15 @@ def standing_text(standing: Standing, field: int) -> str:
         f"{standing['name']} is ranked {standing['rank']} of {field}, at {standing['rating']} "
         f"±{standing['uncertainty']} after {counted(standing['heats'], 'heat')}{mark}."
     )
+
+
+def kept_text(kept: KeptBot | None) -> str:
+    if kept is None:
+        return "You have no bot on the ladder. mine-arena hand-in --ladder leaves one."
+    which = f"Version {kept['version']} of your bot"
+    heats = counted(kept["heats"], "heat")
+    if kept["state"] == "resting":
+        lines = [f"{which} rests, after {heats}. A new version wakes it. It failed like this:"]
+    else:
+        lines = [f"{which} is on the ladder, and plays with nobody there. It has had {heats}."]
+    return "\n".join([*lines, *map(printable, (kept["why"] or "").splitlines())])

@@ -4,7 +4,7 @@ import io
 import os
 import stat
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -70,10 +70,16 @@ class Classroom:
             return
         if not posted.is_open(student, at):
             raise Refusal("closed", "The marks are released, so hand-ins have closed.")
+        self.take(posted.name, student, group, at, data)
+
+    def take(
+        self, name: str, student: Student, group: Sequence[Student], at: datetime, data: bytes
+    ) -> None:
+        """Files a zip under this name, if its sender has room for it. Raises MineError."""
         self._check_share(student, at, len(data))
         if not zipfile.is_zipfile(io.BytesIO(data)):
             raise Refusal("bad_request", "This is not a whole zip. Zip the bot's folder again.")
-        self.register.add(posted.name, student, group, at, data)
+        self.register.add(name, student, group, at, data)
 
     def enrol(self, sheet: bytes, at: datetime) -> list[Pupil]:
         """Takes a roster's file. Returns all the students, the new ones with their keys."""

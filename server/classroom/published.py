@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from diamondmine.protocol.classroom import FinalMark, PartPoints
+from diamondmine.server.classroom.orders import Report, Workload
 from diamondmine.server.classroom.register import Student, Upload
 
 Record = TypeVar("Record", bound=msgspec.Struct)
@@ -53,6 +54,8 @@ class News(msgspec.Struct):
     parts_played: int | None = None
     # Why the marker cannot go on with it.
     trouble: str | None = None
+    # In place of all the rest.
+    kept: Report | Workload | None = None
 
 
 class Published:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -41,6 +42,13 @@ CREATE TABLE authors (
     hand_in INTEGER NOT NULL, student TEXT NOT NULL, PRIMARY KEY (hand_in, student)
 ) WITHOUT ROWID;
 CREATE INDEX authored ON authors (student);
+"""
+_SECOND = """
+-- The hand-in that each student has left on the ladder, and how it has fared.
+CREATE TABLE kept (
+    student TEXT PRIMARY KEY, hand_in INTEGER NOT NULL, heats INTEGER NOT NULL,
+    failures INTEGER NOT NULL, why TEXT, played_at REAL NOT NULL
+);
 """
 _UPLOADS = """
 SELECT id, assignment, sender, sender_id, at, digest, bytes,
@@ -87,6 +95,14 @@ class Move:
     after: int
 
 
+class KeptRecord(NamedTuple):
+    hand_in: int
+    heats: int
+    failures: int
+    why: str | None
+    played_at: float
+
+
 class Roster:
     """The students at one moment. It never changes, so any thread may read it."""
 
@@ -107,10 +123,13 @@ class Roster:
     def with_id(self, id: str) -> Student | None:
         return self._by_id.get(id.casefold())
 
+    def with_name(self, name: str) -> Student | None:
+        return self._by_name.get(_spelling(name))
+
     def find(self, *words: str | None) -> Student | None:
         """Returns the student who has one of these as an id or, failing that, as a name."""
         given = [word for word in words if word]
-        found = [*map(self.with_id, given), *(self._by_name.get(_spelling(it)) for it in given)]
+        found = [*map(self.with_id, given), *map(self.with_name, given)]
         return next(filter(None, found), None)
 
     def named(self, word: str) -> Student:
@@ -139,7 +158,8 @@ class Register:
     def __init__(self, folder: Path) -> None:
         """Raises BadInput."""
         self.folder = folder
-        self._database = open_database(folder / REGISTER, b"DMcl", [_FIRST], "a class's register")
+        steps = [_FIRST, _SECOND]
+        self._database = open_database(folder / REGISTER, b"DMcl", steps, "a class's register")
         # Without it, a power cut just after a change can undo that change.
         self._database.execute("PRAGMA synchronous = EXTRA")
 
@@ -184,6 +204,18 @@ class Register:
             row = assignment, sender.name, sender.id, at.isoformat(), digest, len(data)
             id = database.execute("INSERT INTO hand_ins VALUES (NULL,?,?,?,?,?,?)", row).lastrowid
             database.executemany("INSERT INTO authors VALUES (?, ?)", [(id, s.id) for s in group])
+
+    def kept(self) -> dict[str, KeptRecord]:
+        """Returns the bots that are on the ladder, by student."""
+        with self._using() as database:
+            rows = database.execute("SELECT * FROM kept")
+            return {student: KeptRecord(*record) for student, *record in rows}
+
+    def set_kept(self, student: str, record: KeptRecord | None) -> None:
+        with self._using() as database:
+            database.execute("DELETE FROM kept WHERE student = ?", (student,))
+            if record:
+                database.execute("INSERT INTO kept VALUES (?, ?, ?, ?, ?, ?)", (student, *record))
 
     def enrol(self, sheet: Sequence[Listed], at: datetime) -> dict[str, str]:
         """Adds the new students and updates the others. Returns the new keys, by id."""

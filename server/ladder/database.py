@@ -49,6 +49,12 @@ ALTER TABLE places ADD time_ms INTEGER;
 ALTER TABLE places ADD thinking_ms INTEGER;
 ALTER TABLE places ADD drawing_cut INTEGER NOT NULL DEFAULT 0;
 """
+_THIRD = """
+-- A student's id. The class's register has their key, and their name until they choose one here,
+-- so those are empty.
+ALTER TABLE entrants ADD student TEXT;
+CREATE UNIQUE INDEX students ON entrants (student);
+"""
 
 
 class DiskTrouble(Refusal):
@@ -67,4 +73,5 @@ def disk_trouble() -> Iterator[None]:
 
 
 def open_ladder_file(folder: Path) -> sqlite3.Connection:
-    return open_database(folder / "ladder.sqlite", b"DMLA", [_FIRST, _SECOND], "a ladder's file")
+    steps = [_FIRST, _SECOND, _THIRD]
+    return open_database(folder / "ladder.sqlite", b"DMLA", steps, "a ladder's file")

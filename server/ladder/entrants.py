@@ -23,6 +23,14 @@ class Entrant(NamedTuple):
     moved: int = 0
     # On the ladder's clock.
     played_at: float = 0
+    # The id on a class's roster.
+    student: str | None = None
+    # What its team is called in place of its name.
+    alias: str | None = None
+
+    @property
+    def team(self) -> str:
+        return self.alias or self.name
 
     @property
     def house(self) -> bool:
@@ -76,9 +84,14 @@ class Entrants:
     def ratings(self) -> dict[int, float]:
         return {id: one.rating.mu for id, one in self.by_id.items()}
 
+    @cached_property
+    def by_student(self) -> dict[str, Entrant]:
+        return {one.student: one for one in self.by_id.values() if one.student}
+
     @property
     def enrolled(self) -> int:
-        return sum(not one.house for one in self.by_id.values())
+        """Students are not counted, so that others cannot leave them no room."""
+        return sum(not (one.house or one.student) for one in self.by_id.values())
 
     def after(self, places: Mapping[int, int], days: float = 0) -> "Entrants":
         """A heat with these places has ended, so many days after the one before."""

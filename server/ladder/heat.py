@@ -1,13 +1,13 @@
 """One heat, from its line-up to its outcome or the reason that it has none."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Protocol
 
 from diamondmine.mazes import MazeError
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.ladder import HEAT_PREFIX, Call
+from diamondmine.protocol.ladder import HEAT_PREFIX, OUT_OF_TIME, SILENT, Call
 from diamondmine.protocol.replies import MineResult, TeamResult
 from diamondmine.protocol.teams import forfeits_by_removal
 from diamondmine.server.ladder.entrants import Entrant
@@ -28,6 +28,7 @@ _PULSE_SECONDS, _JITTER_SECONDS = 0.5, 0.1
 _IDLE_MS = 10_000
 _TRIES = 20
 _DROPPED = "Its connection closed while its miner was still in the maze."
+_MARKING = "A kept bot was too slow in it while the server was marking."
 
 
 class Organiser(Protocol):
@@ -35,7 +36,10 @@ class Organiser(Protocol):
 
     def absent(self, entrant: int) -> None: ...
 
-    def stand_in(self, teams: Sequence[int]) -> Entrant | None:
+    def excuses(self, entrant: int, since: float) -> bool:
+        """Whether the server's own work may have made this entrant slow."""
+
+    def substitute(self, teams: Sequence[int]) -> Entrant | None:
         """A house team to join these."""
 
     def finished(self, outcome: Outcome, played: FinishedRound) -> None: ...
@@ -52,7 +56,7 @@ class Heat:
         self._rules, self._organiser = rules, organiser
         self.name = HEAT_PREFIX + new_secret()[:12]
         # By the name that each had when the heat was made.
-        self._teams = {team.name: team for team in teams}
+        self._teams = {entrant.team: entrant for entrant in teams}
         settings = _settings(rules, tuple(map(self._party, teams)))
         lobby.facilities.shares.make_room(None, settings.demand())
         self.calls: dict[int, Call] = {
@@ -71,7 +75,7 @@ class Heat:
         self._absent: dict[str, Entrant] = {}
         self._late = f"Its team was not ready within {rules.join_seconds:g} s."
         # The time to join counts from `_opened`, which moves on while the server stands still.
-        self._opened = self._beat = self._clock.seconds()
+        self._made = self._opened = self._beat = self._clock.seconds()
         match = self._match = MineMatch(lobby.facilities, self.name, "Ladder heat", None, settings)
         match.permanent = True
         match.forfeits_in = self._forfeits_in
@@ -87,7 +91,7 @@ class Heat:
     def _party(self, team: Entrant) -> Party:
         if team.house:
             return Party(team.name, self._rules.miners, strategy=team.name)
-        return Party(team.name, self._rules.miners, key=new_secret())
+        return Party(team.team, self._rules.miners, key=new_secret())
 
     def _call_the_roll(self) -> None:
         """House teams take the places of those who are not ready, who then come last."""
@@ -98,19 +102,25 @@ class Heat:
         if (left := self._opened + self._rules.join_seconds - self._clock.seconds()) > 1e-6:
             return self._roll.set(left)
         late = {s.party.team for s in match.roster.remote if s.party and not s.miner.ready}
+        if self._has_excuse(late):
+            return self._void(_MARKING)
         for team in sorted(late):
             self._absent[team] = self._teams.pop(team)
             self._organiser.absent(self._absent[team].id)
         if self._clock.seconds() - self._opened > self._rules.join_seconds + LAUNCH_SECONDS:
             return self._void("The house teams could not be started.")
         for _ in late:
-            if house := self._organiser.stand_in([team.id for team in self._teams.values()]):
+            if house := self._organiser.substitute([team.id for team in self._teams.values()]):
                 self._teams[house.name] = house
                 match.add_party(self._party(house))
         for team in late:
             match.expel(team, self._late)
         # One of the rest may yet leave before the house is ready.
         self._roll.set(self._rules.join_seconds)
+
+    def _has_excuse(self, slow: Iterable[str]) -> bool:
+        entrants = (self._teams[team].id for team in slow if team in self._teams)
+        return any(self._organiser.excuses(entrant, self._made) for entrant in entrants)
 
     def _check_pulse(self) -> None:
         before, self._beat = self._beat, self._clock.seconds()
@@ -140,6 +150,9 @@ class Heat:
         entrants = self._teams | self._absent
         if played.spoilt or any(entrants[team].house for team in match.mine.forfeits):
             return self._void("A house team failed in it.")
+        forfeits = match.mine.forfeits.items()
+        if self._has_excuse(team for team, why in forfeits if why.endswith((OUT_OF_TIME, SILENT))):
+            return self._void(_MARKING)
         self._is_settled = True
         self._pulse.cancel()
         self._roll.cancel()

@@ -2,10 +2,19 @@
 
 import csv
 import io
+from collections.abc import Callable
 from typing import Any, cast
 
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.ladder import Career, LatestHeats, Moment, Place, RatedHeat, Rivalry
+from diamondmine.protocol.ladder import (
+    Career,
+    KeptBot,
+    LatestHeats,
+    Moment,
+    Place,
+    RatedHeat,
+    Rivalry,
+)
 from diamondmine.protocol.text import spreadsheet_safe
 from diamondmine.server.ladder.database import disk_trouble
 from diamondmine.server.ladder.store import Store
@@ -13,6 +22,7 @@ from diamondmine.server.ladder.store import Store
 _HEATS_LISTED = 20
 _MOMENTS = 200
 _COLUMNS = ("rank", "name", "rating", "uncertainty", "heats", "house", "provisional", "at_least")
+_OF_A_STUDENT = ("id", "student", "kept", "why")
 
 
 def heat(store: Store, which: int | str) -> RatedHeat:
@@ -23,9 +33,8 @@ def heat(store: Store, which: int | str) -> RatedHeat:
     number, match, ended, maze, recording_bytes = rows[0]
     places = _rows(
         store,
-        "SELECT place, entrant, name, name NOT NULL AND key_sha256 IS NULL, carried_out, mined, "
-        "out, forfeit, rating, places.change, team, time_ms, thinking_ms, drawing_cut "
-        "FROM places LEFT JOIN entrants ON id = entrant WHERE heat = ? ORDER BY place, mined DESC",
+        "SELECT place, entrant, carried_out, mined, out, forfeit, rating, change, team, time_ms, "
+        "thinking_ms, drawing_cut FROM places WHERE heat = ? ORDER BY place, mined DESC",
         number,
     )
     return {
@@ -34,7 +43,10 @@ def heat(store: Store, which: int | str) -> RatedHeat:
         "ended": ended,
         "maze": maze,
         "recorded": recording_bytes != 0,
-        "places": [cast(Place, _shaped(Place, row)) for row in places],
+        "places": [
+            cast(Place, _shaped(Place, (place, entrant, *_who(store, entrant), *rest)))
+            for place, entrant, *rest in places
+        ],
     }
 
 
@@ -50,6 +62,13 @@ def latest_heats(store: Store, name: str | None, before: int | None) -> LatestHe
     return {"heats": heats, "more": len(rows) > len(heats)}
 
 
+def career_of_a_student(store: Store, student: str) -> Career:
+    """Looking does not put a student on the board, where they may want another name."""
+    if entrant := store.entrants.by_student.get(student):
+        return career(store, entrant.name)
+    return {"standing": store.preview(student).standings[0], "history": [], "rivals": []}
+
+
 def career(store: Store, name: str) -> Career:
     entrant = store.entrants.named(name)
     chosen = range(entrant.heats, 0, -1 - entrant.heats // _MOMENTS)
@@ -62,24 +81,43 @@ def career(store: Store, name: str) -> Career:
     )
     rivals = _rows(
         store,
-        "SELECT name, key_sha256 IS NULL, won, drawn, lost FROM rivalries "
+        "SELECT rival, won, drawn, lost FROM rivalries "
         "JOIN entrants ON id = rival WHERE entrant = ? ORDER BY mu DESC",
         entrant.id,
     )
     return {
         "standing": store.entrants.standings[entrant.id],
         "history": [cast(Moment, _shaped(Moment, row)) for row in moments],
-        "rivals": [cast(Rivalry, _shaped(Rivalry, row)) for row in rivals],
+        "rivals": [
+            cast(Rivalry, _shaped(Rivalry, (*_who(store, rival), *record)))
+            for rival, *record in rivals
+        ],
     }
 
 
-def board_as_csv(store: Store) -> str:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, _COLUMNS, extrasaction="ignore")
+def board_as_csv(store: Store, kept: Callable[[str], KeptBot | None] | None) -> str:
+    """With a class, `kept` gives a student's kept bot, and the file tells who is who."""
+    text, entrants = io.StringIO(), store.entrants
+    has_students = kept or entrants.by_student
+    columns = (*_COLUMNS, *_OF_A_STUDENT) if has_students else _COLUMNS
+    writer = csv.DictWriter(text, columns, extrasaction="ignore")
     writer.writeheader()
-    for standing in store.entrants.standings.values():
-        writer.writerow({**standing, "name": spreadsheet_safe(standing["name"])})
+    for standing in entrants.standings.values():
+        words = {"name": standing["name"]}
+        if id := entrants.by_id[standing["entrant"]].student:
+            student = store.roster.with_id(id)
+            words |= {"id": id, "student": student.name if student else ""}
+            if kept and (bot := kept(id)):
+                words |= {"kept": bot["state"], "why": (bot["why"] or "").partition("\n")[0]}
+        safe = {column: spreadsheet_safe(word) for column, word in words.items()}
+        writer.writerow({**standing, **safe})
     return text.getvalue()
+
+
+def _who(store: Store, entrant: int) -> tuple[str | None, bool]:
+    """Returns its public name, or None if it was removed, and whether it is a house team."""
+    one = store.entrants.by_id.get(entrant)
+    return (one.name, one.house) if one else (None, False)
 
 
 def _rows(store: Store, query: str, *values: int | str) -> list[Any]:

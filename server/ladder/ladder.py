@@ -8,6 +8,8 @@ from random import Random
 
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
 from diamondmine.protocol.ladder import Board
+from diamondmine.server.classroom.kept import KeptBots
+from diamondmine.server.classroom.register import Roster
 from diamondmine.server.ladder.entrants import Entrant, Entrants
 from diamondmine.server.ladder.first_terms import keep_first_terms
 from diamondmine.server.ladder.heat import Heat
@@ -17,6 +19,7 @@ from diamondmine.server.ladder.queue import Queue
 from diamondmine.server.ladder.rating_queue import RatingQueue
 from diamondmine.server.ladder.recordings import Spooled
 from diamondmine.server.ladder.settings import read_settings
+from diamondmine.server.ladder.stand_ins import Sender, StandIns
 from diamondmine.server.matches.jobs import Worker
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.matches.mine.recorder import FinishedRound
@@ -62,6 +65,33 @@ class Ladder:
         self._held: dict[Client, Callable[[], bool]] = {}
         self._hindrance: str | None = None
         self._is_closed = False
+        self.stand_ins: StandIns | None = None
+
+    def play_kept_bots(self, bots: KeptBots, disk: Worker, send: Sender) -> StandIns:
+        """`disk` is the class's own thread."""
+        clock, size = self._lobby.clock, self.rules.heat_size
+        self.stand_ins = StandIns(clock, self._queue, self.store, size, bots, disk, send)
+        return self.stand_ins
+
+    def follow(self, roster: Roster) -> None:
+        """Takes the class's students as they are now. A wait ends if its key was replaced."""
+        before, self.store.roster = self.store.roster, roster
+        for entrant, (ticket, _) in [*self._queue.waiting.items()]:
+            one = self.entrants.by_id.get(entrant)
+            if one and one.student and not ticket.is_kept:
+                old, new = before.with_id(one.student), roster.with_id(one.student)
+                if not (old and new and old.key_sha256 == new.key_sha256):
+                    self.shut_out(entrant)
+
+    def student_with(self, key: str) -> str | None:
+        """Returns the id of the student whose own key this is."""
+        student = self.store.roster.with_key(key)
+        return student.id if student else None
+
+    def student_queueing_with(self, key: str) -> str | None:
+        """Does the same for a key that may be a stand-in's, which opens nothing but the queue."""
+        stood_in_for = self.stand_ins.student_of(key) if self.stand_ins else None
+        return stood_in_for or self.student_with(key)
 
     @property
     def entrants(self) -> Entrants:
@@ -93,7 +123,13 @@ class Ladder:
             raise Refusal("limit", "You have enrolled your share. Ask the server's owner.")
 
     def queue(self, client: Client, key: str, resume: str | None) -> None:
-        self._queue.add(self.entrants.with_key(key).id, client, resume)
+        """A student must have been admitted to the store."""
+        student = self.student_queueing_with(key)
+        entrant = self.entrants.by_student[student] if student else self.entrants.with_key(key)
+        is_kept = student is not None and self.student_with(key) is None
+        if student and self.stand_ins:
+            self.stand_ins.has_queued(student, is_kept)
+        self._queue.add(entrant.id, client, resume, is_kept)
         self._pairing.set(0)
 
     def shut_out(self, entrant: int) -> None:
@@ -116,6 +152,8 @@ class Ladder:
         """Before the lobby shuts down. What is still in the spool waits for the next start."""
         self._is_closed = True
         self._pairing.cancel()
+        if self.stand_ins:
+            self.stand_ins.close()
         self.rating_queue.save()
 
     # What a heat tells and asks
@@ -124,8 +162,13 @@ class Ladder:
         self._queue.note_absence(entrant)
         self._pairing.set(0)
 
-    def stand_in(self, teams: Sequence[int]) -> Entrant | None:
-        house = self._matchmaker.stand_in(teams, self.entrants.ratings)
+    def excuses(self, entrant: int, since: float) -> bool:
+        ticket, _ = self._queue.playing.get(entrant, (None, None))
+        is_kept = ticket is not None and ticket.is_kept
+        return is_kept and self.stand_ins is not None and self.stand_ins.has_marked_since(since)
+
+    def substitute(self, teams: Sequence[int]) -> Entrant | None:
+        house = self._matchmaker.substitute(teams, self.entrants.ratings)
         return None if house is None else self.entrants.by_id[house]
 
     def finished(self, outcome: Outcome, played: FinishedRound) -> None:
@@ -161,6 +204,8 @@ class Ladder:
         is_behind = rating.notice or len(rating.unrated) + len(rating.unpacked) >= _MOST_BEHIND
         entrants = self.entrants
         free = [ticket for ticket in queue.free() if ticket.entrant in entrants.by_id]
+        if self.stand_ins and not self.stand_ins.may_begin():
+            free = [ticket for ticket in free if not ticket.is_kept]
         if is_behind or len(self.running) >= self.rules.heats_at_once or not free:
             return
         if wait := self._matchmaker.seconds_to_wait(free, queue.others(), now):

@@ -27,6 +27,8 @@ class Ticket:
     entrant: int
     since: float
     guest: Hashable = None
+    # Whether the class's marker stands in for the entrant.
+    is_kept: bool = False
 
 
 class Matchmaker:
@@ -76,7 +78,7 @@ class Matchmaker:
         self._chance.shuffle(heat)
         return heat
 
-    def stand_in(self, heat: Sequence[int], ratings: Mapping[int, float]) -> int | None:
+    def substitute(self, heat: Sequence[int], ratings: Mapping[int, float]) -> int | None:
         """A house team for a place that has come free, if one is left."""
         return next(iter(self._nearest_house(heat, ratings)), None)
 

@@ -38,15 +38,15 @@ class Queue:
         self._missed: Counter[int] = Counter()
         self._benched_until: dict[int, float] = {}
 
-    def add(self, entrant: int, client: Client, resume: str | None) -> None:
+    def add(self, entrant: int, client: Client, resume: str | None, is_kept: bool) -> None:
         """With its last wait's `resume`, it keeps its place, or gets the call that it missed."""
         wait = self._waits.get(entrant)
         if wait is None or resume is None or resume != wait.resume:
-            wait = self._begin_wait(entrant, client, resume)
+            wait = self._begin_wait(entrant, client, resume, is_kept)
         elif wait.call and entrant in self.playing:
             return client.answer(wait.call)
         elif wait.call:
-            wait = self._begin_wait(entrant, client, resume)
+            wait = self._begin_wait(entrant, client, resume, is_kept)
         # The newer one stays, since the older may be of a laptop that has left the network.
         self.answer(entrant, _REPLACED.reply())
         self.waiting[entrant] = wait.ticket, client
@@ -82,7 +82,10 @@ class Queue:
         self.waiting = {id: held for id, held in self.waiting.items() if held[1] is not client}
 
     def note_absence(self, entrant: int) -> None:
-        del self.playing[entrant]
+        ticket, _ = self.playing.pop(entrant)
+        if ticket.is_kept:
+            # One that keeps failing rests instead, and its author must not sit out for it.
+            return
         benches = min(self._missed[entrant], _MOST_BENCHES)
         self._benched_until[entrant] = self._clock.seconds() + BENCH_SECONDS * benches
         self._missed[entrant] += 1
@@ -90,18 +93,18 @@ class Queue:
     def release(self, match: str) -> None:
         for entrant in [id for id, (_, theirs) in self.playing.items() if theirs == match]:
             self.forget(entrant)
-            del self.playing[entrant]
+            ticket, _ = self.playing.pop(entrant)
             if entrant in self.waiting:
                 # Its wait starts now, or the house would fill its heat before its rivals are back.
                 self.waiting[entrant][0].since = self._clock.seconds()
-            else:
+            elif not ticket.is_kept:
                 self._due_back[entrant] = self._clock.seconds() + RETURN_SECONDS
 
     def forget(self, entrant: int) -> None:
         self._missed.pop(entrant, None)
         self._benched_until.pop(entrant, None)
 
-    def _begin_wait(self, entrant: int, client: Client, resume: str | None) -> _Wait:
-        ticket = Ticket(entrant, self._clock.seconds(), client.guest.address)
+    def _begin_wait(self, entrant: int, client: Client, resume: str | None, is_kept: bool) -> _Wait:
+        ticket = Ticket(entrant, self._clock.seconds(), client.guest.address, is_kept)
         self._waits[entrant] = _Wait(resume, ticket)
         return self._waits[entrant]

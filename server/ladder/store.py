@@ -10,8 +10,10 @@ import msgspec
 
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.ladder import Enrolment, folded_name
+from diamondmine.server.classroom.register import Roster
 from diamondmine.server.ladder.database import disk_trouble, open_ladder_file
 from diamondmine.server.ladder.entrants import Entrant, Entrants
+from diamondmine.server.ladder.names import is_anothers, publicly_named
 from diamondmine.server.ladder.outcome import Finish, Outcome
 from diamondmine.server.ladder.ratings import HOUSE, Rating
 from diamondmine.server.tokens import hashed, new_secret
@@ -24,10 +26,39 @@ class Store:
         with disk_trouble():
             self.id: str = database.execute("SELECT id FROM ladder").fetchone()[0]
             self.rated: int = database.execute("SELECT max(id) FROM heats").fetchone()[0] or 0
-            self.entrants = Entrants(self._read("SELECT * FROM entrants"))
+            self._stored = self._read("SELECT * FROM entrants")
+        # Any thread may replace it.
+        self.roster = Roster(())
+        self._named = self._stored, self.roster, Entrants(publicly_named(self._stored, self.roster))
         for name, rating in HOUSE.items():
             if not self.entrants.find(name):
                 self._insert(name, None, rating)
+
+    @property
+    def entrants(self) -> Entrants:
+        """The entrants by their public names. Any thread may ask."""
+        stored, roster = self._stored, self.roster
+        of_stored, of_roster, entrants = self._named
+        if of_stored is not stored or of_roster is not roster:
+            entrants = Entrants(publicly_named(stored, roster))
+            self._named = stored, roster, entrants
+        return entrants
+
+    def preview(self, student: str) -> Entrants:
+        """Returns the entrants as they would be with this student too, whose number is then 0."""
+        newcomer = Entrant(0, "", "", Rating(), student=student)
+        return Entrants(publicly_named(self._stored | {0: newcomer}, self.roster))
+
+    def admit(self, student: str) -> None:
+        """Puts a student on the board, unless they are there."""
+        if student not in self.entrants.by_student:
+            self._insert("", "", Rating(), student)
+
+    def choose_name(self, student: str, name: str) -> None:
+        if entrant := self.entrants.by_student.get(student):
+            self.rename(entrant.name, name)
+        else:
+            self._insert(self._free_name(name, student=student), "", Rating(), student)
 
     def enrol(self, name: str, most: int) -> Enrolment:
         name, key = self._free_name(name), new_secret()
@@ -38,12 +69,15 @@ class Store:
 
     def rename(self, name: str, to: str) -> None:
         entrant = self._editable(name)
-        to = self._free_name(to, entrant)
+        to = self._free_name(to, entrant.id, entrant.student)
         with self._changing([entrant.id]) as database:
             database.execute("UPDATE entrants SET name = ? WHERE id = ?", (to, entrant.id))
 
     def rekey(self, name: str) -> Enrolment:
         entrant, key = self._editable(name), new_secret()
+        if entrant.student:
+            cure = "mine-arena class --new-key replaces it"
+            raise Refusal("bad_request", f"{entrant.name} is a student, with one key: {cure}.")
         with self._changing([entrant.id]) as database:
             change = "UPDATE entrants SET key_sha256 = ? WHERE id = ?"
             database.execute(change, (hashed(key), entrant.id))
@@ -56,14 +90,16 @@ class Store:
             database.execute("DELETE FROM entrants WHERE id = ?", (gone,))
             database.execute("DELETE FROM rivalries WHERE entrant = ?", (gone,))
 
-    def _free_name(self, name: str, keeper: Entrant | None = None) -> str:
+    def _free_name(self, name: str, keeper: int | None = None, student: str | None = None) -> str:
         """The name as it would stand on the board, unless another has it."""
         if not (name := " ".join(name.split())):
             raise Refusal("bad_request", "A name needs more than spaces.")
         if "(house)" in folded_name(name):
             raise Refusal("bad_request", "Only a house team is called (house).")
-        if (holder := self.entrants.find(name)) and holder != keeper:
+        if (holder := self.entrants.find(name)) and holder.id != keeper:
             raise Refusal("name_taken", f"The name {holder.name!r} is taken.")
+        if is_anothers(name, student, self.roster):
+            raise Refusal("name_taken", f"The name {name!r} is taken.")
         return name
 
     def rate(self, outcome: Outcome, recorded: bool = True) -> int | None:
@@ -155,11 +191,14 @@ class Store:
             raise Refusal("bad_request", f"{entrant.name} is a house team, and stays as it is.")
         return entrant
 
-    def _insert(self, name: str, key_sha256: str | None, rating: Rating) -> None:
+    def _insert(
+        self, name: str, key_sha256: str | None, rating: Rating, student: str | None = None
+    ) -> None:
         added: list[int] = []
         with self._changing(added) as database:
-            row = "INSERT INTO entrants (name, key_sha256, mu, sigma, form) VALUES (?, ?, ?, ?, ?)"
-            added.append(database.execute(row, (name, key_sha256, *rating)).lastrowid or 0)
+            columns = "name, key_sha256, mu, sigma, form, student"
+            row = f"INSERT INTO entrants ({columns}) VALUES (?, ?, ?, ?, ?, ?)"
+            added.append(database.execute(row, (name, key_sha256, *rating, student)).lastrowid or 0)
 
     @contextmanager
     def _changing(self, entrants: list[int]) -> Iterator[sqlite3.Connection]:
@@ -169,8 +208,8 @@ class Store:
             marks = ", ".join("?" * len(entrants))
             changed = self._read(f"SELECT * FROM entrants WHERE id IN ({marks})", *entrants)
         if entrants:
-            kept = {id: one for id, one in self.entrants.by_id.items() if id not in entrants}
-            self.entrants = Entrants(kept | changed)
+            kept = {id: one for id, one in self._stored.items() if id not in entrants}
+            self._stored = kept | changed
 
     def _read(self, query: str, *values: int) -> dict[int, Entrant]:
         rows = self.database.execute(query, values)

@@ -13,6 +13,7 @@ import msgspec
 
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import printable
+from diamondmine.server.classroom.orders import Order
 from diamondmine.server.classroom.published import News
 from diamondmine.system.children import Child, cause_of_death
 
@@ -23,9 +24,11 @@ _LONGEST_PAUSE_SECONDS = 30
 
 
 class MarkerProcess:
-    def __init__(self, reactor: Any, folder: Path, scheduler: str | None) -> None:
+    def __init__(
+        self, reactor: Any, folder: Path, scheduler: str | None, ladder: Path | None
+    ) -> None:
         self._reactor = reactor
-        self._arguments = str(folder), scheduler or ""
+        self._arguments = str(folder), scheduler or "", str(ladder.absolute()) if ladder else ""
         self._child: Child | None = None
         self._has_ended = threading.Event()
 
@@ -36,9 +39,17 @@ class MarkerProcess:
 
     def wake(self) -> None:
         """Makes it look at the folder now. It looks each second anyway."""
+        self._write(b"\n")
+
+    def order(self, order: Order) -> bool:
+        """Returns whether it was passed on. Its secrets go by a pipe, which no bot can read."""
+        return self._write(msgspec.json.encode(order) + b"\n")
+
+    def _write(self, line: bytes) -> bool:
         if self._child and self._child.stdin:
             with suppress(OSError, ValueError):
-                os.write(self._child.stdin.fileno(), b"\n")
+                return os.write(self._child.stdin.fileno(), line) == len(line)
+        return False
 
     def end(self) -> None:
         self._has_ended.set()

@@ -34,7 +34,7 @@ _DISK_TROUBLE = Refusal(
 
 # It serves a page for a while in place of the asker's last, and returns its path.
 Lender = Callable[[Hashable, bytes], str]
-_Fields = Mapping[str, Any]
+Fields = Mapping[str, Any]
 
 
 def _wall_clock() -> datetime:
@@ -95,6 +95,15 @@ class ClassOps:
             return student
         raise _NO_SUCH_KEY
 
+    def _whose(self, request: OwnRequest | requests.AboutKept) -> Student:
+        """Returns the student whose key it has, or whom the teacher names."""
+        if request.key is None:
+            self._lobby.require_owner(request.token)
+            return self._room.roster.named(request.name or "")
+        if request.name is not None:
+            raise Refusal("forbidden", "A key is for its own student's work. Leave name out.")
+        return self._student(request.key)
+
     def _for_the_teacher(self, op: Handler, asker: Connection, request: TeachersRequest) -> None:
         self._lobby.require_owner(request.token)
         op(asker, request)
@@ -103,17 +112,11 @@ class ClassOps:
         self,
         asker: Connection,
         request: OwnRequest,
-        work: Callable[[Desk], _Fields],
-        finish: Callable[[_Fields], _Fields | None] | None = None,
+        work: Callable[[Desk], Fields],
+        finish: Callable[[Fields], Fields | None] | None = None,
     ) -> None:
         """Answers a student about their own work, or the teacher about anyone's."""
-        if request.key is None:
-            self._lobby.require_owner(request.token)
-            student = self._room.roster.named(request.name or "")
-        elif request.name is None:
-            student = self._student(request.key)
-        else:
-            raise Refusal("forbidden", "A key is for its own student's work. Leave name out.")
+        student = self._whose(request)
         is_teacher = request.key is None
         desk = partial(self._desk, request.assignment, student, self._now(), is_teacher)
         self._do(asker, None if is_teacher else student, lambda: work(desk()), finish)
@@ -126,15 +129,15 @@ class ClassOps:
         self,
         asker: Connection,
         student: Student | None,
-        work: Callable[[], _Fields],
-        finish: Callable[[_Fields], _Fields | None] | None = None,
+        work: Callable[[], Fields],
+        finish: Callable[[Fields], Fields | None] | None = None,
     ) -> None:
         """Has the disk's thread make the reply. `finish` may change it, or hold it with None."""
         who = student.id if student else ""
         if student and self._at_once[who] >= _MOST_AT_ONCE:
             raise Refusal("limit", "Too many of your requests are waiting. Try again in a moment.")
 
-        def done(outcome: Callable[[], _Fields]) -> None:
+        def done(outcome: Callable[[], Fields]) -> None:
             self._at_once[who] -= 1
             try:
                 fields = finish(outcome()) if finish else outcome()
@@ -152,7 +155,7 @@ class ClassOps:
         asker.working = True
         self._disk(work, done)
 
-    def _changed(self, fields: _Fields) -> _Fields:
+    def _changed(self, fields: Fields) -> Fields:
         self._wake()
         return fields
 
@@ -181,10 +184,9 @@ class ClassOps:
 
     def _hand_in(self, asker: Connection, request: requests.HandIn) -> None:
         student, now = self._student(request.key), self._now()
-        if (size := len(request.zip)) > (most := self._lobby.limits.hand_in_bytes):
-            raise Refusal("limit", f"A hand-in may have {most:,} bytes, and this has {size:,}.")
+        self._check_size(request.zip)
 
-        def work() -> _Fields:
+        def work() -> Fields:
             posted = self._room.assignment(request.assignment)
             self._room.hand_in(posted, student, now, request.zip)
             desk = Desk(self._room, self._marking, posted, student, now, False)
@@ -193,17 +195,21 @@ class ClassOps:
 
         self._do(asker, student, work, self._changed)
 
+    def _check_size(self, data: bytes) -> None:
+        if (size := len(data)) > (most := self._lobby.limits.hand_in_bytes):
+            raise Refusal("limit", f"A hand-in may have {most:,} bytes, and this has {size:,}.")
+
     def _work(self, asker: Connection, request: requests.Work) -> None:
         self._at_desk(asker, request, Desk.work)
 
     def _version(self, asker: Connection, request: requests.Version) -> None:
         since = self._waiting.moment()
 
-        def work(desk: Desk) -> _Fields:
+        def work(desk: Desk) -> Fields:
             return {"id": desk.upload(request.version).id, "reply": desk.version(request.version)}
 
-        def finish(found: _Fields) -> _Fields | None:
-            reply: _Fields = found["reply"]
+        def finish(found: Fields) -> Fields | None:
+            reply: Fields = found["reply"]
             if not request.wait or reply["state"] in ("marked", "stalled"):
                 return reply
             again = partial(self._version, asker, msgspec.structs.replace(request, wait=False))
@@ -225,7 +231,7 @@ class ClassOps:
         self._at_desk(asker, request, work)
 
     def _feedback(self, asker: Connection, request: requests.Feedback) -> None:
-        def lend(found: _Fields) -> Message:
+        def lend(found: Fields) -> Message:
             return {"path": self._lend(request.key, found["page"])}
 
         self._at_desk(asker, request, lambda desk: {"page": desk.page(request.version)}, lend)
@@ -245,11 +251,11 @@ class ClassOps:
     def _marks(self, asker: Connection, request: requests.Marks) -> None:
         since = self._waiting.moment()
 
-        def work() -> _Fields:
+        def work() -> Fields:
             posted = self._room.assignment(request.assignment)
             return mark_sheet(self._room, self._marking, posted)
 
-        def finish(sheet: _Fields) -> _Fields | None:
+        def finish(sheet: Fields) -> Fields | None:
             if not request.wait or sheet["current"]:
                 return sheet
             self._wake()

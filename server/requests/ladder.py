@@ -62,7 +62,23 @@ def _enrol(ladder: Ladder, connection: Connection, request: requests.Enrol) -> N
 
 
 def _queue(ladder: Ladder, connection: Connection, request: requests.Queue) -> None:
-    ladder.queue(connection, request.key, request.resume)
+    student = ladder.student_queueing_with(request.key)
+    if student is None or student in ladder.entrants.by_student:
+        return ladder.queue(connection, request.key, request.resume)
+
+    def admitted(outcome: Callable[[], None]) -> None:
+        connection.working = False
+        try:
+            outcome()
+            if connection.input_ended:
+                connection.close()
+            elif not connection.closed:
+                _queue(ladder, connection, request)
+        except Exception as error:
+            connection.reject(error)
+
+    connection.working = True
+    ladder.disk(partial(ladder.store.admit, student), admitted)
 
 
 def _standings(ladder: Ladder, connection: Connection, request: requests.Standings) -> None:
@@ -81,6 +97,9 @@ def _standings(ladder: Ladder, connection: Connection, request: requests.Standin
 def _entrant(ladder: Ladder, connection: Connection, request: requests.Entrant) -> None:
     if (request.name is None) == (request.key is None):
         raise Refusal("bad_request", "entrant needs either the field name or the field key.")
+    if request.key and (student := ladder.student_with(request.key)):
+        career = partial(history.career_of_a_student, ladder.store, student)
+        return _from_disk(ladder, connection, career)
     name = request.name or ladder.entrants.with_key(request.key or "").name
     _from_disk(ladder, connection, partial(history.career, ladder.store, name))
 
@@ -145,10 +164,22 @@ def _when_settled(
 
 
 def _rename(ladder: Ladder, connection: Connection, request: requests.Rename) -> None:
+    if (request.name is None) == (request.key is None):
+        raise Refusal("bad_request", "rename needs either the field name or the field key.")
+    if request.key is not None:
+        return _choose_name(ladder, connection, request.key, request.to)
     connection.lobby.require_owner(request.token)
     work = partial(ladder.store.rename, request.name or "", request.to)
     note = partial(log.info, "ladder: %r is now %r", request.name, request.to)
     _from_disk(ladder, connection, work, note)
+
+
+def _choose_name(ladder: Ladder, connection: Connection, key: str, name: str) -> None:
+    if (student := ladder.student_with(key)) is None:
+        holder = ladder.entrants.with_key(key).name
+        raise Refusal("forbidden", f"This key is {holder}'s, whom only the owner can rename.")
+    note = partial(log.info, "ladder: the student %r is now %r", student, name)
+    _from_disk(ladder, connection, partial(ladder.store.choose_name, student, name), note)
 
 
 def _take_key(
@@ -160,6 +191,8 @@ def _take_key(
 
     def then() -> None:
         ladder.shut_out(entrant.id)
+        if entrant.student and ladder.stand_ins:
+            ladder.stand_ins.take_off(entrant.student)
         log.info("ladder: %r %s", entrant.name, "has a new key" if stays else "was removed")
 
     change = store.rekey if stays else store.remove
@@ -168,7 +201,8 @@ def _take_key(
 
 def _export(ladder: Ladder, connection: Connection, request: requests.Export) -> Message:
     connection.lobby.require_owner(request.token)
-    return {"ok": True, "csv": history.board_as_csv(ladder.store)}
+    kept = ladder.stand_ins.document if ladder.stand_ins else None
+    return {"ok": True, "csv": history.board_as_csv(ladder.store, kept)}
 
 
 _HANDLERS: dict[type[Request], Callable[[Ladder, Connection, Any], Message | None]] = {

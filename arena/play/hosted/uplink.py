@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from diamondmine.arena.play.hosted.progress import Progress
+from diamondmine.arena.play.hosted.seat_only import SeatOnly
 from diamondmine.arena.play.hosted.server_link import ServerLink, stream_for
 from diamondmine.client.connection import Disconnected
 from diamondmine.client.seat import Server, Steps
@@ -54,13 +55,19 @@ class _BotGone(Exception):
 
 class Uplink:
     def __init__(
-        self, bot: socket.socket, server: Server, seats: dict[str, KeptSeat], progress: Progress
+        self,
+        bot: socket.socket,
+        server: Server,
+        seats: dict[str, KeptSeat],
+        progress: Progress,
+        seat_only: SeatOnly | None = None,
     ) -> None:
         """A process's connections share `seats`, which is by the secret that the bot was told."""
         self._bot = bot
         self._server = server
         self._seats = seats
         self._progress = progress
+        self._seat_only = seat_only
         self._seat: KeptSeat | None = None
         self._asked: deque[_Request] = deque()
         self._link: ServerLink | None = None
@@ -195,9 +202,16 @@ class Uplink:
             if body is None:
                 break
             request = self._as_sent(body)
-            taken.append(request)
+            refusal = self._seat_only.refusal(request.fields) if self._seat_only else None
+            if refusal and self._asked:
+                # Its input has ended, and this reply would overtake another.
+                continue
             self._asked.append(request)
             self._progress.ask(body, request.fields)
+            if refusal:
+                self._answer(refusal, self._stream.encoding.encode(refusal))
+            else:
+                taken.append(request)
         return taken
 
     def _as_sent(self, body: bytes) -> _Request:
@@ -205,6 +219,10 @@ class Uplink:
         fields = self._stream.request(body)
         if seat := self._seat_named_in(fields):
             return _Request(self._stream.encoding.encode(fields | {"resume": seat.secret}), fields)
+        if self._seat_only and fields.get("op") == "hello":
+            # A bot in a sandbox is not told the password.
+            hello = fields | {"password": self._server.password}
+            return _Request(self._stream.encoding.encode(hello), fields)
         return _Request(self._stream.wrap(body), fields)
 
     def _seat_named_in(self, fields: Message) -> KeptSeat | None:

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from diamondmine.protocol.ladder import OUT_OF_TIME
+from diamondmine.protocol.ladder import OUT_OF_TIME, SILENT
 from diamondmine.server.matches.mine.round import Round
 from diamondmine.server.matches.mine.seat import MineSeat
 from diamondmine.server.matches.mine.settings import MineSettings
@@ -50,7 +50,7 @@ def while_running(seat: MineSeat, settings: MineSettings, round: Round) -> Timeo
             at(quiet_since + HUNG_MS, "built_ins", f"hung for {HUNG_MS // 1000} s")
         if settings.idle_ms:
             quiet = "no action for" if seat.miner.ready else "no ready in the first"
-            why = f"It sent {quiet} {settings.idle_ms / 1000:g} s. Is the bot stuck?"
+            why = f"It sent {quiet} {settings.idle_ms / 1000:g} s. {SILENT}"
             at(quiet_since + settings.idle_ms, "miner", why)
     if settings.bank_ms and not seat.built_in:
         allowed = settings.bank_ms + settings.increment_ms * (
