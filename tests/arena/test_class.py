@@ -77,7 +77,7 @@ def test_a_student_gets_from_a_starter_to_a_hand_in_and_a_heat(tmp_path):
 
 def test_an_assignment_on_a_server_from_roster_to_gradebook(tmp_path):
     need_a_sandbox()
-    setting, serving, enrolling, handing_out, handing_in, *marking = blocks(WITH_A_SERVER, "sh")
+    setting, serving, enrolling, _, handing_in, *marking = blocks(WITH_A_SERVER, "sh")
     follow(setting, tmp_path)
     file = tmp_path / "term1" / "week-5" / "contest.toml"
     hidden_part, deadline = blocks(WITH_A_SERVER, "toml")
@@ -85,15 +85,16 @@ def test_an_assignment_on_a_server_from_roster_to_gradebook(tmp_path):
     now = datetime.now(UTC)
     deadline = re.sub(r"2030\S+", f"{now - timedelta(hours=1):%FT%TZ}", deadline)
     marking = re.sub(r"2030\S+", f"{now + timedelta(weeks=1):%FT%TZ}", "".join(marking))
-    # The next test plays the whole worked assignment, which takes long.
-    file.write_text(f'starter = "python"\nminutes = 1\n{deadline}{ONE_PART}{hidden_part}')
+    # The next test hands out and plays the whole worked assignment, which takes long.
+    file.write_text(f"minutes = 1\n{deadline}{ONE_PART}{hidden_part}")
+    arena("new", "python", tmp_path / "hand-out" / "starter")
     (tmp_path / "grades.csv").write_text(SHEET.format("", "", ""))
     with running_server(*shlex.split(serving)[1:], token=None, cwd=tmp_path) as server:
 
         def type_in(lines):
             return follow(lines.replace("localhost", server.address), tmp_path)
 
-        type_in(enrolling + handing_out)
+        type_in(enrolling)
         rows = csv.DictReader((tmp_path / "keys.csv").read_text("utf-8-sig").splitlines())
         keys = {row["name"]: row["key"] for row in rows}
         handing_in = "".join(handing_in.replace("KEY", keys[it]) for it in ("Ann Lee", "Bo Ek"))
