@@ -17,7 +17,9 @@ from tests.server.ladder.harness import write_settings
 from tests.support import ROOT, eventually
 
 SMALL = "--maze", "first-shift"
-PATIENT = "--timeout", 120
+# On a busy machine, Wine can take many seconds to start a process. This matters only on failure.
+SECONDS = 600
+PATIENT = "--timeout", SECONDS
 # With the environment activated, and without: then `python` is one that lacks the library.
 ACTIVATED = {"WINEPATH": f"{windows_path(VENV / 'Scripts')};{windows_path(BASE)}"}
 NOT_ACTIVATED = {"WINEPATH": windows_path(BASE)}
@@ -32,7 +34,7 @@ def wine():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("run `make wine` first")
     quiet = {"env": os.environ | ENVIRONMENT, "stdout": DEVNULL, "stderr": DEVNULL}
     with subprocess.Popen(["wine", "cmd"], stdin=PIPE, **quiet):
-        subprocess.run(["wine", "cmd", "/c", "exit"], stdin=DEVNULL, timeout=300, **quiet)
+        subprocess.run(["wine", "cmd", "/c", "exit"], stdin=DEVNULL, timeout=SECONDS, **quiet)
         yield
 
 
@@ -42,7 +44,7 @@ def folder(tmp_path, monkeypatch):
     (folder := tmp_path / "Zoë's class").mkdir()
     monkeypatch.chdir(folder)
     yield folder
-    eventually(lambda: not pythons_in(folder))
+    eventually(lambda: not pythons_in(folder), SECONDS)
 
 
 def pythons_in(folder):
@@ -68,7 +70,7 @@ def started(name, *words, path=ACTIVATED):
 
 def run(name, *words, **options):
     with started(name, *words, **options) as process:
-        told, errors = process.communicate(timeout=150)
+        told, errors = process.communicate(timeout=2 * SECONDS)
     assert process.returncode == 0 and "Traceback" not in errors, told + errors
     return told
 
@@ -77,13 +79,15 @@ def run(name, *words, **options):
 def server(*options):
     usual = "--host", "127.0.0.1", "--port", 0, "--token", "owner"
     with started("mine-server", *usual, *options) as process:
-        process.port = int(process.stdout.readline().rpartition(":")[2])
+        line = process.stdout.readline()
+        assert line, process.stderr.read()
+        process.port = int(line.rpartition(":")[2])
         process.address = f"127.0.0.1:{process.port}"
         yield process
 
 
 def test_play():
-    options = *SMALL, "--miners", 2, "--step-delay", 2, "--json"
+    options = *SMALL, "--miners", 2, "--step-delay", 2, "--seed", 1, "--json"
     result = json.loads(run("mine-client", "play", "mine", *options))
     assert (result["mined"], result["out"]) == (result["diamonds"], 2)
 
@@ -96,7 +100,7 @@ def test_a_server_with_a_remote_bot_a_recording_and_a_job(folder):
             result = wire.request("result", match="main")["result"]
         assert (result["mined"], result["out"]) == (result["diamonds"], 1)
         assert wire.request("walk", steps=20000)["result"]["walkers"][0]["steps"] == 20000
-        [recording] = eventually(lambda: list(folder.glob("games/*.mine")))
+        [recording] = eventually(lambda: list(folder.glob("games/*.mine")), SECONDS)
     run("mine-arena", "verify", recording.relative_to(folder))
 
 
@@ -108,9 +112,10 @@ def test_a_library_bot_finds_the_library_though_python_lacks_it():
 
 def test_a_new_bot_passes_its_check_and_plays_a_ladder_heat(folder):
     run("mine-arena", "new", "python", "my bot")
-    run("mine-arena", "check-bot", "--only", "corridor", "--bot", "my bot")
+    run("mine-arena", "check-bot", *PATIENT, "--only", "corridor", "--bot", "my bot")
     heats = {"miners": 1, "minutes": 0.05, "heat_size": 2, "width": 9, "height": 9}
-    write_settings(folder / "term", **heats, fill_seconds=0, join_seconds=120, bank_seconds=120)
+    times = dict.fromkeys(("join_seconds", "bank_seconds", "grace_seconds"), SECONDS)
+    write_settings(folder / "term", **heats, **times, fill_seconds=0)
     with server("--miners", 0, "--ladder", "term") as hosting:
         options = "--name", "Zoë", "--games", 1, "--json", "--bot", "my bot"
         [heat] = json.loads(run("mine-arena", "ladder", hosting.address, *options))["heats"]
@@ -121,7 +126,8 @@ def test_the_example_contest(folder):
     shutil.copytree(ROOT / "examples", "examples")
     file = Path("examples/contest/contest.toml")
     # One entrant of each sort, and one short game each: Wine takes a second to start a process.
-    brief = 'sandbox = false\nmazes = ["seam.txt"]\nseeds = [1]\njoin_timeout_ms = 120000'
+    brief = 'sandbox = false\nmazes = ["seam.txt"]\nseeds = [1]'
+    brief += f"\njoin_timeout_ms = {SECONDS}000\ngame_timeout_ms = {SECONDS}000"
     text = re.sub("mazes = .*\nseeds = .*", brief, file.read_text())
     text = re.sub("loners = .*", "", text)
     file.write_text(text.replace("minutes = 1\nskills = true", "minutes = 0.1"))
@@ -136,14 +142,14 @@ def test_the_example_contest(folder):
 def test_a_killed_server_leaves_no_miners(folder):
     with server() as hosting:
         with Connection("127.0.0.1", hosting.port) as wire:
-            eventually(lambda: wire.request("list")["matches"][0]["state"] == "running", 120)
+            eventually(lambda: wire.request("list")["matches"][0]["state"] == "running", SECONDS)
         assert any("built_in" in line for line in pythons_in(folder).values())
 
 
 def test_a_killed_arena_leaves_no_bot(folder):
-    Path("bot.py").write_text("import time\nopen('begun', 'w')\ntime.sleep(600)\n")
+    Path("bot.py").write_text("import time\nopen('begun', 'w')\ntime.sleep(9999)\n")
     with started("mine-arena", "run", *SMALL, *PATIENT, "--", "python3", "bot.py"):
-        eventually(Path("begun").exists, 120)
+        eventually(Path("begun").exists, SECONDS)
         assert any(
             line.count("bot.py") and "mine-arena" not in line
             for line in pythons_in(folder).values()

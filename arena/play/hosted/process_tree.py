@@ -1,6 +1,7 @@
 """What Linux tells of a process and of all that it has started. Other systems tell nothing."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +9,8 @@ from pathlib import Path
 
 def threads_of(process: int) -> Iterator[Path]:
     """Yields the folder /proc/PID/task/TID of each thread in the tree."""
-    waiting = [process]
+    # Wine shows /proc too, where a Windows process's id is that of some other process.
+    waiting = [process] if sys.platform == "linux" else []
     while waiting:
         with suppress(OSError):
             for thread in Path(f"/proc/{waiting.pop()}/task").iterdir():

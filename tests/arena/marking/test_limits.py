@@ -11,6 +11,7 @@ from diamondmine.arena.marking.assignment import read_assignment
 from diamondmine.arena.marking.handing_out import hand_out_files
 from diamondmine.arena.marking.limits import limits_of
 from diamondmine.arena.play.hosted.meter import Caps, Meter
+from diamondmine.arena.play.hosted.process_tree import threads_of
 from diamondmine.arena.play.hosted.throwaway import throwaway
 from diamondmine.arena.reports.feedback import feedback_pages
 from diamondmine.arena.reports.remarks import remarks
@@ -200,3 +201,11 @@ def test_hunts_that_were_never_played_are_told_of(tmp_path):
     missed = "20 hunts were never played"
     assert missed in dict(feedback_pages(report, False))["bo.html"].decode()
     assert any(missed in remark for remark in remarks(report))
+
+
+def test_only_on_linux_is_a_process_looked_up_in_proc(monkeypatch):
+    assert [*threads_of(os.getpid())]
+    with monkeypatch.context() as wine:
+        wine.setattr(sys, "platform", "win32")
+        threads = [*threads_of(os.getpid())]
+    assert not threads
