@@ -148,7 +148,7 @@ open("own.log", "w")"""
 
 
 def test_gradescope_refuses_where_nothing_can_protect_it(tmp_path, monkeypatch):
-    monkeypatch.setattr(sandbox, "_why_no_sandbox", lambda: "bubblewrap")
+    monkeypatch.setattr(sandbox, "why_no_sandbox", lambda: "bubblewrap")
     monkeypatch.setattr(part_check, "check_sandbox", sandbox.check_sandbox.__wrapped__)
     monkeypatch.setattr(part_check, "can_change_user", lambda: False)
     put(tmp_path / "my", digger(1))
