@@ -28,6 +28,11 @@ class Workers:
     # How many threads it takes to keep the workers busy, if each waits for one job.
     width = 1
 
+    @property
+    def are_gone(self) -> bool:
+        """Whether they will never do another job."""
+        return False
+
     def do(
         self,
         work: Callable[[Job], Done],
@@ -119,6 +124,10 @@ class _Cluster(Workers):
         self._dask = dask
         self._client = client
         self.width = max(_LEAST_CLUSTER_WIDTH, sum(client.nthreads().values()) + 1)
+
+    @property
+    def are_gone(self) -> bool:
+        return self._client.status in ("closing", "closed")
 
     def do(
         self,

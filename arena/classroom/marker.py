@@ -79,7 +79,8 @@ class Marker:
         self._errands.put(lambda: None)
 
     def run(self, kept: KeptPlayers | None = None) -> None:
-        while True:
+        """Returns if a cluster is lost. The server then starts a marker that connects anew."""
+        while not (self._workers.are_gone or self._spare_workers.are_gone):
             # The server may be writing, or the disk full. Both pass.
             with suppress(MineError, OSError):
                 self._look()
@@ -238,6 +239,7 @@ def main() -> None:
         if not scheduler:
             threading.Thread(target=_warm_up, args=[workers, width], daemon=True).start()
         marker.run(kept)
+        sys.exit(f"the Dask scheduler at {scheduler} has gone")
 
 
 if __name__ == "__main__":

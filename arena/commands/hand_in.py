@@ -187,7 +187,14 @@ def _points_text(version: HandedIn, page: str) -> str:
     doubts = [printable(f"In your hand-in: {doubt}") for doubt in version["doubts"]]
     if problem := version["problem"]:
         told = [*map(printable, problem.splitlines())]
-        return "\n".join([*told, *doubts, "", "No points: it could not be played."])
+        return "\n".join(
+            [
+                *told,
+                *doubts,
+                "",
+                "It could not be played. Mend it, and hand it in again: this version has no mark.",
+            ]
+        )
     parts = (part_lines(part, part.get("notes", ())) for part in version["parts"])
     total = f"The public parts: {version['mark']} out of {plain(version['out_of'])}."
     return "\n".join([*parts, *doubts, "", total, f"Its page is at {page}"])

@@ -104,11 +104,17 @@ def _in_order(
     plan: Plan, entrant: Entrant, uploads: list[Version], kept: list[Version]
 ) -> list[Version]:
     """Merges two histories. A hand-in whose time nothing tells came when it was collected."""
+    times: dict[Version, datetime] = {}
+    for index, version in enumerate(kept):
+        # A mend stands where the hand-in that it mends does.
+        is_a_mend = index and entrant.student and version.origin == "folder"
+        times[version] = times[kept[index - 1]] if is_a_mend else _time(plan, entrant, version)
+    times |= {version: _time(plan, entrant, version) for version in uploads}
+    return [*merge(uploads, kept, key=times.__getitem__)]
 
-    def time(version: Version) -> datetime:
-        return time_of(plan.settings, entrant, version) or datetime.fromisoformat(version.kept_at)
 
-    return [*merge(uploads, kept, key=time)]
+def _time(plan: Plan, entrant: Entrant, version: Version) -> datetime:
+    return time_of(plan.settings, entrant, version) or datetime.fromisoformat(version.kept_at)
 
 
 def _keep_latest(entrant: Entrant, versions: Versions, reach: Reach) -> str | None:

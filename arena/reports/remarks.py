@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.contest.report import Report
 from diamondmine.arena.contest.standings import Standing
+from diamondmine.arena.contest.uploads import Uploaded
 from diamondmine.arena.marking.marks import Earned, mark_of, missed_hunts
 from diamondmine.protocol.text import counted, plain
 
@@ -73,6 +74,8 @@ def _other_faults(report: Report, name: str) -> Iterator[str]:
 def _doubts(report: Report, standing: Standing, entrant: Entrant) -> Iterator[str]:
     marked, latest = report.marked(entrant.name), report.latest[entrant.name].marked
     yield from (*entrant.doubts, *marked.doubts)
+    if entrant.uploads and not isinstance(report.counting[entrant.name].version, Uploaded):
+        yield "its folder counts, in place of what came through the server."
     due = report.plan.settings.due
     if due and entrant.due and entrant.due < due:
         yield f"its own due, {entrant.due:%Y-%m-%d %H:%M}, is earlier than everyone else's."

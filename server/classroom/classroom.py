@@ -1,6 +1,7 @@
 """Every change to a class. All of it waits for the disk, so one thread does it, in order."""
 
 import io
+import logging
 import os
 import stat
 import zipfile
@@ -17,6 +18,8 @@ from diamondmine.server.classroom.register import Register, Student, digest_of
 from diamondmine.server.classroom.sheets import read_sheet
 from diamondmine.server.matches.limits import Limits
 from diamondmine.system.databases import lock_folder
+
+log = logging.getLogger(__name__)
 
 # What the recordings and pages of a version count as, towards a student's share of the disk.
 _BYTES_A_VERSION = 256 * 1024
@@ -40,6 +43,8 @@ class Classroom:
             if posted.problem and NEEDS_THE_SANDBOX in posted.problem:
                 self.close()
                 raise BadInput(posted.problem)
+            if posted.problem:
+                log.warning("class: %s", printable(posted.problem))
 
     def close(self) -> None:
         self.register.close()
@@ -48,12 +53,26 @@ class Classroom:
     def assignments(self) -> list[Posted]:
         return [*self._board.assignments(self.roster).values()]
 
+    def for_students(self) -> list[Posted]:
+        """Returns the assignments, but for a broken draft to which nobody has handed in."""
+        in_use = self.register.assignments()
+        return [posted for posted in self.assignments() if posted.parts or posted.name in in_use]
+
+    def lost_assignments(self) -> list[Posted]:
+        """Returns one with a problem for each name whose hand-ins have no assignment any more."""
+        there = {posted.name for posted in self.assignments()}
+        names = (
+            name for name in self.register.assignments() if name[0] != "." and name not in there
+        )
+        problem = "There are hand-ins for {}, but no assignment in a folder of that name."
+        return [Posted(self.folder / name, problem=problem.format(name)) for name in names]
+
     def assignment(self, name: str) -> Posted:
         """Raises Refusal."""
         is_listed = name in os.listdir(self.folder) and not name.startswith(".")
         if is_listed and (posted := self._board.find(name, self.roster)):
             return posted
-        names = ", ".join(posted.name for posted in self.assignments() if posted.parts)
+        names = ", ".join(posted.name for posted in self.for_students())
         cure = f"There are: {names}." if names else "The class has none yet."
         asked = printable(name, MAX_LABEL)
         raise Refusal("no_assignment", printable(f"There is no assignment {asked!r}. {cure}"))

@@ -22,6 +22,8 @@ class _Version(msgspec.Struct):
 
 
 class _File(_Version):
+    # So that next week's copy of a folder is not born released.
+    assignment: str
     decisions: list[Decided]
 
 
@@ -38,7 +40,12 @@ class Decisions:
             data = path.read_bytes() if path.exists() else None
             if data and msgspec.json.decode(data, type=_Version).version > _VERSION:
                 raise BadInput(f"{path} is from a newer release of Diamond Mine; upgrade")
-            self.all = [] if data is None else msgspec.json.decode(data, type=_File).decisions
+            file = _File(_VERSION, folder.name, [])
+            file = file if data is None else msgspec.json.decode(data, type=_File)
+            if file.assignment != folder.name:
+                cure = "delete it from a copy, or give a renamed folder its name back"
+                raise BadInput(f"{path} is that of the assignment {file.assignment!r}; {cure}")
+            self.all = file.decisions
             for one in self.all:
                 self._standing.setdefault(one["student"], {})[one["what"]] = one["value"]
                 if one["what"] == "released":
@@ -56,6 +63,6 @@ class Decisions:
 
     def add(self, decisions: Iterable[Decided]) -> None:
         """Writes the file with these too. This object stays as it is. Raises MineError."""
-        text = msgspec.json.encode(_File(_VERSION, [*self.all, *decisions]))
+        text = msgspec.json.encode(_File(_VERSION, self._path.parent.name, [*self.all, *decisions]))
         write_file(self._path, msgspec.json.format(text) + b"\n", overwrite=True)
         sync_folder(self._path.parent)

@@ -174,6 +174,13 @@ class Register:
             moves = [Move(id, team, datetime.fromisoformat(at), n) for id, team, at, n in rows]
         return Roster(students, moves)
 
+    def assignments(self) -> list[str]:
+        """Returns the names under which anything was handed in."""
+        with self._using() as database:
+            return [
+                name for (name,) in database.execute("SELECT DISTINCT assignment FROM hand_ins")
+            ]
+
     def first_upload(self, assignment: str) -> int | None:
         """Returns the id of an assignment's first upload, if it has one."""
         with self._using() as database:
@@ -222,8 +229,11 @@ class Register:
         before, keys = self.roster(), {}
         students = {one.id: one for one in before.students}
         known = {one: _known(before, one) for one in sheet}
-        staying = students.keys() - {old.id for old in known.values() if old}
-        names = _names(sheet, [students[id].name for id in staying])
+        # A name stays when a namesake comes, since a contest's file may go by it.
+        names = {new: old.name for new, old in known.items() if old and _is_called(old, new)}
+        renamed = {old.id for new, old in known.items() if old and new not in names}
+        taken = [student.name for student in before.students if student.id not in renamed]
+        names |= _names([new for new in sheet if new not in names], taken)
         moves = []
         for listed, old in known.items():
             if old is None:
@@ -294,6 +304,15 @@ def _known(roster: Roster, listed: Listed) -> Student | None:
     return roster.with_id(listed.id) or (namesake if is_the_same else None)
 
 
+def _is_called(student: Student, listed: Listed) -> bool:
+    return student.name in (printable(listed.name, MAX_LABEL), _with_its_id(listed))
+
+
+def _with_its_id(listed: Listed) -> str:
+    tail = f" ({printable(listed.id.partition('@')[0], 16)})"
+    return printable(listed.name, MAX_LABEL - len(tail)) + tail
+
+
 def _names(sheet: Sequence[Listed], others: Iterable[str]) -> dict[Listed, str]:
     """Returns a name for each that nobody else has. Namesakes get their ids too."""
     taken = {*map(_spelling, others)}
@@ -302,8 +321,7 @@ def _names(sheet: Sequence[Listed], others: Iterable[str]) -> dict[Listed, str]:
     names = {}
     for listed, name in plain.items():
         if counts[_spelling(name)] > 1:
-            tail = f" ({printable(listed.id.partition('@')[0], 16)})"
-            name = printable(name, MAX_LABEL - len(tail)) + tail
+            name = _with_its_id(listed)
         while _spelling(name) in taken:
             name = unique(name, {name})
         taken.add(_spelling(name))

@@ -165,13 +165,14 @@ class ClassOps:
         room, now = self._room, self._now()
 
         def whole() -> Message:
+            posted = *room.assignments(), *room.lost_assignments()
             return {
                 "students": [student.document() for student in room.roster.students],
-                "assignments": [for_the_teacher(self._marking, it) for it in room.assignments()],
+                "assignments": [for_the_teacher(self._marking, it) for it in posted],
             }
 
         def own(student: Student) -> Message:
-            posted = (it for it in room.assignments() if it.parts)
+            posted = room.for_students()
             desks = (Desk(room, self._marking, it, student, now, False) for it in posted)
             return {"student": student.document(), "assignments": [it.work() for it in desks]}
 

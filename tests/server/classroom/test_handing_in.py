@@ -139,6 +139,25 @@ def test_an_assignments_own_folder_is_no_class(tmp_path):
         ClassServer(tmp_path)
 
 
+def test_a_restart_with_a_broken_file_still_lists_what_is_in_use(start):
+    server = start()
+    server.send("Ann", 1)
+    server.file.write_text("oops =")
+    set_assignment(server.folder / "draft", "oops =")
+    works = start(None).visitor.ok("class", key=server.keys["Bob"])["assignments"]
+    assert [(work["assignment"], work["open"]) for work in works] == [("week", True)]
+
+
+def test_a_copied_or_renamed_folder_is_not_taken_for_the_old_one(start):
+    server = start()
+    server.send("Ann", 1)
+    server.ok(None, "release")
+    (server.folder / "week").rename(server.folder / "next")
+    next, week = server.visitor.ok("class", token=OWNER)["assignments"]
+    assert "is that of the assignment 'week'" in next["problem"] and not next["released"]
+    assert "There are hand-ins for week" in week["problem"]
+
+
 def test_a_wait_ends_with_the_markers_news(start):
     server = start()
     server.send("Ann", 1)

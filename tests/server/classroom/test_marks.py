@@ -1,6 +1,8 @@
 """The marks of a class: lateness, groups, decisions, and hand-ins by mail."""
 
 import json
+import sqlite3
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
@@ -117,6 +119,18 @@ def test_a_hand_in_by_mail_joins_the_students_versions(start, tmp_path):
     server.ok(None, "decide", name="Ann", due=server.now.isoformat())
     server.send("Ann", 4)
     assert server.mark()["Ann"] == 81
+
+
+def test_a_mend_of_a_mailed_hand_in_does_not_displace_a_later_upload(start, tmp_path):
+    server = start(PUBLIC)
+    put(tmp_path / "mail" / "Ann", digger(1))
+    collect(tmp_path / "mail", server.file.parent, 2**20)
+    with closing(sqlite3.connect(server.file.parent / ".versions/versions.sqlite")) as kept, kept:
+        kept.execute("UPDATE versions SET kept_at = '2020-01-01T00:00:00+00:00'")
+    server.now = DUE.replace(year=2021)
+    server.send("Ann", 5)
+    put(server.file.parent / "ann", digger(2))
+    assert server.mark() == {"Ann": 100}
 
 
 def test_a_bot_that_cannot_be_played_has_no_mark_and_its_author_sees_why(start):

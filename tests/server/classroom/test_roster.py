@@ -92,5 +92,7 @@ def test_given_again_it_adds_and_updates_and_takes_nobody_off(start):
         ("Bob", "b2", "red", False),
         ("Bob (b3)", "b3", None, True),
     ]
+    students = server.enrol("name,id\nAnn,a9\nAnn,007\nBob,b3\n")
+    assert [it["name"] for it in students] == ["Ann", "Ann (a9)", "Bob", "Bob (b3)"]
     server.enrol("name,id\nAnn Roe,007\n")
     assert server.visitor.ok("class", key=server.keys["Ann"])["student"]["name"] == "Ann Roe"
