@@ -1,5 +1,7 @@
 // Starts the page: the bar at the top, the line to the server, and the screen that the address names.
 
+import { account, offerKey, signedIn } from "./classroom/account.js";
+import { classScreen } from "./classroom/screen.js";
 import { editorScreen, openInEditor } from "./editor/screen.js";
 import { ladderScreen } from "./ladder/screen.js";
 import { lobbyScreen } from "./lobby/screen.js";
@@ -23,6 +25,7 @@ import { workshopScreen } from "./workshop/screen.js";
 
 const SCREENS = {
   match: matchScreen,
+  class: classScreen,
   ladder: ladderScreen,
   walk: walkScreen,
   replay: replayScreen,
@@ -36,11 +39,7 @@ let screen = null;
 let leaving = new AbortController();
 
 async function enter() {
-  const { token, ...place } = here();
-  if (token !== undefined) {
-    history.replaceState(null, "", addressOf(place));
-    offerToken(token, place.match);
-  }
+  const place = placeWithoutSecrets();
   keepTyping();
   withdrawComplaint();
   warn([]);
@@ -52,7 +51,7 @@ async function enter() {
   showOwner();
 
   const name = Object.keys(SCREENS).find((known) => known in place);
-  for (const link of document.querySelectorAll("nav a")) {
+  for (const link of document.querySelectorAll("#bar nav a")) {
     link.ariaCurrent = link.hash.slice(1) === (name ?? "") ? "page" : null;
   }
   document.title = "Diamond Mine";
@@ -61,16 +60,37 @@ async function enter() {
   scrollTo(0, 0);
 }
 
+/** Takes a token or a student's key out of the address, and keeps it until it can be tried. */
+function placeWithoutSecrets() {
+  const { token, key, ...place } = here();
+  if (token !== undefined) offerToken(token, place.match);
+  if (key && "class" in place) {
+    offerKey(key);
+    // A teacher who tries a student's link wants to see what the student sees.
+    if (serverToken()) place.own = "";
+  }
+  if ((token ?? key) !== undefined) history.replaceState(null, "", addressOf(place));
+  return place;
+}
+
 /** A field gives up its value when it loses the focus, which going away does not take from it. */
 const keepTyping = () => document.activeElement?.blur();
 
 const showOwner = () => Object.assign(byId("owner"), { hidden: !serverToken() });
+
+function showStudent() {
+  const student = server.hello?.classroom && signedIn();
+  byId("student").hidden = !student;
+  setText(byId("student").lastChild, student?.name ?? "");
+}
 
 async function learnTokens(socket) {
   meetServer(server.hello.instance);
   const complaint = await tryTokens(socket);
   if (complaint) complain(complaint);
   showOwner();
+  showStudent();
+  byId("to-class").hidden = !server.hello.classroom;
   byId("to-ladder").hidden = !server.hello.ladder;
 }
 
@@ -128,6 +148,7 @@ setText(byId("cause"), RETRYING);
 addEventListener("beforeunload", keepTyping);
 const visit = new AbortController();
 addEventListener("hashchange", enter, { signal: visit.signal });
+account.addEventListener("signin", showStudent);
 server.addEventListener("online", showConnection);
 for (const tell of [explainOffline, showConnection]) {
   server.addEventListener("offline", tell, { signal: visit.signal });

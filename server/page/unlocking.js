@@ -8,7 +8,7 @@ import { thisTab } from "./wire/memory.js";
 import { server } from "./wire/server.js";
 import { tryToken } from "./wire/tokens.js";
 
-const secretInput = (name) =>
+export const secretInput = (name) =>
   h("input", { name, type: "password", required: true, maxlength: 256, autocomplete: "off" });
 
 export const askForPassword = (refusal) =>

@@ -1,6 +1,7 @@
 // One entrant: its rating over time, and its record against each rival.
 
 import { arrange, fill, h, refilling, setText, svg } from "../parts/dom.js";
+import { lastingRows } from "../parts/rows.js";
 import { link, panel } from "../parts/widgets.js";
 import { counted } from "../parts/words.js";
 import { refusalOf } from "../wire/refusal.js";
@@ -11,7 +12,6 @@ import { when } from "./heats.js";
 import { entrantActions } from "./owner.js";
 import { onLadder } from "./places.js";
 import { marksOf } from "./ranking.js";
-import { lastingRows } from "./rows.js";
 
 const SIDE = 1000;
 

@@ -2,12 +2,12 @@
 
 import { h } from "../parts/dom.js";
 import { icon } from "../parts/icons.js";
+import { lastingRows } from "../parts/rows.js";
 import { button, panel } from "../parts/widgets.js";
 import { server } from "../wire/server.js";
 import { afterClick } from "./feed.js";
 import { onLadder } from "./places.js";
 import { changeOf } from "./ranking.js";
-import { lastingRows } from "./rows.js";
 
 export const when = (seconds) =>
   new Date(seconds * 1000).toLocaleString("en-GB", {

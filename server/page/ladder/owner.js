@@ -2,7 +2,7 @@
 
 import { ask } from "../parts/dialogs.js";
 import { h } from "../parts/dom.js";
-import { save } from "../parts/files.js";
+import { saveSheet } from "../parts/files.js";
 import { go } from "../parts/places.js";
 import { button, field } from "../parts/widgets.js";
 import { server } from "../wire/server.js";
@@ -19,8 +19,7 @@ export function ladderActions(feed) {
     askForKey(feed, { title: "Enrol an entrant", fields: nameField(), verb: "Enrol" }, ({ name }) =>
       order("enrol", { name }),
     );
-  // The mark at its start tells a spreadsheet that it is UTF-8.
-  const exportBoard = async () => save("ladder.csv", `\ufeff${(await order("export")).csv}`);
+  const exportBoard = async () => saveSheet("ladder.csv", (await order("export")).csv);
   return [button("Enrol", "plus", enrol), button("Export CSV", "save", exportBoard)];
 }
 

@@ -9,6 +9,8 @@ import { button, valuesOf } from "./widgets.js";
  * Shows a form, and gives its values to `action`. If that is refused, the form stays and says why.
  * One that is `required`, or has no `action`, has no Cancel.
  * Resolves, when the form has closed, to whether it was done.
+ * @param {{title: string, text?: string, fields?: unknown, verb: string,
+ *   action?: (values: any) => unknown, danger?: boolean, required?: boolean}} question
  */
 export function ask({ title, text, fields, verb, action, danger, required }) {
   const fault = h("p.fault", { role: "alert" });

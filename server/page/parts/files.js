@@ -25,6 +25,9 @@ export function save(name, content) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** The mark at its start tells a spreadsheet that it is UTF-8. */
+export const saveSheet = (name, csv) => save(name, `\ufeff${csv}`);
+
 export async function bytesOf(file, start, end) {
   try {
     return new Uint8Array(await file.slice(start, end).arrayBuffer());

@@ -7,7 +7,7 @@ const RETRY_MS = [250, 500, 1000, 2000, 3000];
 
 /** Its events are `online`, `offline`, `quit`, and `news`, with an event of the server's as `detail`. */
 export class Line extends EventTarget {
-  /** The server's last reply to `hello`. */
+  /** The server's last reply to `hello`. @type {any} */
   hello = null;
   #socket = null;
 

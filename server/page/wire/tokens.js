@@ -4,6 +4,7 @@ import { heldOf, hold, thisTab } from "./memory.js";
 import { Refusal, refusalOf } from "./refusal.js";
 
 export const serverToken = () => thisTab.get("server token");
+export const forgetServerToken = () => thisTab.set("server token", undefined);
 export const controlTokenFor = (match) => serverToken() ?? heldOf(match).token;
 export const tokenFor = (match) => controlTokenFor(match) ?? heldOf(match).watchToken;
 export const forgetTokens = (match) => hold(match, { token: undefined, watchToken: undefined });
@@ -30,7 +31,7 @@ export async function tryTokens(socket) {
   const [untried, known] = [thisTab.get("untried token"), serverToken()];
   let complaint;
   if (known && !(await replyTo(socket, "list", { token: known }))) {
-    thisTab.set("server token", undefined);
+    forgetServerToken();
     if (!untried) complaint = "The server has a new token. Open the owner's link that it printed.";
   }
   try {

@@ -15,6 +15,7 @@ import { server } from "../wire/server.js";
 import { Watch } from "../wire/watch.js";
 import { askWho, climb } from "./climbing.js";
 import { Game } from "./game.js";
+import { handIn } from "./handing.js";
 import { check, practise } from "./practice.js";
 import { Fault, Runner } from "./runner.js";
 
@@ -43,12 +44,14 @@ export class Bench {
     button("Check", "tick", () => void this.#do((signal) => check(this, signal))),
     button("Enter the ladder", "trophy", () => this.#enter()),
   ];
+  #handIn = button("Hand in", "book", () => this.#askToHandIn());
   #stop = button("Stop", "stop", () => this.#askToStop());
 
   constructor(terms) {
     this.#terms = terms;
     this.#starters[2].hidden = !server.hello.ladder;
-    const actions = h(".actions", this.#starters, this.#stop, this.#status);
+    this.#handIn.hidden = !server.hello.classroom;
+    const actions = h(".actions", this.#starters, this.#stop, this.#handIn, this.#status);
     this.element = h(
       "section.bench",
       { "aria-label": "Its mine" },
@@ -145,6 +148,18 @@ export class Bench {
     });
   }
 
+  /** Stops whatever it is doing, even in a heat. */
+  abandon() {
+    this.isInHeat = false;
+    this.#work?.abort();
+    this.runner.stop();
+  }
+
+  async #askToHandIn() {
+    const makeCard = await handIn(this.desk.bot, this.desk.zip());
+    if (makeCard) this.show(makeCard);
+  }
+
   async #enter() {
     const entrant = await askWho();
     if (entrant) this.#do((signal) => climb(this, entrant, signal));
@@ -157,8 +172,7 @@ export class Bench {
       verb: "Leave it",
     };
     if (this.isInHeat && !(await confirmed(question))) return;
-    this.#work?.abort();
-    this.runner.stop();
+    this.abandon();
   }
 
   /** One thing at a time, with the bot as it is now. */

@@ -1,9 +1,10 @@
 // The bots that the browser keeps, each under a key of its own, and their files.
 
-import { bytesOf, save } from "../parts/files.js";
+import { bytesOf } from "../parts/files.js";
 import { thisBrowser } from "../wire/memory.js";
 import { Refusal } from "../wire/refusal.js";
 import { offline } from "../wire/socket.js";
+import { forgetCopies, noteCopy } from "./copies.js";
 import { entryOf } from "./runner.js";
 
 export const KEY = "bot v1 ";
@@ -12,7 +13,7 @@ export const STARTERS = {
   "Python, a team": ["python", "team.py"],
   JavaScript: ["javascript", "workshop.js"],
 };
-const MOST_BYTES = 500_000;
+export const MOST_BYTES = 500_000;
 
 /** [{name, language, source}], by name. */
 export const keptBots = () =>
@@ -25,6 +26,12 @@ export const keptBots = () =>
 
 export const keep = (bot) => thisBrowser.set(KEY + bot.name, bot);
 export const forget = (bot) => thisBrowser.set(KEY + bot.name, undefined);
+
+export function forgetAllBots() {
+  for (const bot of keptBots()) forget(bot);
+  thisBrowser.set("open bot", undefined);
+  forgetCopies();
+}
 
 /** The name, or the nearest that no bot has. */
 export function freeName(wanted) {
@@ -41,14 +48,16 @@ async function ours(name) {
 
 export async function starter(name, kind) {
   const [language, file] = STARTERS[kind];
-  return { name: freeName(name), language, source: await ours(`examples/${file}`) };
+  const bot = { name: freeName(name), language, source: await ours(`examples/${file}`) };
+  noteCopy(bot);
+  return bot;
 }
 
-/** Gives a function that saves a bot as a zipped folder, even once the server has gone. */
-export async function downloader({ zipSync }) {
+/** Gives a function that makes a bot's zipped folder, dated `mtime`, even once the server has gone. */
+export async function zipper({ zipSync }) {
   const [library, node] = await Promise.all(["library.js", "node.js"].map(ours));
   const head = 'version = 1\ngame = "mine"\n';
-  return (bot) => {
+  return (bot, mtime = new Date()) => {
     const files =
       bot.language === "python"
         ? { "bot.py": bot.source, "bot.toml": `${head}strategy = "bot.py:${entryOf(bot)}"\n` }
@@ -63,7 +72,7 @@ export async function downloader({ zipSync }) {
       name,
       new TextEncoder().encode(text),
     ]);
-    save(`${bot.name}.zip`, zipSync(Object.fromEntries(encoded)));
+    return new File([zipSync(Object.fromEntries(encoded), { mtime })], `${bot.name}.zip`);
   };
 }
 

@@ -1,11 +1,12 @@
 // Enter the ladder: enrols, and then plays heat after heat.
 
+import { signedIn } from "../classroom/account.js";
 import { placesOf } from "../ladder/heats.js";
 import { enteringCommand } from "../ladder/invitation.js";
 import { replayOf } from "../ladder/replays.js";
 import { ask } from "../parts/dialogs.js";
 import { h } from "../parts/dom.js";
-import { field } from "../parts/widgets.js";
+import { field, link } from "../parts/widgets.js";
 import { thisBrowser } from "../wire/memory.js";
 import { refusalOf } from "../wire/refusal.js";
 import { pause, retrying } from "../wire/retrying.js";
@@ -15,9 +16,13 @@ import { serverToken } from "../wire/tokens.js";
 
 const PASSING = ["offline", "stopped", "shutdown", "limit", "no_match"];
 const RETRY_MS = 2000;
+const WHILE_AWAKE =
+  "Your bot plays as it is now, heat after heat, while this tab is open and awake.";
 
 /** The entrant's {name, key}, or nothing if the user thinks better of it. */
 export async function askWho() {
+  const student = server.hello.classroom && signedIn();
+  if (student) return confirmStudent(student);
   const kept = `ladder key v1 ${(await server.ask("standings")).ladder}`;
   const known = thisBrowser.get(kept);
   const input = (name, more) => h("input", { name, autocomplete: "off", ...more });
@@ -29,8 +34,14 @@ export async function askWho() {
   };
   await ask({
     title: "Enter the ladder",
-    text: "Your bot plays as it is now, heat after heat, while this tab is open and awake.",
+    text: WHILE_AWAKE,
     fields: [
+      server.hello.classroom &&
+        h(
+          "p.notice",
+          h("span", "If you are in the class, sign in first."),
+          link("Class", "book", "#class"),
+        ),
       field("Your name", input("name", { value: known?.name, required: true })),
       field("Your key, if you have one from elsewhere", input("key")),
       known &&
@@ -44,6 +55,12 @@ export async function askWho() {
     action,
   });
   return entrant;
+}
+
+/** A student's key serves the ladder too, so there is nothing to enrol or to keep. */
+async function confirmStudent({ name, key }) {
+  const question = { title: "Enter the ladder", text: WHILE_AWAKE, verb: "Play heats" };
+  return (await ask({ ...question, action: () => {} })) && { name, key };
 }
 
 export async function climb(bench, { name, key }, signal) {

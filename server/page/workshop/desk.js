@@ -2,7 +2,7 @@
 
 import { ask, confirmed } from "../parts/dialogs.js";
 import { fill, h, refilling } from "../parts/dom.js";
-import { fileButton } from "../parts/files.js";
+import { fileButton, save } from "../parts/files.js";
 import { icon } from "../parts/icons.js";
 import { button, field, iconButton, options } from "../parts/widgets.js";
 import { countUpTo } from "../replay/reel.js";
@@ -11,6 +11,8 @@ import { forget, freeName, KEY, keep, keptBots, opened, STARTERS, starter } from
 import { Code } from "./code.js";
 import { lackFor } from "./runner.js";
 
+// With one date for all, the same code makes the same zip, which the server takes as one version.
+const HAND_IN_DATE = new Date(2000, 0, 1);
 const PRINTS_SHOWN = 100;
 const NOT_KEPT = "This browser is not keeping your work. Download it before you leave.";
 
@@ -24,6 +26,7 @@ export class Desk {
   bot = null;
   isKept = true;
   #libraries;
+  #zipOf;
   #code;
   #onOpen;
   #choice = h("select", {
@@ -36,8 +39,9 @@ export class Desk {
   #output = h("ol.output", { "aria-label": "What it printed", tabindex: 0 });
   #showOutput = refilling(this.#output);
 
-  constructor(libraries, download, { onRun, onOpen }) {
+  constructor(libraries, zipOf, { onRun, onOpen }) {
     [this.#libraries, this.#onOpen] = [libraries, onOpen];
+    this.#zipOf = zipOf;
     const onType = (source) => this.#keep({ ...this.bot, source });
     this.#code = new Code(libraries, { onType, onRun });
     const tools = [
@@ -46,7 +50,7 @@ export class Desk {
       iconButton("Rename", "pencil", () => this.#askForName()),
       iconButton("Delete", "cross", () => this.#askToDelete()),
       fileButton("Open", (file) => this.takeFile(file)),
-      button("Download", "save", () => download(this.bot)),
+      button("Download", "save", () => this.#download()),
     ];
     const parts = [
       h(".actions", tools),
@@ -86,6 +90,11 @@ export class Desk {
     this.open(await opened(file, this.#libraries));
   }
 
+  /** The open bot, as it is sent to the class. */
+  zip() {
+    return this.#zipOf(this.bot, HAND_IN_DATE);
+  }
+
   /** What a game's bot did at a tick. Its lines mean nothing once the code has changed. */
   showStep({ bot, prints, lines, fault }, tick, player) {
     const printed = countUpTo(prints, (print) => print.tick <= tick);
@@ -101,6 +110,11 @@ export class Desk {
   showFault(fault) {
     const text = fault && `${fault.line ? `Line ${fault.line}: ` : ""}${fault.message}`;
     fill(this.#fault, text && h("p.notice.failed", icon("warning"), text));
+  }
+
+  #download() {
+    const file = this.#zipOf(this.bot);
+    save(file.name, file);
   }
 
   #keep(bot) {

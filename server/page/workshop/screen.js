@@ -1,12 +1,16 @@
 // The workshop: an editor beside the mine. It is made once, so that heats go on behind other screens.
 
+import { account } from "../classroom/account.js";
 import { fill, h } from "../parts/dom.js";
+import { go } from "../parts/places.js";
 import { telling } from "../parts/toasts.js";
 import { commandLine, sign } from "../parts/widgets.js";
+import { thisBrowser } from "../wire/memory.js";
 import { list, server } from "../wire/server.js";
 import { offline } from "../wire/socket.js";
 import { Bench } from "./bench.js";
-import { downloader } from "./bots.js";
+import { freeName, keep, keptBots, zipper } from "./bots.js";
+import { noteCopy } from "./copies.js";
 import { Desk } from "./desk.js";
 import { termsForm } from "./practice.js";
 
@@ -22,13 +26,25 @@ async function make() {
   const ladder = server.hello.ladder && (await server.ask("standings")).terms;
   const bench = new Bench(termsForm(await list(), ladder));
   const [onRun, onOpen] = [() => bench.run(), () => bench.warm()];
-  bench.desk = new Desk(libraries, await downloader(libraries), { onRun, onOpen });
+  bench.desk = new Desk(libraries, await zipper(libraries), { onRun, onOpen });
   await bench.desk.openAny();
   addEventListener(
     "beforeunload",
     (event) => (bench.isInHeat || !bench.desk.isKept) && event.preventDefault(),
   );
+  account.addEventListener("signout", () => bench.abandon());
   return bench;
+}
+
+/** Opens a version that was handed in. A bot that has just that code already is opened instead. */
+export async function openInWorkshop({ name, language, source }) {
+  const same = keptBots().find((bot) => bot.source === source && bot.language === language);
+  const bot = same ?? { name: freeName(name), language, source };
+  noteCopy(bot);
+  keep(bot);
+  thisBrowser.set("open bot", bot.name);
+  (await making)?.desk.open(bot);
+  await go({ workshop: "" });
 }
 
 export function workshopScreen(signal) {

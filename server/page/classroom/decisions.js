@@ -1,0 +1,188 @@
+// @ts-check
+// What a teacher decides about a student: giving it, taking it back, and the history of both.
+
+import { ask } from "../parts/dialogs.js";
+import { h, refilling } from "../parts/dom.js";
+import { lastingRows } from "../parts/rows.js";
+import { button, field, numberInput, panel } from "../parts/widgets.js";
+import { number } from "../parts/words.js";
+import { serverToken } from "../wire/tokens.js";
+import { request } from "./asking.js";
+import { localTime, signed } from "./wording.js";
+
+/** @import { Decided, MarkSheet, OwnWork } from "./shapes.js" */
+/** @typedef {Exclude<Decided["what"], "released">} What */
+
+/**
+ * `holders` are the ids of those with a decision that can be taken back.
+ * @typedef {{what: What, value: Decided["value"], holders: string[]}} Row
+ */
+
+const MOST_COMMENT = 4000;
+
+/** @type {Record<What, {noun: string, verb: string, words: (value: any) => string}>} */
+const KINDS = {
+  due: { noun: "Extension", verb: "Give an extension", words: (due) => `until ${localTime(due)}` },
+  adjust: { noun: "Adjustment", verb: "Adjust the mark", words: signed },
+  mark: { noun: "Mark", verb: "Set the mark", words: number },
+  comment: { noun: "Comment", verb: "Write a comment", words: String },
+};
+const WHATS = /** @type {What[]} */ (Object.keys(KINDS));
+
+/** @param {() => void} onChange */
+export function decisionsPanel(onChange) {
+  /** @type {OwnWork} */
+  let work;
+  /** @type {(name: string, fields: object) => Promise<unknown>} */
+  const decide = (name, fields) =>
+    request("decide", { token: serverToken(), assignment: work.assignment, name, ...fields });
+
+  /** @param {Row} row */
+  const give = async ({ what, value, holders }) => {
+    const { id, name } = work.student;
+    /** @param {{value: string | number}} values */
+    const action = async (values) => {
+      const given = what === "due" ? new Date(values.value).toISOString() : values.value;
+      await decide(id, { [what]: given });
+      // A group has the latest of its members' extensions, so a partner's would outlast this one.
+      for (const other of holders) if (other !== id) await decide(other, { clear: [what] });
+    };
+    const title = `${KINDS[what].noun} for ${name}`;
+    await ask({ title, ...questionOf(what, value, work), verb: "Save", action });
+    onChange();
+  };
+  /** @param {Row} row */
+  const takeBack = async ({ what, holders }) => {
+    for (const holder of holders) await decide(holder, { clear: [what] });
+    onChange();
+  };
+  /** @param {Row} row */
+  const partsOf = (row) => {
+    const { noun, verb, words } = KINDS[row.what];
+    const isWritten = row.value !== null && !row.holders.length;
+    const value = row.value === null ? h("p.small", "None") : h("p.said", words(row.value));
+    return [
+      h(".who", h("b", noun), value, isWritten && h("small", "From contest.toml")),
+      h(
+        ".actions",
+        button(verb, null, () => give(row)),
+        row.holders.length > 0 && button("Take back", "undo", () => takeBack(row)),
+      ),
+    ];
+  };
+  const list = h("ul.lines-of");
+  const showRows = lastingRows(list, {
+    keyOf: (/** @type {Row} */ row) => row.what,
+    rowOf: (/** @type {Row} */ row) =>
+      h(".spread", { role: "group", "aria-label": KINDS[row.what].noun }),
+    partsOf,
+  });
+  /** @type {(sheet: MarkSheet, latest: OwnWork) => void} */
+  const show = (sheet, latest) => {
+    work = latest;
+    showRows(WHATS.map((what) => rowOf(what, sheet, work)));
+  };
+  return { element: panel("decisions", "Decisions", list), show };
+}
+
+/**
+ * Returns the ids of the student's whole group, which may be just the student.
+ * @param {MarkSheet} sheet
+ * @param {OwnWork} work
+ */
+export function partnersOf({ students }, { student: { id, group } }) {
+  if (!group) return [id];
+  const partners = students.filter((other) => other.group?.toLowerCase() === group.toLowerCase());
+  return partners.map((partner) => partner.id);
+}
+
+/**
+ * @param {What} what
+ * @param {MarkSheet} sheet
+ * @param {OwnWork} work
+ * @returns {Row}
+ */
+function rowOf(what, sheet, work) {
+  /** @param {string} id */
+  const decidedFor = (id) =>
+    sheet.decisions.findLast((one) => one.student === id && one.what === what)?.value ?? null;
+  const { student, marks, extension, due } = work;
+  const concerned = what === "due" ? partnersOf(sheet, work) : [student.id];
+  const holders = concerned.filter((id) => decidedFor(id) !== null);
+  if (what === "due") return { what, value: extension ? due : null, holders };
+  const inForce = {
+    adjust: marks?.adjust || null,
+    mark: marks?.overridden ? marks.mark : null,
+    comment: marks?.comment || null,
+  };
+  return { what, value: decidedFor(student.id) ?? inForce[what], holders };
+}
+
+/**
+ * @param {What} what
+ * @param {Decided["value"]} value
+ * @param {OwnWork} work
+ */
+function questionOf(what, value, { due, out_of, student }) {
+  const name = "value";
+  if (what === "due") {
+    const input = h("input", {
+      name,
+      type: "datetime-local",
+      required: true,
+      max: "9999-01-01T00:00",
+    });
+    if (due) input.valueAsNumber = wallClockOf(due);
+    const whose = student.group ? ` It is for all of the group ${student.group}.` : "";
+    return { text: `The time is in your own time zone.${whose}`, fields: field("Due", input) };
+  }
+  if (what === "adjust") {
+    const input = numberInput({ name, value, step: "any", min: -out_of, max: out_of });
+    const text = "It is added after any penalty. A minus takes points off.";
+    return { text, fields: field("Points", input) };
+  }
+  if (what === "mark") {
+    const input = numberInput({ name, value, step: "any", min: 0, max: out_of });
+    const text = "It stands in place of what the bot earned, and of any penalty or adjustment.";
+    return { text, fields: field(`Mark out of ${out_of}`, input) };
+  }
+  const input = h("textarea", { name, required: true, rows: 6, maxlength: MOST_COMMENT }, value);
+  return { text: "The student reads it with their mark.", fields: field("Comment", input) };
+}
+
+/**
+ * A date field counts as if the local time were UTC, and takes whole minutes.
+ * @param {string} time
+ */
+function wallClockOf(time) {
+  const date = new Date(time);
+  return date.setSeconds(0, 0) - date.getTimezoneOffset() * 60_000;
+}
+
+export function historyPanel() {
+  const element = h(".slot");
+  const refill = refilling(element);
+  /** @type {(sheet: MarkSheet, decisions: Decided[]) => void} */
+  const show = ({ students }, decisions) =>
+    refill(decisions.length, () => {
+      const names = new Map(students.map(({ id, name }) => [id, name]));
+      const items = decisions.toReversed().map((one) => {
+        const words = historyWords(one, names.get(one.student ?? "") ?? one.student);
+        return h("li", h("small", localTime(one.at)), " ", words);
+      });
+      const list = h("ol.long", { tabindex: 0 }, items);
+      return items.length > 0 && panel("remarks", "History of decisions", list);
+    });
+  return { element, show };
+}
+
+/**
+ * @param {Decided} decided
+ * @param {?string} name
+ */
+function historyWords({ what, value }, name) {
+  if (what === "released")
+    return value ? "The marks were released." : "The release was taken back.";
+  const { noun, words } = KINDS[what];
+  return `${noun} for ${name}: ${value === null ? "taken back" : words(value)}`;
+}

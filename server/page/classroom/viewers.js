@@ -1,0 +1,46 @@
+// @ts-check
+// Dialogs that show the marker's page about a version or a mark, and a version's code.
+
+import { ask } from "../parts/dialogs.js";
+import { fill, h } from "../parts/dom.js";
+import { button, field, options } from "../parts/widgets.js";
+import { request, requestAside } from "./asking.js";
+
+/** @import { Whose } from "./shapes.js" */
+
+const NOT_SHOWN = "This file is large, or is not text. Download the version to read it.";
+const PROGRAM = /\.(py|js|mjs|ts|java|kt|c|cc|cpp|cs|go|rs|rb|hs)$/i;
+// The workshop adds these to a bot in JavaScript.
+const HELPERS = ["library.js", "main.js"];
+
+/**
+ * @param {Whose} whose
+ * @param {number} [version] Without it, the page is that of the final mark.
+ */
+export function pageButton(whose, version) {
+  const title = version ? `The page of version ${version}` : "The page of the mark";
+  return button("Page", "eye", async () => {
+    const { path } = await request("feedback", { ...whose, version });
+    await ask({ title, fields: h("iframe.viewer", { src: path, title }), verb: "Close" });
+  });
+}
+
+/**
+ * @param {Whose} whose
+ * @param {number} version
+ */
+export async function showCode(whose, version) {
+  const { files } = await requestAside("source", { ...whose, version });
+  const names = Object.keys(files);
+  const first = names.find((name) => PROGRAM.test(name) && !HELPERS.includes(name));
+  const listing = h("pre.viewer.listing", { tabindex: 0, "aria-label": "Code" });
+  const show = () => {
+    const text = names.length ? files[choice.value] : "The marker found no files in this version.";
+    fill(listing, text ?? NOT_SHOWN);
+    listing.scrollTo(0, 0);
+  };
+  const choice = h("select", { onchange: show }, options(names, first));
+  show();
+  const fields = [names.length > 0 && field("File", choice), listing];
+  await ask({ title: `The code of version ${version}`, fields, verb: "Close" });
+}

@@ -1,0 +1,73 @@
+// @ts-check
+// Hand in: sends the open bot to the class, and shows the marker's points as they come.
+
+import { request, requestAside } from "../classroom/asking.js";
+import { follow } from "../classroom/feed.js";
+import { inClass, noticeSlot } from "../classroom/frame.js";
+import { askToHandIn } from "../classroom/handing.js";
+import { isUnderWay, pointsCard } from "../classroom/points.js";
+import { askToSignIn } from "../classroom/signing.js";
+import { pageButton } from "../classroom/viewers.js";
+import { h, refilling } from "../parts/dom.js";
+import { link } from "../parts/widgets.js";
+import { Refusal } from "../wire/refusal.js";
+import { pause } from "../wire/retrying.js";
+import { noteCopy } from "./copies.js";
+
+/** @import { HandedIn, OwnWork } from "../classroom/shapes.js" */
+/** @import { Bot } from "./copies.js" */
+
+// An edit to the assignment has a version marked again.
+const MARKED_MS = 30_000;
+
+/**
+ * Returns what makes the card with the points, or nothing if the student thinks better of it.
+ * @param {Bot} bot
+ * @param {File} zip
+ */
+export async function handIn(bot, zip) {
+  const student = await askToSignIn();
+  if (!student) return;
+  const { assignments } = await request("class", { key: student.key });
+  const open = assignments.filter((work) => work.open && work.game === "mine");
+  if (!open.length) throw new Refusal("closed", "No assignment for a miner is open.");
+  const receipt = await askToHandIn(student, zip, open);
+  if (!receipt) return;
+  noteCopy(bot);
+  return (/** @type {AbortSignal} */ signal) =>
+    livePoints(signal, student.key, receipt.work, receipt.version);
+}
+
+/**
+ * @param {AbortSignal} signal
+ * @param {string} key
+ * @param {OwnWork} work
+ * @param {HandedIn} first
+ */
+function livePoints(signal, key, work, first) {
+  const { assignment } = work;
+  const asked = { key, assignment, version: first.version };
+  const notice = noticeSlot();
+  const card = h(".slot.receipt");
+  const refill = refilling(card);
+  /** @param {HandedIn} version */
+  const show = (version) => {
+    notice.show();
+    refill(version, () => {
+      const all = link("All versions", "book", inClass({ own: "", assignment }));
+      if (version.state !== "marked") return pointsCard(version, work, all);
+      return pointsCard(version, work, pageButton({ key, assignment }, version.version), all);
+    });
+  };
+  show(first);
+  follow(signal, {
+    read: () => request("version", asked),
+    show,
+    wait: (version, stale) =>
+      isUnderWay(version)
+        ? requestAside("version", { ...asked, wait: true }, stale)
+        : pause(MARKED_MS, stale),
+    refuse: ({ message }) => notice.show(message),
+  });
+  return [notice.element, card];
+}
