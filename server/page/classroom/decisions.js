@@ -90,7 +90,9 @@ export function decisionsPanel(onChange) {
  * @param {MarkSheet} sheet
  * @param {OwnWork} work
  */
-export function partnersOf({ students }, { student: { id, group } }) {
+export function partnersOf({ students }, { student: { id } }) {
+  // The sheet has the groups as they were for this assignment.
+  const group = students.find((student) => student.id === id)?.group;
   if (!group) return [id];
   const partners = students.filter((other) => other.group?.toLowerCase() === group.toLowerCase());
   return partners.map((partner) => partner.id);

@@ -17,8 +17,8 @@ export const inClass = (place) => addressOf({ class: "", ...place });
 export function classFrame(signOut) {
   const who = h("p");
   const menu = h("ul");
-  const side = h(".column", h("nav.panel.menu", { "aria-label": "Class" }, menu));
-  const pane = h(".column");
+  const pane = h(".column.pane");
+  const columns = h(".columns", h("nav.panel.menu", { "aria-label": "Class" }, menu), pane);
   const notice = noticeSlot();
   const name = h(".name", h("h1", "Class"), who);
   const heading = h("header.heading", name, button("Sign out", "exit", signOut));
@@ -30,8 +30,8 @@ export function classFrame(signOut) {
     partsOf: (/** @type {Entry} */ entry) => [h("b", entry.title), h("small", entry.note)],
   });
   return {
-    element: h(".classroom", heading, notice.element, h(".columns", side, pane)),
-    side,
+    element: h(".classroom", heading, notice.element, columns),
+    columns,
     pane,
     showMenu,
     showNotice: notice.show,

@@ -60,7 +60,7 @@ export function pupilPane(signal, assignment, student) {
     body.hidden = false;
     const identity = group ? `${id} · group ${group}` : id;
     heading.show(name, identity, `${work.title}. ${dueWords(work)}.`);
-    notice.show(sheet.problem && `Nothing is being marked. ${sheet.problem}`);
+    notice.show(sheet.problem && `Marking is held up. ${sheet.problem}`);
     versions.show(work);
     showRemarks(own, () => own.length > 0 && remarksPanel(own));
     showGames(

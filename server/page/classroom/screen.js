@@ -59,10 +59,12 @@ export function classScreen(signal, place) {
     const asker = JSON.stringify([server.hello.classroom, serverToken(), signedIn()?.key]);
     if (refusal) showRefusal(refusal);
     else if (asker !== shownFor) show(whoever);
-    shownFor = asker;
+    shownFor = refusal ? "" : asker;
   };
-  server.whenOnline(signal, enter);
-  account.addEventListener("signin", () => server.online && enter(), { signal });
+  server.addEventListener("online", enter, { signal });
+  // Signing out must not need the server.
+  if (server.hello) enter();
+  account.addEventListener("signin", () => server.hello && enter(), { signal });
 
   /** @param {File} file */
   const takeFile = async (file) => {

@@ -1,5 +1,5 @@
 // @ts-check
-// The shapes of what a class sends. This is protocol/classroom.py again, and a test holds them equal.
+// The shapes of what a class sends. A test holds their fields equal to those in protocol/.
 
 /**
  * @typedef {object} Pupil
@@ -96,6 +96,13 @@
  * @property {Standing[]} standings
  * @property {string[]} remarks
  * @property {string} csv
+ *
+ * @typedef {object} KeptBot
+ * @property {number} version
+ * @property {string} at
+ * @property {"waiting" | "playing" | "resting"} state
+ * @property {number} heats
+ * @property {?string} why
  */
 
 /**
@@ -105,6 +112,9 @@
  *   plays_like: ?string, late: boolean, penalty: number, adjust: number, overridden: boolean,
  *   comment: string, handed_in: ?string,
  * }} Standing
+ *
+ * And of a ladder's.
+ * @typedef {{name: string, rank: number, rating: number, heats: number}} Rung
  */
 
 /**
@@ -114,6 +124,7 @@
  *   source: {files: Files}, download: {zip: string}, feedback: {path: string},
  *   marks: MarkSheet, replay: {recording: string}, decide: {}, release: {},
  *   roster: {students: Pupil[]}, newkey: {students: Pupil[]},
+ *   keep: {kept: ?KeptBot}, unkeep: {}, entrant: {standing: Rung}, rename: {},
  * }} Replies
  * @typedef {Record<string, ?string>} Files
  */

@@ -91,7 +91,7 @@ export function sheetPane(signal, assignment, onRelease) {
     withhold.hidden = !sheet.released;
     gradebook.disabled = !sheet.current;
     gradebook.title = sheet.current ? "" : BEHIND;
-    notice.show(sheet.problem && `Nothing is being marked. ${sheet.problem}`);
+    notice.show(sheet.problem && `Marking is held up. ${sheet.problem}`);
     setText(summary, summaryOf(sheet));
     summary.classList.toggle("busy", !sheet.current && !sheet.problem);
     showRemarks(sheet.remarks, () => sheet.remarks.length > 0 && remarksPanel(sheet.remarks));

@@ -14,6 +14,7 @@ import { request, requestAside } from "./asking.js";
 import { follow } from "./feed.js";
 import { classFrame, inClass, noticeSlot, paneHeading } from "./frame.js";
 import { askToHandIn, mostPressing } from "./handing.js";
+import { ladderCard } from "./ladder.js";
 import { isUnderWay } from "./points.js";
 import { askToSignOut } from "./signing.js";
 import { workPane } from "./versions.js";
@@ -95,6 +96,7 @@ export function studentScreen(signal, place, account, onShutOut) {
     },
   });
   frame.showWho(account.name);
+  if (server.hello.ladder) frame.columns.append(ladderCard(signal, key));
   return { element: frame.element, takeFile };
 }
 

@@ -94,6 +94,6 @@ function signOut() {
 function entryOf({ assignment, title, due, released, problem }, isChosen) {
   const open = due ? `Due ${localTime(due)}` : "Open";
   const state = released ? "Released" : open;
-  const note = problem ? "Cannot be marked" : state;
+  const note = problem ? "Marking is held up" : state;
   return { href: inClass({ assignment }), title, note, isChosen };
 }

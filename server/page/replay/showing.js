@@ -28,13 +28,13 @@ export class Showing {
   /**
    * It begins at a bookmark, or part of one, such as `speed`. `onEnd()` hears that it has played to
    * its end, and `onStep(ms, chosen, isOver)` of each moment. `aboutResult()` adds to the result.
-   * @param {Record<string, any>} [start]
    */
   constructor(
     signal,
     name,
     recording,
     extras,
+    /** @type {Record<string, any>} */
     { onEnd, onStep, aboutResult, chosen = null, ...bookmark } = {},
   ) {
     this.#onStep = onStep;

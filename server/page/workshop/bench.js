@@ -15,7 +15,7 @@ import { server } from "../wire/server.js";
 import { Watch } from "../wire/watch.js";
 import { askWho, climb } from "./climbing.js";
 import { Game } from "./game.js";
-import { handIn } from "./handing.js";
+import { handIn, leaveOnLadder } from "./handing.js";
 import { check, practise } from "./practice.js";
 import { Fault, Runner } from "./runner.js";
 
@@ -44,14 +44,17 @@ export class Bench {
     button("Check", "tick", () => void this.#do((signal) => check(this, signal))),
     button("Enter the ladder", "trophy", () => this.#enter()),
   ];
-  #handIn = button("Hand in", "book", () => this.#askToHandIn());
+  #handIn = button("Hand in", "book", () => this.#send(handIn));
+  #leave = button("Leave it on the ladder", "trophy", () => this.#send(leaveOnLadder));
   #stop = button("Stop", "stop", () => this.#askToStop());
 
   constructor(terms) {
     this.#terms = terms;
     this.#starters[2].hidden = !server.hello.ladder;
     this.#handIn.hidden = !server.hello.classroom;
-    const actions = h(".actions", this.#starters, this.#stop, this.#handIn, this.#status);
+    this.#leave.hidden = !(server.hello.classroom && server.hello.ladder);
+    const senders = [this.#handIn, this.#leave];
+    const actions = h(".actions", this.#starters, this.#stop, senders, this.#status);
     this.element = h(
       "section.bench",
       { "aria-label": "Its mine" },
@@ -155,8 +158,8 @@ export class Bench {
     this.runner.stop();
   }
 
-  async #askToHandIn() {
-    const makeCard = await handIn(this.desk.bot, this.desk.zip());
+  async #send(sender) {
+    const makeCard = await sender(this.desk.zip(), this.desk.bot);
     if (makeCard) this.show(makeCard);
   }
 

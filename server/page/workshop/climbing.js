@@ -1,6 +1,7 @@
 // Enter the ladder: enrols, and then plays heat after heat.
 
 import { signedIn } from "../classroom/account.js";
+import { askWithBoardName } from "../classroom/ladder.js";
 import { placesOf } from "../ladder/heats.js";
 import { enteringCommand } from "../ladder/invitation.js";
 import { replayOf } from "../ladder/replays.js";
@@ -58,9 +59,10 @@ export async function askWho() {
 }
 
 /** A student's key serves the ladder too, so there is nothing to enrol or to keep. */
-async function confirmStudent({ name, key }) {
+async function confirmStudent({ key }) {
   const question = { title: "Enter the ladder", text: WHILE_AWAKE, verb: "Play heats" };
-  return (await ask({ ...question, action: () => {} })) && { name, key };
+  const name = await askWithBoardName(key, question);
+  return name && { name, key };
 }
 
 export async function climb(bench, { name, key }, signal) {

@@ -1,10 +1,11 @@
 // @ts-check
-// Hand in: sends the open bot to the class, and shows the marker's points as they come.
+// Sends the open bot to the class's server: as a hand-in, or to be left on the ladder.
 
 import { request, requestAside } from "../classroom/asking.js";
 import { follow } from "../classroom/feed.js";
 import { inClass, noticeSlot } from "../classroom/frame.js";
 import { askToHandIn } from "../classroom/handing.js";
+import { askToLeave, ladderCard } from "../classroom/ladder.js";
 import { isUnderWay, pointsCard } from "../classroom/points.js";
 import { askToSignIn } from "../classroom/signing.js";
 import { pageButton } from "../classroom/viewers.js";
@@ -22,10 +23,10 @@ const MARKED_MS = 30_000;
 
 /**
  * Returns what makes the card with the points, or nothing if the student thinks better of it.
- * @param {Bot} bot
  * @param {File} zip
+ * @param {Bot} bot
  */
-export async function handIn(bot, zip) {
+export async function handIn(zip, bot) {
   const student = await askToSignIn();
   if (!student) return;
   const { assignments } = await request("class", { key: student.key });
@@ -36,6 +37,16 @@ export async function handIn(bot, zip) {
   noteCopy(bot);
   return (/** @type {AbortSignal} */ signal) =>
     livePoints(signal, student.key, receipt.work, receipt.version);
+}
+
+/**
+ * Returns what makes the student's card of the ladder, or nothing if they think better of it.
+ * @param {File} zip
+ */
+export async function leaveOnLadder(zip) {
+  const student = await askToSignIn();
+  if (!student || !(await askToLeave(student.key, zip))) return;
+  return (/** @type {AbortSignal} */ signal) => ladderCard(signal, student.key);
 }
 
 /**
