@@ -11,7 +11,7 @@ from typing import get_type_hints
 import pytest
 from playwright.sync_api import expect
 
-from diamondmine.arena.reports.class_tables import keys_csv
+from diamondmine.arena.reports.key_sheet import KeySheet
 from diamondmine.client import Connection
 from diamondmine.protocol import classroom, ladder
 from tests.arena.arena_support import need_a_sandbox
@@ -22,6 +22,7 @@ from tests.server.ladder.harness import BRIEF, write_settings
 from tests.support import ROOT
 
 MODULES = ROOT / "server" / "page" / "classroom"
+LAPTOP = {"width": 1280, "height": 720}
 HOSTILE = "=<img src=x onerror=alert(1)>"
 COMMENT = "<script>alert(1)</script>\n<b>Well</b> dug"
 ROSTER = f'name,id\nAnn Lee,a1\nBo Öst,b2\n"{HOSTILE}",c3\nDi,d4\n'.encode()
@@ -79,7 +80,8 @@ def enter(visit, term):
     tabs = []
 
     def enter(fragment, **screen):
-        tabs.append(visit(fragment, server=term, **screen))
+        # With a size, it gets a window of its own, in which nobody is signed in.
+        tabs.append(visit(fragment, server=term, **{"viewport": LAPTOP} | screen))
         return tabs[-1]
 
     yield enter
@@ -129,7 +131,7 @@ def stored(tab):
     return tab.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
 
 
-def test_a_term_from_the_roster_to_the_gradebook(enter, term):
+def test_a_term_from_the_roster_to_the_gradebook(enter, term, tmp_path):
     if not shutil.which("javac"):
         pytest.skip("Java is not installed")
     teacher = enter(f"class&roster&token={term.token}", timezone_id="Asia/Kolkata")
@@ -141,7 +143,8 @@ def test_a_term_from_the_roster_to_the_gradebook(enter, term):
     confirm(teacher, "Done")
     keys = rows(sheet)
     enrolled = [row | {"name": row["name"].removeprefix("'")} for row in keys.values()]
-    assert sheet == keys_csv(enrolled, term.url)
+    KeySheet(tmp_path / "keys.csv", force=False).add(enrolled, term.url)
+    assert sheet == (tmp_path / "keys.csv").read_bytes()
     follow(teacher, "Week 1")
     table = teacher.page.get_by_role("table", name="Marks")
 
@@ -187,7 +190,7 @@ def test_a_term_from_the_roster_to_the_gradebook(enter, term):
     expect(line(HOSTILE)).to_contain_text("2 faults", **LONG)
     expect(table.get_by_role("link").first).to_have_text(HOSTILE)
     expect(line("d4")).to_contain_text("nothing handed in")
-    expect(teacher.region("Remarks")).to_contain_text("ZeroDivisionError")
+    expect(teacher.region("Remarks")).to_contain_text("It crashed")
 
     follow(teacher, "Bo Öst")
     teacher.button("Code").click()

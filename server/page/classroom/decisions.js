@@ -2,8 +2,7 @@
 // What a teacher decides about a student: giving it, taking it back, and the history of both.
 
 import { ask } from "../parts/dialogs.js";
-import { h, refilling } from "../parts/dom.js";
-import { lastingRows } from "../parts/rows.js";
+import { h, refilling, setText } from "../parts/dom.js";
 import { button, field, numberInput, panel } from "../parts/widgets.js";
 import { number } from "../parts/words.js";
 import { serverToken } from "../wire/tokens.js";
@@ -56,33 +55,47 @@ export function decisionsPanel(onChange) {
     for (const holder of holders) await decide(holder, { clear: [what] });
     onChange();
   };
-  /** @param {Row} row */
-  const partsOf = (row) => {
-    const { noun, verb, words } = KINDS[row.what];
-    const isWritten = row.value !== null && !row.holders.length;
-    const value = row.value === null ? h("p.small", "None") : h("p.said", words(row.value));
-    return [
-      h(".who", h("b", noun), value, isWritten && h("small", "From contest.toml")),
-      h(
-        ".actions",
-        button(verb, null, () => give(row)),
-        row.holders.length > 0 && button("Take back", "undo", () => takeBack(row)),
-      ),
-    ];
-  };
-  const list = h("ul.lines-of");
-  const showRows = lastingRows(list, {
-    keyOf: (/** @type {Row} */ row) => row.what,
-    rowOf: (/** @type {Row} */ row) =>
-      h(".spread", { role: "group", "aria-label": KINDS[row.what].noun }),
-    partsOf,
-  });
+  const lines = WHATS.map((what) => decisionLine(what, give, takeBack));
+  const list = h(
+    "ul.lines-of",
+    lines.map((line) => line.element),
+  );
   /** @type {(sheet: MarkSheet, latest: OwnWork) => void} */
   const show = (sheet, latest) => {
     work = latest;
-    showRows(WHATS.map((what) => rowOf(what, sheet, work)));
+    for (const line of lines) line.show(rowOf(line.what, sheet, work));
   };
   return { element: panel("decisions", "Decisions", list), show };
+}
+
+/**
+ * Its buttons outlast a change, so that the keyboard's focus is not lost.
+ * @param {What} what
+ * @param {(row: Row) => Promise<void>} give
+ * @param {(row: Row) => Promise<void>} takeBack
+ */
+function decisionLine(what, give, takeBack) {
+  const { noun, verb, words } = KINDS[what];
+  /** @type {Row} */
+  let row;
+  const said = h("p.said");
+  const origin = h("small", "From contest.toml");
+  const giver = button(verb, null, () => give(row));
+  const taker = button("Take back", "undo", () => takeBack(row).then(() => giver.focus()));
+  const parts = [h(".who", h("b", noun), said, origin), h(".actions", giver, taker)];
+  /** @param {Row} latest */
+  const show = (latest) => {
+    row = latest;
+    setText(said, row.value === null ? "None" : words(row.value));
+    said.classList.toggle("small", row.value === null);
+    taker.hidden = !row.holders.length;
+    origin.hidden = row.value === null || !taker.hidden;
+  };
+  return {
+    what,
+    show,
+    element: h("li", h(".spread", { role: "group", "aria-label": noun }, parts)),
+  };
 }
 
 /**

@@ -1,6 +1,7 @@
 // @ts-check
 // Keeps what a screen shows current: it asks again as soon as there is news, and otherwise now and then.
 
+import { sparingClicks } from "../parts/dom.js";
 import { refusalOf } from "../wire/refusal.js";
 import { pause } from "../wire/retrying.js";
 import { server } from "../wire/server.js";
@@ -32,6 +33,8 @@ export function follow(signal, { read, show, wait, refuse }) {
   /** @param {AbortSignal} stale */
   const showOnce = async (stale) => {
     const value = await read();
+    // Any change may move the whole screen, and a button with it.
+    await new Promise((resolve) => sparingClicks(document.body, resolve));
     if (stale.aborted) return;
     show(value);
     await wait(value, stale);

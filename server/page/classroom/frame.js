@@ -23,12 +23,19 @@ export function classFrame(signOut) {
   const name = h(".name", h("h1", "Class"), who);
   const heading = h("header.heading", name, button("Sign out", "exit", signOut));
   /** @type {(entries: Entry[]) => void} */
-  const showMenu = lastingRows(menu, {
+  const showEntries = lastingRows(menu, {
     keyOf: (/** @type {Entry} */ entry) => `${entry.href} ${entry.isChosen}`,
     rowOf: (/** @type {Entry} */ { href, isChosen }) =>
       h("a.row", { href, "aria-current": isChosen && "page" }),
     partsOf: (/** @type {Entry} */ entry) => [h("b", entry.title), h("small", entry.note)],
   });
+  /** @param {Entry[]} entries */
+  const showMenu = (entries) => {
+    const isFirst = !menu.firstChild;
+    showEntries(entries);
+    // On a phone the menu is one row, which may be longer than the screen.
+    if (isFirst) menu.scrollLeft = menu.querySelector("[aria-current]")?.offsetLeft ?? 0;
+  };
   return {
     element: h(".classroom", heading, notice.element, columns),
     columns,

@@ -4,11 +4,13 @@
 import { ask } from "../parts/dialogs.js";
 import { fill, h } from "../parts/dom.js";
 import { base64Of } from "../parts/files.js";
+import { here } from "../parts/places.js";
 import { field } from "../parts/widgets.js";
 import { number } from "../parts/words.js";
 import { Refusal } from "../wire/refusal.js";
 import { server } from "../wire/server.js";
 import { requestAside } from "./asking.js";
+import { isOverdue, nextToDo } from "./choosing.js";
 import { dueWords, termsWords } from "./wording.js";
 
 /** @import { Account } from "./account.js" */
@@ -38,27 +40,14 @@ export async function zipToSend(file) {
 }
 
 /**
- * Returns the assignment that a student most likely wants: the open one that is due nearest to now.
- * @template {{due: ?string, released: boolean}} Work
- * @param {Work[]} works
- * @returns {Work | undefined}
- */
-export function mostPressing(works) {
-  /** @param {Work} work */
-  const distance = ({ due }) => (due ? Math.abs(Date.parse(due) - Date.now()) : Number.MAX_VALUE);
-  const open = works.filter((work) => !work.released);
-  return open.sort((a, b) => distance(a) - distance(b))[0] ?? works.at(-1);
-}
-
-/**
  * Returns what was handed in, or nothing if the student thinks better of it. May be refused.
  * @param {Account} student
  * @param {File} file
  * @param {OwnWork[]} works Those that it could be for. They are open, and there is at least one.
  */
-export async function askToHandIn({ key, name }, file, works) {
+export async function askToHandIn({ key }, file, works) {
   const zip = await zipToSend(file);
-  const usual = mostPressing(works);
+  const usual = works.find((work) => work.assignment === here().assignment) ?? nextToDo(works);
   const terms = h(".terms-of", { role: "status" });
   const chosen = () => works[choice.selectedIndex];
   const showTerms = () => fill(terms, termsOf(chosen()));
@@ -81,10 +70,8 @@ export async function askToHandIn({ key, name }, file, works) {
       throw error;
     });
   };
-  const group = works[0].student.group;
   await ask({
     title: `Hand in ${file.name}`,
-    text: group ? `As ${name}, for all of the group ${group}.` : `As ${name}.`,
     fields: [field("Assignment", choice), terms],
     verb: "Hand it in",
     action,
@@ -95,8 +82,13 @@ export async function askToHandIn({ key, name }, file, works) {
 
 /** @param {OwnWork} work */
 function termsOf(work) {
-  const isLate = work.due && Date.parse(work.due) < Date.now();
+  const isLate = isOverdue(work);
   const replaces = work.keep !== "best" && work.versions.length > 0;
   const warning = `It will be late${replaces ? ", and will count in place of the last version" : ""}.`;
-  return [h("p", `${dueWords(work)}. ${termsWords(work)}`), isLate && h("p.notice", warning)];
+  const { name, group } = work.student;
+  return [
+    h("p", group ? `From ${name}, for all of the group ${group}.` : `From ${name}.`),
+    h("p.small", `${dueWords(work)}. ${termsWords(work)}`),
+    isLate && h("p.notice", warning),
+  ];
 }

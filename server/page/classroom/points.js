@@ -41,10 +41,11 @@ export function pointsCard(version, homework, ...actions) {
 export function markCard(work, marks, whose) {
   const { mark, version, penalty, adjust, overridden, comment, problem, parts } = marks;
   const total = mark === null ? "No mark" : `${number(mark)} out of ${number(work.out_of)}`;
+  const isReckoned = mark !== null && !overridden;
   const reckoning = [
     version && ["Version that counts", version],
-    penalty && !overridden && ["Penalty for lateness", signed(-penalty)],
-    adjust && !overridden && ["Teacher's adjustment", signed(adjust)],
+    penalty && isReckoned && ["Penalty for lateness", signed(-penalty)],
+    adjust && isReckoned && ["Teacher's adjustment", signed(adjust)],
   ];
   return panel(
     "report.earned",

@@ -42,7 +42,7 @@ export function pupilPane(signal, assignment, student) {
       "li",
       h(
         ".who",
-        h("p.chips", h("b", part ?? "Ranking"), h("small", `${maze}, seed ${seed}`)),
+        h("p.chips", h("b", part ?? maze), h("small", `seed ${seed}`)),
         fault && h("pre.fault", fault),
       ),
       recorded && link("Replay", "replay", inClass({ assignment, student, game: String(index) })),

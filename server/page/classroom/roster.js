@@ -114,7 +114,7 @@ async function showKeys(title, students) {
   );
   const shown = new AbortController();
   addEventListener("beforeunload", (event) => isSaved || event.preventDefault(), shown);
-  await ask({
+  const question = {
     title,
     text: "A key is shown only now. Give each student their own link, which signs them in.",
     fields: [
@@ -125,7 +125,10 @@ async function showKeys(title, students) {
     verb: "Done",
     required: true,
     action,
-  });
+  };
+  // A second Escape closes even a dialog that is required.
+  let isDone = false;
+  while (!isDone) isDone = await ask(question);
   shown.abort();
 }
 

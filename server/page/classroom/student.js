@@ -3,6 +3,7 @@
 
 import { fill, h } from "../parts/dom.js";
 import { fileButton } from "../parts/files.js";
+import { addressOf } from "../parts/places.js";
 import { link, sign } from "../parts/widgets.js";
 import { counted, number } from "../parts/words.js";
 import { Refusal } from "../wire/refusal.js";
@@ -11,9 +12,10 @@ import { server } from "../wire/server.js";
 import { botIn } from "../workshop/laid-out.js";
 import { openInWorkshop } from "../workshop/screen.js";
 import { request, requestAside } from "./asking.js";
+import { nextToDo } from "./choosing.js";
 import { follow } from "./feed.js";
 import { classFrame, inClass, noticeSlot, paneHeading } from "./frame.js";
-import { askToHandIn, mostPressing } from "./handing.js";
+import { askToHandIn } from "./handing.js";
 import { ladderCard } from "./ladder.js";
 import { isUnderWay } from "./points.js";
 import { askToSignOut } from "./signing.js";
@@ -61,7 +63,7 @@ export function studentScreen(signal, place, account, onShutOut) {
   const show = (latest) => {
     own = latest;
     const { name, group } = own.student;
-    const work = chosenWork() ?? mostPressing(own.assignments);
+    const work = chosenWork() ?? nextToDo(own.assignments);
     chosen = work?.assignment;
     frame.showNotice();
     frame.showWho(group ? `${name} · group ${group}` : name);
@@ -131,7 +133,7 @@ function entryOf(work, isChosen, { own }) {
 /** @param {OwnWork} work */
 function stateOf({ marks, out_of, open, due, versions }) {
   if (marks && marks.mark !== null) return `Mark: ${number(marks.mark)} out of ${number(out_of)}`;
-  const sent = versions.length ? counted(versions.length, "version") : "nothing handed in";
+  const sent = versions.length ? counted(versions.length, "version") : "not handed in";
   if (!open) return `Closed · ${sent}`;
   return `${due ? `Due ${localTime(due)}` : "Open"} · ${sent}`;
 }
@@ -144,14 +146,19 @@ function stateOf({ marks, out_of, open, due, versions }) {
 function assignmentPane(key, { assignment, game }, takeFile) {
   const whose = { key, assignment };
   const hasWorkshop = Boolean(server.hello.workshop) && game === "mine";
-  const toWorkshop = hasWorkshop && link("Write it in the workshop", "hammer", "#workshop");
+  const toWorkshop =
+    hasWorkshop &&
+    link("Write it in the workshop", "hammer", addressOf({ workshop: "", assignment }));
   const handIn = h(".actions", toWorkshop, fileButton("Hand in a zip", takeFile, "primary"));
   const heading = paneHeading(handIn);
   const notice = noticeSlot();
   /** @param {number} version */
   const open = async (version) => {
     const { files } = await requestAside("source", { ...whose, version });
-    await openInWorkshop({ name: `${assignment}-v${version}`, ...botIn(files, version) });
+    await openInWorkshop(
+      { name: `${assignment}-v${version}`, ...botIn(files, version) },
+      assignment,
+    );
   };
   const versions = workPane(whose, hasWorkshop ? open : undefined);
   /** @param {OwnWork} work */

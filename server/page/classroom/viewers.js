@@ -21,7 +21,12 @@ export function pageButton(whose, version) {
   const title = version ? `The page of version ${version}` : "The page of the mark";
   return button("Page", "eye", async () => {
     const { path } = await request("feedback", { ...whose, version });
-    await ask({ title, fields: h("iframe.viewer", { src: path, title }), verb: "Close" });
+    const frame = h("iframe.viewer", { src: path, title });
+    // A dialog does not hear the keys that are pressed in a frame.
+    const hear = (/** @type {KeyboardEvent} */ { key }) =>
+      key === "Escape" && frame.closest("dialog").close();
+    frame.addEventListener("load", () => frame.contentDocument?.addEventListener("keydown", hear));
+    await ask({ title, fields: frame, verb: "Close" });
   });
 }
 

@@ -43,6 +43,8 @@ export function dueWords({ due, extension }) {
 
 /** @param {Homework} homework */
 export function termsWords({ out_of, hidden_points, keep, due, late_penalty }) {
+  // Nothing is known of one whose file has never been read.
+  if (!out_of) return "";
   const hidden = hidden_points ? `, with ${number(hidden_points)} in hidden parts` : "";
   const sentences = [
     `It is out of ${number(out_of)}${hidden}.`,

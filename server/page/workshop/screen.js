@@ -37,14 +37,14 @@ async function make() {
 }
 
 /** Opens a version that was handed in. A bot that has just that code already is opened instead. */
-export async function openInWorkshop({ name, language, source }) {
+export async function openInWorkshop({ name, language, source }, assignment) {
   const same = keptBots().find((bot) => bot.source === source && bot.language === language);
   const bot = same ?? { name: freeName(name), language, source };
   noteCopy(bot);
   keep(bot);
   thisBrowser.set("open bot", bot.name);
   (await making)?.desk.open(bot);
-  await go({ workshop: "" });
+  await go({ workshop: "", assignment });
 }
 
 export function workshopScreen(signal) {
