@@ -19,13 +19,14 @@ from tests.arena.collect.downloads import zipped
 from tests.arena.marking.seam import digger, part, set_assignment
 from tests.page.workshops import LONG, Student, get_workshop, school
 from tests.server.ladder.harness import BRIEF, write_settings
-from tests.support import ROOT
+from tests.support import ROOT, eventually
 
 MODULES = ROOT / "server" / "page" / "classroom"
 LAPTOP = {"width": 1280, "height": 720}
 HOSTILE = "=<img src=x onerror=alert(1)>"
 COMMENT = "<script>alert(1)</script>\n<b>Well</b> dug"
 ROSTER = f'name,id\nAnn Lee,a1\nBo Öst,b2\n"{HOSTILE}",c3\nDi,d4\n'.encode()
+WEEK_1 = 'title = "Week 1"\n'
 PARTS = part() + part("Secret", "hidden = true", seeds=(2,))
 # It earns 40 in each part.
 SOURCE = """export async function dig(miner) {
@@ -67,7 +68,7 @@ def term(browser, tmp_path_factory):
     need_a_sandbox()
     get_workshop()
     folder = tmp_path_factory.mktemp("term")
-    set_assignment(folder / "class" / "week1", 'title = "Week 1"\n' + due_in(hours=3) + PARTS)
+    set_assignment(folder / "class" / "week1", WEEK_1 + due_in(hours=3) + PARTS)
     write_settings(folder / "ladder", **BRIEF | {"fill_seconds": 0, "join_seconds": 60})
     options = "--class", folder / "class", "--ladder", folder / "ladder"
     with school(*options, "--limit", "hand_in_bytes=50000") as server:
@@ -168,11 +169,12 @@ def test_a_term_from_the_roster_to_the_gradebook(enter, term, tmp_path):
     assert "Secret" not in ann.page.content()
 
     # The others are late. Bo types his key, and drops a zip in Java.
-    terms = 'title = "Week 1"\nlate_penalty = 5\n'
-    set_assignment(term.folder / "week1", terms + due_in() + PARTS)
+    set_assignment(term.folder / "week1", f"{WEEK_1}late_penalty = 5\n{due_in()}{PARTS}")
+    late = datetime.now(UTC) + timedelta(seconds=1)
     bo = enter("class")
     bo.enter("Your key", keys["b2"]["key"])
     expect(bo.region("Versions")).to_be_visible()
+    eventually(lambda: datetime.now(UTC) > late)
     java = zipped({"bot/Miner.java": JAVA})
     bo.drop_file("bot.zip", java)
     expect(bo.dialog).to_contain_text("It will be late")
