@@ -65,9 +65,9 @@ class MarkerProcess:
         )
         assert child.stdin and child.stdout
         threading.Thread(target=_log_errors, args=[child], daemon=True).start()
-        os.set_blocking(child.stdin.fileno(), False)
         line = child.stdout.readline()
         if line and not (trouble := msgspec.json.decode(line, type=News).trouble):
+            os.set_blocking(child.stdin.fileno(), False)
             self._child = child
             return child
         with child:

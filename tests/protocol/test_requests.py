@@ -5,6 +5,8 @@ from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.requests import REQUESTS, action_of, parse
 
 GOOD = {"protocol": 1, "game": "mine", "match": "m", "player": 1, "to": "left", "item": "hammer"}
+GOOD |= {"tunnel": 1, "text": "x", "name": "a", "key": "k", "part": "p", "games": []}
+GOOD |= {"assignment": "a", "version": 1, "zip": b"z", "sheet": b"s"}
 WRONG = [[[]], {1: 1}, b"bytes", float("nan"), float("inf")]
 
 
@@ -16,17 +18,13 @@ def test_an_action_survives_the_wire(action):
 @pytest.mark.parametrize("op", REQUESTS)
 def test_every_wrong_field_of_every_request_is_named(op):
     names = REQUESTS[op].__struct_fields__
-    good = {"op": op} | {
-        key: value
-        for key, value in (
-            GOOD | {"tunnel": 1, "text": "x", "name": "a", "key": "k", "part": "p", "games": []}
-        ).items()
-        if key in names
-    }
+    good = {"op": op} | {key: value for key, value in GOOD.items() if key in names}
+    if op == "replay":
+        good["game"] = 0
     parse(good)
     for name in names:
         for value in WRONG:
-            if name.endswith("_bytes") and value == b"bytes":
+            if name.endswith(("_bytes", "zip", "sheet")) and value == b"bytes":
                 continue
             with pytest.raises(Refusal, match=f"field {name} ") as refusal:
                 parse(good | {name: value})
