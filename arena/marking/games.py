@@ -130,8 +130,13 @@ def digest(parts: object) -> str:
 
 
 def _play(conditions: Conditions, job: Job) -> Played:
+    play = partial(play_once, conditions, job.teams, job.game)
     try:
-        return persisting(partial(play_once, conditions, job.teams, job.game))
+        played = persisting(play)
+        faults = (fault for score in played.scores.values() for fault in score.faults)
+        # A kill from outside is not the bot's fault. One of its own making will come again.
+        is_in_doubt = any(fault.kind == "crash" and fault.was_killed for fault in faults)
+        return persisting(play) if is_in_doubt else played
     except MachineTrouble as trouble:
         return _spoilt(job, trouble)
 

@@ -41,6 +41,8 @@ _WHEN = {
     "hunting": "in the middle of a hunt",
     "finished": "after its game",
 }
+# SIGKILL and SIGTERM, as a process's status and as a sandbox or a shell passes them on.
+_KILLED = -9, -15, 128 + 9, 128 + 15
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,8 @@ class Fault:
     error: str | None = None
     # The settings of the limits that its runtime or the system may have held it to.
     refusals: tuple[str, ...] = ()
+    # Whether it ended by a signal that may have come from outside, as when memory runs short.
+    was_killed: bool = False
 
     def with_output(self, process: BotProcess) -> "Fault":
         """Returns it with what is to be kept of this process's output. The process has ended."""
@@ -72,6 +76,7 @@ class Fault:
             output=last_lines(output, error),
             error=error and shown(error).strip(),
             refusals=refusals(f"{self.reason}\n{output}"),
+            was_killed=process.status in _KILLED,
         )
 
     def account(self) -> str:
