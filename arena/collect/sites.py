@@ -30,6 +30,8 @@ _BRIGHTSPACE = re.compile(
     r"(?P<start>(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<day>[^-]+ \d{4}) (?P<time>\d{3,6})"
     r"(\W(?P<half>[AP]M))?)( ?\(\d+\))?( - (?P<file>.+))?"
 )
+# alee@example.org_2_handin.zip, but not alee@example.org_2026_03_01.zip
+_AUTOLAB = re.compile(r"(?P<email>[^@\s]+@[^@\s_]+)_(?P<version>\d{1,3})_(?P<file>.+)")
 _UPLOAD = r"((?P<upload>\d{1,30})_|(?=(text|link)\.html))(?P<file>.+)"
 _CANVAS = [
     # From a quiz: lee_ann12345_question_777_9001_bot.zip
@@ -46,7 +48,8 @@ _Matched = list[tuple[re.Match[str], Entry]]
 
 
 def is_a_sites_name(top: str) -> bool:
-    return any(site.fullmatch(top) for site in (_MOODLE, _BLACKBOARD, _BRIGHTSPACE, *_CANVAS))
+    patterns = _MOODLE, _BLACKBOARD, _BRIGHTSPACE, _AUTOLAB, *_CANVAS
+    return any(pattern.fullmatch(top) for pattern in patterns)
 
 
 def shared_start(names: list[str], separator: str) -> str:
@@ -66,6 +69,11 @@ def _taken(tops: Tops, *patterns: re.Pattern[str]) -> _Matched:
     return matched
 
 
+def moodle_page(name: str, number: str) -> str:
+    """Returns the name under which Moodle takes the page of a participant or a group."""
+    return f"{name.replace('_', ' ')}_{number}_assignsubmission_file/{_PAGE}"
+
+
 def _moodle(tops: Tops) -> Iterator[Delivery]:
     matched = _taken(tops, _MOODLE)
     deliveries: dict[str, Delivery] = {}
@@ -74,8 +82,8 @@ def _moodle(tops: Tops) -> Iterator[Delivery]:
     for found, entry in matched:
         name = found["name"]
         key = found["id"] or name
-        start = "_".join(filter(None, (name.replace("_", " "), found["id"])))
-        page = f"{start}_assignsubmission_file/{_PAGE}"
+        # Moodle takes no page for the default group, which has no number.
+        page = moodle_page(name, found["id"]) if found["id"] else None
         receipt = Receipt(name=name, group=are_groups, feedback=page)
         id = f"group {key}" if are_groups and found["id"] else key
         deliveries.setdefault(key, Delivery(key, id, receipt)).entries.append(entry)
@@ -152,6 +160,21 @@ def _time_of(found: re.Match[str]) -> str:
     return written
 
 
+def _autolab(tops: Tops) -> Iterator[Delivery]:
+    students = defaultdict[str, _Matched](list)
+    for found, entry in _taken(tops, _AUTOLAB):
+        students[found["email"]].append((found, entry))
+    for email, own in students.items():
+        digits = max(len(found["version"]) for found, _ in own)
+        attempts = defaultdict[str, list[Entry]](list)
+        for found, entry in own:
+            attempts[f"version {found['version'].zfill(digits)}"].append(entry)
+        delivery = last_attempt(email, email, email, attempts)
+        # Its attempts have numbers, and no times.
+        delivery.receipt.handed_in = None
+        yield delivery
+
+
 def _canvas(tops: Tops) -> Iterator[Delivery]:
     rest = dict(tops)
     uploads = defaultdict[str, _Matched](list)
@@ -223,4 +246,4 @@ def is_a_note(top: str, entries: list[Entry]) -> bool:
 
 # Those whose names are the least likely to be an accident come first.
 SITES: tuple[Callable[[Tops], Iterator[Delivery]], ...]
-SITES = _gradescope, _moodle, _brightspace, _blackboard, _canvas
+SITES = _gradescope, _moodle, _brightspace, _blackboard, _autolab, _canvas

@@ -222,8 +222,10 @@ def _fill_gradebook(book: Gradebook, sheet: MarkSheet, force: bool) -> None:
         if standing["id"]
     ]
     marks = {standing["name"]: standing["mark"] for standing in sheet["standings"]}
-    data, notes = book.filled(students, marks, sheet["out_of"])
-    write_file(book.marked, data, overwrite=force)
-    for note in notes:
+    filled = book.filled(students, marks, sheet["out_of"])
+    if filled.data:
+        write_file(book.marked, filled.data, overwrite=force)
+    for note in filled.notes:
         warn(note)
+    book.check(filled)
     _tell_of_extensions(sheet, "Keep these grades hidden on the site, as their extensions run on")

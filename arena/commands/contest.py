@@ -15,7 +15,7 @@ from diamondmine.arena.contest.results import LAST_RUN, Busy, Results, open_resu
 from diamondmine.arena.contest.running import bring_up_to_date
 from diamondmine.arena.hand_ins.archives import zipped
 from diamondmine.arena.reports import tables
-from diamondmine.arena.reports.feedback import feedback_pages
+from diamondmine.arena.reports.feedback import feedback_pages, site_names
 from diamondmine.arena.reports.gradebook import Gradebook
 from diamondmine.arena.reports.page import as_page
 from diamondmine.commandline.command import print_json, warn
@@ -140,24 +140,40 @@ def contest(
         }
         notes = []
         if feedback:
-            pages = dict(feedback_pages(report, show_mazes, for_the_site=bool(packet)))
+            pages = dict(feedback_pages(report, show_mazes, bool(packet), sheet))
             if packet:
                 files[packet] = zipped(pages.items())
             else:
                 files |= {feedback / name: page for name, page in pages.items()}
             notes.append(f"Wrote {counted(len(pages), 'page')} in {feedback}.")
+        if packet:
+            notes += _pages_not_taken(plan, sheet)
+        filled = None
         if sheet and plan.out_of:
             marks = {standing.name: standing.mark for standing in report.standings}
             students = [one for one in plan.entrants if one.id or not one.is_built_in]
-            files[sheet.marked], told = sheet.filled(students, marks, plan.out_of)
-            notes += told
+            filled = sheet.filled(students, marks, plan.out_of)
+            if filled.data:
+                files[sheet.marked] = filled.data
+            notes += filled.notes
         _write(files, results, force)
-        for note in notes:
-            warn(note)
         if changed is not None:
             click.echo(f"\n{tables.changes_text(changed)}", err=as_json)
         # Only now, so that a run that is cut short leaves its changes for the next to tell.
         note_marks(report, results)
+        for note in notes:
+            warn(note)
+        if sheet and filled:
+            sheet.check(filled)
+
+
+def _pages_not_taken(plan: Plan, sheet: Gradebook | None) -> list[str]:
+    """Returns a note of those whose pages the site will drop, if it takes the others'."""
+    taken = site_names(plan.entrants, sheet)
+    rest = [one.name for one in plan.entrants if not one.is_built_in and one.name not in taken]
+    if not (taken and rest):
+        return []
+    return [f"The site will not take these pages, so send them yourself: {'; '.join(rest)}"]
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from lxml.html.builder import CLASS, E
 
@@ -14,31 +14,47 @@ from diamondmine.arena.marking.marks import missed_hunts
 from diamondmine.arena.marking.skills import PICTURE, TRANSCRIPT
 from diamondmine.arena.play.hosted.faults import OUTPUT, quoted
 from diamondmine.arena.play.hunting import ENDINGS
+from diamondmine.arena.reports.gradebook import Gradebook, scaled
 from diamondmine.arena.reports.markup import Element, bar, document, table
 from diamondmine.arena.reports.sections import Sections
-from diamondmine.protocol.text import counted, printable, seconds, unique
+from diamondmine.protocol.text import counted, plain, printable, seconds, unique
 from diamondmine.server.assignments.parts import Fixture
 
 _MOST_FAULTS, _MOST_TRANSCRIPTS = 5, 8
 
 
 def feedback_pages(
-    report: Report, show_mazes: bool, for_the_site: bool = False
+    report: Report, show_mazes: bool, for_the_site: bool = False, sheet: Gradebook | None = None
 ) -> Iterator[tuple[str, bytes]]:
     """Each file's name, and the page. A course's site knows a student's page by its name."""
     standings = {standing.name: standing for standing in report.standings}
+    names = site_names(report.plan.entrants, sheet) if for_the_site else {}
+    full_marks = sheet.full_marks if sheet else None
     taken: set[str] = set()
     for entrant in report.plan.entrants:
         if not entrant.is_built_in:
             taken.add(stem := unique(slug(entrant.name).lower(), taken))
-            page = feedback_page(report, entrant, standings[entrant.name], show_mazes)
-            yield (for_the_site and entrant.receipt.feedback) or f"{stem}.html", page
+            page = feedback_page(report, entrant, standings[entrant.name], show_mazes, full_marks)
+            yield names.get(entrant.name, f"{stem}.html"), page
+
+
+def site_names(entrants: Sequence[Entrant], sheet: Gradebook | None) -> dict[str, str]:
+    """Returns the name under which the site takes each entrant's page, where it is known."""
+    students = [one for one in entrants if not one.is_built_in]
+    names = {one.name: one.receipt.feedback for one in students if one.receipt.feedback}
+    by_sheet = sheet.pages(students) if sheet else {}
+    return by_sheet | names
 
 
 def feedback_page(
-    report: Report, entrant: Entrant, standing: Standing, show_mazes: bool = False
+    report: Report,
+    entrant: Entrant,
+    standing: Standing,
+    show_mazes: bool = False,
+    full_marks: float | None = None,
 ) -> bytes:
-    return _Feedback(report, entrant, standing, show_mazes).document()
+    """Returns a student's page. `full_marks` are those of the course's site."""
+    return _Feedback(report, entrant, standing, show_mazes).document(full_marks)
 
 
 def _rivals(report: Report, name: str) -> set[str]:
@@ -74,23 +90,30 @@ class _Feedback:
         rivals = _rivals(report, entrant.name)
         self._sections = Sections(entrant, self._all, report.folder, rivals, show_mazes)
 
-    def document(self) -> bytes:
+    def document(self, full_marks: float | None) -> bytes:
         standing = self._standing
-        known_as = f" ({standing.id})" if standing.id not in (None, standing.name) else ""
+        is_told = standing.id in (None, standing.name) or standing.name.endswith(f"({standing.id})")
+        known_as = "" if is_told else f" ({standing.id})"
         return document(
             f"{self._plan.title}: {standing.name}",
-            *self._mark(),
+            *self._mark(full_marks),
             E.p(f"Feedback for {standing.name}{known_as}. {self._report.terms}."),
             *self._notes(),
             *(self._problem() if standing.problem else self._results()),
         )
 
-    def _mark(self) -> Iterator[Element]:
+    def _mark(self, full_marks: float | None) -> Iterator[Element]:
         mark, out_of = self._standing.mark, self._plan.out_of
         if self._standing.problem and mark is None:
             yield E.p(CLASS("mark"), "No mark yet")
         elif mark is not None and out_of:
-            yield from (E.p(CLASS("mark"), f"{mark} out of {out_of}"), bar(mark / out_of))
+            own = f"{mark} out of {out_of}"
+            if full_marks and full_marks != out_of:
+                shown = f"{scaled(mark, out_of, full_marks)} out of {plain(full_marks)}"
+                yield from (E.p(CLASS("mark"), shown), bar(mark / out_of))
+                yield E.p(f"That is {own} in the points on this page.")
+            else:
+                yield from (E.p(CLASS("mark"), own), bar(mark / out_of))
 
     def _notes(self) -> Iterator[Element]:
         standing = self._standing

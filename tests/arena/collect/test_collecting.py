@@ -451,3 +451,10 @@ def test_a_later_attempt_that_is_not_the_whole_bot_loses_none_of_it(take, tmp_pa
 def test_sections_hold_students(take):
     found = take(dict.fromkeys(("section-a/ann/a.py", "section-a/bo.py", "section-b/ann/a.py"), ""))
     assert [one["name"] for one in found.entrants] == ["a ann", "a bo", "b ann"]
+
+
+def test_autolabs_attempts_are_one_students_and_the_highest_number_counts(take, tmp_path):
+    download = {f"a_lee@example.org_{n}_miner.py": f"{MINER}# {n}" for n in (9, 10, 2)}
+    ann, bo = take(download | {"bo@example.org_1_miner.py": MINER}).entrants
+    assert (ann["id"], bo["id"]) == ("a_lee@example.org", "bo@example.org")
+    assert (tmp_path / "out" / ann["directory"] / "miner.py").read_text().endswith("# 10")
