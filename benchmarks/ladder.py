@@ -1,4 +1,4 @@
-"""A ladder under a crowd, and with a long past. Arguments pick the parts."""
+"""A ladder under a crowd, with kept bots, and with a long past. Arguments pick the parts."""
 
 import asyncio
 import multiprocessing
@@ -16,7 +16,8 @@ from typing import Any
 import msgpack
 
 from benchmarks.server import report
-from benchmarks.traffic import ACTIONS, Target, ask, load, serving
+from benchmarks.traffic import ACTIONS, TOKEN, Target, ask, load, serving
+from diamondmine.arena.hand_ins.archives import zipped
 from diamondmine.protocol.framing import encode_frame
 from diamondmine.server.ladder.outcome import Finish, Outcome
 from diamondmine.server.ladder.settings import LadderSettings
@@ -26,6 +27,8 @@ ENTRANTS, TURNS, TURN_SECONDS = 60, 24, 4
 # An eighth of the usual length, so that heats begin and end far more often than in a class.
 MINUTES = 0.25
 RULES = LadderSettings()
+KEPT, KEPT_TURNS = 200, 8
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 @asynccontextmanager
@@ -118,6 +121,35 @@ def crowd() -> None:
     print(f"The most child processes in each third: {most}")
 
 
+def kept_bot(number: int) -> bytes:
+    """The Python starter, which is a process for each miner."""
+    source = (EXAMPLES / "miner.py").read_text() + f"# {number}\n"
+    settings = 'command = ["python3", "miner.py"]'
+    return zipped([("miner.py", source.encode()), ("bot.toml", settings.encode())])
+
+
+def kept() -> None:
+    with TemporaryDirectory() as folder:
+        options = "--ladder", f"{folder}/ladder", "--class", f"{folder}/class"
+        with serving(options=options) as target:
+            sheet = "name,id\n" + "".join(f"s{number},{number}\n" for number in range(KEPT))
+            students = ask(target.owner, "roster", token=TOKEN, sheet=sheet.encode())["students"]
+            keys = [student["key"] for student in students]
+            plain = beside_plain_miners()
+            alone = list(outsider(target, 2))
+            for number, key in enumerate(keys):
+                ask(target.owner, "keep", key=key, zip=kept_bot(number))
+            began = time.monotonic()
+            p99 = list(outsider(target, KEPT_TURNS))
+            bots = [ask(target.owner, "keep", key=key)["kept"] for key in keys]
+            heats = ask(target.owner, "standings")["rated"]
+    failed = sum(bot["why"] is not None for bot in bots)
+    seconds = time.monotonic() - began
+    print(f"{KEPT} kept bots played {heats} heats in {seconds:.0f} s, and {failed} failed")
+    report("An outsider's p99, against plain miners", median(p99), median(plain), "ms", 3)
+    print(f"Before any bot was kept, with nobody else on the server: {median(alone):.2f} ms")
+
+
 def store_heats(folder: Path, count: int) -> None:
     chance, store = Random(0), Store(folder)
     store.database.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")
@@ -160,7 +192,7 @@ def past() -> None:
 
 
 def main() -> None:
-    for part in (crowd, past):
+    for part in (crowd, kept, past):
         if part.__name__ in sys.argv[1:] or len(sys.argv) < 2:
             part()
 
