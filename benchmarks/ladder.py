@@ -23,11 +23,11 @@ from diamondmine.server.ladder.outcome import Finish, Outcome
 from diamondmine.server.ladder.settings import LadderSettings
 from diamondmine.server.ladder.store import Store
 
-ENTRANTS, TURNS, TURN_SECONDS = 60, 24, 4
+ENTRANTS, TURNS, TURN_SECONDS = 60, 12, 2
 # An eighth of the usual length, so that heats begin and end far more often than in a class.
 MINUTES = 0.25
 RULES = LadderSettings()
-KEPT, KEPT_TURNS = 200, 8
+KEPT, KEPT_TURNS = 200, 10
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
@@ -135,19 +135,17 @@ def kept() -> None:
             sheet = "name,id\n" + "".join(f"s{number},{number}\n" for number in range(KEPT))
             students = ask(target.owner, "roster", token=TOKEN, sheet=sheet.encode())["students"]
             keys = [student["key"] for student in students]
-            plain = beside_plain_miners()
-            alone = list(outsider(target, 2))
+            alone = list(outsider(target, 3))
             for number, key in enumerate(keys):
                 ask(target.owner, "keep", key=key, zip=kept_bot(number))
             began = time.monotonic()
             p99 = list(outsider(target, KEPT_TURNS))
             bots = [ask(target.owner, "keep", key=key)["kept"] for key in keys]
             heats = ask(target.owner, "standings")["rated"]
+            seconds = time.monotonic() - began
     failed = sum(bot["why"] is not None for bot in bots)
-    seconds = time.monotonic() - began
     print(f"{KEPT} kept bots played {heats} heats in {seconds:.0f} s, and {failed} failed")
-    report("An outsider's p99, against plain miners", median(p99), median(plain), "ms", 3)
-    print(f"Before any bot was kept, with nobody else on the server: {median(alone):.2f} ms")
+    report("An outsider's p99 beside them, against its usual", median(p99), median(alone), "ms", 3)
 
 
 def store_heats(folder: Path, count: int) -> None:

@@ -147,6 +147,7 @@ class Service:
         if self.ladder:
             self.ladder.close()
         self.lobby.shut_down()
+        self._built_ins.end()
         self._worker.end()
         if self._marker:
             self._marker.end()

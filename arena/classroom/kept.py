@@ -1,5 +1,7 @@
 """The marker's part in a ladder: it plays the kept bots that the server calls for."""
 
+import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack
@@ -45,7 +47,7 @@ class KeptPlayers:
 
     def play(self, order: Order) -> None:
         """Returns at once. The server gets one report."""
-        future = self._pool.submit(partial(stand_in, self._secrets, order))
+        future = self._pool.submit(partial(stand_in, self._secrets, _spare_cores(), order))
         future.add_done_callback(partial(self._report, order))
 
     def _report(self, order: Order, future: Future[Report]) -> None:
@@ -56,3 +58,12 @@ class KeptPlayers:
             self._say(News(kept=Report(order.upload, "skipped", why=why)))
         else:
             self._say(News(kept=future.result()))
+
+
+def _spare_cores() -> list[int]:
+    """Returns half of the cores, so that the server and marking always have the others.
+
+    A low priority is not enough: Linux may share the cores by session, and each bot has its own.
+    """
+    cores = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
+    return cores[len(cores) // 2 :]

@@ -1,6 +1,8 @@
 """Plays one heat with a kept bot, as its author's laptop would, but in the sandbox."""
 
 import io
+import os
+import sys
 from contextlib import redirect_stderr
 from pathlib import Path
 
@@ -25,8 +27,10 @@ _WHO = "Your bot"
 _MOST_TOLD = 8000
 
 
-def stand_in(secrets: tuple[Path, ...], order: Order) -> Report:
-    """`secrets` are the folders that the bot must not see. It needs a process to itself."""
+def stand_in(secrets: tuple[Path, ...], cores: list[int], order: Order) -> Report:
+    """Holds this process and the bot to the `cores`. `secrets` are folders to hide from it."""
+    if sys.platform == "linux":
+        os.sched_setaffinity(0, cores)
     conditions = Conditions(Settings(), isolation=Sandbox(secrets))
     try:
         built = build(conditions, _hand_in(Path(order.zip)), Workers())

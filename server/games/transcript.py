@@ -3,7 +3,7 @@
 The live game then pays only for its journal, and checking a recording is the same work again.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import cast
 
 from diamondmine.mazes.maze import Maze
@@ -19,6 +19,8 @@ from diamondmine.server.games.result import FORMER_WORDS, result_of
 from diamondmine.server.games.view import Patcher
 
 _RECORDED_SETTINGS = ("maze", "miners", "strategy", "seats", "clock", "sealed", "repeat")
+
+Pace = Callable[[Iterable[Record]], Iterator[Record]]
 
 
 def header_of(view: MineView, seed: int, version: int = recording.VERSION) -> Header:
@@ -38,10 +40,10 @@ def header_of(view: MineView, seed: int, version: int = recording.VERSION) -> He
     }
 
 
-def pack(header: Header, journal: Journal) -> bytes:
-    """The whole file for a round that is over."""
+def pack(header: Header, journal: Journal, pace: Pace = iter) -> bytes:
+    """The whole file for a round that is over. The records pass through `pace` as they are made."""
     packer = Packer()
-    records = Transcript(header).records(journal.read(0, len(journal)))
+    records = pace(Transcript(header).records(journal.read(0, len(journal))))
     return b"".join([packer.add(header), *map(packer.add, records), packer.finish()])
 
 

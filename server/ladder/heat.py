@@ -208,6 +208,7 @@ def _settings(rules: LadderSettings, lineup: tuple[Party, ...]) -> MineSettings:
                 rules.maze(rules.kinds[seed % len(rules.kinds)], seed),
                 seed=seed,
                 lineup=lineup,
+                heat=True,
                 fair_play=True,
                 sealed=True,
                 clock="lockstep",

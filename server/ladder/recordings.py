@@ -6,7 +6,9 @@ both rated and packed, so a restart can finish either.
 
 import logging
 import os
+import time
 from base64 import b64encode
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,13 +17,16 @@ from typing import Any, Literal
 import msgspec
 
 from diamondmine.protocol.errors import Refusal
-from diamondmine.protocol.recording import SUFFIX
+from diamondmine.protocol.recording import SUFFIX, Record
 from diamondmine.server.games.journal import Journal
 from diamondmine.server.games.transcript import pack
 from diamondmine.server.ladder.database import disk_trouble
 from diamondmine.server.ladder.outcome import Outcome
 
 log = logging.getLogger(__name__)
+
+_WORK_SECONDS = 0.0003
+_REST_SECONDS = 0.0001
 
 
 class Spooled(msgspec.Struct):
@@ -63,7 +68,7 @@ class Recordings:
             heat = msgspec.msgpack.decode(spool.read_bytes(), type=Spooled)
             if heat.journal is None:
                 return 0
-            data = pack(heat.header, Journal.from_bytes(heat.journal))
+            data = pack(heat.header, Journal.from_bytes(heat.journal), _with_rests)
             with (draft := spool.with_suffix(".part")).open("wb") as file:
                 file.write(data)
                 file.flush()
@@ -93,3 +98,17 @@ class Recordings:
 
     def path(self, number: int) -> Path:
         return self.folder / "recordings" / f"heat-{number:06}{SUFFIX}"
+
+
+def _with_rests(records: Iterable[Record]) -> Iterator[Record]:
+    """Gives the core up often.
+
+    A full ladder packs all the time. However low its priority, the system lets it keep a core for
+    some milliseconds at a time, for which the server or a player then waits.
+    """
+    rests_at = time.monotonic() + _WORK_SECONDS
+    for record in records:
+        yield record
+        if time.monotonic() > rests_at:
+            time.sleep(_REST_SECONDS)
+            rests_at = time.monotonic() + _WORK_SECONDS

@@ -1,7 +1,7 @@
 """Runs built-in miners in child processes, where their thinking cannot delay anyone.
 
 A crew is the miners that share a strategy in one match. It has a process to itself, unless it is
-a practice's rival: a lab starts hundreds of those at once, so several share one.
+a practice's rival or a house team: hundreds of those come and go, so several share one.
 """
 
 from __future__ import annotations
@@ -22,9 +22,12 @@ import msgspec
 from diamondmine.protocol.replies import Message
 from diamondmine.protocol.text import printable
 from diamondmine.server.matches.facilities import SHARING_MINERS
+from diamondmine.server.timing import Alarm
 from diamondmine.system.children import Child, cause_of_death
 
 _LAST_WORDS_BYTES = 2000
+# A shared process waits so long for another crew. A new one would take a core from the players.
+_SPARE_SECONDS = 10
 
 
 @dataclass(eq=False)
@@ -54,6 +57,7 @@ class CrewProcess:
         self._gone = gone
         self._crews: dict[int, Crew] = {}
         self._numbers = count()
+        self._spare = Alarm(reactor, self.stop_sharing)
         self._orders: SimpleQueue[bytes | None] = SimpleQueue()
         environment = {key: value for key, value in os.environ.items() if key[:5] != "MINE_"}
         self._child = Child(
@@ -68,21 +72,31 @@ class CrewProcess:
         return self._is_shared and taken + miners <= SHARING_MINERS
 
     def add(self, orders: Message, died: Callable[[str], None]) -> Crew:
+        self._spare.cancel()
         number = next(self._numbers)
         self._crews[number] = Crew(self, len(orders["secrets"]), died)
         self._orders.put(json.dumps(orders | {"crew": number}).encode() + b"\n")
         return self._crews[number]
 
     def end_if_unwanted(self) -> None:
-        if not any(crew.died for crew in self._crews.values()):
-            self._is_shared = False
+        if any(crew.died for crew in self._crews.values()):
+            return
+        if self._is_shared:
+            self._spare.set_unless_set(_SPARE_SECONDS)
+        else:
             self._child.kill()
+
+    def stop_sharing(self) -> None:
+        """Takes no more crews, and ends as soon as it has none."""
+        self._is_shared = False
+        self.end_if_unwanted()
 
     def _crew_ended(self, number: int, cause: str) -> None:
         self._crews.pop(number).report(printable(cause, 200))
         self.end_if_unwanted()
 
     def _ended(self, cause: str) -> None:
+        self._spare.cancel()
         self._gone(self)
         for crew in self._crews.values():
             crew.report(cause)
@@ -118,6 +132,11 @@ class Processes:
         self._reactor = reactor
         self._server = {"host": host, "port": port, "password": password}
         self.running: list[CrewProcess] = []
+
+    def end(self) -> None:
+        """Ends those that wait for another crew."""
+        for process in self.running:
+            process.stop_sharing()
 
     def __call__(
         self,

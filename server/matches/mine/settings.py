@@ -66,6 +66,8 @@ class MineSettings:
     final: bool = False
     # A game that the workshop has opened for one bot.
     practice: bool = False
+    # One of a ladder's.
+    heat: bool = False
     # After so many, a final has a winner.
     rounds: int = 3
     # Seats that are kept, in this order, however they are taken. It starts once all are ready.
@@ -90,7 +92,8 @@ class MineSettings:
     @property
     def shares_processes(self) -> bool:
         """Whether its built-in miners may run in a process with those of other matches."""
-        return self.practice and self.maze.width * self.maze.height <= _SHARING_CELLS
+        is_one_of_many = self.practice or self.heat
+        return is_one_of_many and self.maze.width * self.maze.height <= _SHARING_CELLS
 
     def crew_bytes(self, miners: int) -> int:
         """About how much memory so many built-in miners take, if they are of one team."""
