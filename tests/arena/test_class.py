@@ -71,8 +71,10 @@ def test_a_student_gets_from_a_starter_to_a_hand_in_and_a_heat(tmp_path):
             arena("ladder", server.address, "--standings", "--json", *password).stdout
         )
     assert "The server has it" in told and "The public parts: 70 out of 70." in told
-    assert [one["heats"] for one in board["standings"] if one["name"] == "Ann"] == [2]
-    assert "<- you" in told
+    # The bot that she left may have played too.
+    (heats,) = (one["heats"] for one in board["standings"] if one["name"] == "Ann")
+    assert heats >= told.count("<- you") == 2
+    assert told.count("Version 1 of your bot is on the ladder") == 2
 
 
 def test_an_assignment_on_a_server_from_roster_to_gradebook(tmp_path):
