@@ -8,7 +8,15 @@ from diamondmine.arena.reports.cells import Row, Sheet, number
 from diamondmine.protocol.errors import BadInput
 
 _IDS = ("ID", "SIS User ID", "SIS Login ID")
-_OF_A_STUDENT = {*_IDS, "Integration ID", "Root Account", "Section"}
+_OF_A_STUDENT = {
+    "Student",
+    "LastName",
+    "FirstName",
+    *_IDS,
+    "Integration ID",
+    "Root Account",
+    "Section",
+}
 _ASSIGNMENT = re.compile(r"(.*) \(\d+\)", re.DOTALL)
 # The import takes a column with these words anywhere in its title for one of Canvas's totals.
 _IGNORED = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade|Status)")
@@ -29,7 +37,7 @@ class Canvas:
         headings = sheet.headings
         self._id_columns = [headings.index(name) for name in _IDS if name in headings]
         self._student_columns = [
-            i for i, name in enumerate(headings) if i < self._id_columns[0] or name in _OF_A_STUDENT
+            i for i, name in enumerate(headings) if i == 0 or name in _OF_A_STUDENT
         ]
         self.column = self._find_column(wanted, title)
         if ignored := _IGNORED.search(headings[self.column]):
