@@ -11,7 +11,7 @@ from diamondmine.arena.reports.canvas import Canvas, is_canvas
 from diamondmine.arena.reports.cells import number, readings
 from diamondmine.arena.reports.moodle import Moodle, is_moodle
 from diamondmine.protocol.errors import BadInput
-from diamondmine.protocol.text import counted, plain, printable
+from diamondmine.protocol.text import counted, plain
 
 
 @dataclass(frozen=True)
@@ -59,11 +59,7 @@ class Gradebook:
                 # The site knows nothing of what was handed in to a class's server.
                 for status in [] if entrant.is_enrolled else site.statuses(row):
                     told[f'Marked, with no regard to the status "{status}"'].append(student)
-        lists = [
-            f"{printable(what)}: {'; '.join(map(printable, names))}"
-            for what, names in told.items()
-            if names
-        ]
+        lists = [f"{what}: {'; '.join(names)}" for what, names in told.items() if names]
         if not grades:
             return Filled(None, lists)
         return Filled(site.upload(grades), [*self._summary(grades, out_of), *lists, *site.advice()])

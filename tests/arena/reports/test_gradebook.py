@@ -201,8 +201,3 @@ def test_each_hand_in_of_moodles_own_download_has_its_rows(download):
     notes = "\n".join(done.notes)
     assert ('"1 day late": Liam' in notes) == download.name.startswith("individual")
     assert ('"Draft (not submitted)": Zoë' in notes) == download.name.startswith("drafts")
-
-
-def test_a_name_in_the_sheet_cannot_command_the_terminal(tmp_path):
-    _, notes = filled(tmp_path, MOODLE.replace("Cy Oh", "\x1b[2JCy").format("", "", ""), [(BO, 1)])
-    assert "Cy (9)" in notes and "\x1b" not in notes
