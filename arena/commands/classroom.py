@@ -154,16 +154,15 @@ def _decide(ask: _Ask, asked: dict[str, Any]) -> None:
     if name := asked["release"]:
         ask("release", assignment=name)
         warn(f"The marks of {name} are released.")
-        _tell_of_extensions(
-            _current_sheet(ask, name), "These see no mark until their extensions end"
-        )
+        if names := _still_working(_current_sheet(ask, name)):
+            warn(f"These see no mark until their extensions end: {'; '.join(names)}")
 
 
-def _tell_of_extensions(sheet: MarkSheet, words: str) -> None:
+def _still_working(sheet: MarkSheet) -> list[str]:
+    """Returns the names of the students whose extensions have not ended."""
     now = datetime.now(UTC)
     ends = {one["name"]: end for one in sheet["students"] if (end := one["extension"])}
-    if names := [name for name, end in ends.items() if datetime.fromisoformat(end) >= now]:
-        warn(f"{words}: {'; '.join(names)}")
+    return [name for name, end in ends.items() if datetime.fromisoformat(end) >= now]
 
 
 def _moment(text: str) -> str:
@@ -222,10 +221,12 @@ def _fill_gradebook(book: Gradebook, sheet: MarkSheet, force: bool) -> None:
         if standing["id"]
     ]
     marks = {standing["name"]: standing["mark"] for standing in sheet["standings"]}
-    filled = book.filled(students, marks, sheet["out_of"])
+    # On the course's site, a mark would tell how the hidden parts went.
+    if names := _still_working(sheet):
+        warn(f"These get no grade until their extensions end: {'; '.join(names)}")
+    filled = book.filled(students, marks | dict.fromkeys(names), sheet["out_of"])
     if filled.data:
         write_file(book.marked, filled.data, overwrite=force)
     for note in filled.notes:
         warn(note)
     book.check(filled)
-    _tell_of_extensions(sheet, "Keep these grades hidden on the site, as their extensions run on")

@@ -293,8 +293,8 @@ def _store(database: sqlite3.Connection, students: Iterable[Student]) -> None:
 
 
 def _spelling(name: str) -> str:
-    """Returns a name as it is compared. In a file's name it may have _ for a space."""
-    return folded_name(name.replace("_", " "))
+    """Returns a name as it is compared. A file's name may have _ for a space, and lack a '."""
+    return folded_name(name.replace("_", " ").replace("'", ""))
 
 
 def _known(roster: Roster, listed: Listed) -> Student | None:

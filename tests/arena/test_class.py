@@ -83,10 +83,10 @@ def test_an_assignment_on_a_server_from_roster_to_gradebook(tmp_path):
     follow(setting, tmp_path)
     file = tmp_path / "term1" / "week-5" / "contest.toml"
     hidden_part, deadline = blocks(WITH_A_SERVER, "toml")
-    # Both hand in an hour late, and Ann's extension is a week from now.
+    # Both hand in two days late, and Ann's extension covered one of them.
     now = datetime.now(UTC)
-    deadline = re.sub(r"2030\S+", f"{now - timedelta(hours=1):%FT%TZ}", deadline)
-    marking = re.sub(r"2030\S+", f"{now + timedelta(weeks=1):%FT%TZ}", "".join(marking))
+    deadline = re.sub(r"2030\S+", f"{now - timedelta(hours=30):%FT%TZ}", deadline)
+    marking = re.sub(r"2030\S+", f"{now - timedelta(hours=1):%FT%TZ}", "".join(marking))
     # The next test hands out and plays the whole worked assignment, which takes long.
     file.write_text(f"minutes = 1\n{deadline}{ONE_PART}{hidden_part}")
     arena("new", "python", tmp_path / "hand-out" / "starter")
@@ -106,7 +106,7 @@ def test_an_assignment_on_a_server_from_roster_to_gradebook(tmp_path):
     ann, bo = (row.split(",")[3] for row in sheet.splitlines()[1:3])
     assert sheet == SHEET.format(ann, bo, "")
     assert told.count("The public parts: 70 out of 70.") == 2
-    assert float(ann) >= 70 and round(float(ann) - float(bo), 2) == 10 + 5
+    assert float(ann) >= 60 and round(float(ann) - float(bo), 2) == 10 + 5
 
 
 def test_the_worked_assignment_without_a_server_from_hand_out_to_gradebook(tmp_path):

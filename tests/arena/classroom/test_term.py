@@ -98,6 +98,11 @@ def test_from_the_roster_to_the_gradebook(term, tmp_path):
         assert [one["mark"] for one in json.loads(teach(*words))["standings"]] == [110]
         with (tmp_path / "grades-marked.csv").open() as file:
             assert [row["Grade"] for row in csv.DictReader(file)] == ["", "55", ""]
+        # One whose extension runs on must not read the hidden part's result on the site.
+        early = "--token", server.token, *whose, "--due", "2100-01-01T00:00Z", "--force"
+        refused = arena("class", server.address, *early, "--gradebook", tmp_path / "grades.csv")
+        assert refused.returncode == 2 and "no grade until their extensions end" in refused.stderr
+        teach(*whose, "--clear", "due")
         # The marker does not keep the results from the teacher.
         assert " 110 " in arena("contest", term / "week" / "contest.toml").stdout
 
