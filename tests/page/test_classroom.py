@@ -324,6 +324,10 @@ def test_a_student_plays_on_the_ladder_and_leaves_a_bot_there(enter, enrol):
     card = tab.region("Ladder")
     expect(card).to_contain_text("<i>Mole</i>")
     expect(card).to_contain_text("Version 1")
+    tab.choose_file("Leave a zip", "notes.zip", zipped({"notes.txt": "no program"}))
+    confirm(tab, "Leave it there")
+    expect(card).to_contain_text("Resting", **LONG)
+    expect(card.get_by_label("How it failed")).to_contain_text("bot.toml")
     tab.button("Take it off").click()
     expect(card).to_contain_text("Leave a bot here")
 
@@ -338,6 +342,34 @@ def test_a_server_without_a_class_offers_none(visit):
     expect(tab.page.get_by_role("heading", name="This server has no class")).to_be_visible()
     expect(tab.page.get_by_role("link", name="Class")).to_have_count(0)
     assert "abc" not in tab.page.url + stored(tab)
+
+
+def test_which_versions_open_in_the_workshop_and_which_assignment_is_offered(visit):
+    page = visit().page
+    opening = """async (files) => {
+        const { botIn } = await import("./workshop/laid-out.js");
+        try { return botIn(files, 1).language; } catch (error) { return error.message; }
+    }"""
+    helpers = {"library.js": "", "main.js": "", "package.json": "", "bot.toml": ""}
+    for files, outcome in [
+        ({"bot.js": "a slip", **helpers}, "javascript"),
+        ({"bot.py": "a slip", "bot.toml": 'strategy = "bot.py:dig"'}, "python"),
+        ({"team.py": "class Mine(Strategy): pass", "README.md": ""}, "python"),
+        ({"main.js": "connect()", "bot.toml": ""}, ".*main.js is a program of its own.*"),
+        ({"bot.py": "def dig(miner): pass", "maps.py": ""}, ".*it has bot.py and maps.py.*"),
+        ({"miner.c": "", "wire.h": ""}, ".*it is in C,.*"),
+        ({"bot.py": None}, ".*bot.py is too large.*"),
+        ({}, ".*it has no bot in Python or JavaScript.*"),
+    ]:
+        assert re.fullmatch(outcome, page.evaluate(opening, files))
+
+    def work(name, days, versions):
+        due = (datetime.now(UTC) + timedelta(days=days)).isoformat()
+        return {"assignment": name, "due": due, "open": True, "versions": [{}] * versions}
+
+    choosing = "async (all) => (await import('./classroom/choosing.js')).nextToDo(all).assignment"
+    assert page.evaluate(choosing, [work("sent", -1, 1), work("next", 6, 0)]) == "next"
+    assert page.evaluate(choosing, [work("missed", -1, 0), work("next", 6, 0)]) == "missed"
 
 
 def test_the_modules_are_type_checked_against_the_fields_of_the_protocol():

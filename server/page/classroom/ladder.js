@@ -16,10 +16,12 @@ import { localTime } from "./wording.js";
 
 /** @import { KeptBot, Rung } from "./shapes.js" */
 
-const CARD_MS = 5000;
+// How often it asks while a new bot waits for its first heat, and at other times.
+const NEW_MS = 2000;
+const USUAL_MS = 20_000;
 const STATES = { waiting: "Waiting for a heat", playing: "Playing a heat", resting: "Resting" };
 const NONE_KEPT = "Leave a bot here, and it plays while you are away.";
-const RESTS = "It kept failing, so it plays no more. Mend it, and leave it again.";
+const RESTS = "It has failed, and plays no more. Mend it, and leave it again.";
 
 /**
  * Asks a question that also lets the student choose their name on the board, which anyone can read.
@@ -96,7 +98,10 @@ export function ladderCard(signal, key) {
       takeOff.hidden = !kept;
       refill([standing, kept], () => stateOf(standing, kept));
     },
-    wait: (_, stale) => pause(CARD_MS, stale),
+    wait: ([, { kept }], stale) => {
+      const isNew = kept && !kept.heats && !kept.why;
+      return pause(isNew ? NEW_MS : USUAL_MS, stale);
+    },
     refuse: ({ message }) => notice.show(message),
   });
   return panel("climber", "Ladder", notice.element, state, h(".actions", leave, takeOff, rename));

@@ -21,7 +21,7 @@ export function workPane(whose, openInWorkshop) {
   const mark = h(".slot");
   const latest = h(".slot");
   const list = h("ol.lines-of");
-  const none = h("p.small", "Nothing has been handed in yet.");
+  const none = h("p.small", "Nothing has been handed in.");
   const [showMark, showLatest] = [mark, latest].map(refilling);
   let stem = "";
 

@@ -4,14 +4,13 @@
 import { ask } from "../parts/dialogs.js";
 import { fill, h } from "../parts/dom.js";
 import { button, field, options } from "../parts/widgets.js";
+import { HELPERS } from "../workshop/laid-out.js";
 import { request, requestAside } from "./asking.js";
 
 /** @import { Whose } from "./shapes.js" */
 
 const NOT_SHOWN = "This file is large, or is not text. Download the version to read it.";
 const PROGRAM = /\.(py|js|mjs|ts|java|kt|c|cc|cpp|cs|go|rs|rb|hs)$/i;
-// The workshop adds these to a bot in JavaScript.
-const HELPERS = ["library.js", "main.js"];
 
 /**
  * @param {Whose} whose
@@ -37,7 +36,8 @@ export function pageButton(whose, version) {
 export async function showCode(whose, version) {
   const { files } = await requestAside("source", { ...whose, version });
   const names = Object.keys(files);
-  const first = names.find((name) => PROGRAM.test(name) && !HELPERS.includes(name));
+  const programs = names.filter((name) => PROGRAM.test(name));
+  const first = programs.find((name) => !HELPERS.includes(name)) ?? programs[0];
   const listing = h("pre.viewer.listing", { tabindex: 0, "aria-label": "Code" });
   const show = () => {
     const text = names.length ? files[choice.value] : "The marker found no files in this version.";

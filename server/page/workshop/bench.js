@@ -160,7 +160,10 @@ export class Bench {
 
   async #send(sender) {
     const makeCard = await sender(this.desk.zip(), this.desk.bot);
-    if (makeCard) this.show(makeCard);
+    if (!makeCard) return;
+    this.show(makeCard);
+    // On a phone the card is below the fold.
+    this.#scene.scrollIntoView({ block: "nearest" });
   }
 
   async #enter() {

@@ -11,7 +11,9 @@ import { entryOf } from "./runner.js";
 /** @type {Record<string, string>} */
 const OTHER_LANGUAGES = { java: "Java", c: "C", cc: "C++", cpp: "C++", go: "Go", rs: "Rust" };
 // What a bot needs none of, or gets again when it is handed in.
-const SPARE = /^(bot\.toml|package\.json|library\.js|main\.js|\..*|.*\.md)$/;
+const SPARE = /^(bot\.toml|package\.json|\..*|.*\.md)$/;
+/** The workshop adds these to a bot.js. */
+export const HELPERS = ["library.js", "main.js"];
 
 /**
  * Returns the language and the source. What the workshop cannot run is refused, with the reason.
@@ -27,7 +29,8 @@ export function botIn(files, version) {
     );
   /** @param {string} name */
   const endingOf = (name) => name.slice(name.lastIndexOf(".") + 1).toLowerCase();
-  const names = Object.keys(files).filter((name) => !SPARE.test(name));
+  const added = ["bot.js", ...HELPERS].every((name) => name in files) ? HELPERS : [];
+  const names = Object.keys(files).filter((name) => !SPARE.test(name) && !added.includes(name));
   const other = names.map((name) => OTHER_LANGUAGES[endingOf(name)]).find(Boolean);
   if (other) throw refusal(`it is in ${other}, and the workshop has Python and JavaScript`);
   if (names.length > 1) throw refusal(`it has ${listed(names)}, and a bot there is one file`);
@@ -38,7 +41,7 @@ export function botIn(files, version) {
   const source = files[name]?.replace(/\r\n?/g, "\n");
   if (source === undefined || source.length > MOST_BYTES) throw refusal(`${name} is too large`);
   // The workshop's own zips open even with a slip in them, since mending it is why they are opened.
-  const isOurs = /^strategy = "bot\.py:|"main\.js"/m.test(files["bot.toml"] ?? "");
+  const isOurs = added.length > 0 || /^strategy = "bot\.py:/m.test(files["bot.toml"] ?? "");
   if (!isOurs && !hasEntry(language, source)) {
     throw refusal(`${name} is a program of its own, and the workshop calls a function dig(miner)`);
   }
