@@ -35,7 +35,7 @@ def stand_in(secrets: tuple[Path, ...], cores: list[int], order: Order) -> Repor
     try:
         built = build(conditions, _hand_in(Path(order.zip)), Workers())
         if isinstance(built, Fault):
-            return _failure(order, [built], is_rated=False, is_built=False)
+            return _failure(order, [built], is_built=False)
         # What a run tells its user would fill the server's log.
         with redirect_stderr(io.StringIO()):
             return _play(conditions, built, order)
@@ -59,14 +59,14 @@ def _play(conditions: Conditions, built: Built, order: Order) -> Report:
         played = next(LadderRun(inside.bot, server, order.key, inside.enclosure).heats())
         faults = inside.judged(played.faults, _WHO)
     if faults:
-        return _failure(order, faults, is_rated=played.heat is not None, is_built=True)
-    return Report(order.upload, "played", is_rated=True)
+        return _failure(order, faults, is_built=True)
+    return Report(order.upload, "played")
 
 
-def _failure(order: Order, faults: list[Fault], is_rated: bool, is_built: bool) -> Report:
+def _failure(order: Order, faults: list[Fault], is_built: bool) -> Report:
     why, kinds = accounts(faults)[:_MOST_TOLD], {fault.kind for fault in faults}
     if "machine" in kinds:
         return Report(order.upload, "skipped", why=why)
     if not is_built:
         return Report(order.upload, "unbuilt", why=why)
-    return Report(order.upload, "slow" if kinds <= {"join", "hang"} else "failed", is_rated, why)
+    return Report(order.upload, "slow" if kinds <= {"join", "hang"} else "failed", why)

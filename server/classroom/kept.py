@@ -35,7 +35,7 @@ class KeptBot:
         """Returns it after a turn to play. One that cannot be built rests at once."""
         if report.outcome == "unbuilt":
             return replace(self, failures=MOST_FAILURES, why=report.why)
-        played = replace(self, heats=self.heats + report.is_rated, played_at=now)
+        played = replace(self, heats=self.heats + 1, played_at=now)
         if report.outcome == "played":
             return replace(played, failures=0, why=None)
         return replace(played, failures=self.failures + 1, why=report.why)

@@ -21,7 +21,6 @@ class Report(msgspec.Struct, frozen=True, tag=True):
 
     upload: int
     outcome: Literal["played", "failed", "slow", "unbuilt", "skipped"]
-    is_rated: bool = False
     why: str | None = None
 
 

@@ -1,7 +1,7 @@
 """One heat, from its line-up to its outcome or the reason that it has none."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Protocol
 
@@ -28,7 +28,7 @@ _PULSE_SECONDS, _JITTER_SECONDS = 0.5, 0.1
 _IDLE_MS = 10_000
 _TRIES = 20
 _DROPPED = "Its connection closed while its miner was still in the maze."
-_MARKING = "A kept bot was too slow in it while the server was marking."
+_MARKING = "The server's marker may have made a kept bot forfeit."
 
 
 class Organiser(Protocol):
@@ -36,8 +36,8 @@ class Organiser(Protocol):
 
     def absent(self, entrant: int) -> None: ...
 
-    def excuses(self, entrant: int, since: float) -> bool:
-        """Whether the server's own work may have made this entrant slow."""
+    def excuses(self, entrant: int, since: float, is_slow: bool) -> bool:
+        """Whether this entrant's forfeit may be the server's own doing."""
 
     def substitute(self, teams: Sequence[int]) -> Entrant | None:
         """A house team to join these."""
@@ -102,7 +102,7 @@ class Heat:
         if (left := self._opened + self._rules.join_seconds - self._clock.seconds()) > 1e-6:
             return self._roll.set(left)
         late = {s.party.team for s in match.roster.remote if s.party and not s.miner.ready}
-        if self._has_excuse(late):
+        if any(self._is_excused(team, is_slow=True) for team in late):
             return self._void(_MARKING)
         for team in sorted(late):
             self._absent[team] = self._teams.pop(team)
@@ -118,9 +118,9 @@ class Heat:
         # One of the rest may yet leave before the house is ready.
         self._roll.set(self._rules.join_seconds)
 
-    def _has_excuse(self, slow: Iterable[str]) -> bool:
-        entrants = (self._teams[team].id for team in slow if team in self._teams)
-        return any(self._organiser.excuses(entrant, self._made) for entrant in entrants)
+    def _is_excused(self, team: str, is_slow: bool) -> bool:
+        entrant = self._teams.get(team)
+        return entrant is not None and self._organiser.excuses(entrant.id, self._made, is_slow)
 
     def _check_pulse(self) -> None:
         before, self._beat = self._beat, self._clock.seconds()
@@ -151,7 +151,9 @@ class Heat:
         if played.spoilt or any(entrants[team].house for team in match.mine.forfeits):
             return self._void("A house team failed in it.")
         forfeits = match.mine.forfeits.items()
-        if self._has_excuse(team for team, why in forfeits if why.endswith((OUT_OF_TIME, SILENT))):
+        if any(
+            self._is_excused(team, why.endswith((OUT_OF_TIME, SILENT))) for team, why in forfeits
+        ):
             return self._void(_MARKING)
         self._is_settled = True
         self._pulse.cancel()

@@ -162,10 +162,10 @@ class Ladder:
         self._queue.note_absence(entrant)
         self._pairing.set(0)
 
-    def excuses(self, entrant: int, since: float) -> bool:
+    def excuses(self, entrant: int, since: float, is_slow: bool) -> bool:
         ticket, _ = self._queue.playing.get(entrant, (None, None))
         is_kept = ticket is not None and ticket.is_kept
-        return is_kept and self.stand_ins is not None and self.stand_ins.has_marked_since(since)
+        return is_kept and self.stand_ins is not None and self.stand_ins.excuses(since, is_slow)
 
     def substitute(self, teams: Sequence[int]) -> Entrant | None:
         house = self._matchmaker.substitute(teams, self.entrants.ratings)

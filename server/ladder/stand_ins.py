@@ -72,6 +72,7 @@ class StandIns:
         # None while there is no marker.
         self._workload: Workload | None = None
         self._marked_until = -inf
+        self._lost_at = -inf
         self._paused_until = -inf
         # By student.
         self._turns: dict[str, _Turn] = {}
@@ -117,8 +118,11 @@ class StandIns:
         is_playing = any(ticket.is_kept for ticket, _ in self._queue.playing.values())
         return self._is_quiet and not is_playing and not self._is_gathering()
 
-    def has_marked_since(self, moment: float) -> bool:
-        """Whether marking may have had a kept bot's core."""
+    def excuses(self, since: float, is_slow: bool) -> bool:
+        """Whether the marker may have caused a kept bot's forfeit, by dying or by marking."""
+        return self._lost_at >= since or (is_slow and self._has_marked_since(since))
+
+    def _has_marked_since(self, moment: float) -> bool:
         is_marking = self._workload is not None and not self._workload.is_idle
         return is_marking or self._marked_until > moment
 
@@ -145,6 +149,7 @@ class StandIns:
         for student in self._turns:
             self._withdraw(student)
         self._turns.clear()
+        self._lost_at = self._clock.seconds()
         self.close()
 
     def _take_report(self, report: Report) -> None:
@@ -160,7 +165,7 @@ class StandIns:
         if report.outcome == "skipped" and not turn.is_withdrawn:
             log.warning("ladder: a kept bot could not play: %s", report.why)
             self._paused_until = self._clock.seconds() + TROUBLE_PAUSE_SECONDS
-        is_excused = report.outcome == "slow" and self.has_marked_since(turn.since)
+        is_excused = report.outcome == "slow" and self._has_marked_since(turn.since)
         if is_excused or report.outcome == "skipped":
             noted(lambda: None)
         else:

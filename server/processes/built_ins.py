@@ -27,7 +27,7 @@ from diamondmine.system.children import Child, cause_of_death
 
 _LAST_WORDS_BYTES = 2000
 # A shared process waits so long for another crew. A new one would take a core from the players.
-_SPARE_SECONDS = 10
+_SPARE_SECONDS = 3
 
 
 @dataclass(eq=False)
@@ -40,6 +40,7 @@ class Crew:
     def end(self) -> None:
         """Its match takes its seats away, which ends it even if its process goes on."""
         self.died = None
+        self.process.await_end(self)
         self.process.end_if_unwanted()
 
     def report(self, cause: str) -> None:
@@ -77,6 +78,16 @@ class CrewProcess:
         self._crews[number] = Crew(self, len(orders["secrets"]), died)
         self._orders.put(json.dumps(orders | {"crew": number}).encode() + b"\n")
         return self._crews[number]
+
+    def await_end(self, crew: Crew) -> None:
+        """A process in which a crew outstays its match may have hung, so it takes no others."""
+
+        def check() -> None:
+            if crew in self._crews.values():
+                self.stop_sharing()
+
+        if self._is_shared:
+            self._reactor.callLater(_SPARE_SECONDS, check)
 
     def end_if_unwanted(self) -> None:
         if any(crew.died for crew in self._crews.values()):

@@ -8,6 +8,7 @@ from diamondmine.server.matches.facilities import BuiltInProcess
 from diamondmine.server.matches.match import Match
 from diamondmine.server.matches.mine.roster import Roster
 from diamondmine.server.matches.mine.settings import MineSettings, Party
+from diamondmine.server.tokens import new_secret
 
 REARRANGED = Refusal("not_seated", "The owner changed the maze or the miners. Join again.")
 
@@ -62,5 +63,7 @@ class BuiltIns:
         for seat in self._roster.built_in:
             seat.end_hold(REARRANGED)
             seat.detach()
+            # A crew in a shared process is not killed, and must not take the seat from the next.
+            seat.secret = new_secret()
             if self._match.state == "waiting":
                 seat.miner.ready = False

@@ -313,3 +313,16 @@ def test_a_crowd_shares_the_heats_and_meets_many_rivals(open_ladder):
     assert max(played) <= 2 * min(played)
     assert min(Counter(name for name, _ in met).values()) >= 8
     assert sum(one["heats"] for one in server.board().values() if one["house"]) > 0
+
+
+def test_a_house_team_that_is_started_again_loses_its_seats_to_the_new_one(open_ladder):
+    server = open_ladder(heat_size=3)
+    ann, _ = server.calls("Ann", "Bob", ms=3000)
+    server.seat(ann)
+    (first,) = server.crews
+    assert first.shares_process
+    for _ in range(21):
+        server.wait(500)
+    assert first.ended and len(server.seat_house(ann["match"])) == 2
+    reply = server.connect().ask("join", match=ann["match"], resume=first.secrets[0])
+    assert reply["error"] == "forbidden"

@@ -86,7 +86,7 @@ def test_one_that_keeps_failing_rests_until_a_new_version(term):
             assert term.visitor.ask(op, name=ANN, **right)["error"] == "forbidden"
     kept = term.keep(ANN, "mended")["kept"]
     assert (kept["version"], kept["state"], kept["why"]) == (2, "waiting", None)
-    term.report(ANN, "unbuilt", is_rated=False, why="Its build failed.")
+    term.report(ANN, "unbuilt", why="Its build failed.")
     assert (term.kept(ANN)["state"], term.kept(ANN)["heats"]) == ("resting", 0)
 
 
@@ -161,6 +161,17 @@ def test_a_slow_kept_bot_forfeits_only_if_nothing_was_marked(term, is_marking, i
         assert reply["error"] == "stopped" and term.kept(ANN)["why"] is None
     else:
         assert term.places(slow["match"])[ANN]["forfeit"] and term.kept(ANN)["why"]
+
+
+def test_a_heat_in_which_the_marker_dies_is_rated_for_nobody(term):
+    calls = called(term, ANN, BOB)
+    miners = [miner for call in calls for miner in term.seat(call)]
+    term.class_ops.hear(News())
+    for miner in miners:
+        miner.drop()
+    for _ in range(12):
+        term.wait(500)
+    assert term.visitor.ask("heat", match=calls[0]["match"])["error"] == "stopped"
 
 
 def test_many_kept_bots_play_one_heat_at_a_time_and_a_slow_build_holds_none_up(open_class):

@@ -57,6 +57,6 @@ class ClassLadderServer(LadderServer):
         client.send("queue", key=self.orders[name][1])
         return client
 
-    def report(self, name, outcome, is_rated=True, why=None):
+    def report(self, name, outcome, why=None):
         upload, _ = self.orders.pop(name)
-        self.class_ops.hear(News(kept=Report(upload, outcome, is_rated, why)))
+        self.class_ops.hear(News(kept=Report(upload, outcome, why)))
