@@ -96,7 +96,7 @@ class Desk:
         posted, student = self._posted, self._student
         return {
             **posted.document(),
-            "student": student.document(),
+            "student": (posted.roster.with_id(student.id) or student).document(),
             "due": time_text(posted.due(student)),
             "extension": posted.extension(student) is not None,
             "open": self._is_open,

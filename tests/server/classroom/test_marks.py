@@ -67,7 +67,8 @@ def test_the_next_assignments_groups_change_no_mark_of_this_one(start, ending):
     server.now = DUE + 2 * DAY
     server.send("Cy", 5)
     assert server.mark() == {"Ann": 20, "Cy": 100, "Dee": 100}
-    assert not server.ok("Ann", "work")["extension"]
+    work = server.ok("Ann", "work")
+    assert not work["extension"] and work["student"]["group"] is None
     set_assignment(server.folder / "next", PUBLIC)
     server.send("Cy", 1, assignment="next")
     assert server.ok("Ann", "work", assignment="next")["versions"]
