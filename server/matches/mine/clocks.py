@@ -157,6 +157,8 @@ class LockstepClock(GameClock):
         self._rings_at = 0
         self._pace_ms = self._timeout_ms = 0
         self._awaits_dropped = False
+        # Whether each tick waits for the alarm, so that other matches' requests go first.
+        self._gives_way = False
 
     def submit(self, seat: MineSeat, action: Action, annotation: Annotation | None) -> None:
         seat.action, seat.annotation = action, annotation
@@ -164,12 +166,17 @@ class LockstepClock(GameClock):
         self._heard = True
         if self.bank:
             self.bank.heard(seat)
-        if not self._awaited:
+        if self._awaited:
+            return
+        if not self._gives_way:
             self.ring()
+        elif self._stopwatch.is_running:
+            self._plan()
 
     def replan(self, settings: MineSettings) -> None:
         self._pace_ms, self._timeout_ms = settings.pace_ms, settings.turn_timeout_ms
         self._awaits_dropped = bool(settings.bank_ms) or settings.practice
+        self._gives_way = settings.heat
         self._alarm.cancel()
         self._count()
         if self._stopwatch.is_running:

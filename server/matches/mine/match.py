@@ -61,7 +61,8 @@ class MineMatch(Match):
         self.recorder = Recorder(facilities.archive, guest, self.announce)
         self._built_ins = BuiltIns(self, self.roster, self._do_without_built_ins)
         self.starter = Starter(self, self.roster, self._built_ins, self.alarm)
-        self._clock_alarm = self.alarm(lambda: self._round.clock.ring())
+        clock_alarm = self.chore if settings.heat else self.alarm
+        self._clock_alarm = clock_alarm(lambda: self._round.clock.ring())
         self._timeouts = self.alarm(self._enforce_timeouts)
         self._weighing = self.chore(self._weigh)
         self._repeat = self.alarm(self._repeat_round)

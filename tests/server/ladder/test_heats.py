@@ -135,6 +135,7 @@ def test_a_bot_that_thinks_10_ms_finishes_at_a_round_trip_of_200(open_ladder, se
         near.send("wait")
         server.wait(210)
         far.send("wait")
+        server.wait(0)
     assert sum(reply["ok"] for reply in far.replies) == ticks
 
 
@@ -232,6 +233,7 @@ def house_dies(server, match, miners):
     server.crews[0].died("died (signal 9)")
     for _ in range(3):
         miners[0].send("wait")
+        server.wait(0)
 
 
 def server_stands_still(server, match, miners):
@@ -326,3 +328,12 @@ def test_a_house_team_that_is_started_again_loses_its_seats_to_the_new_one(open_
     assert first.ended and len(server.seat_house(ann["match"])) == 2
     reply = server.connect().ask("join", match=ann["match"], resume=first.secrets[0])
     assert reply["error"] == "forbidden"
+
+
+def test_a_heats_tick_lets_other_requests_go_first(server):
+    _, miners = server.begin("Ann", "Bob")
+    for miner in miners:
+        miner.send("wait")
+    assert server.ok("list") and not any(miner.replies for miner in miners)
+    server.wait(0)
+    assert all(miner.take()["ok"] for miner in miners)
