@@ -8,6 +8,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
@@ -166,8 +167,8 @@ class Marker:
             try:
                 work()
                 is_done = True
-            except Busy:
-                # The teacher's own run has the results, and will not keep them for ever.
+            except (Busy, CancelledError):
+                # The teacher's own run has the results for a while, or the marker is ending.
                 pass
             except (MineError, OSError, sqlite3.Error) as error:
                 news.trouble = str(error)
