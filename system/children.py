@@ -11,6 +11,8 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from diamondmine.protocol.text import printable
@@ -20,6 +22,7 @@ if sys.platform == "win32":
 
 _LIFELINE = "MINE_LIFELINE"
 _FAREWELL_SECONDS = 5
+_NICENESS = 10
 
 
 class Child(subprocess.Popen[bytes]):
@@ -108,7 +111,25 @@ def end_with_parent(farewell: Callable[[], object] | None = None) -> None:
 def give_way() -> None:
     """Lowers the priority of this thread and of those that it goes on to start."""
     if sys.platform != "win32":
-        os.nice(10)
+        os.nice(_NICENESS)
+        if os.getsid(0) == os.getpid():
+            # Linux may share the cores among sessions first, and only then by priority.
+            with suppress(OSError):
+                Path("/proc/self/autogroup").write_text(str(_NICENESS))
+
+
+def is_in_the_background() -> bool:
+    """Whether this process gives way, in a session that has no terminal.
+
+    What it starts then needs no session of its own, in which it would have full priority again.
+    """
+    if sys.platform == "win32" or os.nice(0) <= 0:
+        return False
+    try:
+        os.close(os.open("/dev/tty", os.O_RDONLY))
+    except OSError:
+        return True
+    return False
 
 
 def _terminate() -> None:

@@ -60,9 +60,9 @@ class MarkerProcess:
         # The owner's token must not get near a student's program.
         environment = {key: value for key, value in os.environ.items() if key[:5] != "MINE_"}
         module = "diamondmine.arena.classroom.marker"
-        child = Child(
-            module, *self._arguments, env=environment, stdin=PIPE, stdout=PIPE, stderr=PIPE
-        )
+        pipes: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE}
+        # In a session of its own, it and all that it starts can give way to the server.
+        child = Child(module, *self._arguments, env=environment, start_new_session=True, **pipes)
         assert child.stdin and child.stdout
         threading.Thread(target=_log_errors, args=[child], daemon=True).start()
         line = child.stdout.readline()

@@ -13,7 +13,7 @@ from socket import socket
 
 from diamondmine.arena.play.hosted.pythons import with_python
 from diamondmine.protocol.text import printable
-from diamondmine.system.children import Child
+from diamondmine.system.children import Child, is_in_the_background
 
 _KEPT_BYTES = 64 * 1024
 _REAPER_SECONDS = 10
@@ -49,7 +49,7 @@ class BotProcess:
             stdin=door or (None if attended else subprocess.DEVNULL),
             stdout=subprocess.PIPE,
             stderr=None if attended else subprocess.PIPE,
-            start_new_session=True,
+            start_new_session=not is_in_the_background(),
         )
         self.pid = self._reaper.pid
         # Why it was stopped from outside, to follow "It".

@@ -59,9 +59,13 @@ def descendants(pid):
 
 
 def markers_of(server):
+    return running(server, b"classroom.marker")
+
+
+def running(server, words):
     for pid in descendants(server.pid):
         with suppress(OSError):
-            if b"classroom.marker" in Path(f"/proc/{pid}/cmdline").read_bytes():
+            if words in Path(f"/proc/{pid}/cmdline").read_bytes():
                 yield pid
 
 
@@ -123,6 +127,16 @@ def test_from_the_roster_to_the_gradebook(term, tmp_path):
         assert refused.returncode == 2 and "hand-ins have closed" in refused.stderr
         children = descendants(server.pid)
     assert children and eventually(lambda: all(map(has_ended, children)))
+
+
+def test_a_hand_in_gives_way_to_the_server(term):
+    with serving(term) as server, connect(server) as connection:
+        sleeper = zip_of(digger(1, first="import time; time.sleep(60)"))
+        connection.request("handin", key=enrol(connection)["S0"], assignment="week", zip=sleeper)
+        bot = eventually(lambda: next(running(server, b"-S\0miner.py"), None))
+        assert os.getpriority(os.PRIO_PROCESS, bot) >= 10
+        # In a session of its own, Linux would give it a full share of the cores again.
+        assert [os.getsid(bot)] == [*markers_of(server)]
 
 
 def test_it_refuses_to_start_where_there_is_no_sandbox(term):
