@@ -59,7 +59,10 @@ def descendants(pid):
 
 
 def markers_of(server):
-    return running(server, b"classroom.marker")
+    """Not its children, which have its command line for a moment as they start."""
+    for pid in running(server, b"classroom.marker"):
+        if f"PPid:\t{server.pid}\n" in Path(f"/proc/{pid}/status").read_text():
+            yield pid
 
 
 def running(server, words):

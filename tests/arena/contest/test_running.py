@@ -201,12 +201,12 @@ while wire.ask("wait", draw={"path": [[1, 1]] * 100})["ok"]: pass"""
 
 
 def test_files_outside_its_directory_go_with_an_entrant_that_the_teacher_starts(tmp_path):
-    shared = digger(2, first="from brain import nothing") | {"brain.py": "nothing = 0", "x.py": ""}
-    put(tmp_path / "shared", shared)
-    put(tmp_path / "week" / "cy", {"bot.toml": 'command = ["python3", "../../shared/miner.py"]'})
+    common = digger(2, first="from brain import nothing") | {"brain.py": "nothing = 0", "x.py": ""}
+    put(tmp_path / "common", common)
+    put(tmp_path / "week" / "cy", {"bot.toml": 'command = ["python3", "../../common/miner.py"]'})
     entrants = {
-        "ann": {"command": ["python3", "../shared/miner.py"]},
-        "bo": {"command": [sys.executable, str(tmp_path / "shared" / "miner.py")]},
+        "ann": {"command": ["python3", "../common/miner.py"]},
+        "bo": {"command": [sys.executable, str(tmp_path / "common" / "miner.py")]},
         "cy": {"directory": "cy"},
     }
     set_assignment(tmp_path / "week", "")
