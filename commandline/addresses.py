@@ -64,6 +64,11 @@ def page_link(address: str, public_url: str | None = None) -> str:
     return public_url or (address if is_web(address) else f"http://{address}/")
 
 
+def key_in(typed: str) -> str:
+    """Returns a student's key, given the key or the whole link that signs them in."""
+    return typed.strip().rpartition("key=")[2]
+
+
 def saved_token(host: str, port: int) -> str | None:
     """The token of this user's server on that port. It is never given for another machine."""
     with suppress(ValueError, OSError):

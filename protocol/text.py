@@ -34,6 +34,12 @@ def plain(points: float) -> float:
     return int(points) if (points := round(points, 2)) == int(points) else points
 
 
+def with_id(name: str, id: str) -> str:
+    """Returns `Ann Lee (19)`, cut to the length of a label, to tell namesakes apart."""
+    tail = f" ({printable(id, 16)})"
+    return printable(name, MAX_LABEL - len(tail)) + tail
+
+
 def unique(name: str, taken: Container[str | None]) -> str:
     candidate, count = name, 1
     while candidate in taken:

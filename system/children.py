@@ -79,6 +79,11 @@ class Child(subprocess.Popen[bytes]):
         super().__exit__(*exception)
 
 
+def environment_without_ours() -> dict[str, str]:
+    """Returns the variables but for MINE_*, which may hold a token, a password or a seat."""
+    return {name: value for name, value in os.environ.items() if not name.startswith("MINE_")}
+
+
 def cause_of_death(status: int, errors: bytes = b"") -> str:
     """From a child's exit status and the end of its standard error."""
     if status < 0:

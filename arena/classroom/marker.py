@@ -140,15 +140,17 @@ class Marker:
 
     def _begin_marks(self, backlog: Backlog) -> None:
         posted, roster, ready = backlog.posted, self._roster, backlog.with_points()
-        # With some hand-ins left out, the table is worth showing, but it is not current.
-        is_whole, basis = len(ready) == len(backlog.uploads), backlog.basis(roster)
-        if backlog.marked_from == (grounds := (basis, len(ready), backlog.last_contest())):
+        basis = backlog.basis(roster)
+        grounds = basis, len(ready), backlog.last_contest()
+        if backlog.marked_from == grounds:
             return
+        # With some hand-ins left out, the table is worth showing, but it is not current.
+        published_basis = basis if len(ready) == len(backlog.uploads) else ""
 
         def work() -> None:
             plan = with_only(read_plan(posted.file, lambda _: None), ready)
             with backlog.ledger(plan) as ledger:
-                publish_marks(posted, roster, ledger, self._spare_workers, basis * is_whole)
+                publish_marks(posted, roster, ledger, self._spare_workers, published_basis)
 
         def then(is_done: bool) -> None:
             backlog.is_being_marked = False

@@ -26,7 +26,7 @@ from diamondmine.arena.hand_ins.unused import unused_files
 from diamondmine.arena.hand_ins.versions import Versions, open_versions
 from diamondmine.arena.play.bots import BOT_FILE, read_bot_file
 from diamondmine.protocol.errors import BadInput
-from diamondmine.protocol.text import MAX_LABEL, printable, unique
+from diamondmine.protocol.text import MAX_LABEL, printable, unique, with_id
 from diamondmine.server.games.names import folded
 from diamondmine.system.files import make_folder
 from diamondmine.system.toml_files import open_toml
@@ -181,8 +181,7 @@ class _Collector:
         """Gives a new student a name and a folder that nobody else has."""
         name = printable(" ".join(delivery.receipt.name.split()) or delivery.key, MAX_LABEL)
         if self._namesakes[folded(delivery.receipt.name)] > 1 or name in self._names:
-            tail = f" ({printable(delivery.id or '', 16)})"
-            name = printable(name, MAX_LABEL - len(tail)) + tail
+            name = with_id(name, delivery.id or "")
         name = unique(name, self._names)
         self._names.add(name)
         plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()

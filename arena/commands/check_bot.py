@@ -125,7 +125,7 @@ def _handed_in(folder: Path, assignment: Assignment) -> HandIn:
     try:
         found = as_collected(folder, assignment.secrets)
     except Unreadable as error:
-        return HandIn({}, problem=f"It cannot be handed in: {str(error).partition(';')[0]}.")
+        return HandIn({}, problem=f"It cannot be handed in: {error.cause}.")
     for doubt in found.doubts:
         warn(f"In {folder}: {doubt}")
     return HandIn(found.files)

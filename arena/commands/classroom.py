@@ -85,7 +85,6 @@ def classroom(
     server = Server(*parse_address(address), password)
     with connect_to_class(server) as connection:
         ask = partial(connection.request, token=token or saved_token(server.host, server.port))
-        whole = ask("class")
         if name := asked["assignment"]:
             # A wrong name is told before any key is made.
             ask("marks", assignment=name)
@@ -93,7 +92,8 @@ def classroom(
             connection.hello["address"] or connection.address, connection.hello["public_url"]
         )
         keyed = _make_keys(ask, asked["roster"], asked["new_key"])
-        students = [keyed.get(it["id"], it) for it in ask("class")["students"]]
+        whole = ask("class")
+        students = [keyed.get(it["id"], it) for it in whole["students"]]
         document = {"students": students, "assignments": whole["assignments"]}
         try:
             if not as_json and (asked["roster"] or asked["new_key"]):

@@ -17,7 +17,7 @@ from diamondmine.arena.hand_ins.archives import zipped
 from diamondmine.arena.hand_ins.packing import zip_of
 from diamondmine.client.connection import Connection, Disconnected
 from diamondmine.client.seat import Server
-from diamondmine.commandline.addresses import page_link, parse_address
+from diamondmine.commandline.addresses import key_in, page_link, parse_address
 from diamondmine.commandline.command import print_json, warn
 from diamondmine.commandline.options import json_option
 from diamondmine.protocol.classroom import HandedIn, OwnWork
@@ -65,7 +65,8 @@ def hand_in(
       mine-arena hand-in lab3 --key KEY --bot mybot --assignment week1
       mine-arena hand-in lab3 --key KEY --bot mybot --ladder
     """
-    server, key = Server(*parse_address(address), password), key.strip().rpartition("key=")[2]
+    server = Server(*parse_address(address), password)
+    key = key_in(key)
     data = _packed(folder)
     with connect_to_class(server) as connection:
         _check_size(folder, data, connection)

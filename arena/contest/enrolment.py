@@ -13,7 +13,7 @@ from diamondmine.protocol.text import unique
 from diamondmine.server.assignments.entries import read_entries
 from diamondmine.server.classroom.decisions import Decisions
 from diamondmine.server.classroom.posted import NEEDS_THE_SANDBOX
-from diamondmine.server.classroom.register import Register, Student, Upload
+from diamondmine.server.classroom.register import Register, Student, by_author
 from diamondmine.server.classroom.says import says_of, students_of, with_its_groups
 from diamondmine.system.toml_files import TomlFile
 
@@ -58,10 +58,7 @@ def read_enrolment(toml: TomlFile, assignment: Assignment, register: Path) -> En
             tables[students[entrant.name]].append(entrant)
         elif entrant.name not in strays:
             others.append(_outsider(entrant))
-    sent = defaultdict[str, list[Upload]](list)
-    for upload in uploads:
-        for author in upload.authors:
-            sent[author].append(upload)
+    sent = by_author(uploads)
     taken = {entrant.name for entrant in others}
     entrants: list[Entrant] = []
     absent: list[Entrant] = []

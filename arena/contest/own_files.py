@@ -22,11 +22,11 @@ from diamondmine.arena.hand_ins.archives import (
     folder_entries,
     read_entries,
 )
+from diamondmine.arena.hand_ins.languages import IMPORT
 from diamondmine.arena.hand_ins.versions import Start
 from diamondmine.arena.play.bots import BOT_FILE, BotFile, read_bot_file
 from diamondmine.protocol.errors import BadInput
 
-_IMPORTS = re.compile(r"^[ \t]*(?:import|from)\b.*|\brequire\(.*", re.MULTILINE)
 # A path inside a word such as a class path, an option or a shell's line.
 _PATH = re.compile(r"""[^\s:;=,"'()]+""")
 _CODE = re.compile(rf"{SOURCE.pattern}|\.(sh|h|hpp)$|^(Makefile|CMakeLists.txt)$", re.IGNORECASE)
@@ -100,7 +100,7 @@ class _Finder:
             texts = {entry.name[-1]: _start_of(entry) for entry in code}
             text = "\n".join(texts.values())
             java = (source for name, source in texts.items() if name.endswith(".java"))
-            modules = " ".join([*_IMPORTS.findall(text), *java])
+            modules = " ".join([*IMPORT.findall(text), *java])
             found = set()
 
     def entries(self, root: Path) -> Iterator[Entry]:

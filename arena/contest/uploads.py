@@ -23,8 +23,7 @@ def files_in(zip: Path) -> archives.Files:
         with zip.open("rb") as file:
             return unzipped(file).files
     except archives.Unreadable as error:
-        # The rest is advice to a teacher who has a download.
-        raise archives.Unreadable(str(error).partition(";")[0]) from None
+        raise archives.Unreadable(error.cause) from None
     except FileNotFoundError:
         raise archives.Unreadable("its zip is lost from the class's folder") from None
 

@@ -10,6 +10,7 @@ import msgspec
 import platformdirs
 
 from diamondmine.client.connection import Connection
+from diamondmine.commandline.addresses import key_in
 from diamondmine.commandline.command import warn
 from diamondmine.protocol.errors import BadInput, MineError, Refusal
 from diamondmine.protocol.ladder import folded_name
@@ -56,8 +57,7 @@ def key_to_play_with(
     With a student's key, the name is the one that they choose for the board.
     """
     keyring = Keyring(connection.request("standings")["ladder"])
-    # A student may paste their whole link.
-    if key := (key or "").strip().rpartition("key=")[2]:
+    if key := key_in(key or ""):
         holder = connection.request("entrant", key=key)["standing"]["name"]
         if name and _is_a_students(connection, key):
             # A student's key opens their hand-ins too, so a lab's computer must not keep it.

@@ -49,6 +49,11 @@ _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, 
 class Unreadable(Exception):
     """Why a hand-in cannot be unpacked."""
 
+    @property
+    def cause(self) -> str:
+        """Its words for a student: without the cure, which is for a teacher who has a download."""
+        return str(self).partition(";")[0]
+
 
 class TooLarge(Unreadable):
     pass

@@ -30,7 +30,7 @@ _LANGUAGES = {
 _PROGRAMS = {"python": "python", "python3": "python", "node": "javascript", "java": "java"}
 _SPEAKS = re.compile(r"MINE_(HOST|PORT|MATCH)|diamondmine")
 _MAIN = re.compile(r"\b(int|void)\s+main\s*\(")
-_IMPORT = re.compile(r"^[ \t]*(?:import|from)\b.*|\brequire\(.*", re.MULTILINE)
+IMPORT = re.compile(r"^[ \t]*(?:import|from)\b.*|\brequire\(.*", re.MULTILINE)
 # A comment is not sought past the next /*, or a file with many of those would take hours.
 _COMMENT = re.compile(
     r'/\*(?:(?!/\*).)*?\*/|""".*?"""|^[ \t]*(?://|#(?!\s*include))[^\n]*', re.S | re.M
@@ -184,7 +184,7 @@ def _likelihoods(sources: _Sources) -> dict[str, Likelihood]:
     while callers := {p for p in sources if any(stems[s] in words[p] for s in speakers)} - speakers:
         speakers |= callers
     tried = (text for path, text in sources.items() if not _IS_ASIDE.search(path))
-    lines = (line for text in tried for line in _IMPORT.findall(text) if "diamondmine" not in line)
+    lines = (line for text in tried for line in IMPORT.findall(text) if "diamondmine" not in line)
     imported = {"__init__", *re.findall(r"[\w-]+", " ".join(lines))}
 
     def likelihood(path: str) -> Likelihood:

@@ -68,4 +68,4 @@ def _blaming(folder: Path) -> Iterator[None]:
     try:
         yield
     except archives.Unreadable as error:
-        raise BadInput(f"{folder} cannot be handed in: {str(error).partition(';')[0]}") from None
+        raise BadInput(f"{folder} cannot be handed in: {error.cause}") from None

@@ -1,7 +1,7 @@
 """A class's students and hand-ins on disk. Only the server writes them."""
 
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ import msgspec
 from diamondmine.protocol.classroom import Pupil
 from diamondmine.protocol.errors import MineError, Refusal
 from diamondmine.protocol.ladder import folded_name
-from diamondmine.protocol.text import MAX_LABEL, printable, unique
+from diamondmine.protocol.text import MAX_LABEL, printable, unique, with_id
 from diamondmine.server.classroom.sheets import Listed
 from diamondmine.server.tokens import hashed, new_secret
 from diamondmine.system.databases import open_database
@@ -283,6 +283,15 @@ class Register:
             raise MineError(f"{self.folder / REGISTER}: {cause}") from None
 
 
+def by_author(uploads: Iterable[Upload]) -> defaultdict[str, list[Upload]]:
+    """Returns the uploads that count for each student, by id."""
+    found = defaultdict[str, list[Upload]](list)
+    for upload in uploads:
+        for author in upload.authors:
+            found[author].append(upload)
+    return found
+
+
 def digest_of(data: bytes) -> str:
     return sha256(data).hexdigest()[:32]
 
@@ -309,8 +318,7 @@ def _is_called(student: Student, listed: Listed) -> bool:
 
 
 def _with_its_id(listed: Listed) -> str:
-    tail = f" ({printable(listed.id.partition('@')[0], 16)})"
-    return printable(listed.name, MAX_LABEL - len(tail)) + tail
+    return with_id(listed.name, listed.id.partition("@")[0])
 
 
 def _names(sheet: Sequence[Listed], others: Iterable[str]) -> dict[Listed, str]:

@@ -2,7 +2,6 @@
 
 import logging
 from base64 import b64encode
-from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -29,7 +28,7 @@ from diamondmine.server.classroom.published import (
     page_of,
     read_record,
 )
-from diamondmine.server.classroom.register import Student, Upload
+from diamondmine.server.classroom.register import Student, Upload, by_author
 
 log = logging.getLogger(__name__)
 
@@ -183,10 +182,7 @@ def for_the_teacher(marking: Marking, posted: Posted) -> Homework:
 def mark_sheet(room: Classroom, marking: Marking, posted: Posted) -> MarkSheet:
     """Returns the teacher's table of an assignment."""
     uploads, roster = room.register.uploads(posted.name), room.roster
-    by_student = defaultdict[str, list[Upload]](list)
-    for upload in uploads:
-        for author in upload.authors:
-            by_student[author].append(upload)
+    by_student = by_author(uploads)
     table = read_record(Published(posted.folder).table, Table) or Table()
     basis = posted.basis_of_table(roster, uploads[-1].id if uploads else 0)
     return {

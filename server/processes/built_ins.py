@@ -7,7 +7,6 @@ a practice's rival or a house team: hundreds of those come and go, so several sh
 from __future__ import annotations
 
 import json
-import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -23,7 +22,7 @@ from diamondmine.protocol.replies import Message
 from diamondmine.protocol.text import printable
 from diamondmine.server.matches.facilities import SHARING_MINERS
 from diamondmine.server.timing import Alarm
-from diamondmine.system.children import Child, cause_of_death
+from diamondmine.system.children import Child, cause_of_death, environment_without_ours
 
 _LAST_WORDS_BYTES = 2000
 # A shared process waits so long for another crew. A new one would take a core from the players.
@@ -60,7 +59,7 @@ class CrewProcess:
         self._numbers = count()
         self._spare = Alarm(reactor, self.stop_sharing)
         self._orders: SimpleQueue[bytes | None] = SimpleQueue()
-        environment = {key: value for key, value in os.environ.items() if key[:5] != "MINE_"}
+        environment = environment_without_ours()
         self._child = Child(
             "diamondmine.client.built_in", env=environment, stdin=PIPE, stdout=PIPE, stderr=STDOUT
         )

@@ -15,7 +15,7 @@ from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import printable
 from diamondmine.server.classroom.orders import Order
 from diamondmine.server.classroom.published import News
-from diamondmine.system.children import Child, cause_of_death
+from diamondmine.system.children import Child, cause_of_death, environment_without_ours
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +58,7 @@ class MarkerProcess:
 
     def _launch(self) -> Child:
         # The owner's token must not get near a student's program.
-        environment = {key: value for key, value in os.environ.items() if key[:5] != "MINE_"}
+        environment = environment_without_ours()
         module = "diamondmine.arena.classroom.marker"
         pipes: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE}
         # In a session of its own, it and all that it starts can give way to the server.

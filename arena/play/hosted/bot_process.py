@@ -13,7 +13,7 @@ from socket import socket
 
 from diamondmine.arena.play.hosted.pythons import with_python
 from diamondmine.protocol.text import printable
-from diamondmine.system.children import Child, is_in_the_background
+from diamondmine.system.children import Child, environment_without_ours, is_in_the_background
 
 _KEPT_BYTES = 64 * 1024
 _REAPER_SECONDS = 10
@@ -39,7 +39,7 @@ class BotProcess:
         command, path = with_python(command, directory, bool(wrapper))
         self._program, self._wrapper, self._directory = command[0], wrapper, directory or Path()
         command = *wrapper, *command
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("MINE_")}
+        inherited = environment_without_ours()
         variables = {name: _for_the_system(value) for name, value in variables.items()}
         self._reaper = Child(
             "diamondmine.arena.play.hosted.reaper",
