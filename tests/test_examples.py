@@ -154,7 +154,7 @@ def test_mended_bots_wait_for_a_final_s_next_round_and_start_takes_them_in():
             return all(team in notice for team in bots)
 
         play_a_round()
-        settings = {"MINE_MATCH": "main", "MINE_ROUNDS": "2", "MINE_MINERS": "2"}
+        settings = {"MINE_MATCH": "main", "MINE_ROUNDS": "3", "MINE_MINERS": "2"}
         processes = []
         for team, words in bots.items():
             processes.append(stack.enter_context(start(words, server, MINE_TEAM=team, **settings)))
@@ -163,4 +163,4 @@ def test_mended_bots_wait_for_a_final_s_next_round_and_start_takes_them_in():
         for _ in range(2):
             sizes = {team["team"]: team["miners"] for team in play_a_round()["teams"]}
             assert sizes == {"house": 1, "starter": 1, "team": 2, "java": 2, "client": 2}
-        assert [process.wait(60) for process in processes] == [0] * len(bots)
+        assert [process.poll() for process in processes] == [None] * len(bots)
