@@ -19,6 +19,8 @@ def plain_mistake(error: click.ClickException) -> str:
 
 
 def _wanted(kind: object) -> str | None:
+    if own_words := getattr(kind, "wanted", None):
+        return str(own_words)
     if isinstance(kind, click.Choice):
         *others, last = map(str, kind.choices)
         return f"{', '.join(others)} or {last}" if others else last

@@ -1,6 +1,7 @@
 """The options that set up a mine, the same for every command."""
 
 import math
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -16,6 +17,7 @@ from diamondmine.protocol import (
     MAX_STEP_DELAY_MS,
     STRATEGIES,
 )
+from diamondmine.protocol.amounts import SHARE_PATTERN, SHARE_WORDS
 
 _MOST_CELLS = 1024 * 1024
 
@@ -36,6 +38,15 @@ class _BuiltIn(click.Choice[str]):
         return super().convert(value, param, ctx)
 
 
+class _Diamonds(click.IntRange):
+    wanted = SHARE_WORDS
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        is_share = re.match(SHARE_PATTERN, str(value))
+        return value if is_share else super().convert(value, param, ctx)
+
+
+Diamonds = _Diamonds(0)
 Minutes = _Minutes(0, MAX_MINUTES, min_open=True)
 seed_option = click.option(
     "--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="Fix all randomness."
@@ -48,10 +59,11 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 def size_options(command: Command) -> Command:
     """Adds `width`, `height` and `diamonds`."""
-    for name in ("diamonds", "height", "width"):
-        least, what = (0, "diamonds") if name == "diamonds" else (5, f"{name}, in cells")
-        kind, help = click.IntRange(least), f"A generated maze's {what}."
-        command = click.option(f"--{name}", type=kind, metavar="N", help=help)(command)
+    help = "A generated maze's diamonds: a number, or a share of its floor such as 35%."
+    command = click.option("--diamonds", type=Diamonds, metavar="N", help=help)(command)
+    for name in ("height", "width"):
+        help = f"A generated maze's {name}, in cells."
+        command = click.option(f"--{name}", type=click.IntRange(5), metavar="N", help=help)(command)
     return command
 
 

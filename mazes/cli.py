@@ -19,7 +19,7 @@ from diamondmine.commandline.command import (
     version_option,
     warn,
 )
-from diamondmine.commandline.options import json_option, seed_option
+from diamondmine.commandline.options import Diamonds, json_option, seed_option
 from diamondmine.mazes.caves import CaveSystem
 from diamondmine.mazes.drawing import cave_table, maze_in_colour
 from diamondmine.mazes.errors import located
@@ -30,6 +30,7 @@ from diamondmine.mazes.limits import MAX_CAVES, MAX_SIDE, MAX_TOOLS, MIN_CAVES
 from diamondmine.mazes.loading import bundled_caves, bundled_mazes, fetch, first_bytes
 from diamondmine.mazes.maze import Maze
 from diamondmine.mazes.surveying import survey
+from diamondmine.protocol.amounts import Amount
 from diamondmine.protocol.errors import BadInput
 from diamondmine.protocol.text import counted, printable
 from diamondmine.system.files import check_writable, write_file
@@ -55,9 +56,9 @@ def _writing_options(command: Command) -> Command:
         click.option("-f", "--force", is_flag=True, help="Replace OUT if it exists."),
         click.option(
             "--diamonds",
-            type=click.IntRange(min=0),
+            type=Diamonds,
             metavar="N",
-            help="Lay this many diamonds. Default: they grow with the area.",
+            help="Diamonds to lay: a number, or a share such as 35%. Default: by the area.",
         ),
         click.option(
             "--tools",
@@ -157,7 +158,7 @@ def convert(
     rock: str | None,
     output: Path | None,
     force: bool,
-    diamonds: int | None,
+    diamonds: Amount | None,
     tools: int | None,
     seed: int | None,
 ) -> None:
@@ -194,7 +195,7 @@ def generate(
     caves: int | None,
     output: Path | None,
     force: bool,
-    diamonds: int | None,
+    diamonds: Amount | None,
     tools: int | None,
     seed: int | None,
 ) -> None:
@@ -252,7 +253,7 @@ def _tell(file: str, reading: Reading) -> None:
         warn(located(file, None, warning))
 
 
-def _refuse_for(what: str, **options: int | None) -> None:
+def _refuse_for(what: str, **options: object) -> None:
     for name, value in options.items():
         if value is not None:
             raise BadInput(f"--{name} does not apply to {what}; leave it out")

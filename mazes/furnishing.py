@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from math import sqrt
 from random import Random
 
-from diamondmine.mazes.errors import Flaw
+from diamondmine.mazes.errors import Flaw, quoted
 from diamondmine.mazes.grid import (
     DIAMOND_BYTE,
     EMPTY_BYTE,
@@ -21,6 +21,7 @@ from diamondmine.mazes.grid import (
 from diamondmine.mazes.limits import MAX_TOOLS
 from diamondmine.mazes.maze import DIAMOND, EMPTY, Maze
 from diamondmine.mazes.veins import check_laid, lay_diamonds
+from diamondmine.protocol.amounts import SHARE_WORDS, Amount, count_of
 from diamondmine.protocol.chance import pick, stream
 from diamondmine.protocol.text import counted
 
@@ -34,10 +35,11 @@ class FloorPlan:
 
     rows: Sequence[str]
     goals: Sequence[tuple[int, int]] = ()
+    exit_on_edge: bool = False
 
 
 def furnish(
-    plan: FloorPlan, seed: int, diamonds: int | None, tools: int | None, warnings: list[str]
+    plan: FloorPlan, seed: int, diamonds: Amount | None, tools: int | None, warnings: list[str]
 ) -> Maze:
     grid = Grid(plan.rows)
     dice = stream(seed, "furnishing")
@@ -47,26 +49,29 @@ def furnish(
     store = grid.find(STORE_BYTE) or _place_store(grid, dice)
     goals = [grid.at(x, y) for x, y in plan.goals]
     exit_is_free = not grid.find(EXIT_BYTE)
+    if plan.exit_on_edge:
+        _dig_to_edge(grid, store)
     bare = grid.cells.copy()
     if exit_is_free:
-        grid.cells[_exit_place(grid, store, goals, dice)] = EXIT_BYTE
+        grid.cells[_exit_place(grid, store, goals, plan.exit_on_edge, dice)] = EXIT_BYTE
     if not grid.find(EMPTY_BYTE):
         raise _too_small()
     if not grid.find(DIAMOND_BYTE):
-        laid = lay_diamonds(grid, diamonds, (), dice)
+        wanted = None if diamonds is None else _count(diamonds, grid)
+        laid = lay_diamonds(grid, wanted, (), dice)
         # In a plan that is one long corridor, diamonds can lie only beyond the exit.
-        if laid < (1 if diamonds is None else diamonds) and exit_is_free:
+        if laid < (1 if wanted is None else wanted) and exit_is_free:
             grid.cells = bare
-            grid.cells[_nearest_exit_place(grid, store)] = EXIT_BYTE
-            laid = max(laid, lay_diamonds(grid, diamonds, (), dice))
+            grid.cells[_nearest_exit_place(grid, store, plan.exit_on_edge)] = EXIT_BYTE
+            laid = max(laid, lay_diamonds(grid, wanted, (), dice))
             if goals:
                 warnings.append("the exit is not at G, which would leave no room for the diamonds")
-        check_laid(laid, diamonds)
+        check_laid(laid, wanted)
     sets = usual_tools(area)
     return restock(Maze(grid.rows(), sets, sets), seed, None, tools)
 
 
-def restock(maze: Maze, seed: int, diamonds: int | None, tools: int | None) -> Maze:
+def restock(maze: Maze, seed: int, diamonds: Amount | None, tools: int | None) -> Maze:
     """A whole maze with other numbers of diamonds or tools, where they are given."""
     if tools is not None:
         if not 0 <= tools <= MAX_TOOLS:
@@ -75,7 +80,8 @@ def restock(maze: Maze, seed: int, diamonds: int | None, tools: int | None) -> M
     if diamonds is not None:
         grid = Grid([row.replace(DIAMOND, EMPTY) for row in maze.rows])
         starts = [grid.at(start.x, start.y) for start in maze.starts]
-        check_laid(lay_diamonds(grid, diamonds, starts, stream(seed, "furnishing")), diamonds)
+        wanted = _count(diamonds, grid)
+        check_laid(lay_diamonds(grid, wanted, starts, stream(seed, "furnishing")), wanted)
         maze = replace(maze, rows=grid.rows())
     return maze
 
@@ -132,7 +138,7 @@ def _place_store(grid: Grid, dice: Random) -> int:
     return store
 
 
-def _exit_place(grid: Grid, store: int, goals: Sequence[int], dice: Random) -> int:
+def _exit_place(grid: Grid, store: int, goals: Sequence[int], on_edge: bool, dice: Random) -> int:
     """A goal, else a rock (beside a goal, or on the edge, or any), else the farthest cell."""
     floor = grid.flood(store, grid.mask(WALKABLE))
     goals = [goal for goal in goals if grid.cells[goal] == EMPTY_BYTE]
@@ -145,22 +151,49 @@ def _exit_place(grid: Grid, store: int, goals: Sequence[int], dice: Random) -> i
     for doors in (goals, floor[len(floor) // 2 :], floor):
         beside = (door + step for door in doors for step in grid.steps)
         if rocks := array("i", (cell for cell in beside if cells[cell] == ROCK_BYTE)):
-            edge = [
-                rock
-                for rock in rocks
-                if OUTSIDE_BYTE in (cells[rock + step] for step in grid.steps)
-            ]
-            return pick(dice, edge or rocks)
+            edge = [rock for rock in rocks if _is_on_edge(grid, rock)]
+            if edge or not on_edge:
+                return pick(dice, edge or rocks)
     if len(floor) < 2:
         raise _too_small()
     # No cell's shortest way to the store leads through the one farthest from it.
     return floor[-1]
 
 
-def _nearest_exit_place(grid: Grid, store: int) -> int:
+def _nearest_exit_place(grid: Grid, store: int, on_edge: bool) -> int:
     floor = grid.flood(store, grid.mask(WALKABLE))
     beside = (door + step for door in floor for step in grid.steps)
-    return next((cell for cell in beside if grid.cells[cell] == ROCK_BYTE), floor[-1])
+    rocks = (cell for cell in beside if grid.cells[cell] == ROCK_BYTE)
+    return next((rock for rock in rocks if not on_edge or _is_on_edge(grid, rock)), floor[-1])
+
+
+def _is_on_edge(grid: Grid, cell: int) -> bool:
+    return any(grid.cells[beside] == OUTSIDE_BYTE for beside in grid.around(cell))
+
+
+def _dig_to_edge(grid: Grid, store: int) -> None:
+    """Digs the shortest straight tunnel that brings the floor up to the wall round the maze."""
+    shortest: range | None = None
+    # Of equal tunnels, the one farthest from the store is kept.
+    for cell in reversed(grid.flood(store, grid.mask(WALKABLE))):
+        x, y = grid.position(cell)
+        to_wall = y, grid.width - 1 - x, grid.height - 1 - y, x
+        for step, length in zip(grid.steps, to_wall, strict=True):
+            tunnel = range(cell + step, cell + length * step, step)
+            if not tunnel:
+                return
+            if shortest is None or len(tunnel) < len(shortest):
+                shortest = tunnel
+    grid.fill(shortest or (), EMPTY_BYTE)
+
+
+def _count(diamonds: Amount, grid: Grid) -> int:
+    """Returns how many diamonds to lay on a bare floor."""
+    try:
+        return count_of(diamonds, grid.cells.count(EMPTY_BYTE))
+    except ValueError:
+        cause = f"cannot lay {quoted(str(diamonds))} diamonds"
+        raise Flaw(None, cause, f"give {SHARE_WORDS}") from None
 
 
 def _too_small() -> Flaw:

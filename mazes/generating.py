@@ -12,6 +12,7 @@ from diamondmine.mazes.furnishing import FloorPlan, furnish
 from diamondmine.mazes.limits import MAX_CAVES, MAX_SIDE, MIN_CAVES
 from diamondmine.mazes.maze import Maze
 from diamondmine.mazes.veins import usual_diamonds
+from diamondmine.protocol.amounts import Amount, count_of
 from diamondmine.protocol.chance import shuffled, stream
 
 KINDS = tuple(DIGGERS)
@@ -34,7 +35,7 @@ class Size(NamedTuple):
 
     width: int | None = None
     height: int | None = None
-    diamonds: int | None = None
+    diamonds: Amount | None = None
 
     @property
     def sides(self) -> tuple[int, int]:
@@ -43,7 +44,8 @@ class Size(NamedTuple):
     @property
     def most_diamonds(self) -> int:
         """No kind and no seed gives a maze of this size more."""
-        return usual_diamonds(prod(self.sides)) if self.diamonds is None else self.diamonds
+        cells = prod(self.sides)
+        return usual_diamonds(cells) if self.diamonds is None else count_of(self.diamonds, cells)
 
 
 USUAL = Size()
@@ -55,10 +57,14 @@ def generate_maze(
     height: int,
     *,
     seed: int = 0,
-    diamonds: int | None = None,
+    diamonds: Amount | None = None,
     tools: int | None = None,
 ) -> Maze:
-    """Every miner can walk to the store and the exit, and every diamond can be mined."""
+    """Every miner can walk to the store and the exit, and every diamond can be mined.
+
+    `diamonds` is a number, or a share of the floor such as "35%". A share also puts the exit on
+    the edge.
+    """
     if kind not in DIGGERS:
         raise MazeError(f"there is no kind of maze {quoted(kind)}; use {', '.join(KINDS)}")
     if not (MIN_SIDE <= width <= MAX_SIDE and MIN_SIDE <= height <= MAX_SIDE):
@@ -68,7 +74,8 @@ def generate_maze(
     name = f"{kind} {width}x{height}"
     if tools == 0 and diamonds != 0:
         raise MazeError(f"{name}: without tools nothing could be mined; ask for at least 1")
-    plan = FloorPlan(DIGGERS[kind](width, height, stream(seed, kind)))
+    rows = DIGGERS[kind](width, height, stream(seed, kind))
+    plan = FloorPlan(rows, exit_on_edge=isinstance(diamonds, str))
     try:
         return replace(furnish(plan, seed, diamonds, tools, []), name=name)
     except Flaw as fault:

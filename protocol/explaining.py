@@ -2,6 +2,7 @@
 
 import re
 
+from diamondmine.protocol.amounts import SHARE_PATTERN, SHARE_WORDS
 from diamondmine.protocol.text import printable
 
 _KINDS = {
@@ -39,6 +40,8 @@ def _subject(field: str) -> str:
 def _phrase(cause: str) -> str:
     if "datetime" in cause.partition(", got")[0]:
         return "it must be a date and time with its UTC offset, as in 2030-03-01T17:00:00+01:00"
+    if cause.endswith(repr(SHARE_PATTERN)):
+        return f"it must be {SHARE_WORDS}"
     if found := re.fullmatch(r"Expected `(\w+)` of length (?:([<>]=?) )?(\d+).*", cause):
         kind, bound, count = found[1], _BOUNDS.get(found[2], "exactly"), int(found[3])
         if (bound, count) == ("at least", 1):

@@ -35,12 +35,17 @@ class Standing(TypedDict):
 
 
 class HeatTerms(TypedDict):
-    """The game that a ladder's heats play."""
+    """The game that a ladder's heats play.
+
+    With a `diamond_share`, such as 0.35, each maze has diamonds on that much of its floor, and
+    `diamonds` is only a typical number.
+    """
 
     kinds: list[str]
     width: int
     height: int
     diamonds: int
+    diamond_share: float | None
     miners: int
     minutes: float
 

@@ -16,6 +16,7 @@ from diamondmine.protocol import (
     STRATEGIES,
 )
 from diamondmine.protocol.actions import ACTION_NAMED, Action
+from diamondmine.protocol.amounts import Share
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.explaining import plain_words
 from diamondmine.protocol.replies import ClockName, Game, Message
@@ -75,7 +76,7 @@ class Settings(Request):
     maze_bytes: bytes | None = None
     width: _Side | None = None
     height: _Side | None = None
-    diamonds: Count | None = None
+    diamonds: Count | Share | None = None
     miners: Count | None = None
     strategy: Name | None = None
     draw_routes: bool | None = None
@@ -118,7 +119,7 @@ class Practice(Request):
     maze: Name | None = None
     width: _Side | None = None
     height: _Side | None = None
-    diamonds: Count | None = None
+    diamonds: Count | Share | None = None
     miners: Annotated[int, Meta(ge=1, le=16)] = 1
     minutes: Annotated[float, Meta(gt=0, le=60)] = DEFAULT_MINUTES
     rivals: Annotated[tuple[Name, ...], Meta(max_length=7)] = ()

@@ -17,6 +17,7 @@ from diamondmine.arena.play.playing import run_hunts, run_mine
 from diamondmine.mazes.caves import CaveSystem
 from diamondmine.mazes.generating import USUAL, Size
 from diamondmine.mazes.loading import is_kind
+from diamondmine.protocol.amounts import Amount, share_of
 from diamondmine.protocol.ladder import HeatTerms
 from diamondmine.protocol.text import unique
 from diamondmine.server.games.chance import next_seed
@@ -67,8 +68,10 @@ def course_of(ladder: HeatTerms, **changes: Any) -> Course:
     given = {name: value for name, value in changes.items() if value is not None}
     mazes = (given["maze"],) if "maze" in given else tuple(ladder["kinds"])
     own = Size(*map(given.get, Size._fields))
-    # The ladder's diamonds may not fit in a maze of another size.
-    diamonds = None if own.width or own.height else ladder["diamonds"]
+    # A ladder's number of diamonds may not fit in a maze of another size, but a share does.
+    diamonds: Amount | None = None if own.width or own.height else ladder["diamonds"]
+    if share := ladder.get("diamond_share"):
+        diamonds = share_of(share)
     size = Size(ladder["width"], ladder["height"], diamonds) if is_kind(mazes[0]) else USUAL
     size = size._replace(**{name: given[name] for name in Size._fields if name in given})
     miners, minutes = given.get("miners", ladder["miners"]), given.get("minutes", ladder["minutes"])

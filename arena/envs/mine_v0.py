@@ -82,7 +82,7 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
         step_delay_ms: int = DEFAULT_STEP_DELAY_MS,
         width: int | None = None,
         height: int | None = None,
-        diamonds: int | None = None,
+        diamonds: int | str | None = None,
         tools: int | None = None,
         observation: ObservationKind = "raw",
         reward: Reward = "individual",
@@ -263,7 +263,7 @@ def vector_env(
     autoreset_mode: Any = "NextStep",
     width: int | None = None,
     height: int | None = None,
-    diamonds: int | None = None,
+    diamonds: int | str | None = None,
     tools: int | None = None,
     **settings: Any,
 ) -> "MineVectorEnv":

@@ -21,6 +21,7 @@ from diamondmine.protocol import (
     MAX_MINUTES,
     MAX_STEP_DELAY_MS,
 )
+from diamondmine.protocol.amounts import Amount
 from diamondmine.protocol.chance import pick, stream
 from diamondmine.protocol.errors import BadInput
 from diamondmine.server.games.chance import next_seed
@@ -60,13 +61,15 @@ class Mazes:
         maze: MazeChoice,
         width: int | None = None,
         height: int | None = None,
-        diamonds: int | None = None,
+        diamonds: Amount | None = None,
         tools: int | None = None,
     ) -> None:
-        shape = {"width": width, "height": height, "diamonds": diamonds, "tools": tools}
-        width, height, diamonds, tools = (
+        shape = {"width": width, "height": height, "tools": tools}
+        width, height, tools = (
             None if value is None else whole(value, name, None) for name, value in shape.items()
         )
+        if not isinstance(diamonds, str | None):
+            diamonds = whole(diamonds, "diamonds", None)
         given = maze if isinstance(maze, Sequence) and not isinstance(maze, str) else [maze]
         require(len(given) > 0, "maze", "a list of 1 or more", "an empty one")
         # Nobody can tell how large a function's mazes will be.
@@ -144,7 +147,7 @@ class Settings:
 
 
 def _generate(
-    kind: str, width: int, height: int, diamonds: int | None, tools: int | None, seed: int
+    kind: str, width: int, height: int, diamonds: Amount | None, tools: int | None, seed: int
 ) -> Maze:
     return generate_maze(kind, width, height, seed=seed, diamonds=diamonds, tools=tools)
 

@@ -16,6 +16,7 @@ from diamondmine.mazes.formats.tables import find_grid
 from diamondmine.mazes.furnishing import FloorPlan, furnish, restock
 from diamondmine.mazes.maze import Maze
 from diamondmine.mazes.surveying import cave_warnings, survey
+from diamondmine.protocol.amounts import Amount
 
 _JSON = re.compile(r'\{\s*["}]|\[\s*(?:["{\[\]]|[0-9]+\s*,)')
 _CAVE = re.compile(r'[\s,;]*+"?[+-]?[0-9]++(?:\.0++)?"?(?:[\s,;:]|$)')
@@ -47,7 +48,7 @@ def read(
     source: str = "maze",
     *,
     seed: int = 0,
-    diamonds: int | None = None,
+    diamonds: Amount | None = None,
     tools: int | None = None,
     rock: str | None = None,
 ) -> Reading:

@@ -17,6 +17,7 @@ from diamondmine.protocol import (
     MAX_MINUTES,
     MAX_STEP_DELAY_MS,
 )
+from diamondmine.protocol.amounts import Share
 from diamondmine.protocol.replies import Game
 from diamondmine.protocol.requests import Mark, Seed
 from diamondmine.server.assignments.entries import Moment
@@ -33,7 +34,7 @@ Miners = Annotated[int, Meta(ge=1, le=1024)]
 Minutes = Annotated[float, Meta(gt=0, le=MAX_MINUTES)]
 StepDelay = Annotated[int, Meta(ge=1, le=MAX_STEP_DELAY_MS)]
 Side = Annotated[int, Meta(ge=MIN_SIDE, le=MAX_SIDE)]
-Diamonds = Annotated[int, Meta(ge=0, le=MAX_SIDE**2)]
+Diamonds = Annotated[int, Meta(ge=0, le=MAX_SIDE**2)] | Share
 _Mebibytes = Annotated[int, Meta(ge=64, le=2**20)]
 _Milliseconds = Annotated[int, Meta(gt=0, le=2**31 - 1)]
 

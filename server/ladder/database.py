@@ -55,6 +55,10 @@ _THIRD = """
 ALTER TABLE entrants ADD student TEXT;
 CREATE UNIQUE INDEX students ON entrants (student);
 """
+_FOURTH = """
+-- One that is in use has edition 2 until first_terms.py has written down its diamonds.
+UPDATE ladder SET edition = 3 WHERE NOT EXISTS (SELECT 1 FROM entrants);
+"""
 
 
 class DiskTrouble(Refusal):
@@ -73,5 +77,5 @@ def disk_trouble() -> Iterator[None]:
 
 
 def open_ladder_file(folder: Path) -> sqlite3.Connection:
-    steps = [_FIRST, _SECOND, _THIRD]
+    steps = [_FIRST, _SECOND, _THIRD, _FOURTH]
     return open_database(folder / "ladder.sqlite", b"DMLA", steps, "a ladder's file")

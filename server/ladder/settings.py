@@ -9,6 +9,7 @@ from msgspec import Meta
 
 from diamondmine.mazes import KINDS, MazeError, generate_maze
 from diamondmine.mazes.maze import Maze
+from diamondmine.protocol.amounts import Share, count_of, fraction_of
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.ladder import HeatTerms
 from diamondmine.protocol.text import MAX_LABEL, printable
@@ -19,9 +20,6 @@ Side = Annotated[int, Meta(ge=9, le=63)]
 Minutes = Annotated[float, Meta(gt=0, le=60)]
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
 
-# So rich that the countdown matters. A cavern has no room for more.
-_CELLS_A_DIAMOND = 4
-
 
 class LadderSettings(msgspec.Struct, frozen=True):
     miners: Annotated[int, Meta(ge=1, le=16)] = 3
@@ -30,7 +28,8 @@ class LadderSettings(msgspec.Struct, frozen=True):
     kinds: Annotated[tuple[str, ...], Meta(min_length=1)] = KINDS
     width: Side = 25
     height: Side = 17
-    diamonds: Annotated[int, Meta(ge=1, le=4000)] | None = None
+    # So rich that the countdown matters, and yet a maze is still a maze.
+    diamonds: Annotated[int, Meta(ge=1, le=4000)] | Share = "35%"
     bank_seconds: Seconds = 45
     increment_ms: Annotated[int, Meta(ge=0, le=10_000)] = 250
     grace_seconds: Annotated[float, Meta(ge=0, le=600)] = 5
@@ -42,18 +41,20 @@ class LadderSettings(msgspec.Struct, frozen=True):
 
     @property
     def terms(self) -> HeatTerms:
+        share = fraction_of(self.diamonds) if isinstance(self.diamonds, str) else None
+        typical_floor = self.width * self.height // 2
         return {
             "kinds": list(self.kinds),
             "width": self.width,
             "height": self.height,
-            "diamonds": self.diamonds or self.width * self.height // _CELLS_A_DIAMOND,
+            "diamonds": count_of(self.diamonds, typical_floor),
+            "diamond_share": share,
             "miners": self.miners,
             "minutes": self.minutes,
         }
 
     def maze(self, kind: str, seed: int) -> Maze:
-        diamonds = self.terms["diamonds"]
-        maze = generate_maze(kind, self.width, self.height, seed=seed, diamonds=diamonds)
+        maze = generate_maze(kind, self.width, self.height, seed=seed, diamonds=self.diamonds)
         return replace(maze, name=kind)
 
 
@@ -63,6 +64,8 @@ def read_settings(path: Path) -> LadderSettings:
         return LadderSettings()
     file = open_toml(path)
     settings = file.table(LadderSettings)
+    if settings.terms["diamond_share"] == 0:
+        raise file.mistake("a heat needs diamonds, so give a share above 0%", ["diamonds"])
     for kind in dict.fromkeys(settings.kinds):
         if kind not in KINDS:
             cause = f"there is no kind of maze {printable(kind, MAX_LABEL)!r}"

@@ -58,7 +58,8 @@ export function termsForm(offer, ladder) {
     const { rival, speed, ...terms } = valuesOf(form);
     thisBrowser.set("practice", { ...terms, rival, speed, seed: terms.seed ?? null });
     if (terms.maze === LIKE_LADDER) {
-      const { kinds, ...rest } = ladder;
+      const { kinds, diamond_share: share, ...rest } = ladder;
+      if (share) rest.diamonds = `${Number((100 * share).toFixed(4))}%`;
       terms.seed ??= Math.floor(Math.random() * 1e6);
       Object.assign(terms, rest, { maze: kinds[terms.seed % kinds.length] });
     }

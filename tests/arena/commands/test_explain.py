@@ -18,7 +18,8 @@ from tests.arena.commands.test_verify import changed, leaves, recorded, text_of
 from tests.recordings import unpack
 from tests.support import GOLDEN, ROOT, drawn
 
-COURSE = course_of(LadderSettings().terms)
+# So rich that diamonds are always left.
+COURSE = course_of(LadderSettings().terms, diamonds=106)
 
 
 @pytest.mark.parametrize(

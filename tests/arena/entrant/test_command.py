@@ -93,7 +93,7 @@ def test_the_four_starters_and_a_strategy_climb_it_unchanged(tmp_path):
 def test_a_heat_is_explained_and_played_again_from_its_link(tmp_path):
     team = "--strategy", f"{ROOT / 'examples' / 'team.py'}:Team"
     settings = {"miners": 2, "heat_size": 3, "minutes": 0.6, "width": 11, "recordings_mb": 9}
-    with ladder_server(tmp_path, join_seconds=60, **settings) as server:
+    with ladder_server(tmp_path, join_seconds=60, diamonds=20, **settings) as server:
         run = arena("ladder", server.address, "--name", "Ann", "--games", 1, "--json", *team)
         (heat,) = json.loads(run.stdout)["heats"]
         teams = json.loads(invoke("explain", heat["replay"], "--json").stdout)["teams"]

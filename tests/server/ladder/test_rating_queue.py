@@ -153,7 +153,22 @@ def test_a_folder_keeps_the_terms_of_the_release_that_made_it(tmp_path, version,
         assert [
             board["terms"][name] for name in ("width", "height", "diamonds", "minutes")
         ] == terms
+        assert board["terms"]["diamond_share"] is None
         assert any(one["name"] == "Ann" and one["heats"] > 1 for one in board["standings"])
+
+
+def test_the_fourth_versions_folder_keeps_its_share(tmp_path):
+    shutil.copytree(GOLDEN / "ladder-4", tmp_path, dirs_exist_ok=True)
+    board = LadderServer(tmp_path).ok("standings")
+    assert board["terms"]["diamond_share"] == 0.35
+    assert any(one["name"] == "Ann" and one["heats"] for one in board["standings"])
+
+
+def test_an_old_ladder_of_another_size_keeps_its_diamonds(tmp_path):
+    shutil.copytree(GOLDEN / "ladder-3" / "ladder", tmp_path, dirs_exist_ok=True)
+    (file := tmp_path / "ladder.toml").write_text("width = 31")
+    keep_first_terms(tmp_path)
+    assert read_settings(file).diamonds == 31 * 17 // 4
 
 
 def test_the_first_terms_are_written_once_beside_the_teacher_s_own(tmp_path):
