@@ -134,6 +134,14 @@ class Steps(TypedDict):
     blocked: int
 
 
+class AdviceStep(TypedDict):
+    """The step that a piece of advice is about: its game time, and who took it."""
+
+    topic: str
+    ms: int
+    player: int
+
+
 class TeamExplanation(TypedDict):
     team: str | None
     forfeit: NotRequired[str]
@@ -146,6 +154,8 @@ class TeamExplanation(TypedDict):
     left_inside: int
     # What cost it most comes first.
     advice: list[str]
+    # One for each piece of advice.
+    advice_at: list[AdviceStep]
 
 
 class Explanation(TypedDict):

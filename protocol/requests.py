@@ -111,8 +111,15 @@ class Create(Settings, kw_only=True):
         _check_printable(title=self.title)
 
 
-class Practice(Request):
-    """Open a mine in lockstep, with seats kept for one team. With `part`, only `seed` counts."""
+class AboutParts(Request):
+    """The parts are those of the server's assignment, or else the skills of the `game`."""
+
+    game: Game = "mine"
+    skills: bool = False
+
+
+class Practice(AboutParts):
+    """Open a mine in lockstep for one team, or a hunt. With `part`, only `seed` counts."""
 
     part: Name | None = None
     seed: Seed | None = None
@@ -130,21 +137,36 @@ class Practice(Request):
             raise ValueError(f"Each must be one of {', '.join(STRATEGIES)} - at `$.rivals`")
 
 
-class Parts(Request):
+class Parts(AboutParts):
     """The public parts of the server's assignment, or else the skills."""
 
 
-class Figures(TypedDict):
+class Figures(TypedDict, total=False):
     mined: Count
     carried_out: Count
     out: Count
+    won: Count
+    finished: Count
 
 
-class Points(Request, kw_only=True):
-    """What a part's games earn, given in the order of its seeds."""
+class Points(AboutParts, kw_only=True):
+    """What a part's games earn, given in the order of its seeds. One that was cut off is null."""
 
     part: Name
-    games: list[Figures]
+    games: list[Figures | None]
+
+
+class Compile(Request, kw_only=True):
+    """The first mistake that the server's Python, which marks, finds in a source. None is run."""
+
+    source: Annotated[str, Meta(max_length=500_000)]
+
+
+class Compare(Request, kw_only=True):
+    """Whether paired `differences` show a gain. None may be further from 0 than `most_score`."""
+
+    most_score: Count
+    differences: Annotated[list[Coordinate], Meta(min_length=1, max_length=5000)]
 
 
 class Configure(Settings, kw_only=True):
@@ -565,7 +587,7 @@ REQUESTS: dict[str, type[Request]] = {
         *(Explain, Start, Pause, Continue, Stop, Step, Configure, Kick, Close, Shutdown),
         *(Ready, Status, Look, Turn, Move, Exit, Wait, Pickup, Return, Toss, Concede, Again),
         *(Walk, QR),
-        *(Pulse, Practice, Parts, Points),
+        *(Pulse, Practice, Parts, Points, Compile, Compare),
         *(Enrol, Queue, Standings, Entrant, Heat, Heats, Rename, Rekey, Unenrol, Export),
         *(Class, HandIn, Work, Version, Source, Download, Feedback, Keep, Unkeep),
         *(Roster, NewKey, Marks, Replay, Decide, Release),

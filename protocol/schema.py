@@ -78,14 +78,39 @@ class Kept(TypedDict):
     team: str
     miners: int
     seed: int
+    # What no seed of these terms lets a team pass.
+    most_score: int
+
+
+class KeptHunt(TypedDict):
+    """A bot that takes more than `most_actions` in one of the `hunts` loses that one."""
+
+    match: str
+    token: str
+    key: str
+    seed: int
+    hunts: int
+    most_actions: int
+
+
+class PublicLesson(TypedDict):
+    """A miner's has the `rows` of its maze, with an arrow for each miner."""
+
+    brief: str
+    basic: bool
+    rows: list[str]
 
 
 class PublicPart(TypedDict):
+    """`hint` is the advice in the words of the library. Only the skills have a `lesson`."""
+
     name: str
     out_of: float
     task: str
     advice: str
+    hint: str
     seeds: list[int]
+    lesson: PublicLesson | None
 
 
 class PublicParts(TypedDict):
@@ -98,6 +123,25 @@ class Earned(TypedDict):
     points: float
     shares: list[float]
     reason: str
+
+
+class Mistake(TypedDict):
+    """`line` is 0 if it is not known."""
+
+    line: int
+    text: str
+
+
+class Compiled(TypedDict):
+    python: str
+    mistake: Mistake | None
+
+
+class Compared(TypedDict):
+    """`interval` holds the true mean of the differences in 19 comparisons of 20."""
+
+    verdict: Literal["better", "worse", "unclear"]
+    interval: tuple[float, float]
 
 
 class Ticket(TypedDict):
@@ -192,9 +236,11 @@ _REPLIES: dict[str, tuple[Any, ...]] = {
     "hello": (Greeting,),
     "list": (Offers,),
     "create": (Created,),
-    "practice": (Kept,),
+    "practice": (Kept, KeptHunt),
     "parts": (PublicParts,),
     "points": (Earned,),
+    "compile": (Compiled,),
+    "compare": (Compared,),
     "configure": (Configured,),
     "qr": (QRCode,),
     "join": (Ticket,),

@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, repeat
-from math import ceil, inf
+from math import inf
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -21,7 +21,6 @@ from diamondmine.protocol.amounts import Amount, share_of
 from diamondmine.protocol.ladder import HeatTerms
 from diamondmine.protocol.text import unique
 from diamondmine.server.games.chance import next_seed
-from diamondmine.server.games.mine import duration_ms
 from diamondmine.server.games.terms import Series, Terms, named_maze
 from diamondmine.system.pool import Pool
 
@@ -51,10 +50,7 @@ class Course:
         """What no team can pass with any seed. A bound for one seed would not do for `compare`."""
         if measure == "wins":
             return 1
-        first = self.terms(0)
-        diamonds = self.size.most_diamonds if is_kind(self.mazes[0]) else first.maze.diamonds
-        steps = ceil(duration_ms(self.minutes) / first.step_delay_ms)
-        return min(diamonds, self.miners * steps)
+        return self.terms(0).most_score(self.size if is_kind(self.mazes[0]) else None)
 
     def options(self, seed: int) -> list[str]:
         """Those with which `run` plays that game."""

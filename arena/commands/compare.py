@@ -12,7 +12,6 @@ from typing import Any
 import click
 
 from diamondmine.arena.analysis import sparring
-from diamondmine.arena.analysis.sequential import SequentialTest
 from diamondmine.arena.analysis.sparring import Outcome
 from diamondmine.arena.commands import options
 from diamondmine.arena.play.bots import BOT_FILE, BUILT_INS, named_bot, read_bot_file
@@ -23,6 +22,7 @@ from diamondmine.mazes import load_caves
 from diamondmine.protocol.errors import BadInput, MineError
 from diamondmine.protocol.replies import Game
 from diamondmine.protocol.text import counted, printable
+from diamondmine.server.games.sequential import SequentialTest
 from diamondmine.server.tokens import fresh_seed
 from diamondmine.system.pool import cores
 

@@ -15,7 +15,7 @@ from diamondmine.protocol.replies import Message, Outcome, Placement
 from diamondmine.protocol.requests import Again, Look, parse
 from diamondmine.protocol.text import printable
 from diamondmine.server.games.chance import next_seed
-from diamondmine.server.games.wumpus import Hunt
+from diamondmine.server.games.wumpus import Hunt, most_actions
 
 ENDINGS: dict[str, str] = {
     "won": "Won",
@@ -51,11 +51,6 @@ class PlayedHunt:
             f"bats in {dealt['bats']} and the pit in {dealt['pit']}."
         )
         return tuple(map(printable, lines))
-
-
-def most_actions(caves: CaveSystem) -> int:
-    """A hunt has no countdown, so the arena calls off one that goes on for longer."""
-    return 100 * len(caves.caves)
 
 
 def endless(caves: CaveSystem) -> str:

@@ -17,6 +17,8 @@ class Lesson:
 
     name: str
     task: str
+    brief: str
+    hint: str
     advice: str
     # Rows, with an arrow for each miner.
     picture: str
@@ -46,6 +48,8 @@ class HuntLesson:
 
     name: str
     task: str
+    brief: str
+    hint: str
     advice: str
     hunts: int
     wins: int
@@ -55,3 +59,10 @@ class HuntLesson:
 _TABLES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 LESSONS = tuple(Lesson(**table) for table in _TABLES["mine"])
 HUNT_LESSONS = tuple(HuntLesson(**table) for table in _TABLES["wumpus"])
+ALL_LESSONS: dict[str, Lesson | HuntLesson] = {one.name: one for one in LESSONS + HUNT_LESSONS}
+_HINTS = {lesson.advice: lesson.hint for lesson in ALL_LESSONS.values()}
+
+
+def for_the_workshop(advice: str) -> str:
+    """Returns a lesson's hint in place of its advice. A teacher's own advice stays as it is."""
+    return _HINTS.get(advice, advice)

@@ -42,6 +42,8 @@ class Effort:
     # The moves of each miner that another has blocked since it last moved.
     jammed: Counter[int] = field(default_factory=Counter)
     forfeit: str | None = None
+    # For each topic of advice, the time and the player of the step that shows it.
+    moments: dict[str, tuple[int, int]] = field(default_factory=dict)
 
     def diamonds(self, players: Iterable[int]) -> int:
         return sum(last["diamonds"] for player in players if (last := self.miners[player]))
@@ -75,6 +77,7 @@ class Efforts:
         self.teams: dict[str | None, Effort] = {}
         self._of: dict[int, Effort] = {}
         self._places: dict[int, _Cell] = {}
+        self._broke_at: dict[int, int] = {}
         for miner in view["miners"]:
             player, place = miner["player"], (miner["x"], miner["y"])
             effort = self._of[player] = self.teams.setdefault(miner["team"], Effort(miner["team"]))
@@ -88,7 +91,9 @@ class Efforts:
                 if team in self.teams:
                     self.teams[team].forfeit = why
             if record["input"] == "remove":
-                self._of[record["player"]].removed[record["player"]] = record["why"]
+                effort = self._of[record["player"]]
+                effort.removed[record["player"]] = record["why"]
+                effort.moments.setdefault("removed", (record["t"], record["player"]))
             for step in record.get("steps", ()):
                 self._count(step, record["t"])
 
@@ -100,19 +105,27 @@ class Efforts:
         tools = reply["hammer"], reply["chisel"]
         effort.broken_for[player] = effort.broken_for[player] + 1 if 0 in tools else 0
         effort.has_broken_tool |= 0 in tools
+        if effort.broken_for[player] == 1:
+            self._broke_at[player] = now
+        if effort.broken_for[player] > self.way_back:
+            effort.moments.setdefault("broken", (self._broke_at[player], player))
         if step["request"]["op"] == "move":
             is_blocked = reply.get("ahead") == "miner"
             effort.jammed[player] = 0 if reply["ok"] else effort.jammed[player] + is_blocked
         if all(tools) and effort.first_tools_ms is None:
             effort.first_tools_ms = now
+            effort.moments["first tools"] = now, player
         if step["request"]["op"] == "exit" and reply["ok"]:
             effort.left_at[player] = now
+            effort.moments["early"] = now, player
+        effort.moments.setdefault(kind, (now, player))
         effort.racing += is_racing
         if is_racing and effort.broken_for[player] > self.way_back:
             effort.wasted["broken"] += 1
         elif is_racing and kind in ("waiting", "blocked"):
             is_bare = "stock" in reply and not all(reply["stock"].values()) and not all(tools)
             effort.wasted["no tools" if is_bare else kind] += 1
+            effort.moments.setdefault("no tools" if is_bare else f"wasted {kind}", (now, player))
 
     def _kind(self, step: Step, now: int) -> str:
         request, reply = step["request"], step["reply"]
@@ -137,15 +150,20 @@ class Efforts:
         knowers, ahead = effort.tried.setdefault(cell, set()), reply.get("ahead")
         was_known = bool(knowers)
         if ahead == "rock":
-            effort.rock["itself" if player in knowers else "mate" if knowers else "new"] += 1
+            known_to = "itself" if player in knowers else "mate" if knowers else "new"
+            effort.rock[known_to] += 1
+            effort.moments.setdefault(f"rock {known_to}", (now, player))
         elif ahead == "diamond":
             effort.diamonds_seen.add(cell)
         elif ahead == "exit" or (step["request"]["op"] == "exit" and reply["ok"]):
             effort.saw_exit.add(player)
             effort.exit_found_ms = now if effort.exit_found_ms is None else effort.exit_found_ms
+            effort.moments.setdefault("exit found", (now, player))
         elif step["request"].get("item") == "diamond" and reply["ok"]:
             self.dug_at.append(now)
             for other in self.teams.values():
-                other.seen_and_lost += other is not effort and cell in other.diamonds_seen
+                if other is not effort and cell in other.diamonds_seen:
+                    other.seen_and_lost += 1
+                    other.moments.setdefault("rivals", (now, player))
         knowers.add(player)
         return was_known

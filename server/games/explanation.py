@@ -10,7 +10,7 @@ from functools import partial
 from typing import cast
 
 from diamondmine.protocol.recording import Header, Record
-from diamondmine.protocol.replies import Explanation, Steps, TeamExplanation
+from diamondmine.protocol.replies import AdviceStep, Explanation, Steps, TeamExplanation
 from diamondmine.protocol.text import counted, seconds
 from diamondmine.server.games.effort import KINDS, Effort, Efforts
 from diamondmine.server.games.result import JAM
@@ -36,7 +36,8 @@ _TRAVEL = {
     "exploring": ("exploring", "Mine the diamonds that you know of before you look for more."),
 }
 
-_Costs = Iterator[tuple[float, str]]
+# Each has its diamonds, its topic and its advice.
+_Costs = Iterator[tuple[float, str, str]]
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,13 @@ class _Team:
         """A sentence to add to some advice, if its cause also kept diamonds inside."""
         lost = self.stranded(cause)
         return f" That kept {self.of_all_inside(lost)} inside." if lost else ""
+
+    def moment(self, topic: str) -> AdviceStep:
+        """The step that shows what some advice is about. For staying inside, that is the last."""
+        stayers = (player for player in self.effort.inside if self._cause(player) == topic)
+        at_the_end = self.game.last_ms, next(stayers, min(self.effort.miners))
+        ms, player = self.effort.moments.get(topic, at_the_end)
+        return {"topic": topic, "ms": ms, "player": player}
 
     def _cause(self, player: int) -> str | None:
         """The causes are in the order of a miner's `why`, in result.py, so that the two agree."""
@@ -117,8 +125,9 @@ def _merit(game: Efforts, effort: Effort) -> tuple[int, ...]:
 
 def _explained(team: _Team) -> TeamExplanation:
     effort = team.effort
-    costs = sorted((cost for costs_of in _COSTS for cost in costs_of(team)), reverse=True)
-    advice = [words for cost, words in costs[:_MOST_ADVICE] if cost >= _LEAST_COST]
+    found = (one for costs_of in _COSTS for one in costs_of(team))
+    costs = sorted(((cost, words, topic) for cost, topic, words in found), reverse=True)
+    advice = {words: topic for cost, words, topic in costs[:_MOST_ADVICE] if cost >= _LEAST_COST}
     explanation: TeamExplanation = {
         "team": effort.team,
         "mined": effort.diamonds(effort.miners),
@@ -128,7 +137,8 @@ def _explained(team: _Team) -> TeamExplanation:
         "exit_found_ms": effort.exit_found_ms,
         "seen_and_lost": effort.seen_and_lost,
         "left_inside": effort.diamonds(effort.inside),
-        "advice": advice,
+        "advice": [*advice],
+        "advice_at": [*map(team.moment, advice.values())],
     }
     if effort.forfeit is not None:
         explanation["forfeit"] = effort.forfeit
@@ -138,28 +148,29 @@ def _explained(team: _Team) -> TeamExplanation:
 def _removals(team: _Team) -> _Costs:
     effort, everything = team.effort, team.game.diamonds + 1
     if effort.forfeit is not None:
-        yield everything, f"It forfeited, and so came last. {effort.forfeit}"
+        yield everything, "removed", f"It forfeited, and so came last. {effort.forfeit}"
     elif effort.removed:
         who, why = counted(len(effort.removed), "miner"), next(iter(effort.removed.values()))
-        yield everything, f"It lost {who} before the end.{team.also_stranded('removed')} {why}"
+        stranded = team.also_stranded("removed")
+        yield everything, "removed", f"It lost {who} before the end.{stranded} {why}"
 
 
 def _staying_inside(team: _Team) -> _Costs:
     late, jammed = team.stranded("late"), team.stranded("jammed")
     if late:
         behind = f", {jammed:,} of them behind a miner that was in the way" if jammed else ""
-        yield late + jammed, (
+        yield late + jammed, "late", (
             f"It left too late: time ran out with {team.of_all_inside(late + jammed)} still inside"
             f"{behind}. Count the steps to the store and on to the exit, and set off while there "
             "is time for them."
         )  # fmt: skip
     elif jammed:
-        yield jammed, (
+        yield jammed, "jammed", (
             f"It got stuck behind another miner, so {team.of_all_inside(jammed)} stayed inside. "
             "When a move is blocked again and again, step aside and let the other pass."
         )  # fmt: skip
     if lost := team.stranded("no exit"):
-        yield lost, (
+        yield lost, "no exit", (
             f"It never found the exit, so {team.of_all_inside(lost)} stayed inside. Stop mining "
             "before it is too late, and look for the exit along the edge of the maze."
         )  # fmt: skip
@@ -175,7 +186,7 @@ def _leaving_early(team: _Team) -> _Costs:
         cure = "Its tools still worked, so mine on while there is time."
         if effort.has_broken_tool:
             cure = "Fetch mended tools, and go back for more."
-        yield min(there, team.haul * spare), (
+        yield min(there, team.haul * spare), "early", (
             f"It left early, with {(game.duration_ms - left) / 1000:.0f} s to spare and "
             f"{counted(there, 'diamond')} still to mine. {cure}"
         )  # fmt: skip
@@ -187,11 +198,11 @@ def _maps(team: _Team) -> _Costs:
     if rock["mate"]:
         untold = team.stranded("untold")
         kept = f" Miners who never heard of the exit kept {team.of_all_inside(untold)} inside."
-        yield rock["mate"] * worth + untold, (
+        yield rock["mate"] * worth + untold, "rock mate", (
             f"Its miners do not share a map: {rock['mate']:,} times one tried rock that a mate had "
             f"found already.{kept if untold else ''} Steer them all together, with one map."
         )  # fmt: skip
-    yield rock["itself"] * worth, (
+    yield rock["itself"] * worth, "rock itself", (
         f"It forgets where the rock is: {rock['itself']:,} times a miner tried rock that it had "
         "tried before. Keep a map, and find your ways on it."
     )  # fmt: skip
@@ -202,7 +213,7 @@ def _tools(team: _Team) -> _Costs:
     # It may have gone on after the last diamond, when its steps no longer count as wasted.
     too_long = sum(max(0, steps - team.game.way_back) for steps in effort.broken_for.values())
     steps = counted(max(effort.wasted["broken"], too_long), "step")
-    yield team.haul * team.waste("broken") + team.stranded("broken"), (
+    yield team.haul * team.waste("broken") + team.stranded("broken"), "broken", (
         f"It keeps broken tools: its miners carried them about for {steps} too long."
         f"{team.also_stranded('broken')} Take a broken tool straight back to the store, where it "
         "is mended."
@@ -210,7 +221,7 @@ def _tools(team: _Team) -> _Costs:
     # A team may have more miners than tools, so only some of this wait could be work.
     # And what the winner waited too did not lose the game.
     winners_wait = team.winner.waste("no tools") if team.winner else 0
-    yield team.haul * (team.waste("no tools") - winners_wait) / 2, (
+    yield team.haul * (team.waste("no tools") - winners_wait) / 2, "no tools", (
         f"It spent {team.waste('no tools'):.0%} of its steps at an empty shelf. While the tools "
         "are out, let the other miners explore."
     )  # fmt: skip
@@ -223,7 +234,8 @@ def _first_tools(team: _Team) -> _Costs:
     cure = "A miner is told where the store is, so head for it from the start."
     if first is None:
         if team.game.is_whole:
-            yield team.haul * (1 - _USUAL_START), f"It never had a hammer and a chisel. {cure}"
+            cost = team.haul * (1 - _USUAL_START)
+            yield cost, "first tools", f"It never had a hammer and a chisel. {cure}"
         return
     cost = team.haul * (min(1, first / team.race_ms) - _USUAL_START) / 2
     theirs = team.winner.first_tools_ms if team.winner else None
@@ -234,7 +246,8 @@ def _first_tools(team: _Team) -> _Costs:
     elif theirs is not None:
         # The winner needed as long, so the store was hard to reach.
         return
-    yield cost, f"It took {seconds(first)} to get a hammer and a chisel{beside}. {cure}"
+    words = f"It took {seconds(first)} to get a hammer and a chisel{beside}. {cure}"
+    yield cost, "first tools", words
 
 
 def _behind_the_winner(team: _Team) -> _Costs:
@@ -244,7 +257,7 @@ def _behind_the_winner(team: _Team) -> _Costs:
         return
     found, theirs = effort.exit_found_ms, winner.exit_found_ms
     if found and theirs and (lag := (found - theirs) / team.game.duration_ms) > _LEAST_EXIT_LAG:
-        yield max(team.haul * lag * _SHARE_OF_EXIT, _LEAST_COST), (
+        yield max(team.haul * lag * _SHARE_OF_EXIT, _LEAST_COST), "exit found", (
             f"It found the exit after {seconds(found)}, and the winner after {seconds(theirs)}. "
             "Try the edge of the maze as you pass it. A team that knows the way out can mine for "
             "longer."
@@ -252,25 +265,25 @@ def _behind_the_winner(team: _Team) -> _Costs:
     kind = max(_TRAVEL, key=lambda kind: effort.share(kind) - winner.share(kind))
     if effort.share(kind) - winner.share(kind) > _LEAST_LAG:
         doing, cure = _TRAVEL[kind]
-        yield _LEAST_COST, (
+        yield _LEAST_COST, kind, (
             f"It spent {effort.share(kind):.0%} of its steps {doing}, and the winner "
             f"{winner.share(kind):.0%}. {cure}"
         )  # fmt: skip
 
 
 def _standing(team: _Team) -> _Costs:
-    yield team.haul * team.waste("waiting"), (
+    yield team.haul * team.waste("waiting"), "wasted waiting", (
         f"It idles: {team.waste('waiting'):.0%} of its steps went on waiting while there were "
         "diamonds to find. Give every miner something to do at every step."
     )  # fmt: skip
-    yield team.haul * team.waste("blocked"), (
+    yield team.haul * team.waste("blocked"), "wasted blocked", (
         f"Its miners block each other, for {team.waste('blocked'):.0%} of its steps. Go round a "
         "mate, step aside, or trade jobs with it."
     )  # fmt: skip
 
 
 def _rivals(team: _Team) -> _Costs:
-    yield (lost := team.effort.seen_and_lost) * _SAVABLE, (
+    yield (lost := team.effort.seen_and_lost) * _SAVABLE, "rivals", (
         f"Rivals mined {counted(lost, 'diamond')} that it had seen. Explore with tools in "
         "hand, and mine what you find at once."
     )  # fmt: skip

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from math import ceil
 
 from diamondmine.mazes import KINDS, load_maze
 from diamondmine.mazes.caves import CaveSystem
@@ -11,7 +12,7 @@ from diamondmine.mazes.maze import Maze
 from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS
 from diamondmine.protocol.errors import BadInput
 from diamondmine.server.games.chance import next_seed
-from diamondmine.server.games.mine import check_clock
+from diamondmine.server.games.mine import check_clock, duration_ms
 from diamondmine.server.games.placement import check_room, roomy_maze
 
 # A bot's team in practice and in a part of an assignment, so that its name changes no game.
@@ -32,6 +33,12 @@ class Terms:
     def __post_init__(self) -> None:
         check_clock("lockstep", self.step_delay_ms)
         check_room(self.maze, self.miners)
+
+    def most_score(self, size: Size | None) -> int:
+        """Returns a haul that no seed lets a team pass. A generated maze has its `size`."""
+        diamonds = self.maze.diamonds if size is None else size.most_diamonds
+        steps = ceil(duration_ms(self.minutes) / self.step_delay_ms)
+        return min(diamonds, self.miners * steps)
 
 
 def named_maze(

@@ -36,6 +36,11 @@ def deal(caves: CaveSystem, seed: int) -> Placement:
     return {"wumpi": sorted(lairs), "bats": bats, "pit": pit}
 
 
+def most_actions(caves: CaveSystem) -> int:
+    """A hunt has no countdown, so a bot's is called off if it goes on for longer."""
+    return 100 * len(caves.caves)
+
+
 class Hunt:
     """Tunnels are numbered from 1. A `placement` takes the place of the seed's own deal."""
 

@@ -60,7 +60,8 @@ class Ops:
             **dict.fromkeys(requests.OnLadder.__subclasses__(), _no_ladder),
             **dict.fromkeys(in_class, _no_class),
             **dict.fromkeys(requests.AboutKept.__subclasses__(), no_kept_bots),
-            **dict.fromkeys((requests.Practice, requests.Parts, requests.Points), _no_workshop),
+            **dict.fromkeys(requests.AboutParts.__subclasses__(), _no_workshop),
+            **dict.fromkeys((requests.Compile, requests.Compare), _no_workshop),
             requests.Hello: self._hello,
             **(more or {}),
         }

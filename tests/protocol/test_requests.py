@@ -7,6 +7,7 @@ from diamondmine.protocol.requests import REQUESTS, action_of, parse
 GOOD = {"protocol": 1, "game": "mine", "match": "m", "player": 1, "to": "left", "item": "hammer"}
 GOOD |= {"tunnel": 1, "text": "x", "name": "a", "key": "k", "part": "p", "games": []}
 GOOD |= {"assignment": "a", "version": 1, "zip": b"z", "sheet": b"s"}
+GOOD |= {"source": "s", "most_score": 1, "differences": [1]}
 WRONG = [[[]], {1: 1}, b"bytes", float("nan"), float("inf")]
 
 

@@ -9,9 +9,10 @@ from diamondmine.arena.play.hosted.loopback import FAREWELL_SECONDS, MATCH, Loop
 from diamondmine.arena.play.hosted.machine import check_machine
 from diamondmine.arena.play.hosted.ports import BotPort
 from diamondmine.arena.play.hosted.runner import Runner, end_all
-from diamondmine.arena.play.hunting import HuntAction, PlayedHunt, endless, most_actions
+from diamondmine.arena.play.hunting import HuntAction, PlayedHunt, endless
 from diamondmine.protocol.replies import Message, Outcome
 from diamondmine.server.games.terms import Series
+from diamondmine.server.games.wumpus import most_actions
 from diamondmine.server.matches.hunt import HuntMatch, HuntSettings
 from diamondmine.server.requests.connection import Connection
 from diamondmine.server.tokens import new_secret

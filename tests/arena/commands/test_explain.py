@@ -22,21 +22,28 @@ from tests.support import GOLDEN, ROOT, drawn
 COURSE = course_of(LadderSettings().terms, diamonds=106)
 
 
+def step_at(recording, moment):
+    records = unpack(recording, "it").records
+    steps = [step for one in records if one["t"] <= moment["ms"] for step in one.get("steps", ())]
+    return [step for step in steps if step["player"] == moment["player"]][-1]
+
+
 @pytest.mark.parametrize(
-    ("bot", "words"),
+    ("bot", "words", "shows_it"),
     [
-        (flawed.NeverShares, "map"),
-        (flawed.Idles, "wait"),
-        (flawed.LeavesTooLate, "left too late"),
-        (flawed.KeepsBrokenTools, "broken"),
+        (flawed.NeverShares, "map", lambda step: step["reply"]["ahead"] == "rock"),
+        (flawed.Idles, "wait", lambda step: step["request"]["op"] == "wait"),
+        (flawed.LeavesTooLate, "left too late", lambda step: step["reply"]["ms_left"] <= 100),
+        (flawed.KeepsBrokenTools, "broken", lambda step: step["request"]["item"] == "diamond"),
     ],
 )
-def test_a_planted_flaw_is_named_first(bot, words):
+def test_a_planted_flaw_is_named_first(bot, words, shows_it):
     for seed in range(4):
         _, recording = play_teams({"bot": bot, "crew": Crew}, COURSE.terms(seed), record=True)
         own = next(team for team in explained(recording)["teams"] if team["team"] == "bot")
         assert words in own["advice"][0], seed
-        assert len(own["advice"]) <= 3
+        assert len(own["advice"]) == len(own["advice_at"]) <= 3
+        assert shows_it(step_at(recording, own["advice_at"][0])), seed
 
 
 def test_to_leave_in_the_last_seconds_is_not_to_leave_early():

@@ -1,10 +1,15 @@
 """The workshop's requests."""
 
+import platform
+
 import pytest
 
+from diamondmine.arena.analysis.sparring import Course
+from diamondmine.mazes.generating import Size
 from diamondmine.protocol.errors import BadInput
-from diamondmine.server.assignments.lessons import LESSONS
+from diamondmine.server.assignments.lessons import HUNT_LESSONS, LESSONS
 from diamondmine.server.assignments.parts import read_for_a_server
+from diamondmine.server.games.sequential import SequentialTest
 from diamondmine.server.matches.turns import LAPSE_SECONDS, PATIENCE_SECONDS
 from diamondmine.server.requests.ops import Ops
 from diamondmine.server.requests.practice import practice_handlers
@@ -60,6 +65,54 @@ def test_a_hidden_part_cannot_be_seen_or_played(tmp_path):
     (file := tmp_path / "hunts.toml").write_text('game = "wumpus"')
     with pytest.raises(BadInput, match="for miners"):
         read_for_a_server(file, print)
+
+
+def test_the_lessons_are_there_beside_an_assignment_in_the_librarys_words():
+    client = workshop(read_for_a_server(GOLDEN / "hand-out-1/assignment.toml", print)).connect()
+    assert "`give_back`" in client.ok("parts")["parts"][1]["hint"]
+    for game, lessons in ("mine", LESSONS), ("wumpus", HUNT_LESSONS):
+        validate(listing := client.ok("parts", game=game, skills=True), "ReplyToParts")
+        assert [part["name"] for part in listing["parts"]] == [one.name for one in lessons]
+        assert all(part["lesson"]["brief"].count(".") == 2 for part in listing["parts"])
+    assert client.ok("practice", part="company", skills=True)["miners"] == 2
+
+
+def test_hunts_are_dealt_and_scored_as_at_marking():
+    client = workshop().connect()
+    validate(call := client.ok("practice", game="wumpus", part="stench"), "ReplyToPractice")
+    assert (call["seed"], call["hunts"], call["most_actions"]) == (1, 100, 2000)
+    assert client.error("join", match=call["match"]) == "forbidden"
+    asked = {"game": "wumpus", "part": "stench"}
+    games = [{"won": 9, "finished": 100}], [{"won": 10, "finished": 100}], [None]
+    assert [client.ok("points", **asked, games=one)["points"] for one in games] == [0, 1, 0]
+    assert client.error("points", **asked, games=[{"mined": 1}]) == "bad_request"
+
+
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [("x = 1", None), ("1 / 0", None), ("\nx = (", 2), ("\n\nreturn", 3), ("-" * 99_999 + "1", 0)],
+    ids=["sound", "not run", "unclosed", "misplaced", "too deep"],
+)
+def test_a_source_is_compiled_and_never_run(source, line):
+    validate(reply := workshop().connect().ok("compile", source=source), "ReplyToCompile")
+    assert reply["python"] == platform.python_version()
+    assert (reply["mistake"] and reply["mistake"]["line"]) == line
+
+
+def test_a_comparison_has_the_test_and_the_limit_of_the_command():
+    client = workshop().connect()
+    course = Course(("rooms",), Size(15, 11, 12), 1, 2)
+    call = client.ok("practice", maze="rooms", width=15, height=11, diamonds=12, minutes=2)
+    assert call["most_score"] == course.most_score("carried_out") == 12
+    for differences, verdict in ([5, 6, 7], "unclear"), ([*range(3, 9)] * 4, "better"):
+        test = SequentialTest(12)
+        for difference in differences:
+            test.add(difference)
+        validate(
+            reply := client.ok("compare", most_score=12, differences=differences), "ReplyToCompare"
+        )
+        assert (reply["verdict"], *reply["interval"]) == (verdict, *test.interval)
+    assert client.error("compare", most_score=12, differences=[13]) == "bad_request"
 
 
 def press_run(server, address="127.0.0.1", **terms):

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from diamondmine.arena.analysis.sequential import SequentialTest
+from diamondmine.server.games.sequential import SequentialTest
 
 # The limit of each kind of luck, and a draw of it. Every mean is 0.
 LUCKS = {

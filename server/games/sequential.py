@@ -14,8 +14,6 @@ from collections import Counter
 from math import exp, log1p
 from typing import Literal
 
-from diamondmine.arena.analysis.intervals import Interval
-
 Verdict = Literal["better", "worse", "unclear"]
 
 # Each of the two gamblers may be wrong in half of the 5%.
@@ -55,7 +53,7 @@ class SequentialTest:
         return "worse" if self._is_too_low(0, sign=-1) else "unclear"
 
     @property
-    def interval(self) -> Interval:
+    def interval(self) -> tuple[float, float]:
         """The mean differences that are not ruled out."""
         return self._lowest_mean(sign=1), 0 - self._lowest_mean(sign=-1)
 
