@@ -1,11 +1,12 @@
 """The whole mine as text and as a picture, and the whole hunt as a picture."""
 
 from functools import cache
+from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
 
-from diamondmine.arena.envs.observing import AHEAD, cells
+from diamondmine.arena.envs.observing import AHEAD, cells, stores
 from diamondmine.server.games.mine import Mine
 from diamondmine.server.games.wumpus import Hunt
 
@@ -24,7 +25,8 @@ def as_text(mine: Mine) -> str:
     for miner in mine.miners.values():
         if miner.state == "in" and (miner.x, miner.y) != mine.maze.store:
             rows[miner.y][miner.x] = _ARROWS[miner.facing]
-    hammers, chisels = map(len, mine.store.shelves)
+    shelves = zip(*(store.shelves for store in stores(mine)), strict=True)
+    hammers, chisels = (" and ".join(str(len(shelf)) for shelf in kind) for kind in shelves)
     figures = (
         f"{mine.ms_left / 1000:.1f} s left, mined {len(mine.dug)}/{mine.maze.diamonds}, "
         f"out {len(mine.miners) - mine.inside}/{len(mine.miners)}, "
@@ -34,16 +36,17 @@ def as_text(mine: Mine) -> str:
 
 
 def as_picture(mine: Mine) -> NDArray[np.uint8]:
-    """Rows of RGB pixels, with a square tile for each cell."""
+    """Rows of RGB pixels, with a square tile for each cell. Rival teams differ in colour."""
     width, height = mine.maze.width, mine.maze.height
     size = max(1, min(_LARGEST_TILE, _MOST_PIXELS // max(width, height)))
     tiles, arrow = _shapes(size)
     picture: NDArray[np.uint8] = tiles[cells(mine)]
-    for index, miner in enumerate(mine.miners.values()):
+    wearers = dict.fromkeys(miner.team or miner.player for miner in mine.miners.values())
+    colours = dict(zip(wearers, cycle(_MINERS)))
+    for miner in mine.miners.values():
         if miner.state == "in":
-            picture[miner.y, miner.x][np.rot90(arrow, -miner.facing)] = _MINERS[
-                index % len(_MINERS)
-            ]
+            colour = colours[miner.team or miner.player]
+            picture[miner.y, miner.x][np.rot90(arrow, -miner.facing)] = colour
     return picture.swapaxes(1, 2).reshape(height * size, width * size, 3)
 
 

@@ -1,8 +1,10 @@
-"""The flat and memory observations, made from one miner's raw observations and nothing else.
+"""The flat, memory and team observations, made from raw observations and nothing else.
 
-The kernel compiles `scale`, `remember` and `locate_exit`, so they keep to what numba can do.
+The kernel compiles the functions that take a Row, so they keep to what numba can do.
 """
 
+from collections.abc import Iterable
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -39,10 +41,18 @@ PLANES = ("ground", "diamond", "door", "trodden")
 REACH = 5
 SIDE = 2 * REACH + 1
 MAP_SHAPE = (len(PLANES), SIDE, SIDE)
-SIZES = {"flat": len(FLAT_FIELDS), "memory": len(MEMORY_FIELDS) + len(PLANES) * SIDE * SIDE}
+TEAM_PLANES = (*PLANES, "mates")
+TEAM_MAP_SHAPE = (len(TEAM_PLANES), SIDE, SIDE)
+SIZES = {
+    "flat": len(FLAT_FIELDS),
+    "memory": len(MEMORY_FIELDS) + prod(MAP_SHAPE),
+    "team": len(MEMORY_FIELDS) + prod(TEAM_MAP_SHAPE),
+}
+# Where the plane of mates begins.
+MATES = SIZES["memory"]
 
 EMPTY, ROCK, DIAMOND, MINER, STORE, EXIT = range(len(AHEAD))
-# What each plane but the last shows as 1, and as -1. Sharing planes saves a third of the time.
+# What each plane before `trodden` shows as 1, and as -1. Sharing planes saves a third of the time.
 SHOWN = ((EMPTY, ROCK), (DIAMOND, ABSENT), (EXIT, STORE))
 # A remembered cell is one byte, since the kernel's speed hangs on the size of the memories.
 # It is what is there, plus STEP for each step that the miner has spent there, up to MOST_STEPS.
@@ -71,10 +81,15 @@ def squashed(number: float, half: float) -> float:
     return number / (abs(number) + half)
 
 
-def bearing(row: Row, x: int, y: int) -> tuple[float, float]:
+def offset(row: Row, x: int, y: int) -> tuple[int, int]:
     """How far a cell lies ahead of the miner, and how far to its right."""
     east, south, dx, dy = x - row[X], y - row[Y], DX[row[FACING]], DY[row[FACING]]
-    return squashed(east * dx + south * dy, REACH), squashed(south * dx - east * dy, REACH)
+    return east * dx + south * dy, south * dx - east * dy
+
+
+def bearing(row: Row, x: int, y: int) -> tuple[float, float]:
+    ahead, right = offset(row, x, y)
+    return squashed(ahead, REACH), squashed(right, REACH)
 
 
 def scale(row: Row, duration_ms: int, out: NDArray[np.float32]) -> None:
@@ -109,16 +124,24 @@ def blank_memory(row: Row, width: int, height: int) -> NDArray[np.uint8]:
     return memory
 
 
-def remember(row: Row, mined: bool, memory: NDArray[np.uint8], way_out: NDArray[np.int32]) -> None:
-    """`way_out` is the exit's x and y, both ABSENT until it is found."""
+def sighted(row: Row, mined: bool, left: bool) -> int:
+    """What the last action showed the cell ahead to be, apart from any miner on it, or ABSENT."""
+    if left:
+        return EXIT
+    return EMPTY if mined or row[SEEN] == MINER else int(row[SEEN])
+
+
+def remember(row: Row, ahead: int, memory: NDArray[np.uint8], way_out: NDArray[np.int32]) -> None:
+    """Notes the miner's cell, and what it has `sighted`. `way_out` is the exit's x and y."""
     x, y = row[X], row[Y]
     here = STORE if x == row[STORE_X] and y == row[STORE_Y] else EMPTY
     steps = min(memory[REACH + y, REACH + x] // STEP + 1, MOST_STEPS)
     memory[REACH + y, REACH + x] = steps * STEP + here
-    ahead = EMPTY if mined or row[SEEN] == MINER else row[SEEN]
     if ahead != ABSENT:
         x, y = x + DX[row[FACING]], y + DY[row[FACING]]
-        memory[REACH + y, REACH + x] = memory[REACH + y, REACH + x] // STEP * STEP + ahead
+        # A mate may have mined the diamond since, and have told of that first.
+        if memory[REACH + y, REACH + x] % STEP != EMPTY:
+            memory[REACH + y, REACH + x] = memory[REACH + y, REACH + x] // STEP * STEP + ahead
         if ahead == EXIT:
             way_out[0], way_out[1] = x, y
 
@@ -135,26 +158,77 @@ def _paint(remembered: int) -> list[float]:
 
 
 _PAINTS = np.array([_paint(remembered) for remembered in range(256)], np.float32).T.copy()
+# For each facing, the cells of the square about a miner, by rows with what is ahead at the top.
+_TURNED = [np.rot90(np.arange(SIDE**2).reshape(SIDE, SIDE), turns).ravel() for turns in range(4)]
 
 
 class Observer:
-    """Turns the raw observations of one miner's round, each given once and in order, to `kind`."""
+    """Makes one miner's observations of a kind in one round, from its raw ones."""
 
-    def __init__(self, kind: str) -> None:
+    def __init__(self, kind: str, first: Row, mate: "Observer | None" = None) -> None:
+        """Begins with the miner's first raw observation. For `team`, it shares a `mate`'s map."""
         self._kind = kind
-        self._duration_ms = self._diamonds = 0
-
-    def __call__(self, row: Row) -> NDArray[np.float32]:
-        if not self._duration_ms:
-            self._duration_ms = max(1, row[MS_LEFT])
-            self._memory = blank_memory(row, row[WIDTH], row[HEIGHT])
+        self._duration_ms = max(1, first[MS_LEFT])
+        self._diamonds = 0
+        if kind == "team" and mate:
+            self._memory: NDArray[np.uint8] = mate._memory
+            self._way_out: NDArray[np.int32] = mate._way_out
+            self._crowd: NDArray[np.int32] = mate._crowd
+        elif kind != "flat":
+            self._memory = blank_memory(first, first[WIDTH], first[HEIGHT])
             self._way_out = np.full(2, ABSENT, np.int32)
-        out = np.zeros(SIZES[self._kind], np.float32)
+            # How many of the team stand on each cell.
+            self._crowd = np.zeros(self._memory.shape if kind == "team" else 0, np.int32)
+        # Where this miner is counted in the crowd.
+        self._place: tuple[int, int] | None = None
+        self.hear(first)
+
+    def hear(self, row: Row, left: bool = False) -> None:
+        """Takes each later raw observation, once and in order. `left` is by the exit, just now."""
+        self._row = row
+        if self._kind == "flat":
+            return
+        is_team = self._kind == "team"
+        ahead = sighted(row, row[DIAMONDS] > self._diamonds, left and is_team)
+        remember(row, ahead, self._memory, self._way_out)
+        self._diamonds = row[DIAMONDS]
+        if is_team:
+            self._stand(None if left else (REACH + row[Y], REACH + row[X]))
+
+    def part(self) -> None:
+        """Takes the miner off its mates' map."""
+        if self._kind == "team":
+            self._stand(None)
+
+    def observation(self) -> NDArray[np.float32]:
+        """The observation now, with all that the miner's mates have heard so far."""
+        row, out = self._row, np.zeros(SIZES[self._kind], np.float32)
         scale(row, self._duration_ms, out)
-        if self._kind == "memory":
-            remember(row, row[DIAMONDS] > self._diamonds, self._memory, self._way_out)
-            self._diamonds = row[DIAMONDS]
-            locate_exit(row, self._way_out, out)
-            around = self._memory[row[Y] : row[Y] + SIDE, row[X] : row[X] + SIDE]
-            out[len(MEMORY_FIELDS) :] = _PAINTS.take(np.rot90(around, row[FACING]), 1).ravel()
+        if self._kind == "flat":
+            return out
+        locate_exit(row, self._way_out, out)
+        square = slice(row[Y], row[Y] + SIDE), slice(row[X], row[X] + SIDE)
+        turned = _TURNED[row[FACING]]
+        out[len(MEMORY_FIELDS) : MATES] = _PAINTS.take(self._memory[square].take(turned), 1).ravel()
+        if self._kind == "team":
+            others = self._crowd[square].take(turned)
+            if self._place:
+                others[len(others) // 2] -= 1
+            out[MATES:] = others > 0
         return out
+
+    def _stand(self, place: tuple[int, int] | None) -> None:
+        if place != self._place:
+            if self._place:
+                self._crowd[self._place] -= 1
+            if place:
+                self._crowd[place] += 1
+            self._place = place
+
+
+def team_observers(kind: str, firsts: Iterable[Row]) -> list[Observer]:
+    """An observer for each miner of one team, from their first raw observations."""
+    observers: list[Observer] = []
+    for first in firsts:
+        observers.append(Observer(kind, first, observers[0] if observers else None))
+    return observers

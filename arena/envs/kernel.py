@@ -1,5 +1,8 @@
 """The rules of server/games/mine.py again, compiled by numba, for many mines at once.
 
+Under fair play teams share only the diamonds. So each team plays in a copy of its mine, and a
+diamond that is mined in one copy is cleared from the others.
+
 A test holds the two together. Numba's cache notices changes to this file only: delete the
 `kernel.*` files in __pycache__ after changing a function or a constant that it imports.
 """
@@ -20,6 +23,7 @@ from diamondmine.arena.envs.features import (
     EMPTY,
     EXIT,
     HALF_TRODDEN,
+    MATES,
     MINER,
     REACH,
     SHOWN,
@@ -71,7 +75,7 @@ MINE_RECORD = np.dtype(
 
 
 class Mines(NamedTuple):
-    """Each array has an entry for each mine. So has a pool of mines that are about to begin."""
+    """Each array has an entry for each team's copy of each mine. A pool has one for each mine."""
 
     mines: NDArray[np.void]
     miners: NDArray[np.void]
@@ -79,7 +83,7 @@ class Mines(NamedTuple):
     grids: NDArray[np.uint8]
     # The first `mending` rows are the broken tools in the store: when each is mended, and its kind.
     benches: NDArray[np.int32]
-    # As in features.py: for each miner, but in a pool one for all. Empty unless they are observed.
+    # As in features.py: for each miner, or one for all in a team or a pool. Empty if not observed.
     memories: NDArray[np.uint8]
     ways_out: NDArray[np.int32]
 
@@ -107,7 +111,7 @@ def _part(function: Function) -> Function:
     return function
 
 
-for _shared in "squashed", "bearing", "scale", "remember", "locate_exit":
+for _shared in "squashed", "offset", "bearing", "scale", "sighted", "remember", "locate_exit":
     _part(getattr(features, _shared))
 
 
@@ -255,43 +259,78 @@ def _draw_turns(mine: Record, miners: Record) -> None:
         miners[earlier].turn = who
 
 
-@_compiled
-def tick(
+@_part
+def _play(
     world: Mines,
+    copy: int,
     actions: NDArray[np.int64],
     pay: tuple[float, float, float],
     is_shared: bool,
     rewards: NDArray[np.float64],
-) -> int:
-    """One tick in each mine that is not over. Actions and rewards are by mine and miner.
-
-    Returns how many mines it ended.
-    """
+) -> None:
+    """One team acts, and is paid."""
     for_diamond, for_exit, for_carrying = pay
-    ended = 0
-    for m in range(len(world.mines)):
-        mine: Record = world.mines[m]
-        miners: Record = world.miners[m]
-        if mine.over:
+    mine: Record = world.mines[copy]
+    miners: Record = world.miners[copy]
+    _draw_turns(mine, miners)
+    total = 0.0
+    for place in range(len(miners)):
+        who = miners[place].turn
+        miner = miners[who]
+        miner.present, miner.mined = miner.inside, False
+        if miner.inside:
+            _perform(mine, miner, actions[copy, who], world.grids[copy], world.benches[copy])
+            left = for_exit + for_carrying * miner.diamonds
+            rewards[copy, who] = for_diamond * miner.mined if miner.inside else left
+            total += rewards[copy, who]
+    if is_shared:
+        for who in range(len(miners)):
+            rewards[copy, who] = total * miners[who].present
+
+
+@_part
+def _clear_mined(miners: Record, grids: NDArray[np.uint8]) -> None:
+    """Takes the diamonds that a team has just mined out of every copy of its mine."""
+    for who in range(len(miners)):
+        miner = miners[who]
+        if miner.mined:
+            x, y = miner.x + DX[miner.facing], miner.y + DY[miner.facing]
+            for team in range(len(grids)):
+                # In the team's own copy, a mate may stand there by now.
+                if grids[team, y + 1, x + 1] == DIAMOND:
+                    grids[team, y + 1, x + 1] = EMPTY
+
+
+@_compiled
+def tick(
+    world: Mines,
+    actions: NDArray[np.int64],
+    orders: NDArray[np.int64],
+    pay: tuple[float, float, float],
+    is_shared: bool,
+    rewards: NDArray[np.float64],
+) -> int:
+    """One tick in each mine that is not over. Returns how many mines it ended.
+
+    `orders` has each mine's teams in the order of play. Actions and rewards are by copy and miner.
+    """
+    teams, ended = orders.shape[1], 0
+    for m in range(len(orders)):
+        first, inside = m * teams, 0
+        if world.mines[first].over:
             continue
-        _draw_turns(mine, miners)
-        total = 0.0
-        for place in range(len(miners)):
-            who = miners[place].turn
-            miner = miners[who]
-            miner.present, miner.mined = miner.inside, False
-            if miner.inside:
-                _perform(mine, miner, actions[m, who], world.grids[m], world.benches[m])
-                left = for_exit + for_carrying * miner.diamonds
-                rewards[m, who] = for_diamond * miner.mined if miner.inside else left
-                total += rewards[m, who]
-        if is_shared:
-            for who in range(len(miners)):
-                rewards[m, who] = total * miners[who].present
-        mine.now = min(mine.now + mine.step_delay_ms, mine.duration_ms)
-        mine.over = mine.now == mine.duration_ms or not mine.inside
-        _mend(mine, world.benches[m])
-        ended += mine.over
+        for place in range(teams):
+            copy = first + orders[m, place]
+            _play(world, copy, actions, pay, is_shared, rewards)
+            if teams > 1:
+                _clear_mined(world.miners[copy], world.grids[first : first + teams])
+            inside += world.mines[copy].inside
+        for copy in range(first, first + teams):
+            mine: Record = world.mines[copy]
+            mine.now = min(mine.now + mine.step_delay_ms, mine.duration_ms)
+            mine.over = mine.now == mine.duration_ms or not inside
+            _mend(mine, world.benches[copy])
+        ended += world.mines[first].over
     return ended
 
 
@@ -316,7 +355,7 @@ def perceive(
     masks: NDArray[np.int8],
     playing: NDArray[np.bool_],
 ) -> None:
-    """Fills in the raw observations and masks of these mines, and who acts next."""
+    """Fills in the raw observations and masks of these copies, and who acts next."""
     for m in which:
         mine: Record = world.mines[m]
         for who in range(rows.shape[1]):
@@ -368,6 +407,27 @@ def _show(around: NDArray[np.int32], planes: NDArray[np.float32]) -> None:
         trodden[cell] = steps / (steps + np.float32(HALF_TRODDEN))
 
 
+@_part
+def _show_mates(miners: Record, who: int, row: NDArray[np.int32], plane: NDArray[Any]) -> None:
+    _clear(plane)
+    for other in range(len(miners)):
+        if other != who and miners[other].inside:
+            ahead, right = features.offset(row, miners[other].x, miners[other].y)
+            if abs(ahead) <= REACH and abs(right) <= REACH:
+                plane[(REACH - ahead) * SIDE + REACH + right] = 1
+
+
+@_part
+def _remember(world: Mines, copy: int, rows: NDArray[np.int32], is_team: bool) -> None:
+    for who in range(len(rows)):
+        miner: Record = world.miners[copy, who]
+        if miner.present:
+            keeper = 0 if is_team else who
+            ahead = features.sighted(rows[who], miner.mined, is_team and not miner.inside)
+            memory, way_out = world.memories[copy, keeper], world.ways_out[copy, keeper]
+            features.remember(rows[who], ahead, memory, way_out)
+
+
 @_compiled
 def describe(
     world: Mines,
@@ -376,9 +436,12 @@ def describe(
     outs: NDArray[np.float32],
     around: NDArray[np.int32],
 ) -> None:
-    """Fills in the flat or memory observations of these mines. `around` is room to work in."""
+    """Fills in these copies' observations, of the kind that fits. `around` is room to work in."""
+    has_map, is_team = outs.shape[2] > _MAP, outs.shape[2] > MATES
     for m in which:
         mine: Record = world.mines[m]
+        if has_map:
+            _remember(world, m, rows[m], is_team)
         for who in range(rows.shape[1]):
             miner: Record = world.miners[m, who]
             row, out = rows[m, who], outs[m, who]
@@ -386,9 +449,10 @@ def describe(
             if not miner.present:
                 continue
             features.scale(row, mine.duration_ms, out)
-            if len(out) > _MAP:
-                memory, way_out = world.memories[m, who], world.ways_out[m, who]
-                features.remember(row, miner.mined, memory, way_out)
-                features.locate_exit(row, way_out, out)
-                _recall(miner, memory, around)
+            if has_map:
+                keeper = 0 if is_team else who
+                features.locate_exit(row, world.ways_out[m, keeper], out)
+                _recall(miner, world.memories[m, keeper], around)
                 _show(around, out[_MAP:])
+            if is_team:
+                _show_mates(world.miners[m], who, row, out[MATES:])

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from itertools import count
 from operator import index
 from pathlib import Path
@@ -14,7 +15,16 @@ from pettingzoo import AECEnv, ParallelEnv  # type: ignore[import-untyped]
 from pettingzoo.utils.conversions import parallel_to_aec  # type: ignore[import-untyped]
 
 from diamondmine.arena.envs import drawing, observing
-from diamondmine.arena.envs.features import FLAT_FIELDS, MAP_SHAPE, MEMORY_FIELDS, PLANES, Observer
+from diamondmine.arena.envs.features import (
+    FLAT_FIELDS,
+    MAP_SHAPE,
+    MEMORY_FIELDS,
+    PLANES,
+    TEAM_MAP_SHAPE,
+    TEAM_PLANES,
+    Observer,
+    team_observers,
+)
 from diamondmine.arena.envs.observing import ABSENT, AHEAD, ERRORS, FIELDS
 from diamondmine.arena.envs.settings import (
     MazeChoice,
@@ -48,6 +58,8 @@ __all__ = [
     "MAP_SHAPE",
     "MEMORY_FIELDS",
     "PLANES",
+    "TEAM_MAP_SHAPE",
+    "TEAM_PLANES",
     "Action",
     "KeepAgents",
     "MineEnv",
@@ -78,6 +90,7 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
         maze: MazeChoice = None,
         miners: int = 4,
         *,
+        teams: int = 1,
         minutes: float = DEFAULT_MINUTES,
         step_delay_ms: int = DEFAULT_STEP_DELAY_MS,
         width: int | None = None,
@@ -97,21 +110,23 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
         mazes = Mazes(maze, width, height, diamonds, tools)
         pay = diamond_reward, exit_reward, carry_reward
         self._settings = settings = Settings(
-            mazes, miners, minutes, step_delay_ms, observation, reward, *pay
+            mazes, miners, minutes, step_delay_ms, observation, reward, *pay, teams=teams
         )
         self.render_mode = render_mode
         require(isinstance(record, str | Path | None), "record", "a folder", record)
         self._folder = None if record is None else Path(record).absolute()
         if self._folder:
             make_folder(self._folder)
-        self.possible_agents = [f"miner_{number}" for number in range(settings.miners)]
+        numbers = range(settings.teams * settings.miners)
+        self.possible_agents = [f"miner_{number}" for number in numbers]
         self.agents: list[str] = []
         self._players = {agent: player for player, agent in enumerate(self.possible_agents, 1)}
         # Drawn at the first reset, so that copies made before it play different games.
         self._next_seed: int | None = None
         self._mine = settings.sample()
         self._observers: dict[str, Observer] = {}
-        self.observation_spaces = {agent: settings.observation_space() for agent in self._players}
+        space = settings.observation_space()
+        self.observation_spaces = {agent: deepcopy(space) for agent in self._players}
         self.action_spaces = {agent: spaces.Discrete(len(Action)) for agent in self._players}
         self.state_space = observing.state_space(self._mine, mazes.width, mazes.height)
 
@@ -125,6 +140,12 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
             settings = Settings(mazes, miners, minutes, delay, "raw", reward, *state.pop("_pay"))
             state |= {"_settings": settings, "_observers": {}, "_folder": None}
         self.__dict__.update(state)
+
+    @property
+    def teams(self) -> list[list[str]]:
+        """The agents of each team."""
+        agents, miners = self.possible_agents, self._settings.miners
+        return [agents[first : first + miners] for first in range(0, len(agents), miners)]
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -145,9 +166,12 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
         self.agents = agents = list(self.possible_agents)
         if self.render_mode == "human":
             self.render()
+        raw = self._raw(agents, map(mine.percept, mine.miners.values()))
         if (kind := self._settings.observation) != "raw":
-            self._observers = {agent: Observer(kind) for agent in agents}
-        return self._observe(agents, map(mine.percept, mine.miners.values()))
+            for team in self.teams:
+                firsts = (raw[agent]["observation"].tolist() for agent in team)
+                self._observers.update(zip(team, team_observers(kind, firsts), strict=True))
+        return self._observe(raw)
 
     def step(
         self, actions: Mapping[str, SupportsIndex]
@@ -168,7 +192,7 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
                 rewards[agent] += for_exit + for_carrying * percept["diamonds"]
                 left[agent] = True
         if self._settings.reward == "shared":
-            rewards = dict.fromkeys(agents, sum(rewards.values()))
+            rewards = self._shared(rewards)
         if mine.reason is None:
             stranded = dict.fromkeys(agents, False)
             if mine.inside < len(agents):
@@ -180,17 +204,17 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
                 _save(self._folder, mine.seed, pack(*self._recording))
         if self.render_mode == "human":
             self.render()
-        observations, infos = self._observe(agents, percepts)
+        raw = self._raw(agents, percepts)
+        if self._observers:
+            for agent, each in raw.items():
+                self._observers[agent].hear(each["observation"].tolist(), left[agent])
+        observations, infos = self._observe(raw)
         return observations, rewards, left, stranded, infos
 
     def state(self) -> NDArray[np.int32]:
         """The whole mine, for centralised training. No miner may see it."""
         maze, mazes = self._mine.maze, self._settings.mazes
-        if maze.width > mazes.width or maze.height > mazes.height:
-            raise MineError(
-                f"The state has room for {mazes.width}x{mazes.height} cells, and this maze has "
-                f"{maze.width}x{maze.height}. Give the largest width and height with the function."
-            )
+        mazes.check_state(maze.width, maze.height)
         return observing.state(self._mine, mazes.width, mazes.height)
 
     def result(self) -> MineResult | None:
@@ -209,17 +233,23 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
     def close(self) -> None:
         """There is nothing to release. PettingZoo's tests ask for this beside `render`."""
 
-    def _observe(
-        self, agents: list[str], percepts: Iterable[Percept]
-    ) -> tuple[dict[str, Observation], Infos]:
+    def _shared(self, rewards: dict[str, float]) -> dict[str, float]:
+        """Gives each agent the sum of its team's rewards."""
+        shared: dict[str, float] = {}
+        for team in self.teams:
+            present = [agent for agent in team if agent in rewards]
+            shared |= dict.fromkeys(present, sum(map(rewards.__getitem__, present)))
+        return shared
+
+    def _raw(self, agents: list[str], percepts: Iterable[Percept]) -> dict[str, Observation]:
         raw = observing.observe(percepts, observing.layout_of(self._mine.maze))
+        return dict(zip(agents, raw, strict=True))
+
+    def _observe(self, raw: dict[str, Observation]) -> tuple[dict[str, Observation], Infos]:
         if not self._observers:
-            return dict(zip(agents, raw, strict=True)), {agent: {} for agent in agents}
-        observations, infos = {}, {}
-        for agent, each in zip(agents, raw, strict=True):
-            observations[agent] = self._observers[agent](each["observation"].tolist())
-            infos[agent] = {"action_mask": each["action_mask"]}
-        return observations, infos
+            return raw, {agent: {} for agent in raw}
+        observations = {agent: self._observers[agent].observation() for agent in raw}
+        return observations, {agent: {"action_mask": raw[agent]["action_mask"]} for agent in raw}
 
     def _read(self, actions: Mapping[str, SupportsIndex]) -> dict[int, Action]:
         chosen = {}
@@ -258,6 +288,7 @@ def vector_env(
     maze: MazeChoice = "rooms",
     miners: int = 4,
     *,
+    teams: int = 1,
     observation: ObservationKind = "flat",
     pool: int = 1024,
     autoreset_mode: Any = "NextStep",
@@ -277,5 +308,5 @@ def vector_env(
     if unknown := {"record", "render_mode"} & {*settings}:
         raise BadInput(f"vector_env has no {min(unknown)}. Use parallel_env to watch episodes.")
     mazes = Mazes(maze, width, height, diamonds, tools)
-    shared = Settings(mazes, miners, observation=observation, **settings)
+    shared = Settings(mazes, miners, observation=observation, teams=teams, **settings)
     return MineVectorEnv(shared, mines, pool, autoreset_mode)

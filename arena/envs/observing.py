@@ -14,6 +14,7 @@ from diamondmine.mazes.maze import DIAMOND, EMPTY, EXIT, ROCK, STORE, Maze
 from diamondmine.protocol.actions import FACINGS, TOOL_USES, Action, Ahead
 from diamondmine.protocol.replies import Percept
 from diamondmine.server.games.mine import Mine
+from diamondmine.server.games.store import Store
 
 Observation = dict[str, NDArray[np.int32] | NDArray[np.int8]]
 # What `ready` tells of the maze: its width and height, and the store's x and y.
@@ -143,9 +144,16 @@ def cells(mine: Mine) -> NDArray[np.uint8]:
     return np.frombuffer(codes, np.uint8).reshape(mine.maze.height, mine.maze.width)
 
 
+def stores(mine: Mine) -> list[Store]:
+    """Each team's store, in the order of the teams."""
+    return [*dict.fromkeys(miner.side.store for miner in mine.miners.values())]
+
+
 def state(mine: Mine, width: int, height: int) -> NDArray[np.int32]:
     """A smaller maze is filled out with rock."""
-    numbers = [mine.ms_left, *map(len, mine.store.shelves), len(mine.store.mending)]
+    numbers = [mine.ms_left]
+    for store in stores(mine):
+        numbers += *map(len, store.shelves), len(store.mending)
     for miner in mine.miners.values():
         tools = (ABSENT if uses is None else uses for uses in miner.tools)
         numbers += miner.x, miner.y, miner.facing, miner.diamonds, *tools, miner.state == "in"
@@ -155,10 +163,13 @@ def state(mine: Mine, width: int, height: int) -> NDArray[np.int32]:
 
 
 def state_space(mine: Mine, width: int, height: int) -> spaces.Box:
-    store = [(0, mine.duration_ms), (0, MAX_TOOLS), (0, MAX_TOOLS), (0, 2 * MAX_TOOLS)]
+    store = [(0, MAX_TOOLS), (0, MAX_TOOLS), (0, 2 * MAX_TOOLS)]
     place = [(0, width), (0, height), (0, len(FACINGS) - 1), (0, width * height)]
     miner = [*place, (ABSENT, TOOL_USES), (ABSENT, TOOL_USES), (0, 1)]
-    return _box(store + miner * len(mine.miners) + [(0, len(AHEAD) - 1)] * width * height)
+    grid = [(0, len(AHEAD) - 1)] * width * height
+    return _box(
+        [(0, mine.duration_ms), *store * len(stores(mine)), *miner * len(mine.miners), *grid]
+    )
 
 
 def _box(bounds: list[tuple[int, int]]) -> spaces.Box:

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
+from itertools import groupby
 from operator import index
 from typing import Any, ClassVar, SupportsIndex
 
@@ -9,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from diamondmine.arena.envs import observing
-from diamondmine.arena.envs.features import Observer
+from diamondmine.arena.envs.features import Observer, team_observers
 from diamondmine.arena.envs.mine_v0 import MineEnv
 from diamondmine.arena.envs.settings import ObservationKind, check_observation, require
-from diamondmine.arena.play.headless import strategy_class
+from diamondmine.arena.play.headless import strategy_class, team_of
 from diamondmine.client.asking import Asker, WrongAnswer
 from diamondmine.client.strategy import MakeStrategy, Strategy
 from diamondmine.client.strategy_files import load_strategy
@@ -25,7 +26,7 @@ __all__ = ["PolicyStrategy", "StrategyPolicy"]
 
 
 class StrategyPolicy:
-    """Steers `agents`, or all, as one team. Call it before each step, for their actions."""
+    """Steers `agents`, or all, with one strategy a team. Call it before each step, for actions."""
 
     def __init__(
         self, env: Any, strategy: str | MakeStrategy, agents: Iterable[str] | None = None
@@ -40,6 +41,7 @@ class StrategyPolicy:
         self._agents = {players[agent]: agent for agent in players if agent in chosen}
         self._mine: Mine | None = None
         self._now = 0
+        self._askers: dict[int, Asker] = {}
         self._actions: dict[int, Action] = {}
 
     def __call__(self) -> dict[str, Action]:
@@ -50,20 +52,21 @@ class StrategyPolicy:
         if mine is not self._mine or mine.now != self._now:
             self._catch_up(mine, inside)
             self._mine, self._now = mine, mine.now
-            self._actions = {player: self._asker.ask(player)[0] for player in inside}
+            self._actions = {player: self._askers[player].ask(player)[0] for player in inside}
         return {self._agents[player]: action for player, action in self._actions.items()}
 
     def _catch_up(self, mine: Mine, inside: list[int]) -> None:
         if not mine.now:
-            briefings = {p: mine.briefing(mine.miners[p], 1, "lockstep") for p in inside}
-            self._asker = Asker(self._make, briefings)
+            for _, players in groupby(inside, lambda player: mine.miners[player].team):
+                asker, mates = team_of(mine, self._make, players)
+                self._askers |= dict.fromkeys(mates, asker)
         elif mine is self._mine and mine.now == self._now + mine.step_delay_ms:
             # It hears what was done, which a learner that it advises may have chosen otherwise.
             done, percepts = self._env._last_tick
             for player in self._actions:
-                self._asker.hear(player, done[player], percepts[player])
+                self._askers[player].hear(player, done[player], percepts[player])
                 if player not in inside:
-                    self._asker.part(player)
+                    self._askers[player].part(player)
         else:
             raise MineError("The strategy has missed a step. Call its policy before every step.")
 
@@ -80,15 +83,25 @@ class PolicyStrategy(Strategy):
             player: (each["width"], each["height"], each["store"][0], each["store"][1])
             for player, each in briefings.items()
         }
-        self.__observers = {player: Observer(self.observation) for player in briefings}
-        self.__seen = {player: self.__observe(player) for player in briefings}
+        self.__raw = {player: self.__read(player) for player in briefings}
+        self.__observers: dict[int, Observer] = {}
+        if self.observation != "raw":
+            firsts = (raw["observation"].tolist() for raw in self.__raw.values())
+            observers = team_observers(self.observation, firsts)
+            self.__observers = dict(zip(briefings, observers, strict=True))
 
     @abstractmethod
     def choose(self, player: int, observation: Any, mask: NDArray[np.int8]) -> SupportsIndex:
         """The number of the miner's next action."""
 
+    def observation_of(self, player: int) -> tuple[Any, Any]:
+        """Any miner's observation and mask now, with which to choose for the team in one batch."""
+        raw = self.__raw[player]
+        observation = self.__observers[player].observation() if self.__observers else raw
+        return observation, raw["action_mask"]
+
     def decide(self, player: int) -> Action:
-        answer = self.choose(player, *self.__seen[player])
+        answer = self.choose(player, *self.observation_of(player))
         try:
             return Action(index(answer))
         except (TypeError, ValueError):
@@ -97,10 +110,16 @@ class PolicyStrategy(Strategy):
 
     def hear(self, player: int, action: Action, percept: Percept) -> None:
         super().hear(player, action, percept)
-        self.__seen[player] = self.__observe(player)
+        self.__raw[player] = raw = self.__read(player)
+        if self.__observers:
+            left = action == Action.EXIT and percept["ok"]
+            self.__observers[player].hear(raw["observation"].tolist(), left)
 
-    def __observe(self, player: int) -> tuple[Any, Any]:
+    def part(self, player: int) -> None:
+        super().part(player)
+        if self.__observers:
+            self.__observers[player].part()
+
+    def __read(self, player: int) -> observing.Observation:
         [raw] = observing.observe([self.percepts[player]], self.__layouts[player])
-        if self.observation == "raw":
-            return raw, raw["action_mask"]
-        return self.__observers[player](raw["observation"].tolist()), raw["action_mask"]
+        return raw

@@ -1,4 +1,4 @@
-"""Mines as the rules set them up, in the kernel's arrays."""
+"""Puts mines into the kernel's arrays as the rules set them up, and reads their states back."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from diamondmine.server.games.mine import Mine
 
 
 def pool_of(mines: Sequence[Mine], remembers: bool) -> Mines:
-    """They have not begun, and have the same number of miners."""
+    """The mines have not begun, and each has one team of the same size."""
     count, miners = len(mines), len(mines[0].miners)
     width, height = (max(getattr(m.maze, side) for m in mines) for side in ("width", "height"))
     tools = max(mine.maze.hammers + mine.maze.chisels for mine in mines)
@@ -39,23 +39,38 @@ def pool_of(mines: Sequence[Mine], remembers: bool) -> Mines:
     return pool
 
 
-def world_for(pool: Mines, count: int) -> Mines:
-    """Room for so many mines, which are yet to `begin`."""
-    world = Mines._make(np.zeros((count, *part.shape[1:]), part.dtype) for part in pool)
-    return world._replace(memories=world.memories.repeat(pool.miners.shape[1], axis=1))
+def world_for(pool: Mines, copies: int, maps: int) -> Mines:
+    """Room for so many copies of mines, with so many maps in each. They are yet to `begin`."""
+    world = Mines._make(np.zeros((copies, *part.shape[1:]), part.dtype) for part in pool)
+    return world._replace(memories=world.memories.repeat(maps, axis=1))
 
 
 def begin(
     world: Mines,
-    which: NDArray[np.int64],
+    copies: NDArray[np.int64],
     pool: Mines,
     picks: NDArray[np.int64],
     chance: np.random.Generator,
 ) -> None:
-    """Each of these mines becomes a copy of its pick from the pool, with luck of its own."""
+    """Sets up each row of `copies` as its pick from the pool. A mine's teams have the same luck."""
     for part in Mines._fields:
-        getattr(world, part)[which] = getattr(pool, part)[picks]
-    world.mines["chance"][which] = chance.integers(2**64, size=len(which), dtype=np.uint64)
+        getattr(world, part)[copies] = getattr(pool, part)[picks, None]
+    world.mines["chance"][copies] = chance.integers(2**64, size=(len(copies), 1), dtype=np.uint64)
+
+
+def states(world: Mines, teams: int, width: int, height: int) -> NDArray[np.int32]:
+    """A row for each mine, laid out as by `observing.state`. No maze is larger than this size."""
+    mines, miners = world.mines, world.miners
+    count = len(mines) // teams
+    ms_left = (mines["duration_ms"] - mines["now"])[::teams]
+    stores = np.column_stack([mines["shelves"][:, :, 0], mines["mending"]])
+    people = np.dstack([miners[key] for key in ("x", "y", "facing", "diamonds", "tools", "inside")])
+    cells = world.grids[::teams, 1:-1, 1:-1][:, :height, :width]
+    grids = np.full((count, height, width), features.ROCK, np.uint8)
+    grids[:, : cells.shape[1], : cells.shape[2]] = cells
+    grids[grids == features.MINER] = features.EMPTY
+    parts = ms_left, stores, people, grids
+    return np.concatenate([part.reshape(count, -1) for part in parts], axis=1, dtype=np.int32)
 
 
 def _record(mine: Mine) -> NDArray[np.void]:

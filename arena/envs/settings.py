@@ -11,10 +11,11 @@ from typing import Any, Literal, SupportsFloat, get_args
 from gymnasium import spaces
 
 from diamondmine.arena.envs import features, observing
-from diamondmine.arena.play.headless import set_up
+from diamondmine.arena.play.headless import set_up_teams
 from diamondmine.mazes import KINDS, Maze, generate_maze, load_maze
 from diamondmine.mazes.generating import USUAL_SIDE
 from diamondmine.mazes.limits import MAX_SIDE
+from diamondmine.mazes.loading import is_kind
 from diamondmine.protocol import (
     DEFAULT_MINUTES,
     DEFAULT_STEP_DELAY_MS,
@@ -23,14 +24,18 @@ from diamondmine.protocol import (
 )
 from diamondmine.protocol.amounts import Amount
 from diamondmine.protocol.chance import pick, stream
-from diamondmine.protocol.errors import BadInput
-from diamondmine.server.games.chance import next_seed
+from diamondmine.protocol.errors import BadInput, MineError
 from diamondmine.server.games.mine import Mine
+from diamondmine.server.games.placement import first_roomy
+from diamondmine.server.games.terms import Terms
 
 OneMaze = str | Path | Maze | Callable[[int], Maze] | None
 MazeChoice = OneMaze | Sequence[OneMaze]
-ObservationKind = Literal["raw", "flat", "memory"]
+ObservationKind = Literal["raw", "flat", "memory", "team"]
 Reward = Literal["individual", "shared"]
+
+# More than a single game is given, since one unlucky seed in a million would end a training run.
+_MOST_TRIES = 200
 
 
 def require(holds: bool, setting: str, expected: str, given: object) -> None:
@@ -50,11 +55,14 @@ def whole(given: Any, setting: str, least: int | None = 1) -> int:
 
 
 def check_observation(kind: str) -> None:
-    require(kind in get_args(ObservationKind), "observation", "raw, flat or memory", kind)
+    require(kind in get_args(ObservationKind), "observation", "raw, flat, memory or team", kind)
 
 
 class Mazes:
     """The maze for each seed."""
+
+    # Whether the seeds take the sources in turn, as they do a ladder's kinds, or at random.
+    _take_turns = False
 
     def __init__(
         self,
@@ -74,7 +82,8 @@ class Mazes:
         require(len(given) > 0, "maze", "a list of 1 or more", "an empty one")
         # Nobody can tell how large a function's mazes will be.
         self.has_function = any(map(callable, given))
-        if not any(each in KINDS for each in given):
+        self._take_turns = all(map(_is_kind, given))
+        if not any(map(_is_kind, given)):
             sizes = () if self.has_function else (width, height)
             is_plain = all(each is None for each in (*sizes, diamonds, tools))
             kinds = f"one of {', '.join(KINDS)} to take width, height, diamonds or tools"
@@ -82,22 +91,32 @@ class Mazes:
         wide, high = (USUAL_SIDE if side is None else side for side in (width, height))
         self._sources = [
             partial(_generate, str(each), wide, high, diamonds, tools)
-            if each in KINDS
+            if _is_kind(each)
             else _load(each)
             for each in given
         ]
         # Making one of each now finds most mistakes before the first reset.
-        self.samples = [_make(source, 0) for source in self._sources]
-        self.width = max(width or 0, *(each.width for each in self.samples))
-        self.height = max(height or 0, *(each.height for each in self.samples))
+        samples = self.one_of_each(miners=1)
+        self.width = max(width or 0, *(each.width for each in samples))
+        self.height = max(height or 0, *(each.height for each in samples))
 
     def __call__(self, seed: int, miners: int) -> Maze:
-        """A kind's maze that is too cramped is passed over, as a server does."""
-        source = pick(stream(seed, "maze"), self._sources)
-        is_kind = isinstance(source, partial) and source.func is _generate
-        while (maze := _make(source, seed)).empty_cells < miners and is_kind:
-            seed = next_seed(seed)
-        return maze
+        if self._take_turns:
+            source = self._sources[seed % len(self._sources)]
+        else:
+            source = pick(stream(seed, "maze"), self._sources)
+        return _make(source, seed, miners)
+
+    def one_of_each(self, miners: int) -> list[Maze]:
+        return [_make(source, 0, miners) for source in self._sources]
+
+    def check_state(self, width: int, height: int) -> None:
+        """Refuses a function's maze that is too large for the state."""
+        if width > self.width or height > self.height:
+            raise MineError(
+                f"The state has room for {self.width}x{self.height} cells, and a maze has "
+                f"{width}x{height}. Give the largest width and height with the function."
+            )
 
 
 @dataclass(frozen=True)
@@ -111,10 +130,12 @@ class Settings:
     diamond_reward: float = 1.0
     exit_reward: float = 1.0
     carry_reward: float = 0.0
+    teams: int = 1
 
     def __post_init__(self) -> None:
         minutes, delay, delays = self.minutes, self.step_delay_ms, range(1, MAX_STEP_DELAY_MS + 1)
         object.__setattr__(self, "miners", whole(self.miners, "miners"))
+        object.__setattr__(self, "teams", whole(self.teams, "teams"))
         for name in "minutes", "diamond_reward", "exit_reward", "carry_reward":
             value = getattr(self, name)
             is_finite = isinstance(value, SupportsFloat) and isfinite(value)
@@ -133,7 +154,8 @@ class Settings:
 
     def sample(self) -> Mine:
         """A mine in the maze with the least room, which is refused if the miners do not fit."""
-        return self._set_up(min(self.mazes.samples, key=lambda maze: maze.empty_cells), 0)
+        mazes = self.mazes.one_of_each(self.miners)
+        return self._set_up(min(mazes, key=lambda maze: maze.empty_cells), 0)
 
     def observation_space(self) -> spaces.Space[Any]:
         mine, mazes = self.sample(), self.mazes
@@ -143,13 +165,19 @@ class Settings:
         return observing.observation_space(mine, *size)
 
     def _set_up(self, maze: Maze, seed: int) -> Mine:
-        return set_up(maze, [None] * self.miners, seed, self.minutes, int(self.step_delay_ms))
+        terms = Terms(maze, seed, self.miners, self.minutes, int(self.step_delay_ms))
+        mine, _ = set_up_teams([f"team_{number}" for number in range(self.teams)], terms)
+        return mine
 
 
 def _generate(
     kind: str, width: int, height: int, diamonds: Amount | None, tools: int | None, seed: int
 ) -> Maze:
     return generate_maze(kind, width, height, seed=seed, diamonds=diamonds, tools=tools)
+
+
+def _is_kind(maze: OneMaze) -> bool:
+    return isinstance(maze, str) and is_kind(maze)
 
 
 def _load(maze: OneMaze) -> Maze | Callable[[int], Maze]:
@@ -160,7 +188,10 @@ def _load(maze: OneMaze) -> Maze | Callable[[int], Maze]:
     return load_maze(maze)
 
 
-def _make(source: Maze | Callable[[int], Maze], seed: int) -> Maze:
+def _make(source: Maze | Callable[[int], Maze], seed: int, miners: int) -> Maze:
+    """A kind's maze that is too cramped is passed over, as `mine-arena run` does."""
+    if isinstance(source, partial) and source.func is _generate:
+        return first_roomy(source, seed, miners, _MOST_TRIES)
     maze = source(seed) if callable(source) else source
     require(isinstance(maze, Maze), "What the function for maze returns", "a Maze", repr(maze))
     return maze

@@ -1,6 +1,9 @@
 """Many mines in one Gymnasium VectorEnv, with a slot for each miner. See docs/learning.md."""
 
 import secrets
+from dataclasses import replace
+from functools import cached_property
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -10,7 +13,7 @@ from gymnasium.vector.utils import batch_space, iterate
 from numpy.typing import ArrayLike, NDArray
 
 from diamondmine.arena.envs import features, kernel, observing
-from diamondmine.arena.envs.pool import begin, pool_of, world_for
+from diamondmine.arena.envs.pool import begin, pool_of, states, world_for
 from diamondmine.arena.envs.settings import Settings, require, whole
 from diamondmine.protocol import MAX_SEED
 from diamondmine.protocol.actions import Action
@@ -23,7 +26,7 @@ _MODES = AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP
 
 
 class MineVectorEnv(VectorEnv[Any, Any, Any]):
-    """Slot `mine * miners + miner`. All the slots of a mine end together, when the mine does."""
+    """Slot `(mine * teams + team) * miners + miner`. All the slots of a mine end together."""
 
     def __init__(
         self, settings: Settings, mines: int, pool: int, autoreset_mode: AutoresetMode | str
@@ -33,16 +36,27 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
         require(is_known, "autoreset_mode", "NextStep or SameStep", autoreset_mode)
         self.metadata = {"autoreset_mode": AutoresetMode(autoreset_mode), "render_modes": []}
         self._settings, self._pool_size = settings, pool
-        self._shape = mines, settings.miners
-        self.num_envs = mines * settings.miners
+        # As in the kernel, each team has a copy of its mine.
+        self._shape = mines * settings.teams, settings.miners
+        self.num_envs = prod(self._shape)
         self.single_observation_space = settings.observation_space()
         self.single_action_space = spaces.Discrete(len(Action))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._next_seed: int | None = None
         self._ended: NDArray[np.int64] | None = None
-        self._all = np.arange(mines)
+        self._all = np.arange(mines * settings.teams)
         self._masks: NDArray[np.int8] | None = None
+
+    @cached_property
+    def single_state_space(self) -> spaces.Box:
+        """The space of one row of `state()`."""
+        mazes = self._settings.mazes
+        return observing.state_space(self._settings.sample(), mazes.width, mazes.height)
+
+    @cached_property
+    def state_space(self) -> spaces.Space[Any]:
+        return batch_space(self.single_state_space, len(self._all) // self._settings.teams)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -56,20 +70,27 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
         if seed is None:
             seed = secrets.randbelow(MAX_SEED + 1) if self._next_seed is None else self._next_seed
         super().reset(seed=seed)
+        # Every team starts alike, so the pool needs only one.
+        settings = replace(self._settings, teams=1)
         mines = []
         for _ in range(self._pool_size):
-            mines.append(self._settings.set_up(seed))
+            mines.append(settings.set_up(seed))
             seed = next_seed(seed)
         self._next_seed, self._ended = seed, None
-        self._pool = pool_of(mines, self._settings.observation == "memory")
-        self._world = world_for(self._pool, len(self._all))
-        begin(self._world, self._all, self._pool, self._all % len(mines), self.np_random)
+        self._pool = pool_of(mines, settings.observation in ("memory", "team"))
+        maps = 1 if settings.observation == "team" else settings.miners
+        self._world = world_for(self._pool, len(self._all), maps)
+        copies = self._by_mine(self._all)
+        begin(self._world, copies, self._pool, np.arange(len(copies)) % len(mines), self.np_random)
         return self._observe(self._all), self._infos()
 
     def step(self, actions: ArrayLike) -> tuple[Any, NDArray[np.float64], Flags, Flags, Infos]:
         chosen, settings, world = self._read(actions), self._settings, self._world
         rewards = np.zeros(self._shape)
-        any_ended = kernel.tick(world, chosen, settings.pay, settings.reward == "shared", rewards)
+        is_shared = settings.reward == "shared"
+        any_ended = kernel.tick(
+            world, chosen, self._draw_orders(), settings.pay, is_shared, rewards
+        )
         self._begin_ended()
         observations = self._observe(self._all)
         out, stranded = np.zeros(self._shape, bool), np.zeros(self._shape, bool)
@@ -87,14 +108,35 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
                 observations = self._observe(ended, again=True)
         return observations, rewards.ravel(), out.ravel(), stranded.ravel(), self._infos() | endings
 
+    def state(self) -> NDArray[np.int32]:
+        """A row for each mine, as `parallel_env` gives it, to go with the latest observations."""
+        self._check_begun()
+        mazes, mines = self._settings.mazes, self._world.mines
+        mazes.check_state(mines["width"].max(), mines["height"].max())
+        return states(self._world, self._settings.teams, mazes.width, mazes.height)
+
     def action_masks(self) -> NDArray[np.int8]:
         """Those of the latest observations."""
-        if self._masks is None:
-            raise MineError("There are no mines yet. Call reset to begin.")
+        self._check_begun()
+        assert self._masks is not None
         return self._masks.reshape(self.num_envs, -1)
 
+    def _check_begun(self) -> None:
+        if self._masks is None:
+            raise MineError("There are no mines yet. Call reset to begin.")
+
+    def _by_mine(self, copies: NDArray[np.int64]) -> NDArray[np.int64]:
+        return copies.reshape(-1, self._settings.teams)
+
+    def _draw_orders(self) -> NDArray[np.int64]:
+        """The order in which each mine's teams act in this tick."""
+        shape = self._by_mine(self._all).shape
+        if self._settings.teams == 1:
+            return np.zeros(shape, np.int64)
+        return self.np_random.random(shape).argsort(axis=1)
+
     def _read(self, actions: ArrayLike) -> NDArray[np.int64]:
-        self.action_masks()
+        self._check_begun()
         try:
             chosen = np.asarray(actions)
         except ValueError:
@@ -117,8 +159,9 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
             self._ended = None
 
     def _begin(self, which: NDArray[np.int64]) -> None:
-        picks = self.np_random.integers(self._pool_size, size=len(which))
-        begin(self._world, which, self._pool, picks, self.np_random)
+        copies = self._by_mine(which)
+        picks = self.np_random.integers(self._pool_size, size=len(copies))
+        begin(self._world, copies, self._pool, picks, self.np_random)
 
     def _observe(self, which: NDArray[np.int64], again: bool = False) -> Any:
         """In new arrays, which the caller may keep, unless it is `again` in one step."""
@@ -144,10 +187,11 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
             isinstance(mask, np.ndarray) and mask.dtype == bool and mask.shape == (self.num_envs,)
         )
         require(fits, "reset_mask", f"an array of {self.num_envs} booleans", repr(mask))
-        by_mine = mask.reshape(self._shape)
-        which = np.flatnonzero(by_mine.any(axis=1))
+        by_mine = mask.reshape(-1, self._settings.teams * self._settings.miners)
+        is_chosen = by_mine.any(axis=1)
         expected = "the same for all the miners of a mine"
-        require(bool(by_mine[which].all()), "reset_mask", expected, "true for only some")
+        require(bool(by_mine[is_chosen].all()), "reset_mask", expected, "true for only some")
+        which = self._by_mine(self._all)[is_chosen].ravel()
         super().reset(seed=seed)
         self._begin(which)
         if self._ended is not None:

@@ -1,6 +1,8 @@
 """Where miners start."""
 
 from bisect import bisect_right
+from collections.abc import Callable
+from functools import partial
 from itertools import accumulate, count
 
 from diamondmine.mazes.errors import MazeError
@@ -68,12 +70,20 @@ def roomy_maze(kind: str, seed: int, miners: int, size: Size = USUAL) -> Maze:
     """
     if size == USUAL:
         check_generated_room(miners)
+    most_tries = None if size == USUAL else _MOST_TRIES
+    return first_roomy(partial(maze_of_kind, kind, size=size), seed, miners, most_tries)
+
+
+def first_roomy(
+    generate: Callable[[int], Maze], seed: int, miners: int, most_tries: int | None
+) -> Maze:
+    """The first maze in this seed's series that has room for its diamonds and for the miners."""
     for tries in count(1):
         try:
-            check_room(maze := maze_of_kind(kind, seed, size), miners)
+            check_room(maze := generate(seed), miners)
             break
         except (MazeError, Refusal):
-            if size != USUAL and tries == _MOST_TRIES:
+            if tries == most_tries:
                 raise
         seed = next_seed(seed)
     return maze

@@ -246,7 +246,7 @@ def test_rendering(capsys):
         ({"step_delay_ms": 0}, "step_delay_ms must be"),
         ({"maze": []}, "a list of 1 or more"),
         ({"maze": lambda seed: "rooms"}, "must be a Maze"),
-        ({"observation": "pixels"}, "raw, flat or memory"),
+        ({"observation": "pixels"}, "raw, flat, memory or team"),
         ({"record": True}, "must be a folder"),
         ({"reward": "team"}, "individual or shared"),
         ({"render_mode": "png"}, "ansi, human or rgb_array"),

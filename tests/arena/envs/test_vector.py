@@ -175,7 +175,7 @@ def test_resets_draw_on_the_whole_pool():
         ({"minutes": "5"}, "minutes must be a finite number"),
         ({"exit_reward": float("nan")}, "exit_reward must be a finite number"),
         ({"autoreset_mode": "Disabled"}, "NextStep or SameStep"),
-        ({"observation": "pixels"}, "raw, flat or memory"),
+        ({"observation": "pixels"}, "raw, flat, memory or team"),
         ({"record": "games"}, "Use parallel_env"),
     ],
 )
