@@ -3,9 +3,9 @@
 The kernel compiles the functions that take a Row, so they keep to what numba can do.
 """
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from math import prod
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from gymnasium import spaces
@@ -68,8 +68,10 @@ _FACINGS, _AHEAD, _ERRORS, _EXIT = (
     for first in ("facing_north", "ahead_empty", "error_blocked", "exit_found")
 )
 
-# A raw observation: a list in Python, and an array in the kernel.
+# A raw observation: a tuple in Python, and an array in the kernel.
 Row = Any
+# An agent's name or a player's number.
+Name = TypeVar("Name")
 
 
 def space(kind: str) -> spaces.Box:
@@ -92,7 +94,7 @@ def bearing(row: Row, x: int, y: int) -> tuple[float, float]:
     return squashed(ahead, REACH), squashed(right, REACH)
 
 
-def scale(row: Row, duration_ms: int, out: NDArray[np.float32]) -> None:
+def scale(row: Row, duration_ms: int, out: Any) -> None:
     """Fills in FLAT_FIELDS, where `out` is all zeros."""
     out[0] = row[X] / row[WIDTH]
     out[1] = row[Y] / row[HEIGHT]
@@ -203,7 +205,8 @@ class Observer:
     def observation(self) -> NDArray[np.float32]:
         """The observation now, with all that the miner's mates have heard so far."""
         row, out = self._row, np.zeros(SIZES[self._kind], np.float32)
-        scale(row, self._duration_ms, out)
+        # Python sets the items of a memoryview more quickly than those of an array.
+        scale(row, self._duration_ms, out.data)
         if self._kind == "flat":
             return out
         locate_exit(row, self._way_out, out)
@@ -226,9 +229,10 @@ class Observer:
             self._place = place
 
 
-def team_observers(kind: str, firsts: Iterable[Row]) -> list[Observer]:
+def team_observers(kind: str, firsts: Mapping[Name, Row]) -> dict[Name, Observer]:
     """An observer for each miner of one team, from their first raw observations."""
-    observers: list[Observer] = []
-    for first in firsts:
-        observers.append(Observer(kind, first, observers[0] if observers else None))
+    observers: dict[Name, Observer] = {}
+    mate = None
+    for name, first in firsts.items():
+        observers[name] = mate = Observer(kind, first, mate)
     return observers

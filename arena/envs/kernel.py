@@ -254,8 +254,10 @@ def _draw_turns(mine: Record, miners: Record) -> None:
         miners[who].lot = _draw(mine) if miners[who].inside else 1.0
     for who in range(len(miners)):
         lot, earlier = miners[who].lot, 0
-        for other in range(len(miners)):
-            earlier += (miners[other].lot < lot) | (miners[other].lot == lot) & (other < who)
+        for other in range(who):
+            earlier += miners[other].lot <= lot
+        for other in range(who + 1, len(miners)):
+            earlier += miners[other].lot < lot
         miners[earlier].turn = who
 
 

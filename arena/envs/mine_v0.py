@@ -1,7 +1,7 @@
 """Diamond Mine for PettingZoo. A step is one tick of the lockstep clock. See docs/learning.md."""
 
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from copy import deepcopy
 from itertools import count
 from operator import index
@@ -25,7 +25,7 @@ from diamondmine.arena.envs.features import (
     Observer,
     team_observers,
 )
-from diamondmine.arena.envs.observing import ABSENT, AHEAD, ERRORS, FIELDS
+from diamondmine.arena.envs.observing import ABSENT, AHEAD, ERRORS, FIELDS, Reading, layout_of
 from diamondmine.arena.envs.settings import (
     MazeChoice,
     Mazes,
@@ -40,7 +40,7 @@ from diamondmine.arena.play.headless import start_recording
 from diamondmine.protocol import DEFAULT_MINUTES, DEFAULT_STEP_DELAY_MS, MAX_SEED
 from diamondmine.protocol.actions import EXIT, MINE, Action
 from diamondmine.protocol.errors import BadInput, MineError
-from diamondmine.protocol.replies import MineResult, Percept
+from diamondmine.protocol.replies import MineResult
 from diamondmine.server.games.chance import next_seed
 from diamondmine.server.games.result import result_of
 from diamondmine.server.games.transcript import pack
@@ -166,12 +166,12 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
         self.agents = agents = list(self.possible_agents)
         if self.render_mode == "human":
             self.render()
-        raw = self._raw(agents, map(mine.percept, mine.miners.values()))
+        readings = observing.read(map(mine.percept, mine.miners.values()), layout_of(mine.maze))
         if (kind := self._settings.observation) != "raw":
+            firsts = {agent: row for agent, (row, _) in zip(agents, readings, strict=True)}
             for team in self.teams:
-                firsts = (raw[agent]["observation"].tolist() for agent in team)
-                self._observers.update(zip(team, team_observers(kind, firsts), strict=True))
-        return self._observe(raw)
+                self._observers |= team_observers(kind, {agent: firsts[agent] for agent in team})
+        return self._observe(agents, readings)
 
     def step(
         self, actions: Mapping[str, SupportsIndex]
@@ -204,11 +204,11 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
                 _save(self._folder, mine.seed, pack(*self._recording))
         if self.render_mode == "human":
             self.render()
-        raw = self._raw(agents, percepts)
+        readings = observing.read(percepts, layout_of(mine.maze))
         if self._observers:
-            for agent, each in raw.items():
-                self._observers[agent].hear(each["observation"].tolist(), left[agent])
-        observations, infos = self._observe(raw)
+            for agent, (row, _) in zip(agents, readings, strict=True):
+                self._observers[agent].hear(row, left[agent])
+        observations, infos = self._observe(agents, readings)
         return observations, rewards, left, stranded, infos
 
     def state(self) -> NDArray[np.int32]:
@@ -241,15 +241,19 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
             shared |= dict.fromkeys(present, sum(map(rewards.__getitem__, present)))
         return shared
 
-    def _raw(self, agents: list[str], percepts: Iterable[Percept]) -> dict[str, Observation]:
-        raw = observing.observe(percepts, observing.layout_of(self._mine.maze))
-        return dict(zip(agents, raw, strict=True))
-
-    def _observe(self, raw: dict[str, Observation]) -> tuple[dict[str, Observation], Infos]:
-        if not self._observers:
-            return raw, {agent: {} for agent in raw}
-        observations = {agent: self._observers[agent].observation() for agent in raw}
-        return observations, {agent: {"action_mask": raw[agent]["action_mask"]} for agent in raw}
+    def _observe(
+        self, agents: list[str], readings: list[Reading]
+    ) -> tuple[dict[str, Observation], Infos]:
+        observations: dict[str, Observation] = {}
+        infos: Infos = {}
+        for agent, (row, mask) in zip(agents, readings, strict=True):
+            if self._observers:
+                observations[agent] = self._observers[agent].observation()
+                infos[agent] = {"action_mask": mask}
+            else:
+                observations[agent] = observing.raw(row, mask)
+                infos[agent] = {}
+        return observations, infos
 
     def _read(self, actions: Mapping[str, SupportsIndex]) -> dict[int, Action]:
         chosen = {}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from itertools import product
-from struct import Struct
 from typing import get_args
 
 import numpy as np
@@ -17,6 +16,8 @@ from diamondmine.server.games.mine import Mine
 from diamondmine.server.games.store import Store
 
 Observation = dict[str, NDArray[np.int32] | NDArray[np.int8]]
+# A percept as the numbers of FIELDS, and its action mask.
+Reading = tuple[tuple[int, ...], NDArray[np.int8]]
 # What `ready` tells of the maze: its width and height, and the store's x and y.
 Layout = tuple[int, int, int, int]
 
@@ -57,7 +58,7 @@ FIELDS = (
 _FACINGS = {facing: number for number, facing in enumerate(FACINGS)}
 _AHEAD = {None: ABSENT} | {name: number for number, name in enumerate(AHEAD)}
 _ERRORS = {None: ABSENT} | {code: number for number, code in enumerate(ERRORS)}
-_ROW = Struct(f"={len(FIELDS)}i")
+_INT32 = np.dtype(np.int32)
 _CELLS = bytes.maketrans(
     (EMPTY + ROCK + DIAMOND + STORE + EXIT).encode(),
     bytes(_AHEAD[name] for name in ("empty", "rock", "diamond", "store", "exit")),
@@ -91,17 +92,13 @@ def layout_of(maze: Maze) -> Layout:
     return maze.width, maze.height, *maze.store
 
 
-def observe(percepts: Iterable[Percept], layout: Layout) -> list[Observation]:
+def read(percepts: Iterable[Percept], layout: Layout) -> list[Reading]:
     width, height, store_x, store_y = layout
-    observations: list[Observation] = []
+    readings: list[Reading] = []
     for percept in percepts:
         hammer, chisel = percept["hammer"], percept["chisel"]
         stock, ahead = percept.get("stock"), percept.get("ahead")
-        # Packing is quicker than having numpy look at each number.
-        row = np.empty(len(FIELDS), np.int32)
-        _ROW.pack_into(
-            row.data,
-            0,
+        row = (
             percept["x"],
             percept["y"],
             _FACINGS[percept["facing"]],
@@ -119,9 +116,12 @@ def observe(percepts: Iterable[Percept], layout: Layout) -> list[Observation]:
             store_x,
             store_y,
         )
-        mask = _MASKS[hammer, chisel, stock is not None, ahead].copy()
-        observations.append({"observation": row, "action_mask": mask})
-    return observations
+        readings.append((row, _MASKS[hammer, chisel, stock is not None, ahead].copy()))
+    return readings
+
+
+def raw(row: tuple[int, ...], mask: NDArray[np.int8]) -> Observation:
+    return {"observation": np.fromiter(row, _INT32, len(row)), "action_mask": mask}
 
 
 def observation_space(mine: Mine, width: int, height: int) -> spaces.Dict:

@@ -83,12 +83,11 @@ class PolicyStrategy(Strategy):
             player: (each["width"], each["height"], each["store"][0], each["store"][1])
             for player, each in briefings.items()
         }
-        self.__raw = {player: self.__read(player) for player in briefings}
+        self.__readings = {player: self.__read(player) for player in briefings}
         self.__observers: dict[int, Observer] = {}
         if self.observation != "raw":
-            firsts = (raw["observation"].tolist() for raw in self.__raw.values())
-            observers = team_observers(self.observation, firsts)
-            self.__observers = dict(zip(briefings, observers, strict=True))
+            firsts = {player: row for player, (row, _) in self.__readings.items()}
+            self.__observers = team_observers(self.observation, firsts)
 
     @abstractmethod
     def choose(self, player: int, observation: Any, mask: NDArray[np.int8]) -> SupportsIndex:
@@ -96,9 +95,10 @@ class PolicyStrategy(Strategy):
 
     def observation_of(self, player: int) -> tuple[Any, Any]:
         """Any miner's observation and mask now, with which to choose for the team in one batch."""
-        raw = self.__raw[player]
-        observation = self.__observers[player].observation() if self.__observers else raw
-        return observation, raw["action_mask"]
+        row, mask = self.__readings[player]
+        if self.__observers:
+            return self.__observers[player].observation(), mask
+        return observing.raw(row, mask), mask
 
     def decide(self, player: int) -> Action:
         answer = self.choose(player, *self.observation_of(player))
@@ -110,16 +110,16 @@ class PolicyStrategy(Strategy):
 
     def hear(self, player: int, action: Action, percept: Percept) -> None:
         super().hear(player, action, percept)
-        self.__raw[player] = raw = self.__read(player)
+        row, _ = self.__readings[player] = self.__read(player)
         if self.__observers:
             left = action == Action.EXIT and percept["ok"]
-            self.__observers[player].hear(raw["observation"].tolist(), left)
+            self.__observers[player].hear(row, left)
 
     def part(self, player: int) -> None:
         super().part(player)
         if self.__observers:
             self.__observers[player].part()
 
-    def __read(self, player: int) -> observing.Observation:
-        [raw] = observing.observe([self.percepts[player]], self.__layouts[player])
-        return raw
+    def __read(self, player: int) -> observing.Reading:
+        [reading] = observing.read([self.percepts[player]], self.__layouts[player])
+        return reading

@@ -34,8 +34,8 @@ def pool_of(mines: Sequence[Mine], remembers: bool) -> Mines:
             grid[miner.y + 1, miner.x + 1] = features.MINER
             records[["x", "y", "facing"]][who] = miner.x, miner.y, miner.facing
         if remembers:
-            [first] = observing.observe([mine.percept(miner)], observing.layout_of(mine.maze))
-            memory[0] = features.blank_memory(first["observation"], width, height)
+            [(first, _)] = observing.read([mine.percept(miner)], observing.layout_of(mine.maze))
+            memory[0] = features.blank_memory(first, width, height)
     return pool
 
 

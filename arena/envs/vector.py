@@ -130,10 +130,9 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
 
     def _draw_orders(self) -> NDArray[np.int64]:
         """The order in which each mine's teams act in this tick."""
-        shape = self._by_mine(self._all).shape
         if self._settings.teams == 1:
-            return np.zeros(shape, np.int64)
-        return self.np_random.random(shape).argsort(axis=1)
+            return np.zeros((len(self._all), 1), np.int64)
+        return self.np_random.random(self._by_mine(self._all).shape).argsort(axis=1)
 
     def _read(self, actions: ArrayLike) -> NDArray[np.int64]:
         self._check_begun()
@@ -146,12 +145,14 @@ class MineVectorEnv(VectorEnv[Any, Any, Any]):
                 f"The actions must be {self.num_envs} integers, one for each miner, "
                 f"not {chosen.dtype} of shape {chosen.shape}."
             )
-        if chosen.min() < 0 or chosen.max() >= len(Action):
-            slot = np.flatnonzero((chosen < 0) | (chosen >= len(Action)))[0]
+        # Without a sign, a negative number is a huge one, so one pass checks both ends.
+        unsigned = chosen.astype(np.uint64)
+        if unsigned.max() >= len(Action):
+            slot = np.flatnonzero(unsigned >= len(Action))[0]
             raise BadInput(
                 f"The action in slot {slot} must be 0 to {len(Action) - 1}, not {chosen[slot]}."
             )
-        return chosen.astype(np.int64).reshape(self._shape)
+        return unsigned.view(np.int64).reshape(self._shape)
 
     def _begin_ended(self) -> None:
         if self._ended is not None:

@@ -28,6 +28,8 @@ SETTINGS = [
     {"maze": "braid", "width": 9, "height": 7, "miners": 2, "minutes": 0.2},
     {"maze": ["rooms", "first-shift"], "observation": "flat", "minutes": 0.1},
     {"maze": "cavern", "observation": "memory", "minutes": 0.1},
+    {"maze": "first-shift", "teams": 2, "miners": 2, "minutes": 0.2},
+    {"maze": "rooms", "teams": 2, "observation": "team", "reward": "shared", "minutes": 0.1},
 ]
 WORKSHOP = drawn("""
     >S*E
@@ -238,6 +240,9 @@ def test_rendering(capsys):
     ("settings", "cause"),
     [
         ({"miners": 0}, "miners must be"),
+        ({"teams": 1.5}, "teams must be a whole number"),
+        ({"maze": "braid", "diamonds": "many"}, "a share of the floor"),
+        ({"maze": "braid", "diamonds": 200}, "no room for 200 diamonds"),
         ({"maze": WORKSHOP, "miners": 3}, "do not fit"),
         ({"maze": "atlantis"}, "no such file"),
         ({"maze": "warren", "width": 9}, "to take width"),

@@ -1,7 +1,8 @@
 """An environment that any release pickled plays on as it did there.
 
 Each file is an environment in the middle of an episode, and each sum is what `sequel` gave under
-that release. test_mine_v0.py has the file of 0.1.0, and test_promises.py another of 0.2.0.
+that release. test_mine_v0.py has the file of 0.1.0, and test_promises.py a vector_env of 0.2.0,
+whose parallel_env pickles to the same bytes as that of 0.3.0.
 """
 
 import pickle
@@ -14,7 +15,6 @@ import pytest
 from tests.support import GOLDEN
 
 SUMS = {
-    "mine-env-0.2.0": 1630809703,
     "mine-env-0.3.0": 1630809703,
     "vector-env-0.3.0": 304592943,
     "mine-env-0.4.0": 2285567031,

@@ -4,7 +4,9 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
+from copy import deepcopy
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 from diamondmine.arena.envs import mine_v0
+from diamondmine.arena.envs.features import DX, DY
 from diamondmine.arena.envs.mine_v0 import ERRORS, FIELDS, Action
 from diamondmine.arena.envs.policies import StrategyPolicy
 from diamondmine.mazes import generate_maze
@@ -24,7 +27,7 @@ from tests.support import ROOT, drawn
 CRAMPED = [
     drawn("*****\n*...*\n*.S.E\n*...*\n*****", hammers=2, chisels=1),
     drawn("***.**\n**S..*\n*E..**", hammers=2, chisels=3),
-    lambda seed: generate_maze("rooms", 7 + seed % 3, 7, seed=seed, diamonds=9, tools=1),
+    lambda seed: generate_maze("rooms", 9 - seed % 3, 7, seed=seed, diamonds=9, tools=1),
 ]
 
 
@@ -51,10 +54,36 @@ def busy_action(miner, mask, chance):
     return chance.choices(list(weights), [weights[action] * mask[action] for action in weights])[0]
 
 
-@pytest.mark.parametrize("reward", ["individual", "shared"])
-@pytest.mark.parametrize("observation", ["raw", "flat", "memory"])
-def test_the_kernel_plays_by_the_rules(observation, reward, monkeypatch):
-    met, chance = Counter(), Random(observation + reward)
+def is_contested(mine, actions):
+    """Whether miners of two teams are about to mine the same diamond."""
+    claims = set()
+    for miner, action in zip(mine.miners.values(), actions, strict=False):
+        x, y = miner.x + DX[miner.facing], miner.y + DY[miner.facing]
+        is_diamond = y in range(mine.maze.height) and mine.rows()[y][x : x + 1] == "*"
+        if action == Action.MINE and all(miner.tools) and is_diamond:
+            claims.add(((x, y), miner.team))
+    return len(dict(claims)) < len(claims)
+
+
+def share_luck(mine, vector):
+    """Has the rules draw what the kernel will, in its first mine."""
+    sides = dict.fromkeys(miner.side for miner in mine.miners.values())
+    for side, state in zip(sides, vector._world.mines["chance"], strict=False):
+        side.order = side.store._chance = Luck(state)
+
+
+def share_order(mine, vector):
+    """Has the rules' teams act in the order that the kernel's will, in the next step."""
+    teams = vector._settings.teams
+    lots = deepcopy(vector.np_random).random(teams)
+    # The rules also draw for the classic game's side, which is empty under fair play.
+    mine._order = SimpleNamespace(random=iter([0, *lots]).__next__)
+
+
+@pytest.mark.parametrize("has_rivals", [False, True])
+@pytest.mark.parametrize("observation", ["raw", "flat", "memory", "team"])
+def test_the_kernel_plays_by_the_rules(observation, has_rivals, monkeypatch):
+    met, chance = Counter(), Random(observation)
 
     def mending_time(luck, limit):
         met["mending"] += 1
@@ -62,17 +91,21 @@ def test_the_kernel_plays_by_the_rules(observation, reward, monkeypatch):
         return int(luck.random() * limit)
 
     monkeypatch.setattr(store, "below", mending_time)
-    for game in range(15):
-        seed, miners = chance.randrange(2**40), 1 + game % 4
+    for game in range(30):
+        seed, size = chance.randrange(2**40), 1 + game % 4
+        teams = chance.choice([2, 2, 3]) if has_rivals else 1
+        miners = teams * size
+        reward = chance.choice(["individual", "shared"])
         settings = {"observation": observation, "reward": reward, "carry_reward": 0.25}
         settings |= {"minutes": 0.7, "step_delay_ms": chance.choice([110, 170, 400])}
-        rules = mine_v0.parallel_env(CRAMPED, miners, **settings)
+        rules = mine_v0.parallel_env(CRAMPED, size, teams=teams, **settings)
         # The mine that is compared has neighbours, some of them larger.
-        vector = mine_v0.vector_env(3, CRAMPED, miners, pool=3, **settings)
+        vector = mine_v0.vector_env(3, CRAMPED, size, teams=teams, pool=3, **settings)
         (expected, infos), (got, _) = rules.reset(seed=seed), vector.reset(seed=seed)
         mine, crew = rules._mine, StrategyPolicy(rules, "rush")
-        mine.sides[None].order = mine.store._chance = Luck(vector._world.mines["chance"][0])
+        share_luck(mine, vector)
         while True:
+            assert np.array_equal(vector.state()[0], rules.state())
             actions, masks = np.zeros(3 * miners, int), vector.action_masks()
             for slot, agent in enumerate(rules.possible_agents):
                 if agent not in expected:
@@ -94,7 +127,12 @@ def test_the_kernel_plays_by_the_rules(observation, reward, monkeypatch):
             for slot, miner in enumerate(mine.miners.values()):
                 if 0 in miner.tools and chance.random() < 0.5:
                     actions[slot] = chance.choice([Action.MINE, Action.MINE, Action.RIGHT])
+            # Teams that act alike at first reach the same diamond in the same tick.
+            if game % 5 < 3 and not mine.dug:
+                actions[:miners] = np.tile(actions[:size], teams)
             actions[miners:] = chance.choices(range(len(Action)), k=2 * miners)
+            share_order(mine, vector)
+            met["contests"] += is_contested(mine, actions)
             expected, pay, *_, infos = rules.step(
                 dict(zip(rules.possible_agents, actions, strict=False))
             )
@@ -106,10 +144,13 @@ def test_the_kernel_plays_by_the_rules(observation, reward, monkeypatch):
             met["jams"] += any(miner.jammed for miner in mine.miners.values())
         result = rules.result()
         assert left[:miners].tolist() == [miner.state == "out" for miner in mine.miners.values()]
-        assert news["score"][0] == result["carried_out"] / result["diamonds"]
+        totals = {each["team"]: each["carried_out"] for each in result["teams"]}
+        carried = [totals.get(each["team"], result["carried_out"]) for each in result["miners"]]
+        assert news["score"][:miners].tolist() == [each / result["diamonds"] for each in carried]
         met[result["reason"]] += 1
         met["out"] += result["out"]
     assert all(met[each] >= 3 for each in ("mending", "jams", "time", "empty", "out")), met
+    assert not has_rivals or met["contests"] >= 3, met
     assert observation != "raw" or all(met[error] for error in range(len(ERRORS))), met
 
 
@@ -118,9 +159,10 @@ def roll(env, seed, steps=30):
     return [env.reset(seed=seed), *(env.step(env.action_space.sample()) for _ in range(steps))]
 
 
-@pytest.mark.parametrize("observation", ["raw", "flat", "memory"])
-def test_a_seed_fixes_everything_through_resets_and_no_seed_fixes_nothing(observation):
-    env = mine_v0.vector_env(5, observation=observation, pool=4, minutes=0.01)
+@pytest.mark.parametrize("teams", [1, 2])
+@pytest.mark.parametrize("observation", ["raw", "flat", "memory", "team"])
+def test_a_seed_fixes_everything_through_resets_and_no_seed_fixes_nothing(observation, teams):
+    env = mine_v0.vector_env(5, teams=teams, observation=observation, pool=4, minutes=0.01)
     twin = pickle.loads(pickle.dumps(env))
     assert not data_equivalence(roll(env, None), roll(twin, None))
     assert data_equivalence(roll(env, 1), roll(twin, 1), exact=True)
@@ -170,6 +212,7 @@ def test_resets_draw_on_the_whole_pool():
     [
         ({"mines": 0}, "mines must be"),
         ({"pool": 0}, "pool must be"),
+        ({"teams": 0}, "teams must be"),
         ({"miners": 2.5}, "miners must be a whole number"),
         ({"width": "9"}, "width must be a whole number"),
         ({"minutes": "5"}, "minutes must be a finite number"),
@@ -248,6 +291,7 @@ def test_wrong_actions_never_reach_the_kernel():
         ([0], "2 integers"),
         ([0.0, 1.0], "2 integers"),
         ([0, 11], "slot 1"),
+        ([-1, 0], "slot 0 .* not -1"),
         ([[0, 1], [0]], "ragged"),
     ]:
         with pytest.raises(MineError, match=cause):
