@@ -14,6 +14,7 @@ NAMES = (
     "course",
     "marking",
     "classroom",
+    "course_site",
     "languages",
     "sparring",
     "strategies",

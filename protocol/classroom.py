@@ -104,9 +104,23 @@ class OwnClass(TypedDict):
     assignments: list[OwnWork]
 
 
+class CourseSite(TypedDict):
+    """How far lti.toml has got, with the `problem` of a "mistake".
+
+    `linked` are the assignments that have a column in the site's gradebook.
+    """
+
+    state: Literal["unset", "mistake", "no_course", "ready"]
+    problem: str | None
+    linked: list[str]
+
+
 class WholeClass(TypedDict):
+    """`site` is null on a server that cannot be a course site's tool."""
+
     students: list[Pupil]
     assignments: list[Homework]
+    site: CourseSite | None
 
 
 class Students(TypedDict):
@@ -146,8 +160,22 @@ class Decided(TypedDict):
     value: str | Number | bool | None
 
 
+class Delivery(TypedDict):
+    """How far a mark is on its way to the course's site. One that has "failed" is tried again.
+
+    It waits with "no_link" until anyone has followed the assignment's link, and with "no_account"
+    until its student has followed any.
+    """
+
+    state: Literal["no_link", "no_account", "sending", "failed", "arrived"]
+    why: str | None
+
+
 class MarkSheet(Homework):
-    """`standings`, `remarks` and `csv` are a contest's. They lag behind unless `current`."""
+    """`standings`, `remarks` and `csv` are a contest's. They lag behind unless `current`.
+
+    `deliveries` are by the student's id.
+    """
 
     students: list[Progress]
     decisions: list[Decided]
@@ -155,6 +183,7 @@ class MarkSheet(Homework):
     standings: list[dict[str, Any]]
     remarks: list[str]
     csv: str
+    deliveries: dict[str, Delivery]
 
 
 class Replayed(TypedDict):

@@ -5,19 +5,22 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from ipaddress import ip_address
 from math import inf
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from twisted.internet.defer import Deferred
 from twisted.internet.error import ReactorNotRunning
 from twisted.internet.task import deferLater
 
 from diamondmine.commandline.addresses import format_address
+from diamondmine.protocol.errors import BadInput
 from diamondmine.server.classroom.classroom import Classroom
 from diamondmine.server.classroom.orders import Order
 from diamondmine.server.classroom.register import Upload
+from diamondmine.server.lti.settings import LTI, read_settings, what_is_missing
 from diamondmine.server.matches.limits import Limits
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.net.addresses import lan_addresses
@@ -27,10 +30,13 @@ from diamondmine.server.net.site import Site
 from diamondmine.server.processes.built_ins import Processes
 from diamondmine.server.processes.marker import MarkerProcess
 from diamondmine.server.processes.worker import WorkerProcess, WorkerThread
-from diamondmine.server.requests.classroom import ClassOps
+from diamondmine.server.requests.classroom import ClassOps, wall_clock
 from diamondmine.server.requests.ops import Ops
 from diamondmine.server.requests.practice import Assignment, practice_handlers
 from diamondmine.system.files import allow_many_files
+
+if TYPE_CHECKING:
+    from diamondmine.server.lti.course import Course
 
 log = logging.getLogger(__name__)
 
@@ -78,7 +84,9 @@ class Service:
         if classroom:
             room = self.classroom = Classroom(classroom, self.lobby.limits)
             marker = self._marker = MarkerProcess(reactor, room.folder, scheduler, ladder)
-            of_the_class = self.lobby, room, WorkerThread(reactor), site.lend, marker.wake
+            disk = WorkerThread(reactor)
+            course = self._open_course(site, room, disk)
+            of_the_class = self.lobby, room, disk, site.lend, marker.wake, course
             if self.ladder:
                 from diamondmine.server.requests.kept import ClassAndLadderOps
 
@@ -129,6 +137,24 @@ class Service:
 
     def stop(self) -> None:
         self._reactor.callFromThread(self._stop)
+
+    def _open_course(self, site: Site, room: Classroom, disk: WorkerThread) -> "Course | None":
+        """Makes the class a course site's tool, if it can be one. Raises BadInput."""
+        missing = what_is_missing(site.public_url)
+        if (file := room.folder / LTI).exists():
+            read_settings(room.folder)
+            if missing:
+                raise BadInput(f"{file} needs {missing}")
+        if missing or not site.public_url:
+            return None
+        from diamondmine.server.lti.course import Course
+        from diamondmine.server.net.lti_pages import LtiPages
+        from diamondmine.server.net.outgoing import fetch
+
+        reactor = self._reactor
+        course = Course(room, site.public_url, disk, reactor, partial(fetch, reactor), wall_clock)
+        site.takers |= LtiPages(course, self.lobby.password).takers()
+        return course
 
     def _call(self, kept: Upload, key: str) -> bool:
         """Has the marker play a kept bot."""

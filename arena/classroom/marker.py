@@ -203,8 +203,9 @@ def _open_workers(stack: ExitStack, scheduler: str) -> tuple[Workers, Workers, i
 
 def _warm_up(workers: Workers, width: int) -> None:
     """Has the workers start, and import what they play with, before a student waits for them."""
-    for _ in workers.do(digest, [()] * width, lambda *_: ""):
-        pass
+    with suppress(CancelledError):
+        for _ in workers.do(digest, [()] * width, lambda *_: ""):
+            pass
 
 
 def main() -> None:

@@ -9,7 +9,14 @@ from diamondmine.protocol.classroom import Homework, MarkSheet, OwnWork, Pupil
 from diamondmine.protocol.text import counted, plain, printable
 
 # What `class --json` has of an assignment's table.
-OF_A_SHEET = "title", "out_of", "released", "standings", "remarks", "decisions"
+OF_A_SHEET = "title", "out_of", "released", "standings", "remarks", "decisions", "deliveries"
+
+_DELIVERIES = {
+    "no_link": "it waits until anyone follows this assignment's link",
+    "no_account": "it waits until they follow one of the course's links",
+    "sending": "it is on its way",
+    "failed": "it will be tried again, since {why}",
+}
 
 
 def keys_text(keyed: Sequence[Pupil], enrolled: int, page: str) -> str:
@@ -48,14 +55,31 @@ def sheet_text(sheet: MarkSheet) -> str:
         is_collected = standing.get("version") and not student["versions"]
         came = "collected" if is_collected else _time(student["handed_in"])
         times = came, _time(student["extension"])
-        counts = student["versions"], standing.get("faults"), standing.get("penalty")
+        # What could not be played counts as a fault in every game.
+        faults = None if standing.get("problem") else standing.get("faults")
+        counts = student["versions"], faults, standing.get("penalty")
         figures = *(str(count or "-") for count in counts), _mark(standing.get("mark"))
         rows.append([student["name"], student["id"], *times, *figures])
     headings = ["Student", "Id", "Handed in", "Extension", "Versions", "Faults", "Penalty", "Mark"]
     state = "released" if sheet["released"] else "not released"
     title = printable(f"{sheet['title']}: out of {sheet['out_of']}, {state}")
     remarks = "\n".join(map(printable, sheet["remarks"]))
-    return "\n\n".join(filter(None, (title, _table(headings, rows, left=4), remarks)))
+    blocks = title, _table(headings, rows, left=4), _deliveries_text(sheet), remarks
+    return "\n\n".join(filter(None, blocks))
+
+
+def _deliveries_text(sheet: MarkSheet) -> str:
+    """Returns how many marks the course's site has, and why it lacks each of the others."""
+    if not (deliveries := sheet["deliveries"]):
+        return ""
+    lines = [
+        printable(f"{student['name']}: {_DELIVERIES[it['state']].format(why=it['why'])}")
+        for student in sheet["students"]
+        if (it := deliveries.get(student["id"])) and it["state"] != "arrived"
+    ]
+    arrived = len(deliveries) - len(lines)
+    total = f"The course's site has {arrived:,} of {counted(len(deliveries), 'mark')}."
+    return "\n".join([total, *lines])
 
 
 def work_text(work: OwnWork) -> str:

@@ -15,7 +15,7 @@ from diamondmine.protocol.errors import BadInput, Refusal
 from diamondmine.protocol.text import MAX_LABEL, printable
 from diamondmine.server.classroom.posted import CONTEST, NEEDS_THE_SANDBOX, Noticeboard, Posted
 from diamondmine.server.classroom.register import Register, Student, digest_of
-from diamondmine.server.classroom.sheets import read_sheet
+from diamondmine.server.classroom.sheets import Listed
 from diamondmine.server.matches.limits import Limits
 from diamondmine.system.databases import lock_folder
 
@@ -100,9 +100,9 @@ class Classroom:
             raise Refusal("bad_request", "This is not a whole zip. Zip the bot's folder again.")
         self.register.add(name, student, group, at, data)
 
-    def enrol(self, sheet: bytes, at: datetime) -> list[Pupil]:
-        """Takes a roster's file. Returns all the students, the new ones with their keys."""
-        keys = self.register.enrol(read_sheet(sheet), at)
+    def enrol(self, sheet: Sequence[Listed], at: datetime) -> list[Pupil]:
+        """Takes a roster's rows. Returns all the students, the new ones with their keys."""
+        keys = self.register.enrol(sheet, at)
         self.roster = self.register.roster()
         return [_with_key(student, keys.get(student.id)) for student in self.roster.students]
 
@@ -110,6 +110,10 @@ class Classroom:
         key = self.register.rekey(student)
         self.roster = self.register.roster()
         return _with_key(student, key)
+
+    def set_site_key(self, student: Student, key: str) -> None:
+        self.register.set_site_key(student, key)
+        self.roster = self.register.roster()
 
     def decide(
         self, posted: Posted, student: Student | None, at: datetime, values: Mapping[Any, Any]

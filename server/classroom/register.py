@@ -4,7 +4,7 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
@@ -50,6 +50,27 @@ CREATE TABLE kept (
     failures INTEGER NOT NULL, why TEXT, played_at REAL NOT NULL
 );
 """
+_THIRD = """
+ALTER TABLE students ADD COLUMN email TEXT;
+-- The key with which a course's site signs the student in.
+ALTER TABLE students ADD COLUMN site_key_sha256 TEXT;
+-- subject is the site's own id for the student.
+CREATE TABLE accounts (
+    issuer TEXT NOT NULL, student TEXT NOT NULL, subject TEXT NOT NULL,
+    PRIMARY KEY (issuer, student), UNIQUE (issuer, subject)
+);
+-- The columns of the site's gradebook, each of which belongs to a link in a course.
+CREATE TABLE links (
+    line_item TEXT PRIMARY KEY, issuer TEXT NOT NULL, context TEXT NOT NULL,
+    assignment TEXT NOT NULL
+);
+-- A row is written before its score is sent, so a cell that has none was never touched.
+CREATE TABLE scores (
+    line_item TEXT NOT NULL, student TEXT NOT NULL, mark REAL, out_of REAL NOT NULL,
+    outcome TEXT NOT NULL, why TEXT, tries INTEGER NOT NULL, PRIMARY KEY (line_item, student)
+);
+CREATE TABLE private_key (pem BLOB NOT NULL);
+"""
 _UPLOADS = """
 SELECT id, assignment, sender, sender_id, at, digest, bytes,
     (SELECT json_group_array(student) FROM authors WHERE hand_in = id)
@@ -63,6 +84,8 @@ class Student:
     name: str
     group: str | None
     key_sha256: str
+    email: str | None = None
+    site_key_sha256: str | None = None
 
     def document(self) -> Pupil:
         return {"name": self.name, "id": self.id, "group": self.group}
@@ -110,6 +133,7 @@ class Roster:
         self._moves = moves
         self.students = sorted(students, key=lambda one: folded_name(one.name))
         self._by_key = {one.key_sha256: one for one in self.students}
+        self._by_key |= {one.site_key_sha256: one for one in self.students if one.site_key_sha256}
         self._by_id = {one.id.casefold(): one for one in self.students}
         self._by_name = {_spelling(one.name): one for one in self.students}
         self._groups: dict[str, list[Student]] = {}
@@ -125,6 +149,10 @@ class Roster:
 
     def with_name(self, name: str) -> Student | None:
         return self._by_name.get(_spelling(name))
+
+    def with_email(self, address: str) -> list[Student]:
+        """Returns those who have this address in small letters, as their e-mail or as their id."""
+        return [one for one in self.students if address in (one.email, one.id.lower())]
 
     def find(self, *words: str | None) -> Student | None:
         """Returns the student who has one of these as an id or, failing that, as a name."""
@@ -158,17 +186,30 @@ class Register:
     def __init__(self, folder: Path) -> None:
         """Raises BadInput."""
         self.folder = folder
-        steps = [_FIRST, _SECOND]
+        steps = [_FIRST, _SECOND, _THIRD]
         self._database = open_database(folder / REGISTER, b"DMcl", steps, "a class's register")
-        # Without it, a power cut just after a change can undo that change.
-        self._database.execute("PRAGMA synchronous = EXTRA")
+        with self.transaction() as database:
+            # Or the marker, which may wait long for a core while it reads, would hold up a hand-in.
+            database.execute("PRAGMA journal_mode = WAL")
+            # Without it, a power cut just after a change can undo that change.
+            database.execute("PRAGMA synchronous = EXTRA")
 
     def close(self) -> None:
         self._database.close()
 
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """Makes its block one transaction. Raises MineError."""
+        try:
+            with self._database:
+                yield self._database
+        except (OSError, sqlite3.OperationalError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise MineError(f"{self.folder / REGISTER}: {cause}") from None
+
     def roster(self) -> Roster:
-        with self._using() as database:
-            rows = database.execute("SELECT id, name, team, key_sha256 FROM students")
+        with self.transaction() as database:
+            rows = database.execute("SELECT * FROM students")
             students = [Student(*row) for row in rows]
             rows = database.execute("SELECT student, team, at, after FROM moves ORDER BY rowid")
             moves = [Move(id, team, datetime.fromisoformat(at), n) for id, team, at, n in rows]
@@ -176,14 +217,14 @@ class Register:
 
     def assignments(self) -> list[str]:
         """Returns the names under which anything was handed in."""
-        with self._using() as database:
+        with self.transaction() as database:
             return [
                 name for (name,) in database.execute("SELECT DISTINCT assignment FROM hand_ins")
             ]
 
     def first_upload(self, assignment: str) -> int | None:
         """Returns the id of an assignment's first upload, if it has one."""
-        with self._using() as database:
+        with self.transaction() as database:
             query = "SELECT min(id) FROM hand_ins WHERE assignment = ?"
             first: int | None = database.execute(query, [assignment]).fetchone()[0]
         return first
@@ -203,7 +244,7 @@ class Register:
     ) -> None:
         """Keeps a hand-in: its zip first, so that no row is without one."""
         digest = digest_of(data)
-        with self._using() as database:
+        with self.transaction() as database:
             file = self._zip(digest)
             file.parent.mkdir(exist_ok=True)
             write_file(file, data, overwrite=True)
@@ -214,12 +255,12 @@ class Register:
 
     def kept(self) -> dict[str, KeptRecord]:
         """Returns the bots that are on the ladder, by student."""
-        with self._using() as database:
+        with self.transaction() as database:
             rows = database.execute("SELECT * FROM kept")
             return {student: KeptRecord(*record) for student, *record in rows}
 
     def set_kept(self, student: str, record: KeptRecord | None) -> None:
-        with self._using() as database:
+        with self.transaction() as database:
             database.execute("DELETE FROM kept WHERE student = ?", (student,))
             if record:
                 database.execute("INSERT INTO kept VALUES (?, ?, ?, ?, ?, ?)", (student, *record))
@@ -240,24 +281,30 @@ class Register:
                 keys[listed.id] = new_secret()
                 old = Student(listed.id, "", None, hashed(keys[listed.id]))
             group = old.group if listed.group is None else printable(listed.group, 100) or None
-            students[old.id] = replace(old, name=names[listed], group=group)
+            email = listed.email or old.email
+            students[old.id] = replace(old, name=names[listed], group=group, email=email)
             if group != old.group:
                 moves.append((old.id, group, at.isoformat()))
-        with self._using() as database:
-            _store(database, students.values())
+        with self.transaction() as database:
+            _store(database, (one for one in students.values() if one != before.with_id(one.id)))
             last = "(SELECT coalesce(max(id), 0) FROM hand_ins)"
             database.executemany(f"INSERT INTO moves VALUES (?, ?, ?, {last})", moves)
         return keys
 
     def rekey(self, student: Student) -> str:
-        """Gives the student a new key, and returns it."""
+        """Gives the student a new key in place of all their others, and returns it."""
         key = new_secret()
-        with self._using() as database:
-            _store(database, [replace(student, key_sha256=hashed(key))])
+        with self.transaction() as database:
+            _store(database, [replace(student, key_sha256=hashed(key), site_key_sha256=None)])
         return key
 
+    def set_site_key(self, student: Student, key: str) -> None:
+        with self.transaction() as database:
+            change = "UPDATE students SET site_key_sha256 = ? WHERE id = ?"
+            database.execute(change, (hashed(key), student.id))
+
     def _uploads(self, where: str, *values: str | int) -> list[Upload]:
-        with self._using() as database:
+        with self.transaction() as database:
             rows = database.execute(_UPLOADS.format(where), values).fetchall()
         uploads = []
         for id, assignment, sender, sender_id, at, digest, size, authors in rows:
@@ -271,16 +318,6 @@ class Register:
 
     def _zip(self, digest: str) -> Path:
         return self.folder / _ZIPS / f"{digest}.zip"
-
-    @contextmanager
-    def _using(self) -> Iterator[sqlite3.Connection]:
-        """Makes its block one transaction. Raises MineError."""
-        try:
-            with self._database:
-                yield self._database
-        except (OSError, sqlite3.OperationalError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise MineError(f"{self.folder / REGISTER}: {cause}") from None
 
 
 def by_author(uploads: Iterable[Upload]) -> defaultdict[str, list[Upload]]:
@@ -297,8 +334,8 @@ def digest_of(data: bytes) -> str:
 
 
 def _store(database: sqlite3.Connection, students: Iterable[Student]) -> None:
-    rows = [(one.id, one.name, one.group, one.key_sha256) for one in students]
-    database.executemany("INSERT OR REPLACE INTO students VALUES (?, ?, ?, ?)", rows)
+    change = "INSERT OR REPLACE INTO students VALUES (?, ?, ?, ?, ?, ?)"
+    database.executemany(change, map(astuple, students))
 
 
 def _spelling(name: str) -> str:
@@ -310,7 +347,10 @@ def _known(roster: Roster, listed: Listed) -> Student | None:
     """Returns the student of this row, even if a spreadsheet took its id for a number."""
     namesake = roster.find(listed.name)
     is_the_same = namesake and namesake.id.lstrip("0") == listed.id.removesuffix(".0").lstrip("0")
-    return roster.with_id(listed.id) or (namesake if is_the_same else None)
+    if found := roster.with_id(listed.id) or (namesake if is_the_same else None):
+        return found
+    # One who came from the course's site before the roster did has their address for an id.
+    return roster.with_id(listed.email) if listed.email else None
 
 
 def _is_called(student: Student, listed: Listed) -> bool:

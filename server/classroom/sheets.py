@@ -4,8 +4,9 @@ import csv
 import io
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from diamondmine.protocol.errors import Refusal
 from diamondmine.protocol.text import printable
@@ -17,6 +18,8 @@ _ADDRESS = re.compile(r"[^@\s]+@[^@\s]+")
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
 _MOODLES_NO_GROUP = {"Default group", "Not a member of any group", "Member of more than one group"}
 _CANVAS_TEST_STUDENT = {"Student, Test", "Test Student"}
+# Canvas's gradebook has no column for addresses, but logins are often those.
+_EMAIL_HEADINGS = "email", "e-mail", "email address", "e-mail address", "sis login id"
 _WANTED = "It needs the headings name and id, or must be a sheet from Moodle or Canvas."
 
 
@@ -26,6 +29,7 @@ class Listed:
     id: str
     # None if the sheet has no column for groups, and empty for no group.
     group: str | None
+    email: str | None = None
 
 
 _Row = list[str]
@@ -52,7 +56,15 @@ def read_sheet(data: bytes) -> list[Listed]:
                 raise _refusal(f"Line {line} has the id {student.id!r}, as an earlier line does.")
     if not students:
         raise _refusal("This roster has no students.")
-    return [*students.values()]
+    # An address that several have, such as a department's, is nobody's own.
+    uses = Counter(address for one in students.values() for address in {one.email, one.id.lower()})
+    return [replace(one, email=None) if uses[one.email] > 1 else one for one in students.values()]
+
+
+def address_in(text: str) -> str | None:
+    """Returns an e-mail address in small letters, or None if the text is not one."""
+    text = text.strip().lower()
+    return text if _ADDRESS.fullmatch(text) and _is_fit_for_an_id(text) else None
 
 
 def _rows(data: bytes) -> list[tuple[int, _Row]]:
@@ -80,13 +92,19 @@ def _reader(headings: _Row, body: list[_Row]) -> _Reader | None:
     def group(row: _Row) -> str | None:
         return row[at["group"]] if "group" in at else None
 
+    def email(row: _Row) -> str | None:
+        cells = (row[at[heading]] for heading in _EMAIL_HEADINGS if heading in at)
+        return next(filter(None, map(address_in, cells)), None)
+
     def canvas(row: _Row) -> Listed | None:
         name, id = row[at["student"]], row[at["id"]]
         # The rows without an id give the full marks, and how they are posted.
-        return Listed(name, id, None) if id and name not in _CANVAS_TEST_STUDENT else None
+        return (
+            Listed(name, id, None, email(row)) if id and name not in _CANVAS_TEST_STUDENT else None
+        )
 
     if {"name", "id"} <= at.keys():
-        return lambda row: Listed(row[at["name"]], row[at["id"]], group(row))
+        return lambda row: Listed(row[at["name"]], row[at["id"]], group(row), email(row))
     if {"student", "id"} <= at.keys():
         return canvas
     # In any language, Moodle's worksheet starts with a participant's number and the name. That
@@ -117,8 +135,12 @@ def _check(student: Listed, line: int) -> None:
         raise _refusal(f"Line {line} has no {'id' if student.name else 'name'}.")
     if _ROUNDED.fullmatch(student.id):
         raise _refusal(f"A spreadsheet has rounded the id in line {line} to {student.id}.")
-    if len(student.id) > _LONGEST_ID or not student.id.isprintable():
+    if not _is_fit_for_an_id(student.id):
         raise _refusal(f"The id in line {line} is too long, or has a hidden character.")
+
+
+def _is_fit_for_an_id(text: str) -> bool:
+    return len(text) <= _LONGEST_ID and text.isprintable()
 
 
 def _refusal(message: str) -> Refusal:

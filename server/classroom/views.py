@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from diamondmine.protocol.classroom import (
+    Delivery,
     FinalMark,
     HandedIn,
     Homework,
@@ -163,9 +164,7 @@ class Desk:
         return b64encode(_read(self._posted.folder / RESULTS / file)).decode()
 
     def _own_mark(self) -> OwnMark | None:
-        own = read_record(self._published.mark(self._student), OwnMark)
-        is_current = own and own.basis == self._posted.basis_of_mark(self._student, self.uploads)
-        return own if is_current else None
+        return current_mark(self._posted, self._student, self.uploads)
 
     def _final_mark(self) -> FinalMark | None:
         if (self._is_open and not self._is_teacher) or not (own := self._own_mark()):
@@ -175,24 +174,39 @@ class Desk:
         return own.mark
 
 
+def current_mark(posted: Posted, student: Student, uploads: list[Upload]) -> OwnMark | None:
+    """Returns the published mark of the student who has these uploads, unless it is outdated."""
+    own = read_record(Published(posted.folder).mark(student), OwnMark)
+    return own if own and own.basis == posted.basis_of_mark(student, uploads) else None
+
+
+def published_table(room: Classroom, posted: Posted, uploads: list[Upload]) -> tuple[Table, bool]:
+    """Returns the standings of the assignment that has these uploads, and if they are current."""
+    table = read_record(Published(posted.folder).table, Table) or Table()
+    basis = posted.basis_of_table(room.roster, uploads[-1].id if uploads else 0)
+    return table, table.basis == basis and not posted.problem
+
+
 def for_the_teacher(marking: Marking, posted: Posted) -> Homework:
     return {**posted.document(), "problem": marking.problem(posted)}
 
 
-def mark_sheet(room: Classroom, marking: Marking, posted: Posted) -> MarkSheet:
+def mark_sheet(
+    room: Classroom, marking: Marking, posted: Posted, deliveries: dict[str, Delivery]
+) -> MarkSheet:
     """Returns the teacher's table of an assignment."""
-    uploads, roster = room.register.uploads(posted.name), room.roster
+    uploads = room.register.uploads(posted.name)
     by_student = by_author(uploads)
-    table = read_record(Published(posted.folder).table, Table) or Table()
-    basis = posted.basis_of_table(roster, uploads[-1].id if uploads else 0)
+    table, is_current = published_table(room, posted, uploads)
     return {
         **for_the_teacher(marking, posted),
         "students": [_progress(posted, one, by_student[one.id]) for one in posted.roster.students],
         "decisions": posted.decisions.all if posted.decisions else [],
-        "current": table.basis == basis and not posted.problem,
+        "current": is_current,
         "standings": table.standings,
         "remarks": table.remarks,
         "csv": table.csv,
+        "deliveries": deliveries,
     }
 
 

@@ -249,7 +249,9 @@ class Socket(Protocol):
         if self._closing or self.stalled:
             self.transport.abortConnection()
         elif self.connection is None:
-            self.hang_up()
+            # An answer that is being made comes in the end, and closes the connection.
+            if not self.is_answering:
+                self.hang_up()
         elif not self.connection.greeted:
             seconds = self.listener.lobby.limits.hello_seconds
             self.connection.dismiss("hello_first", f"No hello came within {seconds} s.")

@@ -14,6 +14,7 @@ from diamondmine.protocol.text import printable
 from diamondmine.server.downloads import workshop
 from diamondmine.server.downloads.packaging import WHEEL, wheel
 from diamondmine.server.matches.jobs import Worker, work_at_once
+from diamondmine.server.net.forms import FormTaker
 from diamondmine.server.tokens import new_secret
 
 log = logging.getLogger(__name__)
@@ -61,6 +62,8 @@ class Site:
         self.installed = f"/workshop/{workshop.folder().name}/"
         for name in (file + ending for file in workshop.FILES for ending in ("", ".gz")):
             self.makers[self.installed + name] = (workshop.folder() / name).read_bytes
+        # The addresses that take a form, by GET or POST.
+        self.takers: dict[str, FormTaker] = {}
         self._made: dict[str, bytes] = {}
         # By their paths: for whom, until when, and the page.
         self._lent: dict[str, tuple[Hashable, float, bytes]] = {}
@@ -87,7 +90,8 @@ class Site:
     def has(self, path: str) -> bool:
         if path in self._lent:
             return self._lent[path][1] > time.monotonic()
-        return path in self.files or path in self.makers or path in ("/ws", "/healthz")
+        tables = self.files, self.makers, self.takers, ("/ws", "/healthz")
+        return any(path in table for table in tables)
 
     def read(self, path: str, then: Callable[[Reading], None]) -> None:
         if path in self.files:

@@ -1,6 +1,7 @@
-"""HTTP on the game's port: the page's files, `/healthz`, and the way to the WebSocket."""
+"""HTTP on the game's port: the page's files, forms, `/healthz`, and the way to the WebSocket."""
 
-from collections.abc import Mapping
+import logging
+from collections.abc import Callable, Mapping
 from email.utils import formatdate
 from functools import partial
 from http import HTTPStatus
@@ -8,17 +9,22 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import h11
+from twisted.internet.defer import Deferred
 from wsproto import ConnectionType, WSConnection
 from wsproto.events import AcceptConnection
 from wsproto.utilities import RemoteProtocolError
 
 from diamondmine.protocol.errors import MineError
 from diamondmine.protocol.text import printable
+from diamondmine.server.net.forms import Form, FormTaker
 from diamondmine.server.net.site import LENT, TYPES, Reading, Site
 from diamondmine.server.net.websocket import WEBSOCKET, WebSocketInbox
 from diamondmine.server.net.wire import Wire
 
+log = logging.getLogger(__name__)
+
 _MAX_HEAD = 16 * 1024
+_MAX_FORM = 64 * 1024
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
@@ -56,21 +62,34 @@ class Visit:
         self._http = h11.Connection(h11.SERVER, max_incomplete_event_size=_MAX_HEAD)
         self._is_head: bool | None = None
         self._has_asked = False
+        # While a posted form is still coming: what has come, and what takes it once it is whole.
+        self._body = b""
+        self._take_body: Callable[[str], None] | None = None
 
     def receive(self, data: bytes) -> None:
         """The first data holds the whole method."""
-        if self._has_asked:
+        if self._has_asked and not self._take_body:
             return
         if self._is_head is None:
             self._is_head = data.startswith(b"HEAD ")
         self._http.receive_data(data)
         try:
-            request = self._http.next_event()
-            if isinstance(request, h11.Request):
+            if not self._has_asked and isinstance(request := self._http.next_event(), h11.Request):
                 self._has_asked = True
                 self._route(request)
+            if self._take_body:
+                self._read_body(self._take_body)
         except (h11.RemoteProtocolError, ValueError):
             self._respond(HTTPStatus.BAD_REQUEST, "This is not a request that can be understood.")
+
+    def _read_body(self, take: Callable[[str], None]) -> None:
+        while isinstance(event := self._http.next_event(), h11.Data):
+            self._body += event.data
+        if len(self._body) > _MAX_FORM:
+            self._respond(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "This form is too large.")
+        elif isinstance(event, h11.EndOfMessage):
+            self._take_body = None
+            take(self._body.decode("latin-1"))
 
     def _route(self, request: h11.Request) -> None:
         headers = {name.decode(): value.decode("latin-1") for name, value in request.headers}
@@ -90,7 +109,8 @@ class Visit:
         # A browser hides why a WebSocket was refused, so the page asks with a plain request.
         origin = headers.get("origin", dict(parse_qsl(query)).get("origin"))
         is_bot = path == "/ws" and origin is None
-        if request.method not in (b"GET", b"HEAD"):
+        is_posted = request.method == b"POST" and path in site.takers
+        if request.method not in (b"GET", b"HEAD") and not is_posted:
             allow = "Allow", "GET, HEAD"
             self._respond(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET is served here.", allow)
         elif path == "/healthz":
@@ -107,6 +127,10 @@ class Visit:
                 self._upgrade(request, headers)
             else:
                 self._respond(HTTPStatus.FORBIDDEN, site.refuse_origin(origin, authority))
+        elif is_posted:
+            self._take_body = partial(self._take_form, site.takers[path], headers, True)
+        elif path in site.takers:
+            self._take_form(site.takers[path], headers, False, query)
         elif site.has(path) and path != "/ws":
             site.is_loading |= path == "/"
             self._get(path, "gzip" in headers.get("accept-encoding", ""))
@@ -114,6 +138,20 @@ class Visit:
             self._respond(HTTPStatus.FOUND, "It ends in a slash.", ("Location", f"{site.prefix}/"))
         else:
             self._respond(HTTPStatus.NOT_FOUND, "There is no such page. The lobby is at /.")
+
+    def _take_form(
+        self, taker: FormTaker, headers: Mapping[str, str], is_posted: bool, encoded: str
+    ) -> None:
+        async def respond() -> None:
+            try:
+                answer = await taker(Form(dict(parse_qsl(encoded)), headers, is_posted))
+                self._send(answer.status, answer.kind, answer.body, *answer.headers)
+            except Exception:
+                log.exception("a form could not be answered")
+                self._respond(HTTPStatus.INTERNAL_SERVER_ERROR, "There is a fault in the server.")
+
+        self._line.is_answering = True
+        Deferred.fromCoroutine(respond())
 
     def _get(self, path: str, takes_gzip: bool) -> None:
         site, self._line.is_answering = self._site, True

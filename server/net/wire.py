@@ -10,7 +10,8 @@ from diamondmine.server.requests.connection import Connection, Line
 class Wire(Line, Protocol):
     connection: Connection | None
     stalled: bool
-    # Set once it has asked for a file, which it gets even if it closes its half.
+    # Set once it has asked for a file or sent a form, whose answer it gets even if it closes
+    # its half.
     is_answering: bool
     # Gives what is sent last of all.
     farewell: Callable[[], bytes] | None

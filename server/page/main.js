@@ -1,6 +1,6 @@
 // Starts the page: the bar at the top, the line to the server, and the screen that the address names.
 
-import { account, offerKey, signedIn } from "./classroom/account.js";
+import { account, offerKey, signedIn, teacherToken } from "./classroom/account.js";
 import { classScreen } from "./classroom/screen.js";
 import { editorScreen, openInEditor } from "./editor/screen.js";
 import { ladderScreen } from "./ladder/screen.js";
@@ -67,7 +67,7 @@ function placeWithoutSecrets() {
   if (key && "class" in place) {
     offerKey(key);
     // A teacher who tries a student's link wants to see what the student sees.
-    if (serverToken()) place.own = "";
+    if (teacherToken()) place.own = "";
   }
   if ((token ?? key) !== undefined) history.replaceState(null, "", addressOf(place));
   return place;

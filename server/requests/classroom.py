@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -16,12 +16,16 @@ from diamondmine.protocol.requests import OwnRequest, Request, TeachersRequest
 from diamondmine.server.classroom.classroom import Classroom
 from diamondmine.server.classroom.published import News
 from diamondmine.server.classroom.register import Student
+from diamondmine.server.classroom.sheets import read_sheet
 from diamondmine.server.classroom.views import Desk, Marking, for_the_teacher, mark_sheet
 from diamondmine.server.matches.jobs import Worker
 from diamondmine.server.matches.lobby import Lobby
 from diamondmine.server.requests.connection import Connection
 from diamondmine.server.requests.ops import Handler
 from diamondmine.server.requests.waiting import Waiting
+
+if TYPE_CHECKING:
+    from diamondmine.server.lti.course import Course
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +41,7 @@ Lender = Callable[[Hashable, bytes], str]
 Fields = Mapping[str, Any]
 
 
-def _wall_clock() -> datetime:
+def wall_clock() -> datetime:
     """Returns the time to the second, so that a hand-in in the second that it is due is on time."""
     return datetime.now(UTC).replace(microsecond=0)
 
@@ -50,7 +54,8 @@ class ClassOps:
         disk: Worker,
         lend: Lender,
         wake: Callable[[], None],
-        now: Callable[[], datetime] = _wall_clock,
+        course: "Course | None" = None,
+        now: Callable[[], datetime] = wall_clock,
     ) -> None:
         """`disk` does one job at a time, in this process. `wake` tells the marker of a change."""
         self._lobby = lobby
@@ -58,10 +63,13 @@ class ClassOps:
         self._disk = disk
         self._lend = lend
         self._wake = wake
+        self._course = course
         self._now = now
         self._marking = Marking()
         self._waiting = Waiting(lobby.clock)
         self._at_once = Counter[str]()
+        if course:
+            course.on_enrolment = self._tell_of_a_change
 
     def handlers(self) -> dict[type[Request], Handler]:
         teachers: dict[type[Request], Handler] = {
@@ -87,6 +95,8 @@ class ClassOps:
         """Takes a line from the marker."""
         self._marking.hear(news)
         self._waiting.tell(news.assignment if news.upload is None else news.upload)
+        if self._course and news.assignment and news.upload is None:
+            self._course.marks_may_have_changed(news.assignment)
 
     # Who asks
 
@@ -95,17 +105,22 @@ class ClassOps:
             return student
         raise _NO_SUCH_KEY
 
+    def _require_teacher(self, token: str | None) -> None:
+        """Lets the server's owner pass, and the course's instructors."""
+        if not (self._course and self._course.instructors.knows(token)):
+            self._lobby.require_owner(token)
+
     def _whose(self, request: OwnRequest | requests.AboutKept) -> Student:
         """Returns the student whose key it has, or whom the teacher names."""
         if request.key is None:
-            self._lobby.require_owner(request.token)
+            self._require_teacher(request.token)
             return self._room.roster.named(request.name or "")
         if request.name is not None:
             raise Refusal("forbidden", "A key is for its own student's work. Leave name out.")
         return self._student(request.key)
 
     def _for_the_teacher(self, op: Handler, asker: Connection, request: TeachersRequest) -> None:
-        self._lobby.require_owner(request.token)
+        self._require_teacher(request.token)
         op(asker, request)
 
     def _at_desk(
@@ -156,8 +171,11 @@ class ClassOps:
         self._disk(work, done)
 
     def _changed(self, fields: Fields) -> Fields:
-        self._wake()
+        self._tell_of_a_change()
         return fields
+
+    def _tell_of_a_change(self) -> None:
+        self._wake()
 
     # A student's
 
@@ -169,6 +187,7 @@ class ClassOps:
             return {
                 "students": [student.document() for student in room.roster.students],
                 "assignments": [for_the_teacher(self._marking, it) for it in posted],
+                "site": self._course.document() if self._course else None,
             }
 
         def own(student: Student) -> Message:
@@ -177,7 +196,7 @@ class ClassOps:
             return {"student": student.document(), "assignments": [it.work() for it in desks]}
 
         if request.key is None:
-            self._lobby.require_owner(request.token)
+            self._require_teacher(request.token)
             self._do(asker, None, whole)
         else:
             student = self._student(request.key)
@@ -240,8 +259,12 @@ class ClassOps:
     # The teacher's
 
     def _roster(self, asker: Connection, request: requests.Roster) -> None:
-        enrol = partial(self._room.enrol, request.sheet, self._now())
-        self._do(asker, None, lambda: {"students": enrol()}, self._changed)
+        now = self._now()
+
+        def work() -> Message:
+            return {"students": self._room.enrol(read_sheet(request.sheet), now)}
+
+        self._do(asker, None, work, self._changed)
 
     def _new_key(self, asker: Connection, request: requests.NewKey) -> None:
         def work() -> Message:
@@ -254,7 +277,8 @@ class ClassOps:
 
         def work() -> Fields:
             posted = self._room.assignment(request.assignment)
-            return mark_sheet(self._room, self._marking, posted)
+            deliveries = self._course.deliveries(posted) if self._course else {}
+            return mark_sheet(self._room, self._marking, posted, deliveries)
 
         def finish(sheet: Fields) -> Fields | None:
             if not request.wait or sheet["current"]:
@@ -299,4 +323,9 @@ class ClassOps:
             self._room.decide(self._room.assignment(assignment), student, now, values)
             return {}
 
-        self._do(asker, None, work, self._changed)
+        def finish(fields: Fields) -> Fields:
+            if self._course:
+                self._course.marks_may_have_changed(assignment)
+            return self._changed(fields)
+
+        self._do(asker, None, work, finish)

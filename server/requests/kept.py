@@ -39,12 +39,18 @@ class ClassAndLadderOps(ClassOps):
             self._stand_ins.lose_the_marker()
         super().hear(news)
 
-    def _changed(self, fields: Fields) -> Fields:
+    def _tell_of_a_change(self) -> None:
         self._ladder.follow(self._room.roster)
-        return super()._changed(fields)
+        super()._tell_of_a_change()
+
+    def _keeper(self, request: AboutKept) -> Student:
+        """Returns whose bot it is about. The ladder is the owner's, and no instructor's."""
+        if request.key is None:
+            self._lobby.require_owner(request.token)
+        return self._whose(request)
 
     def _keep_bot(self, asker: Connection, request: requests.Keep) -> None:
-        student, data, now = self._whose(request), request.zip, self._now()
+        student, data, now = self._keeper(request), request.zip, self._now()
         if data is None:
             return asker.answer({"ok": True, **self._kept(student)})
         if request.key is None:
@@ -60,7 +66,7 @@ class ClassAndLadderOps(ClassOps):
         self._change(asker, request, student, work)
 
     def _unkeep(self, asker: Connection, request: requests.Unkeep) -> None:
-        student = self._whose(request)
+        student = self._keeper(request)
         self._change(asker, request, student, lambda: self._bots.take_off(student.id))
 
     def _change(

@@ -1,12 +1,15 @@
 // @ts-check
-// The student who is signed in. All of a browser's tabs share one, and forget them together.
+// Who is signed in. All of a browser's tabs share one student, and forget them together.
+// A teacher is signed in to one tab.
 
 import { thisBrowser, thisTab } from "../wire/memory.js";
+import { serverToken } from "../wire/tokens.js";
 
 /** @typedef {{key: string, name: string, id: string}} Account */
 
 const STUDENT = "student v1";
 const UNTRIED = "untried key";
+const INSTRUCTOR = "instructor token";
 
 /** It sends `signin`, and `signout` just before the page is loaded afresh. */
 export const account = new EventTarget();
@@ -34,6 +37,18 @@ export const offerKey = (key) => thisTab.set(UNTRIED, key);
 
 /** @returns {string | undefined} */
 export const untriedKey = () => thisTab.get(UNTRIED);
+
+/**
+ * Keeps the token that the course's site has led to. `undefined` drops it.
+ * @param {string | undefined} token
+ */
+export const keepInstructorToken = (token) => thisTab.set(INSTRUCTOR, token);
+
+/**
+ * The owner's token, or else an instructor's, which opens only the Class screen.
+ * @returns {string | undefined}
+ */
+export const teacherToken = () => serverToken() ?? thisTab.get(INSTRUCTOR);
 
 /** Loading the page afresh is the one sure way to drop all that its screens hold. */
 export function startAfresh() {

@@ -5,7 +5,7 @@ import { ask } from "../parts/dialogs.js";
 import { h, refilling, setText } from "../parts/dom.js";
 import { button, field, numberInput, panel } from "../parts/widgets.js";
 import { number } from "../parts/words.js";
-import { serverToken } from "../wire/tokens.js";
+import { teacherToken } from "./account.js";
 import { request } from "./asking.js";
 import { localTime, signed } from "./wording.js";
 
@@ -34,7 +34,7 @@ export function decisionsPanel(onChange) {
   let work;
   /** @type {(name: string, fields: object) => Promise<unknown>} */
   const decide = (name, fields) =>
-    request("decide", { token: serverToken(), assignment: work.assignment, name, ...fields });
+    request("decide", { token: teacherToken(), assignment: work.assignment, name, ...fields });
 
   /** @param {Row} row */
   const give = async ({ what, value, holders }) => {

@@ -3,7 +3,7 @@
 
 import { h, refilling } from "../parts/dom.js";
 import { link, panel } from "../parts/widgets.js";
-import { serverToken } from "../wire/tokens.js";
+import { teacherToken } from "./account.js";
 import { request } from "./asking.js";
 import { decisionsPanel, historyPanel, partnersOf } from "./decisions.js";
 import { follow } from "./feed.js";
@@ -20,7 +20,7 @@ import { dueWords } from "./wording.js";
  * @param {string} student Their id.
  */
 export function pupilPane(signal, assignment, student) {
-  const whose = { token: serverToken(), assignment, name: student };
+  const whose = { token: teacherToken(), assignment, name: student };
   const heading = paneHeading(link("Back to the table", "book", inClass({ assignment })));
   const notice = noticeSlot();
   const remarks = h(".slot");

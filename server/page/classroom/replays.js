@@ -8,7 +8,7 @@ import { readRecording } from "../replay/recording.js";
 import { Showing } from "../replay/showing.js";
 import { refusalOf } from "../wire/refusal.js";
 import { retrying } from "../wire/retrying.js";
-import { serverToken } from "../wire/tokens.js";
+import { teacherToken } from "./account.js";
 import { request, requestAside } from "./asking.js";
 import { inClass } from "./frame.js";
 
@@ -20,7 +20,7 @@ import { inClass } from "./frame.js";
  */
 export function replayScreen(signal, assignment, student, game) {
   const element = h(".match");
-  const whose = { token: serverToken(), assignment, name: student };
+  const whose = { token: teacherToken(), assignment, name: student };
   const back = link("Back", "book", inClass({ assignment, student }));
   const show = async () => {
     const reply = await requestAside("replay", { ...whose, game }, signal);

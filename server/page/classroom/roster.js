@@ -9,7 +9,7 @@ import { button, commandLine } from "../parts/widgets.js";
 import { counted } from "../parts/words.js";
 import { isPrivate, linkTo } from "../wire/reach.js";
 import { Refusal, refusalOf } from "../wire/refusal.js";
-import { serverToken } from "../wire/tokens.js";
+import { teacherToken } from "./account.js";
 import { request, requestAside } from "./asking.js";
 import { paneHeading, studentFinder, tableOf } from "./frame.js";
 
@@ -68,7 +68,7 @@ async function upload(file) {
   }
   const sheet = await base64Of(file);
   try {
-    return (await requestAside("roster", { token: serverToken(), sheet })).students;
+    return (await requestAside("roster", { token: teacherToken(), sheet })).students;
   } catch (error) {
     const { code, message } = refusalOf(error);
     throw new Refusal(code, `${file.name}: ${message}`);
@@ -78,7 +78,7 @@ async function upload(file) {
 /** @param {Pupil} student */
 async function askForNewKey({ name, id }) {
   const action = async () => {
-    const { students } = await request("newkey", { token: serverToken(), name: id });
+    const { students } = await request("newkey", { token: teacherToken(), name: id });
     showKeys(`The new key of ${name}`, students);
   };
   const text = "The old key and its link stop working. What was handed in stays.";

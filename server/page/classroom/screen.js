@@ -1,5 +1,5 @@
 // @ts-check
-// The Class screen: the teacher's with the owner's token, a student's with their key, or else a sign-in.
+// The Class screen: the teacher's with a token, a student's with their key, or else a sign-in.
 
 import { fill, h } from "../parts/dom.js";
 import { go } from "../parts/places.js";
@@ -8,8 +8,7 @@ import { button, sign, valuesOf } from "../parts/widgets.js";
 import { askForToken } from "../unlocking.js";
 import { Refusal, refusalOf } from "../wire/refusal.js";
 import { server } from "../wire/server.js";
-import { serverToken } from "../wire/tokens.js";
-import { account, offerKey, signedIn, untriedKey } from "./account.js";
+import { account, offerKey, signedIn, teacherToken, untriedKey } from "./account.js";
 import { askToSignOut, keyField, signIn, WHERE_FROM } from "./signing.js";
 import { studentScreen } from "./student.js";
 import { teacherScreen } from "./teacher.js";
@@ -21,7 +20,7 @@ const NO_CLASS = "Start the server with mine-server --class DIR, and students ca
 
 /**
  * @param {AbortSignal} signal
- * @param {Place} place With `own`, it is the student's even in a tab that has the owner's token.
+ * @param {Place} place With `own`, it is the student's even in a tab that has a teacher's token.
  */
 export function classScreen(signal, place) {
   document.title = "Class · Diamond Mine";
@@ -48,7 +47,7 @@ export function classScreen(signal, place) {
     if (!server.hello.classroom) {
       return { element: sign("book", "This server has no class", NO_CLASS) };
     }
-    if (serverToken() && !("own" in place)) return teacherScreen(visiting, place);
+    if (teacherToken() && !("own" in place)) return teacherScreen(visiting, place);
     return student ? studentScreen(visiting, place, student, showRefusal) : signInScreen();
   };
 
@@ -56,7 +55,7 @@ export function classScreen(signal, place) {
   let shownFor = "";
   const enter = async () => {
     const refusal = await tryOfferedKey();
-    const asker = JSON.stringify([server.hello.classroom, serverToken(), signedIn()?.key]);
+    const asker = JSON.stringify([server.hello.classroom, teacherToken(), signedIn()?.key]);
     if (refusal) showRefusal(refusal);
     else if (asker !== shownFor) show(whoever);
     shownFor = refusal ? "" : asker;
@@ -97,7 +96,7 @@ function signInScreen(complaint) {
     event.preventDefault();
     await signIn(valuesOf(form).key);
     // The key may be the one that is kept already.
-    if (form.isConnected) await go({ class: "", own: serverToken() && "" });
+    if (form.isConnected) await go({ class: "", own: teacherToken() && "" });
   };
   const form = h(
     "form.group",
@@ -113,7 +112,7 @@ function signInScreen(complaint) {
     h(
       ".actions",
       student && button(`Sign ${student.name} out`, "exit", () => askToSignOut(student)),
-      !serverToken() && button("I am the teacher", "key", askForToken),
+      !teacherToken() && button("I am the teacher", "key", askForToken),
     ),
   );
   return { element };

@@ -72,9 +72,15 @@
  * @property {Pupil} student
  * @property {OwnWork[]} assignments
  *
+ * @typedef {object} CourseSite
+ * @property {"unset" | "mistake" | "no_course" | "ready"} state
+ * @property {?string} problem
+ * @property {string[]} linked
+ *
  * @typedef {object} WholeClass
  * @property {Pupil[]} students
  * @property {Homework[]} assignments
+ * @property {?CourseSite} site
  *
  * @typedef {Pupil & ProgressFields} Progress
  * @typedef {object} ProgressFields
@@ -88,6 +94,10 @@
  * @property {"due" | "adjust" | "mark" | "comment" | "released"} what
  * @property {string | number | boolean | null} value
  *
+ * @typedef {object} Delivery
+ * @property {"no_link" | "no_account" | "sending" | "failed" | "arrived"} state
+ * @property {?string} why
+ *
  * @typedef {Homework & MarkSheetFields} MarkSheet
  * @typedef {object} MarkSheetFields
  * @property {Progress[]} students
@@ -96,6 +106,7 @@
  * @property {Standing[]} standings
  * @property {string[]} remarks
  * @property {string} csv
+ * @property {Record<string, Delivery>} deliveries
  *
  * @typedef {object} KeptBot
  * @property {number} version
@@ -131,7 +142,7 @@
 
 /**
  * Whose work on which assignment a request is about: by their key, or by the token and their id.
- * @typedef {{assignment: string} & ({key: string} | {token: string, name: string})} Whose
+ * @typedef {{assignment: string} & ({key: string} | {token?: string, name: string})} Whose
  */
 
 /** @typedef {Record<string, string | undefined>} Place */

@@ -9,27 +9,37 @@ import { button, panel } from "../parts/widgets.js";
 import { counted, number } from "../parts/words.js";
 import { Refusal } from "../wire/refusal.js";
 import { pause } from "../wire/retrying.js";
-import { serverToken } from "../wire/tokens.js";
+import { teacherToken } from "./account.js";
 import { request, requestAside } from "./asking.js";
 import { historyPanel } from "./decisions.js";
 import { follow } from "./feed.js";
 import { inClass, noticeSlot, paneHeading, studentFinder, tableOf } from "./frame.js";
 import { dueWords, localTime, signed, termsWords } from "./wording.js";
 
-/** @import { MarkSheet, Progress, Standing } from "./shapes.js" */
+/** @import { Delivery, MarkSheet, Progress, Standing } from "./shapes.js" */
 
 /**
  * One line of the table. An entrant of the contest's file has no `student`, and a student who has
  * handed nothing in has no `standing`.
- * @typedef {{name: string, id: ?string, group?: ?string, student?: Progress, standing?: Standing}} Line
+ * @typedef {{
+ *   name: string, id: ?string, group?: ?string, student?: Progress, standing?: Standing,
+ *   delivery?: Delivery,
+ * }} Line
  */
 
 const SHEET_MS = 3000;
 const HEADINGS = ["Student", "Mark", "Notes", "Handed in", "Versions"];
 const BEHIND = "The marks are still being worked out.";
+const DELIVERIES = {
+  no_link: ["over", "not on the site: no column found"],
+  no_account: ["over", "not on the site: never followed a link"],
+  sending: ["plain", "going to the site"],
+  failed: ["removed", "not on the site: trying again"],
+  arrived: ["out", "on the site"],
+};
 
 /** @param {string} assignment */
-export const readSheet = (assignment) => request("marks", { token: serverToken(), assignment });
+export const readSheet = (assignment) => request("marks", { token: teacherToken(), assignment });
 
 /**
  * Waits until the sheet may have changed.
@@ -38,7 +48,7 @@ export const readSheet = (assignment) => request("marks", { token: serverToken()
  */
 export function newsOfSheet({ assignment, current, problem }, signal) {
   if (current || problem) return pause(SHEET_MS, signal);
-  return requestAside("marks", { token: serverToken(), assignment, wait: true }, signal);
+  return requestAside("marks", { token: teacherToken(), assignment, wait: true }, signal);
 }
 
 /**
@@ -91,7 +101,7 @@ export function sheetPane(signal, assignment, onRelease) {
     withhold.hidden = !sheet.released;
     gradebook.disabled = !sheet.current;
     gradebook.title = sheet.current ? "" : BEHIND;
-    notice.show(sheet.problem && `Marking is held up. ${sheet.problem}`);
+    notice.show(troubleOf(sheet));
     setText(summary, summaryOf(sheet));
     summary.classList.toggle("busy", !sheet.current && !sheet.problem);
     showRemarks(sheet.remarks, () => sheet.remarks.length > 0 && remarksPanel(sheet.remarks));
@@ -115,23 +125,42 @@ export function remarksPanel(remarks) {
 }
 
 /** @param {MarkSheet} sheet */
-function summaryOf({ students, current, problem }) {
+function troubleOf({ problem, deliveries }) {
+  if (problem) return `Marking is held up. ${problem}`;
+  const why = Object.values(deliveries).find((delivery) => delivery.why)?.why;
+  return why && `Not every mark has reached the course's site: ${why}`;
+}
+
+/** @param {MarkSheet} sheet */
+function summaryOf({ students, current, problem, deliveries }) {
   const sent = students.filter((student) => student.versions).length;
-  const words = `${number(sent)} of ${number(students.length)} handed in.`;
-  return current || problem ? words : `${words} ${BEHIND}`;
+  const due = Object.values(deliveries);
+  const arrived = due.filter((delivery) => delivery.state === "arrived").length;
+  const sentences = [
+    `${number(sent)} of ${number(students.length)} handed in.`,
+    due.length > 0 && `${number(arrived)} of ${counted(due.length, "mark")} on the site.`,
+    !current && !problem && BEHIND,
+  ];
+  return sentences.filter(Boolean).join(" ");
 }
 
 /**
  * Each of the roster and of the standings once. A stable sort keeps the roster's order of names.
  * @param {MarkSheet} sheet
  */
-function linesOf({ students, standings }) {
+function linesOf({ students, standings, deliveries }) {
   const byId = new Map(standings.map((standing) => [standing.id, standing]));
+  const deliveryTo = new Map(Object.entries(deliveries));
   const enrolled = new Set(students.map((student) => student.id));
   const others = standings.filter(({ id }) => id === null || !enrolled.has(id));
   /** @type {Line[]} */
   const lines = [
-    ...students.map((student) => ({ ...student, student, standing: byId.get(student.id) })),
+    ...students.map((student) => ({
+      ...student,
+      student,
+      standing: byId.get(student.id),
+      delivery: deliveryTo.get(student.id),
+    })),
     ...others.map((standing) => ({ name: standing.name, id: standing.id, standing })),
   ];
   return lines.map(withShownFields).sort((a, b) => urgencyOf(b) - urgencyOf(a));
@@ -151,7 +180,8 @@ function withShownFields(line) {
 }
 
 /** @param {Line} line */
-function urgencyOf({ student, standing }) {
+function urgencyOf({ student, standing, delivery }) {
+  if (delivery?.state === "failed") return 5;
   if (standing?.mark === null) return 4;
   if (standing?.faults) return 3;
   if (standing?.plays_like) return 2;
@@ -180,19 +210,21 @@ function cellsOf(line, assignment) {
 }
 
 /** @param {Line} line */
-function notesOf({ student, standing }) {
+function notesOf({ student, standing, delivery }) {
   /** @type {(kind: string, words: string, title?: ?string) => HTMLElement} */
   const chip = (kind, words, title) => h(`span.chip.${kind}`, { title }, words);
   const extension = student?.extension && chip("plain", `until ${localTime(student.extension)}`);
+  const [kind, words] = delivery ? DELIVERIES[delivery.state] : [];
+  const onTheSite = kind && words && chip(kind, words, delivery?.why);
   if (!standing) {
-    const words = student?.versions ? "being marked" : "nothing handed in";
-    return [chip("plain", words), extension];
+    const state = student?.versions ? "being marked" : "nothing handed in";
+    return [chip("plain", state), extension, onTheSite];
   }
   const { mark, problem, faults, plays_like, late, penalty, adjust, overridden, comment } =
     standing;
   return [
     mark === null && chip("removed", "no mark", problem),
-    faults > 0 && mark !== null && chip("removed", counted(faults, "fault")),
+    faults > 0 && !problem && chip("removed", counted(faults, "fault")),
     plays_like && chip("over", `much like ${plays_like}`),
     late && chip("over", penalty ? `late ${signed(-penalty)}` : "late"),
     extension,
@@ -200,6 +232,7 @@ function notesOf({ student, standing }) {
     adjust !== 0 && chip("plain", `adjusted ${signed(adjust)}`),
     comment && chip("plain", "comment", comment),
     !student && chip("plain", "not on the roster"),
+    onTheSite,
   ];
 }
 
@@ -216,7 +249,7 @@ async function saveGradebook(assignment) {
 /** @param {MarkSheet} sheet */
 function askToRelease({ assignment, title, released, students, standings, current, due }) {
   const action = () =>
-    request("release", { token: serverToken(), assignment, released: !released });
+    request("release", { token: teacherToken(), assignment, released: !released });
   if (released) {
     const text = "The marks are hidden again, and hand-ins open. Students may have seen theirs.";
     return ask({ title: `Take back the release of ${title}?`, text, verb: "Take it back", action });

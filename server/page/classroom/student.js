@@ -1,11 +1,14 @@
 // @ts-check
 // The student's Class screen: their assignments, and their work on one of them.
 
+import { ask } from "../parts/dialogs.js";
 import { fill, h } from "../parts/dom.js";
 import { fileButton } from "../parts/files.js";
 import { addressOf } from "../parts/places.js";
-import { link, sign } from "../parts/widgets.js";
-import { counted, number } from "../parts/words.js";
+import { button, commandLine, link, sign } from "../parts/widgets.js";
+import { counted, flagsOf, number, quoted } from "../parts/words.js";
+import { thisTab } from "../wire/memory.js";
+import { gameAddress } from "../wire/reach.js";
 import { Refusal } from "../wire/refusal.js";
 import { pause } from "../wire/retrying.js";
 import { server } from "../wire/server.js";
@@ -139,6 +142,22 @@ function stateOf({ marks, out_of, open, due, versions }) {
 }
 
 /**
+ * A student who came from the course's site has no other way to learn their key.
+ * @param {string} key
+ * @param {string} assignment
+ */
+function showCommand(key, assignment) {
+  const password = server.hello.password && thisTab.get("password");
+  const flags = flagsOf({ key, password, assignment, bot: "mybot" });
+  return ask({
+    title: "Hand in from a terminal",
+    text: "This hands in the folder mybot. It has your key in it, so show it to nobody.",
+    fields: commandLine(["mine-arena hand-in", quoted(gameAddress()), ...flags].join(" ")),
+    verb: "Done",
+  });
+}
+
+/**
  * @param {string} key
  * @param {OwnWork} first
  * @param {(file: File) => Promise<void>} takeFile
@@ -149,7 +168,12 @@ function assignmentPane(key, { assignment, game }, takeFile) {
   const toWorkshop =
     hasWorkshop &&
     link("Write it in the workshop", "hammer", addressOf({ workshop: "", assignment }));
-  const handIn = h(".actions", toWorkshop, fileButton("Hand in a zip", takeFile, "primary"));
+  const handIn = h(
+    ".actions",
+    button("From a terminal", "key", () => showCommand(key, assignment)),
+    toWorkshop,
+    fileButton("Hand in a zip", takeFile, "primary"),
+  );
   const heading = paneHeading(handIn);
   const notice = noticeSlot();
   /** @param {number} version */

@@ -1,5 +1,6 @@
 // @ts-check
-// The teacher's Class screen: the assignments and the roster, and the pane that the address names.
+// The teacher's Class screen: the assignments, the roster and the course's site, and the pane
+// that the address names.
 
 import { fill, h } from "../parts/dom.js";
 import { sign } from "../parts/widgets.js";
@@ -7,7 +8,7 @@ import { counted } from "../parts/words.js";
 import { Refusal } from "../wire/refusal.js";
 import { pause } from "../wire/retrying.js";
 import { forgetServerToken, serverToken } from "../wire/tokens.js";
-import { startAfresh } from "./account.js";
+import { keepInstructorToken, startAfresh, teacherToken } from "./account.js";
 import { request } from "./asking.js";
 import { mostPressing } from "./choosing.js";
 import { follow } from "./feed.js";
@@ -16,13 +17,16 @@ import { pupilPane } from "./pupil.js";
 import { replayScreen } from "./replays.js";
 import { rosterPane } from "./roster.js";
 import { sheetPane } from "./sheet.js";
+import { siteNote, sitePane } from "./site.js";
 import { localTime } from "./wording.js";
 
+/** @import { Entry } from "./frame.js" */
 /** @import { Homework, Place, WholeClass } from "./shapes.js" */
 
 const CLASS_MS = 5000;
 const NO_ASSIGNMENT =
   "Each is a folder inside the class's folder, with a contest.toml that has marks. mine-arena new assignment makes one.";
+const LAPSED = "Your sign-in has lapsed. Go back to your course, and follow its link again.";
 
 /**
  * @param {AbortSignal} signal
@@ -35,18 +39,26 @@ export function teacherScreen(signal, place) {
   const frame = classFrame(signOut);
   frame.element.classList.add("teaching");
   const roster = rosterPane(() => refresh());
-  /** The assignment that is shown, or null for the roster. @type {?string | undefined} */
+  const site = sitePane();
+  /** The place of the pane that is shown. @type {Place | undefined} */
   let chosen;
 
-  /** @param {WholeClass} whole */
+  /** @type {(whole: WholeClass) => Place} */
   const choose = ({ students, assignments }) => {
-    if ("roster" in place) return null;
-    return assignment ?? (students.length ? mostPressing(assignments)?.assignment : null) ?? null;
+    if ("site" in place) return { site: "" };
+    const pressing = students.length ? mostPressing(assignments)?.assignment : undefined;
+    const name = assignment ?? pressing;
+    return name && !("roster" in place) ? { assignment: name } : { roster: "" };
   };
-  /** @param {?string} name */
-  const paneOf = (name) => {
-    if (name === null) return roster.elements;
+  /** @param {Place} shown */
+  const paneOf = ({ assignment: name, ...shown }) => {
+    if (!name) return "site" in shown ? site.elements : roster.elements;
     return student ? pupilPane(signal, name, student) : sheetPane(signal, name, () => refresh());
+  };
+  /** @type {(where: Place, title: string, note: string) => Entry} */
+  const entry = (where, title, note) => {
+    const href = inClass(where);
+    return { href, title, note, isChosen: href === inClass(chosen) };
   };
   const none = h(".panel", sign("book", "There are no assignments yet", NO_ASSIGNMENT));
   /** @param {WholeClass} whole */
@@ -61,21 +73,26 @@ export function teacherScreen(signal, place) {
     frame.showNotice();
     frame.showWho(`Teacher · ${enrolled}`);
     frame.showMenu([
-      ...assignments.map((homework) => entryOf(homework, homework.assignment === chosen)),
-      { href: inClass({ roster: "" }), title: "Roster", note: enrolled, isChosen: chosen === null },
+      ...assignments.map((one) => entry({ assignment: one.assignment }, one.title, noteOf(one))),
+      entry({ roster: "" }, "Roster", enrolled),
+      entry({ site: "" }, "Course site", siteNote(whole.site)),
     ]);
-    if (chosen === null) roster.show(students);
+    if ("roster" in chosen) roster.show(students);
+    if ("site" in chosen) site.show(whole);
   };
   const refresh = follow(signal, {
-    read: () => request("class", { token: serverToken() }),
+    read: () => request("class", { token: teacherToken() }),
     show,
     wait: (_, stale) => pause(CLASS_MS, stale),
-    refuse: ({ message }) => frame.showNotice(message),
+    refuse: ({ code, message }) =>
+      frame.showNotice(code === "forbidden" && !serverToken() ? LAPSED : message),
   });
 
   /** @param {File} file */
   const takeFile = async (file) => {
-    if (chosen !== null) throw new Refusal("bad_file", "To add students, open the Roster first.");
+    if (!(chosen && "roster" in chosen)) {
+      throw new Refusal("bad_file", "To add students, open the Roster first.");
+    }
     await roster.takeFile(file);
   };
   return { element: frame.element, takeFile };
@@ -83,17 +100,14 @@ export function teacherScreen(signal, place) {
 
 function signOut() {
   forgetServerToken();
+  keepInstructorToken(undefined);
   history.replaceState(null, "", inClass());
   startAfresh();
 }
 
-/**
- * @param {Homework} homework
- * @param {boolean} isChosen
- */
-function entryOf({ assignment, title, due, released, problem }, isChosen) {
-  const open = due ? `Due ${localTime(due)}` : "Open";
-  const state = released ? "Released" : open;
-  const note = problem ? "Marking is held up" : state;
-  return { href: inClass({ assignment }), title, note, isChosen };
+/** @param {Homework} homework */
+function noteOf({ due, released, problem }) {
+  if (problem) return "Marking is held up";
+  if (released) return "Released";
+  return due ? `Due ${localTime(due)}` : "Open";
 }

@@ -34,6 +34,8 @@ def coded(data):
 
 
 class ClassServer(Server):
+    roster = ROSTER
+
     def __init__(self, folder, assignment=TERMS + PUBLIC, limits=None, disk=work_at_once):
         super().__init__(limits)
         self.folder = folder
@@ -43,14 +45,18 @@ class ClassServer(Server):
         self.now = DUE - timedelta(days=1)
         self.room = Classroom(folder, self.lobby.limits)
         self.pages = {}
+        self.course = self._open_course(disk)
         self.class_ops = ClassOps(
-            self.lobby, self.room, disk, self._lend, lambda: None, lambda: self.now
+            self.lobby, self.room, disk, self._lend, lambda: None, self.course, lambda: self.now
         )
         self.ops = Ops(self.class_ops.handlers())
         self.visitor = self.connect()
         self.keys = {}
         if assignment and disk is work_at_once:
-            self.enrol(ROSTER)
+            self.enrol(self.roster)
+
+    def _open_course(self, disk):
+        return None
 
     def _lend(self, borrower, page):
         self.pages[path := f"lent/{len(self.pages)}"] = page.decode()

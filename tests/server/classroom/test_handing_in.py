@@ -2,7 +2,9 @@
 
 import errno
 import shutil
+import sqlite3
 from base64 import b64decode
+from contextlib import closing
 from datetime import timedelta
 from unittest.mock import patch
 
@@ -183,6 +185,13 @@ def test_trouble_with_one_hand_in_stalls_no_other(start):
     assert server.ok(None, "marks")["problem"] == "its worker died"
     server.class_ops.hear(News("week", 1))
     assert server.ok(None, "marks")["problem"] is None
+
+
+def test_a_reader_that_stands_still_holds_up_no_hand_in(start):
+    server = start()
+    with closing(sqlite3.connect(server.folder / "class.sqlite")) as reader:
+        rows = reader.execute("SELECT * FROM students")
+        assert rows.fetchone() and server.send("Ann", 1)["ok"]
 
 
 def test_a_class_of_this_release_opens_whole(start, tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
@@ -161,7 +162,9 @@ def test_a_new_key_ends_the_old_one(start):
     assert server.ask("Ann", "work")["error"] == "forbidden"
     server.keys["Ann"] = ann["key"]
     assert len(server.ok("Ann", "work")["versions"]) == 1
-    assert ann["key"].encode() not in (server.folder / "class.sqlite").read_bytes()
+    assert ann["key"].encode() not in b"".join(
+        map(Path.read_bytes, server.folder.glob("*.sqlite*"))
+    )
 
 
 def test_a_new_partner_gets_nothing_that_was_handed_in_before(start):

@@ -60,7 +60,7 @@ def test_a_slip_is_named(text, cause):
 
 
 def test_canvas_rows_that_are_no_students_are_left_out():
-    assert read_sheet(CANVAS.encode()) == [Listed("Lee, Ann", "12", None)]
+    assert read_sheet(CANVAS.encode()) == [Listed("Lee, Ann", "12", None, "ann@example.org")]
 
 
 @pytest.mark.parametrize("path", outside_files("samples/moodle", "*worksheet.csv"))
