@@ -38,7 +38,7 @@ FIRST_ACTION = """() => new Promise((done) => {
     if (/"op":"(move|turn)"/.test(text)) done(performance.now() / 1000);
     send.call(this, text);
   };
-  const run = () => document.querySelector(".bench .primary");
+  const run = () => document.querySelector(".desk .primary");
   const press = () => (run() ? run().click() : setTimeout(press, 10));
   press();
 })"""
@@ -52,7 +52,7 @@ def starts() -> None:
         for _ in range(ROUNDS + 1):
             tab.go("workshop")
             ours.append(page.evaluate(FIRST_ACTION))
-            tab.button("Pause").wait_for()
+            tab.region("Result").wait_for()
             began = page.evaluate("performance.now() / 1000")
             again.append(page.evaluate(FIRST_ACTION) - began)
             files = page.evaluate("import('./wire/server.js').then((m) => m.server.hello.workshop)")

@@ -8,7 +8,13 @@ from diamondmine.protocol.replies import CaveLabel, CaveWarning, HuntPercept, Me
 
 
 class Hunter:
-    """The hunter in the caves. Tunnels are numbered from 1, and any other number is an error."""
+    """The hunter in the caves. Tunnels are numbered from 1, and any other number is an error.
+
+    Example:
+        def hunt(hunter):
+            while hunter.outcome is None:
+                hunter.toss(1)
+    """
 
     percept: HuntPercept
     """All that the hunter was told after its last action.

@@ -21,7 +21,12 @@ class RoundOver(Refusal):
 
 
 class Miner:
-    """One miner in the maze. Each action takes one step, whether it is done or refused."""
+    """One miner in the maze. Each action takes one step, whether it is done or refused.
+
+    Example:
+        def dig(miner):
+            miner.move()
+    """
 
     width: int
     """How many cells the maze has from west to east.

@@ -1,10 +1,13 @@
 """The workshop's files: other people's, which npm installs once, and our library for Pyodide."""
 
 import gzip
+import json
 import shutil
 import subprocess
+import sys
 from functools import cache
 from hashlib import sha256
+from importlib import import_module
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,8 +22,13 @@ _ROOT = Path(__file__).resolve().parents[2]
 _SOURCES = Path(__file__).with_name("workshop_sources")
 _MODULES = {
     "protocol": "__init__ actions annotation errors replies text",
-    "client": "asking in_browser link miner sketch strategy",
+    "client": "asking hunter in_browser link miner older_python sketch strategy",
 }
+# A bot in the browser finds only those names in these modules that the marker's Python has.
+_USUAL_MODULES = (
+    "abc array bisect builtins collections contextlib copy dataclasses enum functools heapq "
+    "itertools json math operator queue random re statistics string types typing warnings"
+)
 
 
 @cache
@@ -74,4 +82,14 @@ def library() -> bytes:
                 archive.write(_ROOT / name, f"diamondmine/{name.replace('in_browser', '__init__')}")
         for path in Path(msgpack.__file__).parent.glob("*.py"):
             archive.write(path, f"msgpack/{path.name}")
+        archive.writestr("diamondmine/client/python.json", json.dumps(this_python()))
     return packed.getvalue()
+
+
+def this_python() -> dict[str, object]:
+    """Describes the server's Python, which is the marker's, for client/older_python.py."""
+    return {
+        "version": [*sys.version_info[:2]],
+        "modules": sorted(sys.stdlib_module_names),
+        "names": {name: dir(import_module(name)) for name in _USUAL_MODULES.split()},
+    }

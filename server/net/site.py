@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 from diamondmine.protocol.text import printable
 from diamondmine.server.downloads import workshop
+from diamondmine.server.downloads.guide import guide
 from diamondmine.server.downloads.packaging import WHEEL, wheel
 from diamondmine.server.matches.jobs import Worker, work_at_once
 from diamondmine.server.net.forms import FormTaker
@@ -21,7 +22,6 @@ log = logging.getLogger(__name__)
 
 _PAGE = Path(__file__).parent.with_name("page")
 _EXAMPLES = _PAGE.parents[1] / "examples"
-_STARTERS = "workshop.py", "workshop.js", "team.py"
 LENT = "/lent/"
 _LOAN_SECONDS = 300
 TYPES = {
@@ -58,6 +58,7 @@ class Site:
         self.makers: dict[str, Reading] = {
             f"/{WHEEL}": wheel,
             "/workshop/library.zip": workshop.library,
+            "/workshop/guide.json": guide,
         }
         self.installed = f"/workshop/{workshop.folder().name}/"
         for name in (file + ending for file in workshop.FILES for ending in ("", ".gz")):
@@ -74,7 +75,8 @@ class Site:
         """A closed list, so that no request can name another file."""
         paths = (path for path in _PAGE.rglob("*") if path.suffix in TYPES)
         files = {f"/{path.relative_to(_PAGE).as_posix()}": path for path in paths}
-        files |= {f"/workshop/examples/{name}": _EXAMPLES / name for name in _STARTERS}
+        starters = *_EXAMPLES.glob("workshop*"), _EXAMPLES / "team.py"
+        files |= {f"/workshop/examples/{path.name}": path for path in starters}
         return files | {"/": _PAGE / "index.html", "/favicon.ico": _PAGE / "diamond.svg"}
 
     def workshop(self) -> str | None:

@@ -1,14 +1,19 @@
 """A bot that goes wrong gets the same kind of fault, whichever way it is played."""
 
 import json
+import os
 
 import pytest
+from playwright.sync_api import expect
 
 from diamondmine.arena.commands import ladder as ladder_command
 from diamondmine.arena.commands import run as run_command
 from tests.arena.arena_support import BOTS, bot, invoke
 from tests.arena.contest.holding import hold, score
 from tests.arena.entrant.test_command import ladder_server
+from tests.page.chromium import MISSING, find_chromium, running_chromium
+from tests.page.tab import Tab, open_page
+from tests.page.workshops import Student, get_workshop, school
 
 KINDS = {
     "crashes_at_once": "crash",
@@ -78,3 +83,27 @@ def test_the_fault(name, kind, route, tmp_path, monkeypatch):
         timeout = SHORT if kind == "drop" else min(join, think)
         told = invoke("run", "--miners", miners, "--minutes", 0.05, "--timeout", timeout, *words)
     assert (told.return_value, found[0].kind) == (1, kind), found[0].account()
+
+
+def test_the_fault_in_the_workshop():
+    """Only a strategy can take this route. A crash keeps its figures, and a hang forfeits them."""
+    if not (chromium := find_chromium()):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(MISSING)
+    get_workshop()
+    told = {
+        "crash": "Your bot had 0 miners out",
+        "hang": "earned nothing, whatever the bot had done",
+    }
+    causes = {"crash": "Line 3: ZeroDivisionError", "hang": "without an action"}
+    head, *classes = STRATEGIES.split("\n\n")
+    with school() as server, running_chromium(chromium) as browser:
+        tab = Tab(open_page(browser), server)
+        tab.go("workshop")
+        student = Student(tab)
+        for name, source in zip(filter(str.istitle, KINDS), classes, strict=True):
+            assert source.startswith(f"class {name}(")
+            student.write(f"{head}\n{source}")
+            student.do("Check")
+            expect(tab.region("Skills")).to_contain_text(told[KINDS[name]])
+            expect(tab.region("Skills")).to_contain_text("Passed 0 out of 10")
+            expect(student.fault).to_contain_text(causes[KINDS[name]])

@@ -158,7 +158,7 @@ def test_a_term_from_the_roster_to_the_gradebook(enter, term, tmp_path):
     assert ann.page.url == f"{term.url}#class"
     follow(ann, "Write it in the workshop")
     desk = Student(ann)
-    desk.start_from("JavaScript")
+    desk.start_from("JavaScript, a miner")
     desk.write(SOURCE)
     for _ in range(2):
         ann.button("Hand in").click()
@@ -313,8 +313,9 @@ def test_a_student_plays_on_the_ladder_and_leaves_a_bot_there(enter, enrol):
     key = enrol("Ivy")
     tab = enter("workshop")
     desk = Student(tab)
-    desk.start_from("JavaScript")
+    desk.start_from("JavaScript, a miner")
     desk.write("export async function dig(miner) { await miner.wait(); }")
+    desk.turn_to("Ladder")
     tab.button("Leave it on the ladder").click()
     tab.enter("Your key", key)
     name = tab.dialog.get_by_label("Your name on the board")
@@ -333,7 +334,7 @@ def test_a_student_plays_on_the_ladder_and_leaves_a_bot_there(enter, enrol):
 
     tab.button("Enter the ladder").click()
     confirm(tab, "Play heats")
-    expect(tab.region("Places")).to_contain_text("<i>Mole</i>", **LONG)
+    expect(tab.page.get_by_label("Your heats")).to_contain_text("<i>Mole</i>", **LONG)
     assert "ladder key" not in stored(tab)
 
 

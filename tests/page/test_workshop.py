@@ -4,20 +4,24 @@ import io
 import json
 import os
 import re
+import shutil
 import socket
+import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from diamondmine.client import Connection
+from diamondmine.server.downloads.guide import guide
 from tests.arena.arena_support import arena
 from tests.line import Line
 from tests.page.chromium import SCHOOL
 from tests.page.tab import Tab
 from tests.page.workshops import LONG, Student, get_workshop, school
 from tests.server.ladder.harness import BRIEF, write_settings
-from tests.support import GOLDEN, running_server
+from tests.support import GOLDEN, ROOT, running_server
 
 ASSIGNMENT = """
 title = "Week 5"
@@ -29,10 +33,13 @@ skill = "tools"
 name = "Haul"
 points = 30
 maze = "rooms"
+width = 9
+height = 7
+diamonds = 6
 seeds = [1, 2]
 miners = 2
-minutes = 1
-mined = [0, 20]
+minutes = 0.6
+mined = [0, 6]
 [[marks]]
 name = "Secret"
 points = 5
@@ -40,9 +47,17 @@ maze = "braid"
 out = 1
 hidden = true
 """
-LOOPS = {
-    "Python, a miner": "def dig(miner):\n    miner.move()\n    print('in')\n    while True: pass",
-    "JavaScript": "export async function dig(m) {\nawait m.move();\nconsole.log('in');\nfor (;;);}",
+JAVASCRIPT = "JavaScript, a miner"
+STARTER = (ROOT / "examples/workshop.js").read_text()
+KEEP_A_STARTER = """async (kind) => {
+    const { keep, starter } = await import("./workshop/bots.js");
+    keep(await starter("mybot", kind));
+}"""
+IDLE = "export async function dig(miner) {}"
+# Python 3.11 refuses each of these at that line, and the browser's own Python would not.
+NEWER_PYTHON = {
+    'def dig(miner):\n    print(f"{miner.percept["diamonds"]}")': (2, "SyntaxError"),
+    "\n\ndef dig(miner: Miner):\n    pass": (3, "NameError"),
 }
 
 
@@ -67,11 +82,17 @@ def workshop(folder):
 def enter(visit, workshop):
     tabs = []
 
-    def enter(server=workshop, kind=None):
-        tabs.append(visit("workshop", server=server, viewport={"width": 1366, "height": 768}))
-        student = Student(tabs[-1])
+    def enter(server=workshop, kind=None, size=(1366, 768)):
+        """With a `kind` of starter, the student has gone on from the lessons to practice."""
+        viewport = dict(zip(("width", "height"), size, strict=True))
+        tabs.append(tab := visit("" if kind else "workshop", server=server, viewport=viewport))
         if kind:
-            student.start_from(kind)
+            # A newcomer's bot would start Python, which most tests need not pay for.
+            tab.page.evaluate(KEEP_A_STARTER, kind)
+            tab.go("workshop")
+        student = Student(tab)
+        if kind:
+            student.turn_to("Practice")
         return student
 
     yield enter
@@ -85,138 +106,420 @@ def downloaded(student, folder):
     return folder
 
 
-def test_a_first_run_is_stepped_through_and_then_marked_as_check_bot_marks_it(
-    enter, folder, tmp_path
-):
+def stored(student):
+    return student.page.evaluate("({...localStorage})")
+
+
+def test_a_newcomer_does_the_first_three_lessons(enter):
     student = enter()
-    tab, page = student.tab, student.page
+    tab, page, lesson = student.tab, student.page, student.tab.region("Lesson")
     assert not page.evaluate("isSecureContext")
+    assert len(student.code.inner_text().strip().splitlines()) == 5
+    expect(lesson).to_contain_text("Lesson 1. The exit is at the end of this corridor.")
+    expect(page.get_by_role("img", name="The lesson's maze")).to_be_visible()
+    student.do("Run this lesson")
+    expect(student.result).to_contain_text("Not yet")
+    expect(student.advice).to_contain_text("Your function ended while the miner was still in")
+    tab.button("Show me").click()
+    expect(student.output).to_contain_text("I bumped into: exit")
+    expect(student.marked("acted")).to_contain_text("while miner.move():")
+    expect(page.get_by_label("What the miner knows")).to_contain_text("ahead exit")
+    tab.button("Hint").click()
+    expect(lesson).to_contain_text("After the loop, call exit.")
+
+    student.code.press("Control+End")
+    page.keyboard.type("    miner.exi")
+    page.get_by_role("option", name="exit()").click()
+    page.keyboard.type("()")
     student.code.press("Control+Enter")
-    expect(tab.button("Pause")).to_be_visible(**LONG)
-    assert "With 4 diamonds carried out" in student.result()
-    expect(student.output).to_contain_text("Mined a diamond at")
-    tab.button("Step back").click()
-    expect(student.marked("acted")).to_contain_text("miner.")
-    page.get_by_label("Position").press("Home")
-    expect(student.output).to_be_empty()
+    expect(student.result).to_contain_text("Passed", **LONG)
+    expect(tab.region("Last run")).to_contain_text("Not yet")
 
-    student.do("Check")
-    bot = "--bot", downloaded(student, tmp_path)
-    marks = json.loads(
-        arena("check-bot", *bot, "--assignment", folder / "contest.toml", "--json").stdout
+    tab.button("Next lesson").click()
+    student.do("Run")
+    expect(student.result).to_contain_text("Not yet")
+    student.run(
+        "def dig(miner):\n"
+        "    while not miner.exit():\n"
+        "        if not miner.move():\n"
+        "            miner.turn('right')\n"
+        "            if miner.look() == 'rock':\n"
+        "                miner.turn('left')\n"
+        "                miner.turn('left')\n"
     )
-    report = tab.region("Week 5")
-    public = marks["parts"][:2]
-    mark = sum(part["points"] for part in public)
-    assert report.locator(".points").all_inner_texts() == [
-        f"{part['points']} of {part['out_of']}" for part in public
-    ]
-    expect(report).to_contain_text(f"Mark: {mark:g} out of 40. At marking, hidden parts can add 5.")
-    assert 10 < mark < 40 and "Secret" not in report.inner_text()
-    tab.button("See it").last.click()
-    tab.button("Back").click()
-    expect(report).to_be_visible()
-    assert len(page.workers) == 1
+    tab.button("Next lesson").click()
+    expect(lesson).to_contain_text("Lesson 3.")
+    student.run(
+        "def dig(miner):\n"
+        "    while True:\n"
+        "        miner.turn('right')\n"
+        "        while not miner.move():\n"
+        "            if miner.exit():\n"
+        "                return\n"
+        "            miner.turn('left')\n"
+    )
+    expect(student.result).to_contain_text("Passed")
+    page.reload()
+    expect(lesson).to_contain_text("Lesson 4.")
+    expect(page.get_by_role("button", name="passed")).to_have_count(3)
 
 
-def test_each_downloaded_starter_plays_the_same_game_in_the_arena(enter, tmp_path):
+@pytest.mark.parametrize(
+    ("kind", "member", "team"),
+    [
+        ("Python, first steps", "give_back", "class Team(Strategy):\n    def "),
+        ("JavaScript, first steps", "giveBack", "class Team extends Strategy {\n  "),
+    ],
+)
+def test_help_completion_and_hover_know_the_library(enter, kind, member, team):
+    student = enter(kind=kind)
+    page, offers = student.page, student.page.locator(".cm-completionLabel")
+    student.turn_to("Help")
+    expect(student.tab.region("Help")).to_contain_text("A tool breaks at its fifth use")
+    expect(student.tab.region("Help")).to_contain_text(f'miner.{member}("hammer")')
+    student.code.get_by_text("position").hover()
+    expect(page.locator(".cm-tooltip-hover")).to_contain_text("Where the miner is")
+    for typed, offered in [("miner.giv", member), (f"{team}dec", "decide"), ("Action.MO", "MOVE")]:
+        student.write(typed)
+        student.code.press("Control+Space")
+        expect(offers.filter(has_text=offered)).to_be_visible()
+    student.write("a")
+    student.code.press("Control+Space")
+    expect(offers.first).to_be_visible()
+    assert not [label for label in offers.all_inner_texts() if "__" in label]
+
+
+def test_every_example_in_javascript_runs(enter):
+    student = enter(kind=JAVASCRIPT)
+    classes = json.loads(guide())["classes"]
+
+    def examples(name):
+        return [member["javascript"]["example"] for member in classes[name]["members"]]
+
+    blocks = "\n".join(f"{{ {example} }}" for example in examples("Miner"))
+    student.run(f"export async function dig(miner) {{\n{blocks}\nconsole.log('through'); }}")
+    student.wind_to_the_end()
+    expect(student.output).to_contain_text("through")
+    student.turn_to("Lessons")
+    methods = "\n".join(examples("Strategy"))
+    student.run(
+        'import { Action, Strategy } from "./library.js";\n'
+        f"export class Base extends Strategy {{\n{methods}\n}}\n"
+        "export class Better extends Base { decide(player) {\n"
+        "if (this.percepts[player].ahead === 'exit') return Action.EXIT;\n"
+        "return super.decide(player); } }"
+    )
+    expect(student.result).to_contain_text("Passed")
+    student.wind_to_the_end()
+    expect(student.output).to_contain_text("1 has gone")
+    expect(student.marked("acted")).to_contain_text("return Action.EXIT")
+    expect(student.fault).to_have_count(0)
+
+
+def test_a_version_is_restored_and_compared_and_advice_leads_to_its_step(enter):
+    student = enter(kind=JAVASCRIPT)
+    tab, page = student.tab, student.page
+    student.run(IDLE)
+    student.run(STARTER.replace("ENOUGH = 5", "ENOUGH = 2"))
+    expect(student.result).to_contain_text("2 diamonds carried out")
+    expect(tab.region("Last run")).to_contain_text("0 diamonds carried out")
+    expect(tab.region("Last run")).to_contain_text("Your function ended")
+    expect(student.advice).to_contain_text("It left early")
+    tab.button("Show me").first.click()
+    expect(student.marked("acted")).to_contain_text("miner.exit()")
+
+    # Whatever mazes are drawn, it takes some dozen games. The seed only keeps the test short.
+    page.evaluate("Math.random = () => 0")
+    student.do("Compare with version 1")
+    expect(tab.region("Comparison")).to_contain_text("version 2 is better than version 1")
+    expect(tab.region("Comparison")).to_contain_text(re.compile(r"against 0\.0.*between \+"))
+
+    student.write("// never run")
+    page.reload()
+    student.turn_to("Versions")
+    first, third = (page.get_by_role("listitem", name=f"Version {number}") for number in (1, 3))
+    expect(first).to_contain_text("0 diamonds carried out first-shift, 1 miner, seed 1")
+    first.get_by_role("button", name="Restore").click()
+    expect(student.code).to_have_text(IDLE)
+    expect(first).to_contain_text("in the editor")
+    third.get_by_role("button", name="Restore").click()
+    expect(student.code).to_have_text("// never run")
+
+
+@pytest.mark.parametrize("language", ["Python", "JavaScript"])
+def test_a_hunter_is_replayed_and_wins_the_same_hunts_in_the_arena(enter, language, tmp_path):
+    student = enter(kind=f"{language}, a hunter")
+    student.do("Run")
+    terms = "--games", 50, "--seed", 1, "--json"
+    won = json.loads(arena("hunt", "--bot", downloaded(student, tmp_path), *terms).stdout)["won"]
+    assert 0 < won < 50
+    expect(student.result.first).to_contain_text(f"{won} of 50 hunts won")
+    fall = student.advice.get_by_role("listitem").filter(has_text="fell into the pit")
+    fall.get_by_role("button", name="Show me").click()
+    expect(student.page.get_by_role("heading", name="Lost in the pit")).to_be_visible()
+    expect(student.marked("acted")).to_contain_text("hunter.move(tunnel)")
+    student.tab.button("Step back").click()
+    expect(student.tab.region("This cave")).to_contain_text("draft")
+    student.turn_to("Lessons")
+    student.do("Run")
+    expect(student.result.first).to_contain_text("Passed")
+
+
+def test_a_replay_can_be_watched_in_half_a_screen(enter):
+    student = enter(kind=JAVASCRIPT, size=(683, 700))
+    tab, page = student.tab, student.page
+    student.do("Run")
+    tab.rewind()
+    page.get_by_label("Speed").select_option("8")
+    line, lines = page.get_by_label("The line that acted"), set()
+    while len(lines) < 4:
+        lines.add(line.inner_text())
+        tab.button("Step forward").click()
+        for part in student.result, tab.surface, tab.button("Step forward"), line:
+            expect(part).to_be_in_viewport(ratio=0.99)
+    assert min(tab.surface.bounding_box()[side] for side in ("width", "height")) > 300
+    tab.button("Play").click()
+    expect(student.output).to_contain_text("Mined a diamond")
+    expect(tab.surface).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 683
+
+    # At full width, a replay leaves alone an editor that is being scrolled.
+    tab.resize(1366, 768)
+    tab.rewind()
+    page.locator(".code-editor").hover()
+    page.mouse.wheel(0, -5000)
+    expect(student.code.get_by_text("A miner that works already")).to_be_in_viewport()
+    tab.button("Play").click()
+    expect(student.output).to_contain_text("Mined a diamond")
+    expect(student.code.get_by_text("A miner that works already")).to_be_in_viewport()
+
+
+def test_check_gives_the_points_of_check_bot_and_does_not_call_them_a_mark(enter, folder, tmp_path):
     student = enter()
+    report = student.tab.region("Week 5")
+
+    def check(name):
+        student.do("Check")
+        bot = "--bot", downloaded(student, tmp_path / name)
+        told = arena("check-bot", *bot, "--assignment", folder / "contest.toml", "--json")
+        points = [part["points"] or 0 for part in json.loads(told.stdout)["parts"][:2]]
+        assert report.locator(".points").all_inner_texts() == [
+            f"{points[0]} of 10",
+            f"{points[1]} of 30",
+        ]
+        expect(report).to_contain_text(f"In this browser: {sum(points):g} out of 40.")
+        assert not re.search(r"Secret|\b[Mm]ark\b", report.inner_text())
+        return sum(points)
+
+    assert check("first steps") == 0
+    for kind in JAVASCRIPT, "Python, a team", "Python, a miner":
+        student.start_from(kind)
+        assert check(kind) > 0
+    student.tab.button("See it").last.click()
+    student.tab.button("Back").click()
+    expect(report).to_be_visible()
+
+    starter = (ROOT / "examples/workshop.py").read_text()
+    for source, (line, error) in NEWER_PYTHON.items():
+        student.write(f"{source}\n{starter}")
+        points = check(error)
+        if sys.version_info < (3, 12):
+            assert points == 0
+            expect(student.fault).to_contain_text(f"Line {line}: {error}")
+    assert len(student.page.workers) == 1
+
+
+def test_each_downloaded_starter_fits_the_editor_and_plays_the_same_game(enter, tmp_path):
+    student = enter(kind=JAVASCRIPT)
     tab = student.tab
     tab.field("Maze").select_option("like the ladder")
+    expect(tab.field("Miners")).to_have_value("2")
     tab.field("Maze").select_option("first-shift")
+    expect(tab.field("Miners")).to_have_value("1")
     tab.field("Miners").fill("2")
     tab.field("Seed").fill("5")
     tab.field("Rival").select_option("solo")
-    for number, kind in enumerate(["Python, a team", "Python, a miner", "JavaScript"]):
+    for number, kind in enumerate(["Python, a team", "Python, a miner", JAVASCRIPT]):
         student.start_from(kind)
         student.do("Run")
-        shown = student.result()
         terms = "--maze", "first-shift", "--miners", 2, "--seed", 5, "--against", "solo", "--json"
         run = arena("run", "--bot", downloaded(student, tmp_path / str(number)), *terms)
         result = json.loads(run.stdout)
         own = next(team for team in result["teams"] if team["team"] != "solo")
-        assert re.search(rf"bot\s+{own['carried_out']}\s+{own['mined']}\s+{own['out']}/2", shown)
-        assert tab.gauge("Mined").inner_text() == str(result["mined"])
+        shown = rf"{own['carried_out']} diamonds? carried out.*{own['out']} of 2 miners out"
+        expect(student.result).to_contain_text(re.compile(shown))
+        student.wind_to_the_end()
+        expect(tab.gauge("Mined")).to_have_text(str(result["mined"]))
         assert int(tab.page.get_by_label("Position").get_attribute("max")) == result["elapsed_ms"]
         if "team" in kind:
             tab.rewind()
             tab.button("Step forward").click()
             expect(student.marked("acted")).to_contain_text(re.compile(r"return .*Action\."))
 
+    starters = *(ROOT / "examples").glob("workshop*"), ROOT / "examples/team.py"
+    lines = [line for path in starters for line in path.read_text().splitlines()]
+    student.write("\n".join(["x", max(lines, key=len), *"x" * 100]))
+    student.code.press("Control+Home")
+    short, longest = (student.page.locator(".cm-line").nth(at).bounding_box() for at in (0, 1))
+    assert longest["height"] == pytest.approx(short["height"], abs=2)
+
+
+TEAM = "from diamondmine.client import *\nclass Team(Strategy):\n    def decide(self, player):\n"
+
 
 @pytest.mark.parametrize(
-    ("kind", "mistakes"),
+    ("kind", "mistakes", "printing", "printed"),
     [
         (
             "Python, a miner",
             {
-                "def dig(miner):\n    miner.move(\n": "Line 2: SyntaxError",
                 "def dig(miner):\n    miner.move()\n    miner.fly()": "Line 3: AttributeError",
                 "def dig(miner):\n\n    miner.turn('up')": "Line 3: The field to is wrong",
-                "x = 1": "it needs a function dig(miner)",
-                LOOPS["Python, a miner"]: "Line 4: It went on for seconds without an action",
+                "x = 1": "It needs a function dig(miner)",
+                f"{TEAM}        print(player)": "Line 4: decide must return an Action, not None",
+                f"{TEAM}        pass\nclass Better(Team):\n    decide = lambda *_: 1 / 0": "Line 6",
+                "def dig(miner):\n    miner.move(\n": "Line 2: SyntaxError",
             },
+            "def dig(miner):\n    print(1, end=' ')\n    print(2, end=' ')",
+            "1 2",
         ),
         (
-            "JavaScript",
+            JAVASCRIPT,
             {
-                "export async function dig(miner) {\nmove(;\n}": "Line 2: SyntaxError",
                 "export async function dig(m) {\nawait m.move();\nm.fly();}": "Line 3: TypeError",
                 "export function dig(m) {\nfor (;;) m.move();}": "Line 2: Error: An action needs",
+                "export function dig(m) {\nif (m)\ndo {} while (m); else;}": "Line 3: It went on",
+                "export async function dig(miner) {\nmove(;\n}": "Line 2: SyntaxError",
             },
+            "export function dig() { const it = {map: new Map([[1, NaN]])};"
+            " it.it = it; console.log(it, new Set('a'), [undefined]); }",
+            '{map: Map {1 => NaN}, it: [circular]} Set {"a"} [undefined]',
         ),
     ],
+    ids=["Python", "JavaScript"],
 )
-def test_an_error_shows_at_its_line(enter, kind, mistakes):
+def test_prints_show_and_an_error_shows_at_its_line(enter, kind, mistakes, printing, printed):
     student = enter(kind=kind)
+    student.run(printing)
+    expect(student.output.locator("pre")).to_have_text(printed)
     for source, told in mistakes.items():
-        student.write(source)
-        student.do("Run")
+        student.run(source)
         expect(student.fault).to_contain_text(told)
+        expect(student.advice).to_contain_text(told)
         if line := re.match(r"Line (\d)", told):
             expect(student.marked("failed")).to_have_text(source.splitlines()[int(line[1]) - 1])
+    expect(student.result).to_contain_text("It could not start")
+    expect(student.page.locator(".stage")).to_have_count(0)
+    student.do("Check")
+    expect(student.tab.region("Week 5")).to_contain_text("In this browser: 0 out of 40")
+    expect(student.tab.region("Week 5")).to_contain_text(told)
 
 
-def test_stop_ends_an_endless_loop_and_loses_nothing(enter):
-    student = enter(kind="JavaScript")
-    student.write(LOOPS["JavaScript"])
+def test_stop_ends_a_hang_and_loses_nothing_and_each_bot_keeps_its_own(enter):
+    student = enter(kind=JAVASCRIPT)
+    hang = "export async function dig(m) { await m.move(); console.log('in'); await {then() {}} }"
+    student.write(hang)
     student.tab.button("Run").click()
     expect(student.page.locator(".stage")).to_be_visible()
     student.do("Stop")
     expect(student.output).to_contain_text("in")
-    expect(student.code).to_contain_text("for (;;)")
+    expect(student.code).to_have_text(hang)
     expect(student.page.get_by_label("Position")).to_be_visible()
-    student.write("export async function dig(miner) { console.log('again'); }")
-    student.do("Run")
-    student.result()
-    expect(student.output).to_contain_text("again")
-    expect(student.page.get_by_role("list", name="Advice")).to_contain_text("It gave up its seat")
+
+    # Its error comes once another bot is open.
+    student.start_from(JAVASCRIPT)
+    student.write(hang)
+    student.tab.button("Run").click()
+    expect(student.page.locator(".stage")).to_be_visible()
+    student.page.get_by_label("Bot", exact=True).select_option("mybot")
+    student.page.workers[-1].evaluate("void Promise.reject(new Error('late'))")
+    expect(student.result).to_contain_text("late")
+    expect(student.fault).to_have_count(0)
+    student.code.press("Control+z")
+    expect(student.code).not_to_contain_text("then()")
 
 
-def test_heats_go_on_behind_another_screen_and_leaving_one_asks_first(enter):
-    student = enter(kind="JavaScript")
+def test_a_student_practises_while_on_the_ladder_and_plays_a_heat_again(enter, workshop):
+    student = enter(kind=JAVASCRIPT)
     tab, page = student.tab, student.page
+    student.turn_to("Ladder")
     tab.button("Enter the ladder").click()
     tab.enter("Your name", "Ann")
-    expect(tab.region("Places")).to_contain_text("Ann", **LONG)
-    assert "forfeit" not in tab.region("Places").inner_text()
-    page.get_by_role("link", name="Ladder", exact=True).click()
-    expect(page.get_by_role("list", name="Heats")).to_contain_text("Heat 2", **LONG)
-    page.on("dialog", lambda dialog: dialog.accept())
-    page.reload()
+    tab.button("I have kept it").click()
+    heats = page.get_by_role("list", name="Your heats").get_by_role("listitem")
+    expect(heats.last).to_contain_text("Ann", **LONG)
+    assert "forfeit" not in heats.last.inner_text()
 
-    tab.go("workshop")
+    student.turn_to("Practice")
+    student.do("Run")
+    expect(student.result).to_contain_text("4 diamonds carried out")
+    student.turn_to("Ladder")
+    heats.last.get_by_role("button", name="Watch").click()
+    student.wind_to_the_end()
+    assert tab.surface.bounding_box()["height"] > 200
+    as_it_went = student.result.locator("p").inner_text(), student.advice.inner_text()
+    label, mined = (
+        student.result.locator("small").first.inner_text(),
+        tab.gauge("Mined").inner_text(),
+    )
+    with Connection("127.0.0.1", workshop.port) as line:
+        latest = line.request("heats", name="Ann")["heats"][0]["heat"]
+        while line.request("heats", name="Ann")["heats"][0]["heat"] < latest + 2:
+            page.wait_for_timeout(100)
+    expect(student.result).to_contain_text(label)
+    expect(tab.button("Play")).to_be_visible()
+
+    student.do("Play it again with this code")
+    expect(student.result.locator("p")).to_have_text(as_it_went[0])
+    assert as_it_went[1] in student.advice.inner_text()
+    student.wind_to_the_end()
+    expect(tab.gauge("Mined")).to_have_text(mined)
+    student.write(IDLE)
+    student.do("Play it again with this code")
+    expect(student.advice).to_contain_text("Your function ended")
+
+
+def test_nobody_loses_their_name_and_leaving_a_heat_asks_first(enter):
+    student = enter(kind=JAVASCRIPT)
+    tab, page = student.tab, student.page
     student.write(
         "export async function dig(m) { for (;;) {"
         " await new Promise((r) => setTimeout(r, 999)); await m.wait(); } }"
     )
-    tab.button("Enter the ladder").click()
-    tab.button("Play heats").click()
-    expect(page.get_by_text("Playing a heat")).to_be_visible(**LONG)
-    assert not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
-    tab.button("Stop").click()
-    tab.button("Leave it").click()
-    expect(tab.button("Run")).to_be_enabled(**LONG)
+    student.turn_to("Ladder")
+    for name, is_new in ("Cy", True), ("Dee", True), (" cy", False):
+        tab.button("Enter the ladder").click()
+        tab.enter("Your name", name)
+        if is_new:
+            expect(tab.dialog).to_contain_text(f"The key of {name}Only this key")
+            key = tab.dialog.locator("code").first.inner_text()
+            assert key in tab.download("Save it as a file").decode() and key in str(stored(student))
+            tab.button("I have kept it").click()
+        expect(page.get_by_text("Playing a heat")).to_be_visible(**LONG)
+        assert not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+        tab.button("Leave the ladder").click()
+        tab.button("Leave it").click()
+        expect(tab.button("Enter the ladder")).to_be_visible(**LONG)
+    expect(page.get_by_role("list", name="Your heats").get_by_text("Cy")).to_have_count(2, **LONG)
+
+
+def test_check_tells_of_a_server_that_was_restarted(enter):
+    with school() as server:
+        student = enter(server, JAVASCRIPT)
+        student.write(
+            "export async function dig(m) { for (;;) {"
+            " await new Promise((r) => setTimeout(r, 99)); await m.wait(); } }"
+        )
+        student.tab.button("Check").click()
+        expect(student.tab.region("Skills")).to_contain_text("Playing corridor")
+        with Connection("127.0.0.1", server.port) as line:
+            while not any(one["title"] == "Practice" for one in line.request("list")["matches"]):
+                student.page.wait_for_timeout(50)
+    with school(port=server.port):
+        expect(student.tab.region("Skills")).to_contain_text("did not get through corridor", **LONG)
+        expect(student.tab.button("Check")).to_be_enabled()
+        student.tab.excuse_failed_connections()
+        student.page.close()
 
 
 def test_a_run_waits_its_turn_on_a_full_server_and_outlasts_a_drop(enter):
@@ -226,7 +529,7 @@ def test_a_run_waits_its_turn_on_a_full_server_and_outlasts_a_drop(enter):
         Line(server.port) as line,
     ):
         server.url = f"http://{SCHOOL}:{line.port}/"
-        student = enter(server, "JavaScript")
+        student = enter(server, JAVASCRIPT)
         tab, queued = student.tab, student.page.get_by_text("You are number 1 in the queue")
         student.write(
             "export async function dig(miner) { for (let step = 0; step < 4; step++) {"
@@ -245,7 +548,7 @@ def test_a_run_waits_its_turn_on_a_full_server_and_outlasts_a_drop(enter):
         expect(student.page.get_by_text(re.compile(r"Playing… \d"))).to_be_visible(**LONG)
         line.hang_up()
         expect(tab.button("Stop")).to_be_disabled(**LONG)
-        student.result()
+        student.wind_to_the_end()
         expect(student.output).to_contain_text("took 299600")
         expect(student.fault).to_have_count(0)
         tab.excuse_failed_connections()
@@ -254,7 +557,7 @@ def test_a_run_waits_its_turn_on_a_full_server_and_outlasts_a_drop(enter):
 
 def test_work_outlasts_a_reload_a_crash_a_second_tab_and_the_server(enter):
     with school() as server:
-        student = enter(server, "JavaScript")
+        student = enter(server, JAVASCRIPT)
         student.code.press("Control+Home")
         student.page.keyboard.type("// first")
         student.page.reload()
@@ -280,12 +583,36 @@ def test_work_outlasts_a_reload_a_crash_a_second_tab_and_the_server(enter):
         student.page.close()
 
 
-def test_kept_bots_and_files_open_whole(enter):
-    student = enter(kind="JavaScript")
-    tab, stored = student.tab, json.loads((GOLDEN / "workshop-1.json").read_text())
-    tab.page.evaluate("stored => Object.assign(localStorage, stored)", stored)
+@pytest.mark.parametrize("version", [1, 2])
+def test_what_a_browser_kept_opens_whole(enter, workshop, version):
+    student = enter(kind=JAVASCRIPT)
+    tab, kept = student.tab, json.loads((GOLDEN / f"workshop-{version}.json").read_text())
+    with Connection("127.0.0.1", workshop.port) as line:
+        ladder = line.request("standings")["ladder"]
+    entrant = {"name": "Zoë", "key": "secret"}
+    if version == 1:
+        kept[f"ladder key v1 {ladder}"] = json.dumps(entrant)
+    kept = {name.replace("LADDER", ladder): value for name, value in kept.items()}
+    tab.page.evaluate("kept => Object.assign(localStorage, kept)", kept)
     tab.page.reload()
     expect(student.code).to_contain_text("Zoë's miner")
+    assert b'"mine"' in zipfile.ZipFile(io.BytesIO(tab.download("Download"))).read("bot.toml")
+    assert not [name for name in stored(student) if re.match("(bot|ladder key) v1", name)]
+    if version == 2:
+        student.turn_to("Versions")
+        expect(tab.page.get_by_role("list", name="Versions")).to_contain_text("Not yet lesson 2")
+        student.turn_to("Lessons")
+        expect(tab.button("Lesson 1, passed")).to_be_visible()
+    student.turn_to("Ladder")
+    tab.button("Enter the ladder").click()
+    expect(tab.field("Your name")).to_have_value("Zoë")
+    expect(tab.dialog).to_contain_text("--key secret")
+
+
+def test_files_zips_and_folders_open_whole(enter, tmp_path):
+    student = enter(kind=JAVASCRIPT)
+    tab = student.tab
+    student.write("// Zoë's miner")
     saved = tab.download("Download")
     tab.choose_file("Open", "mine.py", "\ufeff# saved in Notepad\r\nx = 1\r\n".encode())
     expect(student.page.locator(".cm-line")).to_have_text(["# saved in Notepad", "x = 1", ""])
@@ -295,9 +622,21 @@ def test_kept_bots_and_files_open_whole(enter):
     expect(student.code).to_contain_text("Zoë's miner")
     expect(tab.page.get_by_label("Bot", exact=True)).to_have_value("mine-2")
 
+    for name, options in {"ours": ["--team"], "plain": []}.items():
+        arena("new", "python", tmp_path / name, *options)
+        with tab.page.expect_file_chooser() as chooser:
+            tab.button("Folder").click()
+        chooser.value.set_files(tmp_path / name)
+        expect(student.code).to_contain_text("A starter team")
+    expect(tab.toast).to_contain_text("miner.py is a program of its own")
+    packed = shutil.make_archive(tmp_path / "packed", "zip", tmp_path, "ours")
+    tab.choose_file("Open", "packed.zip", Path(packed).read_bytes())
+    expect(tab.page.get_by_label("Bot", exact=True)).to_have_value("packed")
+    expect(student.code).to_contain_text("A starter team")
+
 
 def test_a_bots_code_reaches_no_secret_and_no_other_origin(enter, workshop):
-    student = enter(kind="JavaScript")
+    student = enter(kind=JAVASCRIPT)
     student.tab.go(f"workshop&token={workshop.token}")
     expect(student.page.locator("#owner")).to_be_visible()
     with socket.create_server(("127.0.0.1", 0)) as other:
@@ -314,15 +653,15 @@ def test_a_bots_code_reaches_no_secret_and_no_other_origin(enter, workshop):
         other.setblocking(False)
         with pytest.raises(BlockingIOError):
             other.accept()
-    expect(student.output).to_contain_text('["rejected","rejected"] undefined undefined  {"ok"')
+    expect(student.output).to_contain_text('["rejected", "rejected"] undefined undefined  {ok')
     expect(student.fault).to_contain_text("That is no action")
 
 
-def test_a_browser_without_jspi_starts_on_a_strategy_and_is_told_what_works(visit, workshop):
+def test_a_browser_without_jspi_starts_in_javascript_and_is_told_what_works(visit, workshop):
     tab = visit("", server=workshop, viewport={"width": 800, "height": 1100})
     tab.page.evaluate("delete WebAssembly.Suspending")
     tab.go("workshop")
-    expect(tab.page.locator(".cm-content")).to_contain_text("A starter team")
+    expect(tab.page.locator(".cm-content")).to_contain_text("await miner.move()")
     Student(tab).start_from("Python, a miner")
     expect(tab.region("Your bot")).to_contain_text("must be a Strategy. JavaScript works too")
     assert tab.page.evaluate("document.documentElement.scrollWidth") <= 800

@@ -12,7 +12,12 @@ def main():
         screen = {"viewport": {"width": 1366, "height": 768}, "color_scheme": "dark"}
         tab = Tab(open_page(browser, **screen), server)
         tab.go("workshop")
-        Student(tab).do("Run")
+        student = Student(tab)
+        student.start_from("Python, a miner")
+        student.turn_to("Practice")
+        starter = (ROOT / "examples" / "workshop.py").read_text()
+        student.run(starter.replace("ENOUGH = 5", "ENOUGH = 2"))
+        student.run(starter.replace("ENOUGH = 5", "ENOUGH = 3"))
         tab.button("Pause").click()
         position = tab.page.get_by_label("Position")
         position.fill(str(int(position.get_attribute("max")) * 2 // 3))

@@ -37,6 +37,8 @@ class Student:
         self.code = self.page.locator(".cm-content")
         self.fault = self.page.locator(".notice.failed")
         self.output = self.page.get_by_role("list", name="What it printed")
+        self.result = tab.region("Result")
+        self.advice = self.page.get_by_role("list", name="Advice")
         expect(self.code).to_contain_text("miner")
 
     def write(self, source):
@@ -53,9 +55,15 @@ class Student:
         self.tab.button(button).click()
         expect(self.tab.button("Stop")).to_be_disabled(**LONG)
 
-    def result(self):
+    def turn_to(self, name):
+        self.page.get_by_role("tab", name=name).click()
+
+    def run(self, source):
+        self.write(source)
+        self.do("Run")
+
+    def wind_to_the_end(self):
         self.page.get_by_label("Position").press("End")
-        return self.tab.region("Result").inner_text()
 
     def marked(self, kind):
         return self.page.locator(f".cm-line.{kind}")

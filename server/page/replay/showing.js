@@ -27,7 +27,7 @@ export class Showing {
 
   /**
    * It begins at a bookmark, or part of one, such as `speed`. `onEnd()` hears that it has played to
-   * its end, and `onStep(ms, chosen, isOver)` of each moment. `aboutResult()` adds to the result.
+   * its end, and `onStep(ms, chosen, isPlaying)` of each moment.
    */
   constructor(
     signal,
@@ -35,7 +35,7 @@ export class Showing {
     recording,
     extras,
     /** @type {Record<string, any>} */
-    { onEnd, onStep, aboutResult, chosen = null, ...bookmark } = {},
+    { onEnd, onStep, chosen = null, ...bookmark } = {},
   ) {
     this.#onStep = onStep;
     this.#reel = new Reel(recording);
@@ -55,7 +55,6 @@ export class Showing {
     this.#stage = new Stage(signal, {
       deck: this.#transport.element,
       onChoose: () => this.#followChosen(),
-      resultActions: aboutResult,
       aboutMiner: () => this.#talk.element,
       onPanels: () => this.#talk?.show(this.#stepsTaken()),
     });
@@ -71,6 +70,13 @@ export class Showing {
     return { ...this.#transport.bookmark, chosen: this.#stage.board.chosen };
   }
 
+  /** Stands still at the step that ends at this game time, with this miner chosen. */
+  stopAt(ms, player) {
+    this.#stage.choose(player);
+    const index = countUpTo(this.#reel.times, (time) => time < ms);
+    this.#transport.stopAt(() => this.#showRecord(Math.min(index, this.#reel.length)));
+  }
+
   #windTo(index, ms) {
     const view = this.#reel.viewAt(index);
     this.#index = index;
@@ -80,7 +86,7 @@ export class Showing {
     const { playing, speed } = this.#transport;
     const state = view.state === "over" || playing ? view.state : "paused";
     this.#stage.show({ ...view, ...this.#labels, ms_left, state }, speed);
-    this.#onStep?.(this.#reel.times[index], this.#stage.board.chosen, state === "over");
+    this.#onStep?.(this.#reel.times[index], this.#stage.board.chosen, playing);
   }
 
   /** One record; or with a miner chosen, one action of that miner's. */

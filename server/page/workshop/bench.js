@@ -1,84 +1,85 @@
-// The workshop's right half: what plays the bot, and the game on the stage.
+// The workshop's right half: its tabs, and the one thing that its bot is doing for them.
 
-import { whyButton } from "../mine/explanation.js";
 import { elapsedIn, Haul } from "../mine/haul.js";
 import { Stage } from "../mine/stage.js";
-import { confirmed } from "../parts/dialogs.js";
 import { fill, h, setText } from "../parts/dom.js";
-import { telling } from "../parts/toasts.js";
-import { button, sign } from "../parts/widgets.js";
+import { icon } from "../parts/icons.js";
+import { button } from "../parts/widgets.js";
 import { clock } from "../parts/words.js";
-import { Showing } from "../replay/showing.js";
 import { hold } from "../wire/memory.js";
 import { refusalOf } from "../wire/refusal.js";
-import { server } from "../wire/server.js";
 import { Watch } from "../wire/watch.js";
-import { askWho, climb } from "./climbing.js";
 import { Game } from "./game.js";
-import { handIn, leaveOnLadder } from "./handing.js";
-import { check, practise } from "./practice.js";
-import { Fault, Runner } from "./runner.js";
+import { Hunts } from "./hunts.js";
+import { practise } from "./practice.js";
+import { Runner } from "./runner.js";
 
 // A game that takes longer is shown while it is played.
 const LIVE_MS = 1500;
-const WELCOME =
-  "Press Run, or Ctrl-Enter. Then step through the game, and see the line that made each action.";
 
 export class Bench {
-  runner = new Runner();
-  desk = null;
-  isInHeat = false;
-  #terms;
+  /** @type {import("./desk.js").Desk} */
+  desk;
+  /** Hears of each tab that comes into view. */
+  onTurn = (_pane) => {};
+  #panes = new Map();
+  #open = null;
   #work = null;
-  #bot = null;
-  #game = null;
   #ticking = null;
   #status = h("p.small", { role: "status" });
-  #scene = h(".scene-holder");
-  #make = () => sign("miner", "Your bot's mine", WELCOME);
-  // The screen's, while it is open; and that of what is shown on it.
-  #visit = null;
+  #tabs = h(".tabs", { role: "tablist" });
+  #holder = h(".pane");
+  #starters = [];
+  #stop = button("Stop", "stop", () => this.stop());
+  // The screen's, while it is open; and that of the tab which is in view.
+  #visit = AbortSignal.abort();
   #shown = new AbortController();
-  #starters = [
-    button("Run", "play", () => void this.run(), "primary"),
-    button("Check", "tick", () => void this.#do((signal) => check(this, signal))),
-    button("Enter the ladder", "trophy", () => this.#enter()),
-  ];
-  #handIn = button("Hand in", "book", () => this.#send(handIn));
-  #leave = button("Leave it on the ladder", "trophy", () => this.#send(leaveOnLadder));
-  #stop = button("Stop", "stop", () => this.#askToStop());
 
-  constructor(terms) {
-    this.#terms = terms;
-    this.#starters[2].hidden = !server.hello.ladder;
-    this.#handIn.hidden = !server.hello.classroom;
-    this.#leave.hidden = !(server.hello.classroom && server.hello.ladder);
-    const senders = [this.#handIn, this.#leave];
-    const actions = h(".actions", this.#starters, this.#stop, senders, this.#status);
-    this.element = h(
-      "section.bench",
-      { "aria-label": "Its mine" },
-      actions,
-      terms.element,
-      this.#scene,
-    );
+  /** Its buttons, which go under the code. */
+  actions = h(".actions.commands");
+  element = h("section.bench", { "aria-label": "Its mine" }, this.#tabs, this.#holder);
+
+  constructor(libraries) {
+    this.runner = new Runner(libraries);
+  }
+
+  /** `starters` are the buttons that set the bot to work, the main one first. */
+  furnish(panes, starters, others) {
+    for (const pane of panes) {
+      const tab = button(pane.name, null, () => this.turnTo(pane));
+      tab.role = "tab";
+      this.#panes.set(pane, tab);
+    }
+    this.#starters = starters;
+    fill(this.#tabs, [...this.#panes.values()]);
+    fill(this.actions, starters, this.#stop, others, this.#status);
     this.#showButtons();
+  }
+
+  tabOf(pane) {
+    return this.#panes.get(pane);
   }
 
   /** It goes on playing when the screen is left, but shows nothing. */
   visit(signal) {
     this.#visit = signal;
-    this.show(this.#make);
+    this.turnTo(this.#open);
   }
 
-  /** `make(signal)` gives the element, now and each time that the screen is entered. */
-  show(make) {
-    this.#make = make;
+  turnTo(pane) {
+    this.#open = pane;
+    this.onTurn(pane);
     this.#shown.abort();
-    const shown = new AbortController();
-    this.#shown = shown;
-    this.#visit.addEventListener("abort", () => shown.abort(), { signal: shown.signal });
-    if (!this.#visit.aborted) fill(this.#scene, make(shown.signal));
+    this.#shown = new AbortController();
+    for (const [one, tab] of this.#panes) tab.ariaSelected = String(one === pane);
+    if (!this.#holder.contains(pane.element)) fill(this.#holder, pane.element);
+    pane.visit(AbortSignal.any([this.#visit, this.#shown.signal]));
+  }
+
+  /** Python starts while its author reads and types. */
+  hearOfBot() {
+    for (const pane of this.#panes.keys()) pane.hearOfBot();
+    this.#warm();
   }
 
   /** With a game, its countdown follows. */
@@ -89,122 +90,62 @@ export class Bench {
     if (game) this.#ticking = setInterval(() => setText(this.#status, text + left()), 250);
   }
 
-  newGame() {
-    this.#game = new Game(this.runner, this.#bot);
-    return this.#game;
-  }
-
-  async inHeat(playing) {
-    this.isInHeat = true;
-    await playing.finally(() => Object.assign(this, { isInHeat: false }));
-  }
-
-  run() {
-    return this.#do(async (signal) => {
-      const [{ speed, ...terms }, game] = [this.#terms.values(), this.newGame()];
-      let timer;
-      const onOpen = (call) => {
-        this.tell("Playing…", game);
-        timer = setTimeout(() => this.show((shown) => liveStage(shown, call)), LIVE_MS);
-      };
-      const onWait = (news) => this.tell(news);
-      await practise(game, terms, signal, { onWait, onOpen }).finally(() => clearTimeout(timer));
-      this.replay(game, game.bot.name, { speed });
-    });
-  }
-
-  /** A game that was cut off is shown at that moment. */
-  replay(game, title, { speed = 2, extras, below }) {
-    const { recording, explanation, fault, players, lines } = game;
-    const step = recording.header.view.step_delay_ms;
-    const { advice } =
-      explanation.teams.find(({ team }) => team === game.team) ?? explanation.teams[0];
-    const cut = fault && { position: lines.length * step, playing: false };
-    let bookmark = { speed, chosen: players[0], ...cut };
-    const onStep = (ms, chosen, isOver) => {
-      const isCut = isOver || (fault && ms >= cut.position);
-      this.desk.showStep(game, isCut ? Infinity : Math.floor(ms / step) - 1, chosen ?? players[0]);
-    };
-    const aboutResult = () => [
-      advice.length > 0 &&
-        h(
-          "ol.advice",
-          { "aria-label": "Advice" },
-          advice.map((words) => h("li", words)),
-        ),
-      whyButton(
-        () => explanation,
-        () => game.team,
-      ),
-    ];
-    this.desk.showFault(fault);
-    this.show((signal) => {
-      const showing = new Showing(signal, title, recording, extras ? [extras()] : [], {
-        ...bookmark,
-        onStep,
-        aboutResult,
-      });
-      signal.addEventListener("abort", () => {
-        bookmark = showing.bookmark;
-      });
-      return [showing.element, below?.()];
-    });
-  }
-
-  /** Stops whatever it is doing, even in a heat. */
-  abandon() {
-    this.isInHeat = false;
-    this.#work?.abort();
-    this.runner.stop();
-  }
-
-  async #send(sender) {
-    const makeCard = await sender(this.desk.zip(), this.desk.bot);
-    if (!makeCard) return;
-    this.show(makeCard);
-    // On a phone the card is below the fold.
-    this.#scene.scrollIntoView({ block: "nearest" });
-  }
-
-  async #enter() {
-    const entrant = await askWho();
-    if (entrant) this.#do((signal) => climb(this, entrant, signal));
-  }
-
-  async #askToStop() {
-    const question = {
-      title: "Leave this heat?",
-      text: "It will count as lost.",
-      verb: "Leave it",
-    };
-    if (this.isInHeat && !(await confirmed(question))) return;
-    this.abandon();
-  }
-
-  /** One thing at a time, with the bot as it is now. */
-  async #do(work) {
+  /**
+   * Does one thing at a time, with the bot as it is now. The pane tells why if it cannot be done.
+   * @param {(bot: import("./shapes.js").Bot, signal: AbortSignal) => Promise<unknown>} work
+   */
+  async do(pane, work) {
     if (this.#work) return;
-    [this.#work, this.#bot] = [new AbortController(), this.desk.bot];
+    this.#work = new AbortController();
     this.#showButtons();
-    this.desk.showFault(null);
+    pane.show(() => null);
+    this.turnTo(pane);
+    this.desk.clear();
     this.tell(this.runner.isWarm ? "Playing…" : "Starting Python…");
-    const blamed = (error) => {
-      if (!(refusalOf(error) instanceof Fault) && error.code !== "stopped") throw error;
-      this.desk.showFault(error);
-      this.desk.showStep(Object.assign(this.#game, { fault: error }), Infinity);
-    };
     try {
-      await telling(() => work(this.#work.signal).catch(blamed))();
+      await work(this.desk.bot, this.#work.signal);
+    } catch (error) {
+      const { message } = refusalOf(error);
+      const words = this.#work.signal.aborted ? "It was stopped." : message;
+      pane.show(() => h("p.notice", { role: "alert" }, icon("warning"), h("span", words)));
     } finally {
       this.#work = null;
       this.tell("");
       this.#showButtons();
-      this.warm();
+      this.#warm();
     }
   }
 
-  /** Python starts while its author reads and types. */
-  warm() {
+  /** @returns {Game | Hunts} */
+  newPlay(bot) {
+    return new (bot.game === "mine" ? Game : Hunts)(this.runner, bot);
+  }
+
+  /**
+   * Plays it on these terms. A pane that is given as `live` shows a game that takes long.
+   * @param {{live?: import("./pane.js").Pane, isBrief?: boolean}} [how]
+   */
+  async practise(play, terms, signal, how = {}) {
+    let timer;
+    const onOpen = (call) => {
+      this.tell("Playing…", how.live && play);
+      if (!how.live || play instanceof Hunts) return;
+      timer = setTimeout(() => how.live.show((shown) => liveStage(shown, call)), LIVE_MS);
+    };
+    const onWait = (news) => this.tell(news);
+    try {
+      await practise(play, terms, signal, { onWait, onOpen, isBrief: how.isBrief });
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  stop() {
+    this.#work?.abort();
+    if (this.#work) this.runner.stop();
+  }
+
+  #warm() {
     if (!this.#work && window.Worker) this.runner.warm(this.desk.bot).catch(refusalOf);
   }
 
@@ -212,7 +153,7 @@ export class Bench {
     const hadFocus = [...this.#starters, this.#stop].includes(document.activeElement);
     for (const starter of this.#starters) starter.disabled = Boolean(this.#work);
     this.#stop.disabled = !this.#work;
-    if (hadFocus) (this.#work ? this.#stop : this.#starters[0]).focus();
+    if (hadFocus) (this.#work ? this.#stop : this.#starters[0]).focus({ preventScroll: true });
   }
 }
 

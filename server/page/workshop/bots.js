@@ -1,54 +1,59 @@
-// The bots that the browser keeps, each under a key of its own, and their files.
+// The bots that the browser keeps, each under a key of its own, and the starters.
 
-import { bytesOf } from "../parts/files.js";
 import { thisBrowser } from "../wire/memory.js";
-import { Refusal } from "../wire/refusal.js";
 import { offline } from "../wire/socket.js";
 import { forgetCopies, noteCopy } from "./copies.js";
-import { entryOf } from "./runner.js";
+import { entryOf } from "./entry.js";
+import { BOT, freeName, PASSED } from "./storage.js";
+import { forgetVersions, makeRoom } from "./versions.js";
 
-export const KEY = "bot v1 ";
 export const STARTERS = {
-  "Python, a miner": ["python", "workshop.py"],
-  "Python, a team": ["python", "team.py"],
-  JavaScript: ["javascript", "workshop.js"],
+  "Python, first steps": { language: "python", game: "mine", file: "workshop_first.py" },
+  "Python, a miner": { language: "python", game: "mine", file: "workshop.py" },
+  "Python, a team": { language: "python", game: "mine", file: "team.py" },
+  "Python, a hunter": { language: "python", game: "wumpus", file: "workshop_hunter.py" },
+  "JavaScript, first steps": { language: "javascript", game: "mine", file: "workshop_first.js" },
+  "JavaScript, a miner": { language: "javascript", game: "mine", file: "workshop.js" },
+  "JavaScript, a hunter": { language: "javascript", game: "wumpus", file: "workshop_hunter.js" },
 };
-export const MOST_BYTES = 500_000;
 
-/** [{name, language, source}], by name. */
+/** [{name, language, game, source}], by name. */
 export const keptBots = () =>
   thisBrowser
     .names()
-    .filter((key) => key.startsWith(KEY))
+    .filter((key) => key.startsWith(BOT))
     .sort()
     .map((key) => thisBrowser.get(key))
     .filter(Boolean);
 
-export const keep = (bot) => thisBrowser.set(KEY + bot.name, bot);
-export const forget = (bot) => thisBrowser.set(KEY + bot.name, undefined);
+/** Returns whether it will outlast a reload. Old versions give way to it. */
+export function keep(bot) {
+  while (!thisBrowser.set(BOT + bot.name, bot)) if (!makeRoom()) return false;
+  return true;
+}
+
+/** `heir` is the same bot under a new name. */
+export function forget(bot, heir) {
+  thisBrowser.set(BOT + bot.name, undefined);
+  forgetVersions(bot, heir);
+}
 
 export function forgetAllBots() {
   for (const bot of keptBots()) forget(bot);
-  thisBrowser.set("open bot", undefined);
+  for (const name of ["open bot", PASSED]) thisBrowser.set(name, undefined);
   forgetCopies();
 }
 
-/** The name, or the nearest that no bot has. */
-export function freeName(wanted) {
-  let name = wanted;
-  for (let number = 2; thisBrowser.get(KEY + name); number++) name = `${wanted}-${number}`;
-  return name;
-}
-
-async function ours(name) {
+/** Returns the text of one of the workshop's own files. */
+export async function ours(name) {
   const reply = await fetch(new URL(name, import.meta.url)).catch(() => null);
   if (!reply?.ok) throw offline();
   return reply.text();
 }
 
 export async function starter(name, kind) {
-  const [language, file] = STARTERS[kind];
-  const bot = { name: freeName(name), language, source: await ours(`examples/${file}`) };
+  const { language, game, file } = STARTERS[kind];
+  const bot = { name: freeName(name), language, game, source: await ours(`examples/${file}`) };
   noteCopy(bot);
   return bot;
 }
@@ -56,14 +61,14 @@ export async function starter(name, kind) {
 /** Gives a function that makes a bot's zipped folder, dated `mtime`, even once the server has gone. */
 export async function zipper({ zipSync }) {
   const [library, node] = await Promise.all(["library.js", "node.js"].map(ours));
-  const head = 'version = 1\ngame = "mine"\n';
   return (bot, mtime = new Date()) => {
+    const head = `version = 1\ngame = "${bot.game}"\n`;
     const files =
       bot.language === "python"
         ? { "bot.py": bot.source, "bot.toml": `${head}strategy = "bot.py:${entryOf(bot)}"\n` }
         : {
             "bot.js": bot.source,
-            "bot.toml": `${head}command = ["node", "main.js"]\ncrew = true\n`,
+            "bot.toml": `${head}command = ["node", "main.js", "${bot.game}"]\ncrew = true\n`,
             "package.json": '{ "type": "module" }\n',
             "library.js": library,
             "main.js": node,
@@ -74,26 +79,4 @@ export async function zipper({ zipSync }) {
     ]);
     return new File([zipSync(Object.fromEntries(encoded), { mtime })], `${bot.name}.zip`);
   };
-}
-
-/** From a .py, a .js, or a zip that has a bot.py or a bot.js. */
-export async function opened(file, { unzipSync }) {
-  const refusal = (cause) => new Refusal("bad_file", `${file.name} ${cause}.`);
-  let [name, bytes] = [file.name, await bytesOf(file, 0, 20 * MOST_BYTES)];
-  try {
-    const filter = (entry) =>
-      /(^|\/)bot\.(py|js)$/.test(entry.name) && entry.originalSize <= MOST_BYTES;
-    if (/\.zip$/i.test(name)) [[name, bytes]] = Object.entries(unzipSync(bytes, { filter }));
-  } catch {
-    throw refusal("is not a zip with a bot.py or a bot.js in it");
-  }
-  const language = { py: "python", js: "javascript" }[name.toLowerCase().split(".").at(-1)];
-  if (!language) throw refusal("is no bot: open a .py, a .js, or a zip from Download");
-  if (bytes.length > MOST_BYTES) throw refusal("is too large to keep in a browser");
-  try {
-    const source = new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
-    return { name: freeName(file.name.replace(/\.\w+$/, "")), language, source };
-  } catch {
-    throw refusal("is not text in UTF-8. Save it as that");
-  }
 }

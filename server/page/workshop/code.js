@@ -1,16 +1,23 @@
 // The editor. In a shadow root CodeMirror needs no looser policy for its styles.
 
 import { h } from "../parts/dom.js";
+import { completing } from "./completing.js";
 
 const tint = (name, part) => `color-mix(in srgb, var(--${name}) ${part}%, transparent)`;
 const LOOK = {
   "&": { height: "100%", color: "var(--ink)", fontSize: "0.85rem" },
   "&.cm-focused": { outline: "none" },
-  ".cm-gutters, .cm-panels, .cm-tooltip": {
-    background: "var(--raised)",
-    color: "var(--faint)",
-    border: 0,
+  ".cm-gutters": { background: "var(--raised)", color: "var(--faint)", border: 0 },
+  ".cm-panels, .cm-tooltip": { background: "var(--raised)", color: "var(--ink)" },
+  ".cm-tooltip": { border: "1px solid var(--edge)", borderRadius: "0.4rem" },
+  ".cm-button, .cm-textfield": {
+    background: "var(--panel)",
+    color: "var(--ink)",
+    border: "1px solid var(--edge)",
+    fontSize: "inherit",
   },
+  ".cm-textfield::placeholder": { color: "var(--faint)" },
+  ".cm-panel.cm-search [name=close]": { color: "var(--ink)" },
   ".cm-activeLine, .cm-activeLineGutter": { background: tint("ink", 5) },
   ".cm-selectionBackground": { background: `${tint("gem", 30)} !important` },
   ".cm-cursor": { borderColor: "var(--ink)" },
@@ -21,7 +28,12 @@ const LOOK = {
   ".tok-number, .tok-bool, .tok-atom": { color: "var(--lamp-ink)" },
   ".tok-comment": { color: "var(--faint)", fontStyle: "italic" },
   ".tok-definition, .tok-className": { color: "var(--hue-1-ink)" },
+  ".entry": { maxWidth: "24rem", padding: "0.4rem 0.6rem", whiteSpace: "normal" },
+  ".entry *": { margin: "0.2rem 0", fontSize: "inherit" },
+  ".entry pre": { color: "var(--good)", whiteSpace: "pre-wrap" },
 };
+// How far from its edges the editor keeps a line that it scrolls to.
+const MARGIN_PX = 40;
 
 export class Code {
   element = h(".code-editor");
@@ -30,11 +42,17 @@ export class Code {
   #marking;
   #marked = "";
   #extensions;
+  // The name of the bot that is shown, and the others' states, each with what can be undone.
+  #name = null;
+  #states = new Map();
+  #isReplacing = false;
+  #isScrolledByHand = false;
 
   /** `onType(source)` hears each change, and `onRun()` Ctrl-Enter. */
   constructor(libraries, { onType, onRun }) {
     const { Decoration, EditorView, StateEffect, StateField, keymap } = libraries;
-    [this.#libraries, this.#marking] = [libraries, StateEffect.define()];
+    this.#libraries = libraries;
+    this.#marking = StateEffect.define();
     const mark = StateField.define({
       create: () => Decoration.none,
       update: (marks, { effects, changes }) =>
@@ -56,34 +74,73 @@ export class Code {
       EditorView.updateListener.of(({ docChanged, state }) => {
         if (!docChanged) return;
         this.#marked = "";
-        onType(`${state.doc}`);
+        if (!this.#isReplacing) onType(`${state.doc}`);
       }),
       mark,
     ];
     const root = this.element.attachShadow({ mode: "open" });
     this.#view = new EditorView({ parent: root, root });
+    const takeOver = () => {
+      this.#isScrolledByHand = true;
+    };
+    for (const type of ["wheel", "pointerdown"]) {
+      this.element.addEventListener(type, takeOver, { passive: true });
+    }
   }
 
-  show({ language, source }) {
-    const { EditorState, indentUnit, [language]: mode } = this.#libraries;
-    const indent = indentUnit.of(language === "python" ? "    " : "  ");
-    this.#marked = "";
-    this.#view.setState(
-      EditorState.create({ doc: source, extensions: [this.#extensions, mode(), indent] }),
-    );
+  /** A source that is new to this bot comes as a change, which can be undone. */
+  show({ name, language, source }) {
+    this.mark(0);
+    if (name !== this.#name) {
+      this.#states.set(this.#name, this.#view.state);
+      this.#name = name;
+      this.#view.setState(this.#states.get(name) ?? this.#newState(language, source));
+      this.#view.scrollDOM.scrollTop = 0;
+    }
+    const { doc } = this.#view.state;
+    if (`${doc}` === source) return;
+    this.#isReplacing = true;
+    this.#view.dispatch({ changes: { from: 0, to: doc.length, insert: source } });
+    this.#isReplacing = false;
+  }
+
+  /** What can be undone in the bot that is shown goes to this name. With none it is dropped. */
+  rename(name = null) {
+    this.#states.delete(this.#name);
+    this.#name = name;
+  }
+
+  /** From now on, a replay that is playing may scroll to its line again. */
+  follow() {
+    this.#isScrolledByHand = false;
   }
 
   /** `kind` is acted or failed. Line 0 takes the mark away. */
-  mark(line, kind) {
+  mark(line, kind, isPlaying) {
     if (this.#marked === `${line} ${kind}`) return;
     this.#marked = `${line} ${kind}`;
-    const [{ Decoration, EditorView }, { doc }] = [this.#libraries, this.#view.state];
+    const { Decoration } = this.#libraries;
+    const { doc } = this.#view.state;
     const at = line > 0 && doc.line(Math.min(line, doc.lines)).from;
     const marks = at === false ? [] : [Decoration.line({ class: kind }).range(at)];
-    const effects = [this.#marking.of(Decoration.set(marks))];
-    // The code must not move under somebody who is typing in it.
-    const follows = at !== false && (kind === "failed" || !this.#view.hasFocus);
-    if (follows) effects.push(EditorView.scrollIntoView(at, { yMargin: 40 }));
-    this.#view.dispatch({ effects });
+    this.#view.dispatch({ effects: this.#marking.of(Decoration.set(marks)) });
+    // The code must not move under somebody who is reading it, or typing in it.
+    const isInUse = isPlaying && (this.#isScrolledByHand || this.#view.hasFocus);
+    if (at !== false && !isInUse) this.#scrollTo(at);
+  }
+
+  /** CodeMirror's own way would scroll the page too, away from the replay. */
+  #scrollTo(at) {
+    const { top, bottom } = this.#view.lineBlockAt(at);
+    const scroller = this.#view.scrollDOM;
+    const least = bottom + MARGIN_PX - scroller.clientHeight;
+    scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, least), top - MARGIN_PX);
+  }
+
+  #newState(language, doc) {
+    const { EditorState, indentUnit, [language]: mode } = this.#libraries;
+    const indent = indentUnit.of(language === "python" ? "    " : "  ");
+    const extensions = [this.#extensions, mode(), indent, completing(this.#libraries, language)];
+    return EditorState.create({ doc, extensions });
   }
 }

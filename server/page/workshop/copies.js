@@ -3,7 +3,7 @@
 
 import { thisBrowser } from "../wire/memory.js";
 
-/** @typedef {{name: string, language: string, source: string}} Bot */
+/** @typedef {import("./shapes.js").Bot} Bot */
 
 const COPIES = "copies v1";
 const MOST_NOTED = 500;

@@ -1,96 +1,80 @@
 // One game of a bot: the page holds its seats, and carries each tick between them and the worker.
 
+import { fileOf } from "../parts/files.js";
+import { readRecording } from "../replay/recording.js";
 import { Refusal, refusalOf } from "../wire/refusal.js";
-import { retrying } from "../wire/retrying.js";
-import { QUICK_PULSE_MS, Socket } from "../wire/socket.js";
-import { Fault } from "./runner.js";
+import { Play } from "./play.js";
+import { ACTIONS, Seat } from "./seat.js";
 
-const ACTIONS = ["look", "turn", "move", "pickup", "return", "exit", "wait"];
-const MOST_PRINTS = 20_000;
-
-/** It outlasts a connection: no action is lost, and none is repeated. */
-class Seat {
-  #claim;
-  #signal;
-  #secret = null;
-  #actions = 0;
-
-  constructor(match, key, signal) {
-    this.#claim = { match, key };
-    this.#signal = signal;
-  }
-
-  take() {
-    return retrying(() => this.#connect(), this.#signal);
-  }
-
-  /** The reply, ok or not. */
-  async exchange(request) {
-    const reply = await retrying(async () => {
-      const ticket = this.socket.isClosed ? await this.#connect() : null;
-      return ticket?.actions > this.#actions ? ticket.last : this.socket.exchange(request);
-    }, this.#signal);
-    this.#actions += ACTIONS.includes(request.op) && "x" in reply;
-    return reply;
-  }
-
-  async #connect() {
-    this.socket = new Socket(null, QUICK_PULSE_MS);
-    try {
-      await this.socket.greet();
-      const ticket = (await this.#resume()) ?? (await this.socket.ask("join", this.#claim));
-      this.player = ticket.player;
-      this.#secret = ticket.resume;
-      return ticket;
-    } catch (error) {
-      this.socket.close();
-      throw error;
-    }
-  }
-
-  /** The ticket, or null if there is no seat to resume: a match that is waiting frees it at once. */
-  async #resume() {
-    if (!this.#secret) return null;
-    const { match } = this.#claim;
-    const ticket = await this.socket.exchange({ op: "join", match, resume: this.#secret });
-    return ticket.ok ? ticket : null;
-  }
-}
-
-export class Game {
-  /** For each tick, the line that made each player's action. */
-  lines = [];
-  /** {tick, text}, in order. */
-  prints = [];
+export class Game extends Play {
+  /** @type {number[]} */
   players = [];
-  /** What ended the bot's part early, if anything did. */
-  fault = null;
+  /** @type {number | null} */
   msLeft = null;
+  /**
+   * The first miner whose function ended inside the maze, with the reply to its last action.
+   * @type {{player: number, tick: number, reply: any} | null}
+   */
+  quitter = null;
+  team = "";
+  mostScore = 0;
+  /** @type {any} */
+  result;
+  /** @type {any} */
+  recording;
+  /** @type {any} */
+  explanation;
 
-  constructor(runner, bot) {
-    [this.runner, this.bot] = [runner, bot];
-    runner.onPrint = (text) => {
-      if (this.prints.push({ tick: this.lines.length, text }) > MOST_PRINTS)
-        this.prints.splice(0, MOST_PRINTS / 2);
-    };
+  /** Its own miners, as the result has them. */
+  get miners() {
+    return this.result?.miners.filter(({ team }) => team === this.team) ?? [];
   }
 
-  /** `call` has the `match`, `key` and `miners`. The bot has been loaded. */
-  async play({ match, key, miners }, signal) {
+  /** What a part measures. */
+  get figures() {
+    const out = this.miners.filter(({ state }) => state === "out");
+    const diamondsOf = (miners) => miners.reduce((sum, { diamonds }) => sum + diamonds, 0);
+    return { mined: diamondsOf(this.miners), carried_out: diamondsOf(out), out: out.length };
+  }
+
+  /** What a comparison counts. */
+  get scores() {
+    return [this.figures.carried_out];
+  }
+
+  /** Plays a match of its own, about which it can `ask(op)`. */
+  async playOut(call, ask, signal, isBrief) {
+    this.mostScore = call.most_score;
+    await this.play(call, signal);
+    this.result = (await ask("result")).result;
+    if (isBrief) return;
+    const file = fileOf((await ask("recording")).recording, "practice.mine");
+    this.recording = await readRecording(file);
+    this.explanation = await ask("explain");
+  }
+
+  /** `call` has the `match`, `key`, `team` and `miners`. The bot has been loaded. */
+  async play({ match, key, team, miners }, signal) {
     const seats = [];
+    this.team = team;
     try {
       while (seats.length < miners) {
-        seats.push(new Seat(match, key, signal));
+        seats.push(new Seat({ match, key }, signal));
         await seats.at(-1).take();
       }
-      await this.#playTicks(seats, signal).catch((error) => {
-        this.fault = refusalOf(error);
-      });
-      // Or the others would wait for them.
-      await Promise.allSettled(seats.map((seat) => seat.socket.ask("leave")));
+      await this.steer(seats, signal);
     } finally {
       for (const seat of seats) seat.socket.close();
     }
+  }
+
+  /** Has the bot play in these seats, for as long as it will. */
+  async steer(seats, signal) {
+    await this.#playTicks(seats, signal).catch((error) => {
+      this.fault = refusalOf(error);
+    });
+    // Or the others would wait for them.
+    await Promise.allSettled(seats.map((seat) => seat.socket.ask("leave")));
   }
 
   async #playTicks(seats, signal) {
@@ -102,19 +86,25 @@ export class Game {
       const replies = Object.fromEntries(asking.map(([{ player }], at) => [player, heard[at]]));
       const refused = Object.values(replies).find((reply) => !reply.ok);
       if (refused && !this.lines.length) throw new Refusal(refused.error, refused.message);
-      if (signal.aborted) throw new Refusal("stopped", "It was stopped.");
+      // What the server cannot understand takes no tick.
+      if (heard.every(({ error }) => error === "bad_request")) this.lines.pop();
       this.msLeft = Object.values(replies)[0].ms_left ?? this.msLeft;
-      const orders = (await this.runner.step(replies)) ?? {};
+      const orders = await this.step(replies, ACTIONS, signal);
+      for (const [seat, request] of asking) {
+        if (!orders[seat.player]) await this.#leave(seat, request, replies[seat.player]);
+      }
       const going = asking.map(([seat]) => seat).filter(({ player }) => orders[player]);
-      for (const [seat] of asking) if (!going.includes(seat)) await seat.exchange({ op: "leave" });
-      asking = going.map((seat) => [seat, orders[seat.player].request]);
-      if (!asking.every(([, request]) => ACTIONS.includes(request?.op)))
-        throw new Fault({ text: "That is no action." });
       this.lines.push(Object.fromEntries(going.map(({ player }) => [player, orders[player].line])));
       // A bot that ignores the end of its round would go on for ever.
-      asking = asking.filter(
-        ([{ player }]) => "x" in replies[player] || replies[player].error === "bad_request",
-      );
+      const canAct = ({ player }) =>
+        "x" in replies[player] || replies[player].error === "bad_request";
+      asking = going.filter(canAct).map((seat) => [seat, orders[seat.player].request]);
     }
+  }
+
+  async #leave(seat, lastRequest, reply) {
+    const isInside = reply.ms_left > 0 && !(lastRequest.op === "exit" && reply.ok);
+    if (isInside) this.quitter ??= { player: seat.player, tick: this.lines.length, reply };
+    await seat.exchange({ op: "leave" });
   }
 }

@@ -30,8 +30,9 @@ export async function handIn(zip, bot) {
   const student = await askToSignIn();
   if (!student) return;
   const { assignments } = await request("class", { key: student.key });
-  const open = assignments.filter((work) => work.open && work.game === "mine");
-  if (!open.length) throw new Refusal("closed", "No assignment for a miner is open.");
+  const open = assignments.filter((work) => work.open && work.game === bot.game);
+  const role = bot.game === "mine" ? "miner" : "hunter";
+  if (!open.length) throw new Refusal("closed", `No assignment for a ${role} is open.`);
   const receipt = await askToHandIn(student, zip, open);
   if (!receipt) return;
   noteCopy(bot);

@@ -1,23 +1,44 @@
 // Runs a bot's code. It is given replies and gives requests, and so holds no token and no key.
 
-import { playerOf, Team } from "./library.js";
+import { shown } from "./inspecting.js";
+import { Team, teamOf } from "./library.js";
 
-// Python is interrupted after so long without an action, which names its line.
+// A bot is interrupted after so long without an action, which names its line.
 const STUCK_MS = 5000;
 // Of what is printed between two ticks.
 const MOST_PRINTED = 4000;
+// A loop in JavaScript looks at the clock once in so many rounds.
+const ROUNDS_UNTIMED = 64;
 
-let [python, team, faultOf, room, deadline] = [null, null, null, 0, Infinity];
+let python = null;
+let team = null;
+let faultOf = null;
+let room = 0;
+let unfinishedLine = "";
+let deadline = Infinity;
+let rounds = 0;
+let stuckAt = 0;
 
-function print(text) {
-  if (room > 0) postMessage({ printed: text.length < room ? text : `${text.slice(0, room)}…` });
-  room -= text.length + 1;
+function write(text) {
+  if (room > 0) unfinishedLine += text.length < room ? text : `${text.slice(0, room)}…`;
+  room -= text.length;
+  if (unfinishedLine.endsWith("\n")) flush();
 }
 
-const shown = (value) =>
-  value?.constructor === Object || Array.isArray(value) ? JSON.stringify(value) : String(value);
+function flush() {
+  if (unfinishedLine) postMessage({ printed: unfinishedLine.replace(/\n$/, "") });
+  unfinishedLine = "";
+}
+
+/** Every loop of a bot in JavaScript calls it. See guarding.js. */
+globalThis.$guard = (line) => {
+  rounds += 1;
+  if (rounds % ROUNDS_UNTIMED === 0 && performance.now() > deadline) stuckAt ||= line;
+  if (stuckAt) throw new Error("It is stuck.");
+};
+
 for (const level of ["log", "info", "warn", "error", "debug"]) {
-  console[level] = (...values) => print(values.map(shown).join(" "));
+  console[level] = (...values) => write(`${values.map(shown).join(" ")}\n`);
 }
 
 async function startPython(files) {
@@ -25,13 +46,7 @@ async function startPython(files) {
   const { loadPyodide } = await import(`${files}pyodide.mjs`);
   // As mine-arena does, so that a set has the same order each time.
   const env = { PYTHONHASHSEED: "0" };
-  const pyodide = await loadPyodide({
-    indexURL: files,
-    env,
-    stdout: print,
-    stderr: print,
-    stdin: () => null,
-  });
+  const pyodide = await loadPyodide({ indexURL: files, env, stdin: () => null });
   pyodide.unpackArchive(await library, "zip");
   pyodide.setInterruptBuffer({
     get 0() {
@@ -45,10 +60,12 @@ async function startPython(files) {
   const blocking = pyodide.runPython(
     "from pyodide.ffi import run_sync\nlambda exchange: lambda *given: run_sync(exchange(*given))",
   );
-  return { client: pyodide.pyimport("diamondmine.client"), blocking };
+  const client = pyodide.pyimport("diamondmine.client");
+  client._print_to(write);
+  return { client, blocking };
 }
 
-async function loadPython({ source, entry }) {
+async function loadPython({ source, game, entry }) {
   const { client, blocking } = await python;
   faultOf = (error) => {
     deadline = Infinity;
@@ -58,21 +75,27 @@ async function loadPython({ source, entry }) {
   };
   deadline = performance.now() + STUCK_MS;
   const mind = client._load(source, entry);
-  if (entry !== "dig") {
+  if (game === "mine" && entry !== "dig") {
     const strategy = client._Team(mind);
     return { step: (replies) => JSON.parse(strategy.step(JSON.stringify(replies))) };
   }
+  const play = game === "mine" ? client._play_miner : client._play_hunter;
   return new Team((briefing, exchange) => {
     const inJson = async (text, line) => JSON.stringify(await exchange(JSON.parse(text), line));
-    return client._play_miner.callPromising(mind, JSON.stringify(briefing), blocking(inJson));
+    return play.callPromising(mind, JSON.stringify(briefing), blocking(inJson));
   });
 }
 
-async function loadJavaScript({ source }) {
-  const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+async function loadJavaScript({ source, game }) {
+  // A module with no address of its own cannot import one by a relative name.
+  const library = JSON.stringify(new URL("library.js", import.meta.url));
+  const text = source.replace(/(\bfrom\s*)["']\.\/library\.js["']/g, (_, from) => from + library);
+  const url = URL.createObjectURL(new Blob([text], { type: "text/javascript" }));
   const lineOf = (error) => Number(String(error?.stack).split(`${url}:`)[1]?.match(/^\d+/));
   faultOf = (error) => {
+    if (stuckAt) return { line: stuckAt, isStuck: true };
     let line = error?.line ?? lineOf(error);
+    if (error?.method) line = text.split(String(error.method))[0].split("\n").length;
     // A syntax error has no stack, but the browser knows its line when it reports it.
     const note = (event) => {
       line ||= event.filename === url && event.lineno;
@@ -82,7 +105,8 @@ async function loadJavaScript({ source }) {
     reportError(error);
     return { line, text: String(error) };
   };
-  return new Team(playerOf(await import(url), lineOf));
+  deadline = performance.now() + STUCK_MS;
+  return teamOf(await import(url), game, lineOf);
 }
 
 const ORDERS = {
@@ -92,6 +116,7 @@ const ORDERS = {
     await python;
   },
   async load(bot) {
+    stuckAt = 0;
     team = await (bot.language === "python" ? loadPython : loadJavaScript)(bot);
   },
   step(replies) {
@@ -100,16 +125,21 @@ const ORDERS = {
   },
 };
 
+function answer(message) {
+  flush();
+  postMessage(message);
+}
+
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
-  postMessage({ fault: faultOf(event.reason) });
+  answer({ fault: faultOf(event.reason) });
 });
 addEventListener("message", async ({ data: [order, given] }) => {
   room = MOST_PRINTED;
   try {
-    postMessage({ done: await ORDERS[order](given) });
+    answer({ done: await ORDERS[order](given) });
   } catch (error) {
-    postMessage({ fault: faultOf(error) });
+    answer({ fault: faultOf(error) });
   }
   deadline = Infinity;
 });
