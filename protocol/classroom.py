@@ -107,12 +107,14 @@ class OwnClass(TypedDict):
 class CourseSite(TypedDict):
     """How far lti.toml has got, with the `problem` of a "mistake".
 
-    `linked` are the assignments that have a column in the site's gradebook.
+    `linked` are the assignments that have a column in the site's gradebook. `without_email`
+    counts the rows of the roster that no launch can claim.
     """
 
     state: Literal["unset", "mistake", "no_course", "ready"]
     problem: str | None
     linked: list[str]
+    without_email: int
 
 
 class WholeClass(TypedDict):

@@ -13,6 +13,7 @@ from typing import Any
 from diamondmine.protocol.classroom import Decided, Pupil
 from diamondmine.protocol.errors import BadInput, Refusal
 from diamondmine.protocol.text import MAX_LABEL, printable
+from diamondmine.server.assignments.entries import Say
 from diamondmine.server.classroom.posted import CONTEST, NEEDS_THE_SANDBOX, Noticeboard, Posted
 from diamondmine.server.classroom.register import Register, Student, digest_of
 from diamondmine.server.classroom.sheets import Listed
@@ -110,6 +111,15 @@ class Classroom:
         key = self.register.rekey(student)
         self.roster = self.register.roster()
         return _with_key(student, key)
+
+    def remove_if_idle(self, student: Student) -> bool:
+        """Takes a student off the roster, unless they have a group, a zip or the teacher's word."""
+        says = (posted.says.get(student.id, Say()) for posted in self.assignments())
+        if student.group or any(say != Say() for say in says):
+            return False
+        is_removed = self.register.remove_if_idle(student)
+        self.roster = self.register.roster()
+        return is_removed
 
     def set_site_key(self, student: Student, key: str) -> None:
         self.register.set_site_key(student, key)

@@ -79,7 +79,8 @@ class Posted:
             folders[:] = sorted(name for name in folders if name != RESULTS and name[0] != ".")
             files += [Path(parent, name) for name in sorted(names) if not name.endswith(".part")]
         students = [student.document() for student in roster.students]
-        return _digest(self.terms, students, last_upload, [*map(_stamp, files)])
+        # The files may have changed since this was read from them, so both count.
+        return _digest(self.terms, self.says, students, last_upload, [*map(_stamp, files)])
 
     def document(self) -> Homework:
         settings = self.settings

@@ -16,7 +16,7 @@ from diamondmine.protocol.classroom import Pupil
 from diamondmine.protocol.errors import MineError, Refusal
 from diamondmine.protocol.ladder import folded_name
 from diamondmine.protocol.text import MAX_LABEL, printable, unique, with_id
-from diamondmine.server.classroom.sheets import Listed
+from diamondmine.server.classroom.sheets import Listed, address_in
 from diamondmine.server.tokens import hashed, new_secret
 from diamondmine.system.databases import open_database
 from diamondmine.system.files import sync_folder, write_file
@@ -87,6 +87,11 @@ class Student:
     email: str | None = None
     site_key_sha256: str | None = None
 
+    @property
+    def addresses(self) -> set[str]:
+        """Their e-mail addresses, of which the id may be one."""
+        return {*filter(None, (self.email, address_in(self.id)))}
+
     def document(self) -> Pupil:
         return {"name": self.name, "id": self.id, "group": self.group}
 
@@ -137,7 +142,10 @@ class Roster:
         self._by_id = {one.id.casefold(): one for one in self.students}
         self._by_name = {_spelling(one.name): one for one in self.students}
         self._groups: dict[str, list[Student]] = {}
+        self._by_address: dict[str, list[Student]] = {}
         for student in self.students:
+            for address in student.addresses:
+                self._by_address.setdefault(address, []).append(student)
             if student.group:
                 self._groups.setdefault(folded_name(student.group), []).append(student)
 
@@ -151,8 +159,7 @@ class Roster:
         return self._by_name.get(_spelling(name))
 
     def with_email(self, address: str) -> list[Student]:
-        """Returns those who have this address in small letters, as their e-mail or as their id."""
-        return [one for one in self.students if address in (one.email, one.id.lower())]
+        return self._by_address.get(address, [])
 
     def find(self, *words: str | None) -> Student | None:
         """Returns the student who has one of these as an id or, failing that, as a name."""
@@ -269,7 +276,7 @@ class Register:
         """Adds the new students and updates the others. Returns the new keys, by id."""
         before, keys = self.roster(), {}
         students = {one.id: one for one in before.students}
-        known = {one: _known(before, one) for one in sheet}
+        known = _known_students(before, sheet)
         # A name stays when a namesake comes, since a contest's file may go by it.
         names = {new: old.name for new, old in known.items() if old and _is_called(old, new)}
         renamed = {old.id for new, old in known.items() if old and new not in names}
@@ -297,6 +304,12 @@ class Register:
         with self.transaction() as database:
             _store(database, [replace(student, key_sha256=hashed(key), site_key_sha256=None)])
         return key
+
+    def remove_if_idle(self, student: Student) -> bool:
+        """Takes a student off the roster, unless a zip counts for them. Returns whether it did."""
+        change = "DELETE FROM students WHERE id = ? AND id NOT IN (SELECT student FROM authors)"
+        with self.transaction() as database:
+            return database.execute(change, [student.id]).rowcount > 0
 
     def set_site_key(self, student: Student, key: str) -> None:
         with self.transaction() as database:
@@ -343,14 +356,23 @@ def _spelling(name: str) -> str:
     return folded_name(name.replace("_", " ").replace("'", ""))
 
 
-def _known(roster: Roster, listed: Listed) -> Student | None:
+def _known_students(roster: Roster, sheet: Sequence[Listed]) -> dict[Listed, Student | None]:
+    """Returns the student of each row: by its id or, since sheets differ in those, its address."""
+    known = {listed: _known_by_id(roster, listed) for listed in sheet}
+    found = {*known.values()}
+    for listed in sheet:
+        owners = roster.with_email(listed.email or listed.id.lower())
+        if not known[listed] and len(owners) == 1 and owners[0] not in found:
+            known[listed] = owners[0]
+            found.add(owners[0])
+    return known
+
+
+def _known_by_id(roster: Roster, listed: Listed) -> Student | None:
     """Returns the student of this row, even if a spreadsheet took its id for a number."""
     namesake = roster.find(listed.name)
     is_the_same = namesake and namesake.id.lstrip("0") == listed.id.removesuffix(".0").lstrip("0")
-    if found := roster.with_id(listed.id) or (namesake if is_the_same else None):
-        return found
-    # One who came from the course's site before the roster did has their address for an id.
-    return roster.with_id(listed.email) if listed.email else None
+    return roster.with_id(listed.id) or (namesake if is_the_same else None)
 
 
 def _is_called(student: Student, listed: Listed) -> bool:

@@ -9,6 +9,7 @@ from diamondmine.protocol import STRATEGIES
 from diamondmine.server.assignments.entries import Say, read_entries
 from diamondmine.server.classroom.decisions import Decisions
 from diamondmine.server.classroom.register import Move, Roster, Student
+from diamondmine.server.classroom.sheets import address_in
 from diamondmine.system.toml_files import TomlFile
 
 
@@ -20,6 +21,10 @@ def students_of(toml: TomlFile, roster: Roster) -> dict[str, Student]:
         # `collect` adds the id to a name that the file has already.
         by_name = roster.find(name, name.removesuffix(f" ({id})"))
         by_id = roster.find(id)
+        address = address_in(id or "")
+        if by_name and address and by_name.addresses and address not in by_name.addresses:
+            # A namesake, who may have come from the course's site first.
+            by_name = None
         if by_id and by_name and by_id != by_name:
             cause = f"the id of {by_name.name} is {by_name.id}, and {id} is that of {by_id.name}"
             raise toml.mistake(cause, ["entrants", name, "id"])

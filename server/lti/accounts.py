@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 
 INSTRUCTOR_SECONDS = 12 * 3600
 
+_WITHOUT_ADDRESS = "site-"
+
 
 class Instructors:
     """Their tokens, which open the Class screen for a while after each launch."""
@@ -44,14 +46,18 @@ class Instructors:
 def admit(room: Classroom, records: Records, launch: Launch, at: datetime) -> Student:
     """Returns a launch's student, who claims a row of the roster or gets one. Raises MineError."""
     accounts = records.accounts()
-    id = next((id for id, subject in accounts.items() if subject == launch.subject), None)
-    if id is None:
-        id = _unclaimed_row(room.roster, launch, accounts) or _new_row(room, launch, at)
-        records.add_account(id, launch.subject)
-        log.info("class: %r came from the course's site", room.roster.named(id).name)
-    elif launch.name and room.roster.named(id).name == _stand_in_name(launch):
-        room.enrol([Listed(launch.name, id, None)], at)
-    return room.roster.named(id)
+    own = next((id for id, subject in accounts.items() if subject == launch.subject), "")
+    student = room.roster.with_id(own)
+    free = _free_row(room.roster, launch, accounts)
+    if student and free and _is_a_stopgap(student, launch) and room.remove_if_idle(student):
+        student = None
+    if student is None:
+        student = free or _new_row(room, launch, at)
+        records.set_account(student.id, launch.subject)
+        log.info("class: %r came from the course's site", student.name)
+    elif launch.name and student.name == _stand_in_name(launch):
+        room.enrol([Listed(launch.name, student.id, None)], at)
+    return student
 
 
 def key_for(room: Classroom, signer: Signer, student: Student) -> str:
@@ -62,19 +68,24 @@ def key_for(room: Classroom, signer: Signer, student: Student) -> str:
     return key
 
 
-def _unclaimed_row(roster: Roster, launch: Launch, claimed: Container[str]) -> str | None:
-    rows = roster.with_email(launch.email) if launch.email else []
-    return rows[0].id if len(rows) == 1 and rows[0].id not in claimed else None
+def _free_row(roster: Roster, launch: Launch, claimed: Container[str]) -> Student | None:
+    rows = [row for row in roster.with_email(launch.email or "") if row.id not in claimed]
+    return rows[0] if len(rows) == 1 else None
 
 
-def _new_row(room: Classroom, launch: Launch, at: datetime) -> str:
-    """Returns its id. That is the address if it can be, as on Moodle's sheets."""
+def _new_row(room: Classroom, launch: Launch, at: datetime) -> Student:
+    """Its id is the address if it can be, as on Moodle's sheets."""
     if launch.email and not room.roster.with_email(launch.email):
         id = launch.email
     else:
-        id = f"site-{new_secret()[:8]}"
+        id = _WITHOUT_ADDRESS + new_secret()[:8]
     room.enrol([Listed(launch.name or _stand_in_name(launch), id, None)], at)
-    return id
+    return room.roster.named(id)
+
+
+def _is_a_stopgap(student: Student, launch: Launch) -> bool:
+    """Whether a launch may have made this row because the roster or the site gave no address."""
+    return student.id == launch.email or student.id.startswith(_WITHOUT_ADDRESS)
 
 
 def _stand_in_name(launch: Launch) -> str:

@@ -17,7 +17,7 @@ from diamondmine.server.lti.challenges import AGAIN, Challenge, Challenges
 from diamondmine.server.lti.launches import Launch, check_setting, read_launch
 from diamondmine.server.lti.platform import Fetch, Gradebook, SiteKeys
 from diamondmine.server.lti.records import Records, linked_assignments, private_key
-from diamondmine.server.lti.scores import Scores
+from diamondmine.server.lti.scores import update_scores
 from diamondmine.server.lti.sending import Sender
 from diamondmine.server.lti.settings import LTI, Settings, read_settings
 from diamondmine.server.lti.signing import Signer, new_private_key
@@ -53,7 +53,7 @@ class Course:
         self.public_url = public_url
         self.signer = Signer(private_key(room.register, new_private_key))
         self.instructors = Instructors(clock)
-        # It is called when a launch has changed the roster.
+        # It is called when a launch may have changed the roster.
         self.on_enrolment: Callable[[], object] = lambda: None
         self._room = room
         self._disk = disk
@@ -105,11 +105,12 @@ class Course:
         except MineError as error:
             raise Refusal("limit", f"The launch cannot be checked now: {error}. {AGAIN}") from None
         self._challenges.spend(nonce)
-        roster = self._room.roster
-        key, assignments = await outcome_of(self._disk, partial(self._enter, settings, launch))
-        if self._room.roster is not roster:
+        key, is_news = await outcome_of(self._disk, partial(self._enter, settings, launch))
+        if is_news:
             self.on_enrolment()
-        self._send_marks(assignments)
+            self._send_marks(
+                await outcome_of(self._disk, partial(linked_assignments, self._room.register))
+            )
         token = self.instructors.token_for(launch.subject) if launch.is_instructor else None
         return Entry(nonce, launch.assignment, key, token)
 
@@ -119,16 +120,22 @@ class Course:
 
     def document(self) -> CourseSite:
         """Returns what the teacher's screen says of it. Only the disk's thread may call it."""
-        site: CourseSite = {"state": "unset", "problem": None, "linked": []}
+        site: CourseSite = {"state": "unset", "problem": None, "linked": [], "without_email": 0}
         if not (self._room.folder / LTI).exists():
             return site
         try:
             settings = read_settings(self._room.folder)
         except BadInput as error:
             return {**site, "state": "mistake", "problem": str(error)}
-        linked = sorted({*Records(self._room.register, settings).links().values()})
-        is_whole = settings.deployment_id and settings.context_id
-        return {**site, "state": "ready" if is_whole else "no_course", "linked": linked}
+        records = Records(self._room.register, settings)
+        claimed = records.accounts()
+        free = (one for one in self._room.roster.students if one.id not in claimed)
+        return {
+            "state": "ready" if settings.deployment_id and settings.context_id else "no_course",
+            "problem": None,
+            "linked": sorted({*records.links().values()}),
+            "without_email": sum(not one.addresses for one in free),
+        }
 
     def deliveries(self, posted: Posted) -> dict[str, Delivery]:
         """Returns how far each student's mark has got. Only the disk's thread may call it."""
@@ -136,7 +143,8 @@ class Course:
             records = Records(self._room.register, read_settings(self._room.folder))
         except BadInput:
             return {}
-        return Scores(self._room, records, posted, self._now()).deliveries()
+        progress = update_scores(self._room, records, posted, self._now())
+        return {id: delivery for id, one in progress.items() if (delivery := one.delivery())}
 
     def _settings(self) -> Settings:
         try:
@@ -145,21 +153,20 @@ class Course:
             # Its message has a path on this machine, and anybody may be asking.
             raise Refusal("limit", _NOT_SET_UP) from None
 
-    def _enter(self, settings: Settings, launch: Launch) -> tuple[str | None, list[str]]:
-        """Returns a student's key, and the assignments that may have more marks to send now."""
+    def _enter(self, settings: Settings, launch: Launch) -> tuple[str | None, bool]:
+        """Returns a student's key, and whether the roster or the gradebook's links have changed."""
         room, roster = self._room, self._room.roster
         records = Records(room.register, settings)
         if launch.assignment:
             # It refuses a name that the class lacks, before anything has changed.
             room.assignment(launch.assignment)
-        links = records.links()
-        if launch.line_item and links.get(launch.line_item) != launch.assignment:
-            records.set_link(launch.line_item, launch.assignment)
-        key = None
-        if not launch.is_instructor:
-            key = key_for(room, self.signer, admit(room, records, launch, self._now()))
-        has_changed = room.roster is not roster or records.links() != links
-        return key, linked_assignments(room.register) if has_changed else []
+        is_new_link = bool(
+            launch.line_item and records.set_link(launch.line_item, launch.assignment)
+        )
+        if launch.is_instructor:
+            return None, is_new_link
+        key = key_for(room, self.signer, admit(room, records, launch, self._now()))
+        return key, is_new_link or room.roster is not roster
 
     def _send_marks(self, assignments: Iterable[str]) -> None:
         for assignment in assignments:

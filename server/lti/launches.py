@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Annotated, Any
+from urllib.parse import parse_qsl
 
 import jwt
 import msgspec
@@ -38,7 +39,7 @@ class _Claims(msgspec.Struct, kw_only=True):
     aud: str | list[str]
     azp: str | None = None
     nonce: str
-    sub: Annotated[str, msgspec.Meta(max_length=255)] | None = None
+    sub: Annotated[str, msgspec.Meta(pattern="^[ -~]{0,255}$")] | None = None
     name: str | None = None
     given_name: str | None = None
     family_name: str | None = None
@@ -47,6 +48,7 @@ class _Claims(msgspec.Struct, kw_only=True):
     message_type: str = field(name=f"{_CLAIM}message_type")
     version: str = field(name=f"{_CLAIM}version")
     deployment_id: str | int = field(name=f"{_CLAIM}deployment_id")
+    target: str | None = field(name=f"{_CLAIM}target_link_uri", default=None)
     context: _Context | None = field(name=f"{_CLAIM}context", default=None)
     roles: list[str] = field(name=f"{_CLAIM}roles", default=[])
     custom: dict[str, Any] | None = field(name=f"{_CLAIM}custom", default=None)
@@ -86,7 +88,7 @@ async def read_launch(id_token: str, nonce: str, settings: Settings, keys: SiteK
         "Instructor" in roles,
         " ".join(name.split()) or None,
         None if claims.email_verified is False else address_in(claims.email or ""),
-        str((claims.custom or {}).get("assignment") or "").strip() or None,
+        _assignment(claims),
         _line_item(claims.endpoint or _Endpoint()),
     )
 
@@ -135,6 +137,13 @@ def _check_it_is_ours(claims: _Claims, settings: Settings) -> None:
     if not context:
         raise _refusal("This link is in no course. Follow one that is in your course.")
     check_setting("context_id", settings.context_id, context, "course")
+
+
+def _assignment(claims: _Claims) -> str | None:
+    # Canvas lets a teacher type a link's address, but no custom parameter.
+    in_address = dict(parse_qsl((claims.target or "").partition("?")[2]))
+    name = (claims.custom or {}).get("assignment") or in_address.get("assignment")
+    return str(name or "").strip() or None
 
 
 def _line_item(endpoint: _Endpoint) -> str | None:

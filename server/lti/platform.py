@@ -28,6 +28,9 @@ _ASSERTION_SECONDS = 300
 # A token is not used in its last minute.
 _MARGIN_SECONDS = 60
 _BUSY = HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE
+_GONE = HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND, HTTPStatus.GONE
+# Or Canvas takes each score for a hand-in, which is late and uses up an attempt.
+_NO_SUBMISSION = {"https://canvas.instructure.com/lti/submission": {"new_submission": False}}
 
 # It takes an address, headers, and a body to post or None. It gives the answer's status and body,
 # or raises MineError if none comes.
@@ -39,7 +42,7 @@ class ScoreRefused(MineError):
 
     def __init__(self, message: str, is_gone: bool) -> None:
         super().__init__(message)
-        # Whether its column is not in the gradebook.
+        # Whether its column seems to be ours no longer.
         self.is_gone = is_gone
 
 
@@ -114,7 +117,10 @@ class Gradebook:
         # Moodle's line items have a query, which stays.
         item = urlsplit(score.line_item)
         url = item._replace(path=f"{item.path.rstrip('/')}/scores").geturl()
-        status, body = await self._fetch(url, headers, msgspec.json.encode(_document(score)))
+        document = _document(score)
+        if settings.issuer.endswith(".instructure.com"):
+            document |= _NO_SUBMISSION
+        status, body = await self._fetch(url, headers, msgspec.json.encode(document))
         if HTTPStatus.OK <= status < HTTPStatus.MULTIPLE_CHOICES:
             return
         if status == HTTPStatus.UNAUTHORIZED:
@@ -122,7 +128,7 @@ class Gradebook:
         cause = _account("the gradebook", status, body)
         if status in _BUSY:
             raise MineError(cause)
-        raise ScoreRefused(cause, status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE))
+        raise ScoreRefused(cause, status in _GONE)
 
     async def _access_token(self, settings: Settings) -> str:
         if settings == self._token_is_for and self._clock.seconds() < self._token_until:

@@ -7,13 +7,13 @@ from typing import Literal
 from diamondmine.server.classroom.register import Register
 from diamondmine.server.lti.settings import Settings
 
-# "gone" is a failure because the column is not in the gradebook.
+# "gone" is a failure because the column seems to be ours no longer.
 Outcome = Literal["sending", "arrived", "failed", "gone"]
 
 _SCORES = """
-SELECT line_item, student, subject, mark, out_of, outcome, why
+SELECT line_item, student, subject, mark, out_of, outcome, why, tries
 FROM scores JOIN links USING (line_item) JOIN accounts USING (issuer, student)
-WHERE issuer = ? AND context = ? AND assignment = ? ORDER BY tries
+WHERE issuer = ? AND context = ? AND assignment = ?
 """
 
 
@@ -29,6 +29,7 @@ class Score:
     out_of: float
     outcome: Outcome = "sending"
     why: str | None = None
+    tries: int = 0
 
 
 class Records:
@@ -45,10 +46,10 @@ class Records:
             query = "SELECT student, subject FROM accounts WHERE issuer = ?"
             return dict(database.execute(query, [self._issuer]))
 
-    def add_account(self, student: str, subject: str) -> None:
+    def set_account(self, student: str, subject: str) -> None:
         with self._transaction() as database:
             row = self._issuer, student, subject
-            database.execute("INSERT INTO accounts VALUES (?, ?, ?)", row)
+            database.execute("INSERT OR REPLACE INTO accounts VALUES (?, ?, ?)", row)
 
     def links(self) -> dict[str, str]:
         """Returns the assignment of each column of the gradebook, by its line item."""
@@ -56,15 +57,22 @@ class Records:
             query = "SELECT line_item, assignment FROM links WHERE issuer = ? AND context = ?"
             return dict(database.execute(query, self._course))
 
-    def set_link(self, line_item: str, assignment: str | None) -> None:
+    def set_link(self, line_item: str, assignment: str | None) -> bool:
+        """Notes a column that the site has just named. Returns whether that changed anything."""
         with self._transaction() as database:
-            database.execute("DELETE FROM links WHERE line_item = ?", [line_item])
+            before = database.total_changes
+            change = (
+                "DELETE FROM links WHERE line_item = ? AND (issuer, context, assignment) IS NOT"
+            )
+            row = line_item, *self._course, assignment
+            database.execute(f"{change} (?, ?, ?)", row)
             if assignment:
-                row = line_item, *self._course, assignment
-                database.execute("INSERT INTO links VALUES (?, ?, ?, ?)", row)
+                database.execute("INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?)", row)
+            change = "UPDATE scores SET outcome = 'failed' WHERE outcome = 'gone' AND line_item = ?"
+            database.execute(change, [line_item])
+            return database.total_changes > before
 
     def scores(self, assignment: str) -> list[Score]:
-        """Returns them, those first that have failed least often."""
         with self._transaction() as database:
             return [Score(*row) for row in database.execute(_SCORES, (*self._course, assignment))]
 

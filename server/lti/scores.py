@@ -1,6 +1,7 @@
 """Which marks the site's gradebook should hold, and how far each has got."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from datetime import datetime
 
 from diamondmine.protocol.classroom import Delivery
@@ -11,71 +12,86 @@ from diamondmine.server.classroom.views import current_mark, published_table
 from diamondmine.server.lti.records import Records, Score
 
 
-class Scores:
-    """Those of one assignment, as they are now. Making it stores any that are to be sent."""
+@dataclass(frozen=True)
+class Progress:
+    """One student's mark, and their cell in each of the assignment's columns."""
 
-    def __init__(self, room: Classroom, records: Records, posted: Posted, now: datetime) -> None:
-        """Raises MineError."""
-        self._marks = _marks_shown(room, posted, now)
-        self._accounts = records.accounts()
-        self._columns = [item for item, name in records.links().items() if name == posted.name]
-        records.put_scores(self._changes(records.scores(posted.name), posted.document()["out_of"]))
-        self._scores = records.scores(posted.name)
+    mark: float | None
+    scores: list[Score]
+    has_a_column: bool
 
-    def unsent(self) -> list[Score]:
-        return [it for it in self._scores if it.outcome != "arrived" and it.student in self._marks]
+    @property
+    def live_scores(self) -> list[Score]:
+        """A link that was deleted and made again leaves a column that no longer matters."""
+        return [score for score in self.scores if score.outcome != "gone"] or self.scores
 
-    def deliveries(self) -> dict[str, Delivery]:
-        """Returns them by student, for those whose mark the site should have, or should lose."""
-        by_student = defaultdict[str, list[Score]](list)
-        for score in self._scores:
-            by_student[score.student].append(score)
-        found = {id: self._delivery(id, by_student[id]) for id in self._marks}
-        return {id: delivery for id, delivery in found.items() if delivery}
-
-    def _changes(self, stored: list[Score], out_of: float) -> list[Score]:
-        # A cell that we never filled is left alone until there is a mark for it.
-        held = {(it.line_item, it.student): _value(it.mark, it.out_of) for it in stored}
-        return [
-            Score(item, id, self._accounts[id], mark, out_of)
-            for item in self._columns
-            for id, mark in self._marks.items()
-            if id in self._accounts and held.get((item, id)) != _value(mark, out_of)
-        ]
-
-    def _delivery(self, student: str, scores: list[Score]) -> Delivery | None:
-        # A link that was deleted and made again leaves a column that has gone.
-        live = [score for score in scores if score.outcome != "gone"] or scores
-        if failed := next((score for score in live if score.why), None):
+    def delivery(self) -> Delivery | None:
+        """Returns None if the site should have no mark, and has none."""
+        if failed := next((score for score in self.live_scores if score.why), None):
             return {"state": "failed", "why": failed.why}
-        if any(score.outcome == "sending" for score in live):
+        if any(score.outcome == "sending" for score in self.scores):
             return {"state": "sending", "why": None}
-        if self._marks[student] is None:
+        if self.mark is None:
             return None
-        if not self._columns:
+        if not self.has_a_column:
             return {"state": "no_link", "why": None}
-        return {"state": "arrived" if scores else "no_account", "why": None}
+        return {"state": "arrived" if self.scores else "no_account", "why": None}
+
+
+def update_scores(
+    room: Classroom, records: Records, posted: Posted, now: datetime
+) -> dict[str, Progress]:
+    """Stores a score to be sent for each cell whose mark has changed. Raises MineError.
+
+    Returns the progress of each student whose mark is settled, by id.
+    """
+    marks, subjects = _settled_marks(room, posted, now), records.accounts()
+    out_of = posted.document()["out_of"]
+    columns = [item for item, name in records.links().items() if name == posted.name]
+    # A cell that we never filled is left alone until there is a mark for it.
+    held = {
+        (it.line_item, it.student): _value(it.mark, it.out_of) for it in records.scores(posted.name)
+    }
+    records.put_scores(
+        Score(item, id, subjects[id], mark, out_of)
+        for item in columns
+        for id, mark in marks.items()
+        if id in subjects and held.get((item, id)) != _value(mark, out_of)
+    )
+    by_student = defaultdict[str, list[Score]](list)
+    for score in records.scores(posted.name):
+        by_student[score.student].append(score)
+    return {id: Progress(mark, by_student[id], bool(columns)) for id, mark in marks.items()}
+
+
+def unsent(progress: dict[str, Progress]) -> list[Score]:
+    """Returns the scores to send, those first that have been tried least."""
+    scores = (it for one in progress.values() for it in one.live_scores if it.outcome != "arrived")
+    return sorted(scores, key=lambda score: score.tries)
 
 
 def _value(mark: float | None, out_of: float) -> tuple[float, float] | None:
     return None if mark is None else (mark, out_of)
 
 
-def _marks_shown(room: Classroom, posted: Posted, now: datetime) -> dict[str, float | None]:
-    """Returns the mark that each student sees, or None. One being worked out is left out."""
+def _settled_marks(room: Classroom, posted: Posted, now: datetime) -> dict[str, float | None]:
+    """Returns the mark that each student sees, or None if they see none.
+
+    A mark that is being worked out is not settled, and the site keeps the last meanwhile.
+    """
     if posted.problem:
         return {}
-    marks: dict[str, float | None] = {student.id: None for student in room.roster.students}
     if not posted.is_released:
-        return marks
+        return {student.id: None for student in room.roster.students}
     uploads = room.register.uploads(posted.name)
     by_student = by_author(uploads)
-    _, is_current = published_table(room, posted, uploads)
+    _, all_are_marked = published_table(room, posted, uploads)
+    marks: dict[str, float | None] = {}
     for student in room.roster.students:
         if posted.is_open(student, now):
-            continue
-        if own := current_mark(posted, student, by_student[student.id]):
+            marks[student.id] = None
+        elif own := current_mark(posted, student, by_student[student.id]):
             marks[student.id] = own.mark["mark"]
-        elif not is_current:
-            del marks[student.id]
+        elif all_are_marked:
+            marks[student.id] = None
     return marks

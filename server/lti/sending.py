@@ -13,7 +13,7 @@ from diamondmine.server.classroom.classroom import Classroom
 from diamondmine.server.lti.awaiting import outcome_of
 from diamondmine.server.lti.platform import Gradebook, ScoreRefused
 from diamondmine.server.lti.records import Outcome, Records, Score
-from diamondmine.server.lti.scores import Scores
+from diamondmine.server.lti.scores import unsent, update_scores
 from diamondmine.server.lti.settings import Settings, read_settings
 from diamondmine.server.matches.jobs import Worker
 from diamondmine.server.timing import Alarm, Clock
@@ -59,8 +59,8 @@ class Sender:
         wait: float = LONGEST_SECONDS
         try:
             settings = read_settings(self._room.folder)
-            unsent, wait = await outcome_of(self._disk, partial(self._look, settings))
-            trouble = await self._send(settings, unsent)
+            scores, wait = await outcome_of(self._disk, partial(self._look, settings))
+            trouble = await self._send(settings, scores)
         except (MineError, OSError) as error:
             trouble = str(error)
         except Exception:
@@ -85,13 +85,13 @@ class Sender:
             return [], LONGEST_SECONDS
         ends = filter(None, map(posted.extension, self._room.roster.students))
         waits = [(end - now).total_seconds() + SOON_SECONDS for end in ends if end >= now]
-        scores = Scores(self._room, Records(self._room.register, settings), posted, now)
-        return scores.unsent(), min([*waits, LONGEST_SECONDS])
+        progress = update_scores(self._room, Records(self._room.register, settings), posted, now)
+        return unsent(progress), min([*waits, LONGEST_SECONDS])
 
-    async def _send(self, settings: Settings, unsent: list[Score]) -> str | None:
+    async def _send(self, settings: Settings, scores: list[Score]) -> str | None:
         """Returns the last thing that went wrong. It stops if the list is outdated."""
         trouble = None
-        for index, score in enumerate(unsent):
+        for index, score in enumerate(scores):
             if self._is_outdated:
                 break
             try:
@@ -100,7 +100,7 @@ class Sender:
                 trouble = str(error)
                 await self._note(settings, [score], "gone" if error.is_gone else "failed", trouble)
             except MineError as error:
-                await self._note(settings, unsent[index:], "failed", str(error))
+                await self._note(settings, scores[index:], "failed", str(error))
                 return str(error)
             else:
                 await self._note(settings, [score], "arrived", None)

@@ -103,6 +103,10 @@ def test_a_link_in_a_frame_opens_a_window_and_its_launch_works_once(follow, plat
     expect(window.get_by_role("dialog")).to_contain_text(
         re.compile(r"--key \w{32} --password pick")
     )
+    # The next at this computer does not go on as Bob.
+    window.goto(f"{platform.url}/link?person=13", wait_until="commit")
+    window.get_by_role("dialog", name="Sign Bob Ray out?").get_by_text("Cancel").click()
+    expect(window.locator("main")).to_contain_text("Eve Öst is not signed in")
     window.goto(f"{platform.url}/again", wait_until="commit")
     expect(window.locator("main")).to_contain_text("used already")
 

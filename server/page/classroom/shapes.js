@@ -76,6 +76,7 @@
  * @property {"unset" | "mistake" | "no_course" | "ready"} state
  * @property {?string} problem
  * @property {string[]} linked
+ * @property {number} without_email
  *
  * @typedef {object} WholeClass
  * @property {Pupil[]} students

@@ -7,6 +7,7 @@ import { save } from "../parts/files.js";
 import { button, field } from "../parts/widgets.js";
 import { secretInput } from "../unlocking.js";
 import { thisBrowser } from "../wire/memory.js";
+import { Refusal } from "../wire/refusal.js";
 import { forgetAllBots, keptBots } from "../workshop/bots.js";
 import { hasCopy } from "../workshop/copies.js";
 import { remember, signedIn } from "./account.js";
@@ -27,8 +28,11 @@ export async function signIn(typed) {
   const key = typed.replace(/^.*#class&key=/, "").trim();
   const { name, id } = (await request("class", { key })).student;
   const before = signedIn();
-  if (before && before.id !== id) await askToSignOut(before, { key, name, id });
-  else remember({ key, name, id });
+  if (!before || before.id === id) return remember({ key, name, id });
+  // Or they would go on, and hand in as the other.
+  if (!(await askToSignOut(before, { key, name, id }))) {
+    throw new Refusal("forbidden", `${name} is not signed in, since ${before.name} still is.`);
+  }
 }
 
 /** Returns the student who is signed in, after asking for a key if nobody is. */

@@ -3,6 +3,7 @@
 
 import { h, refilling } from "../parts/dom.js";
 import { commandLine, panel } from "../parts/widgets.js";
+import { counted } from "../parts/words.js";
 import { server } from "../wire/server.js";
 import { noticeSlot, paneHeading, tableOf } from "./frame.js";
 
@@ -18,8 +19,9 @@ const DESCRIBE =
   "The site then shows these values. Write them in lti.toml, in the class's folder. No restart is needed.";
 const FIND_COURSE =
   "Follow one of the links. The page that refuses you shows the id that lti.toml lacks.";
+const ADD_ADDRESSES = "Upload it again with a column email, or a link gives each a second row.";
 const LINK =
-  "Give each link a grade, and the custom parameter below. Its column is found when anyone follows it.";
+  "Give each link a grade, and the custom parameter below or, as in Canvas, the URL. Its column is found when anyone follows it.";
 const NOTES = {
   unset: "Not set up",
   mistake: "lti.toml has a mistake",
@@ -40,7 +42,16 @@ deployment_id = ""  # Leave these two empty, if you do not know them.
 context_id = ""`;
 
 /** @param {?CourseSite} site */
-export const siteNote = (site) => NOTES[site?.state ?? "unset"];
+export const siteNote = (site) =>
+  site?.without_email ? "The roster lacks addresses" : NOTES[site?.state ?? "unset"];
+
+/** @param {?CourseSite} site */
+function warningOf(site) {
+  if (!site) return UNABLE;
+  if (site.state === "no_course") return FIND_COURSE;
+  if (!site.without_email) return site.problem;
+  return `The roster has no e-mail address for ${counted(site.without_email, "student")}. ${ADD_ADDRESSES}`;
+}
 
 export function sitePane() {
   const heading = paneHeading();
@@ -50,12 +61,15 @@ export function sitePane() {
   heading.show("Course site", PURPOSE);
   /** @param {WholeClass} whole */
   const show = ({ site, assignments }) => {
-    const lacks = site?.state === "no_course" ? FIND_COURSE : site?.problem;
-    notice.show(site ? lacks : UNABLE);
+    notice.show(warningOf(site));
     refill([site, assignments], () => site && stepsOf(site, assignments));
   };
   return { elements: [heading.element, notice.element, steps], show };
 }
+
+/** @param {string} assignment */
+const urlOf = (assignment) =>
+  `${server.hello.public_url}lti/launch?${new URLSearchParams({ assignment })}`;
 
 /**
  * @param {CourseSite} site
@@ -69,7 +83,7 @@ function stepsOf({ linked }, assignments) {
     h(
       "tr",
       h("th", { scope: "row" }, title),
-      h("td", commandLine(`assignment=${assignment}`)),
+      h("td", commandLine(`assignment=${assignment}`), commandLine(urlOf(assignment))),
       h(
         "td",
         linked.includes(assignment) ? h("span.chip.out", "found") : h("span.chip", "not found"),
@@ -88,7 +102,7 @@ function stepsOf({ linked }, assignments) {
       "step",
       "3. Add a link for each assignment",
       h("p", LINK),
-      tableOf("Links", ["Assignment", "Custom parameter", "Column"], h("tbody", links)),
+      tableOf("Links", ["Assignment", "Custom parameter, or URL", "Column"], h("tbody", links)),
     ),
   ];
 }

@@ -85,10 +85,10 @@ class ClassServer(Server):
     def page(self, who, **fields):
         return self.pages[self.ok(who, "feedback", **fields)["path"]]
 
-    def mark(self):
-        """Does what the marker would. Returns the marks by name, and how many games it played."""
+    def mark(self, outdated=None):
+        """Does what the marker would, perhaps with an outdated reading. Returns marks by name."""
         need_a_sandbox()
-        posted = self.room.assignment("week")
+        posted = outdated or self.room.assignment("week")
         backlog = Backlog(posted)
         backlog.catch_up(posted, self.room.register)
         with backlog.ledger(read_plan(self.file, print)) as ledger:
@@ -99,5 +99,5 @@ class ClassServer(Server):
             publish_marks(posted, self.room.roster, ledger, Workers(), basis)
         self.played = len(ledger.played)
         sheet = self.ok(None, "marks")
-        assert sheet["current"]
+        assert sheet["current"] or outdated
         return {one["name"]: one["mark"] for one in sheet["standings"]}

@@ -150,6 +150,7 @@ class Platform:
         return 200, json.dumps(reply).encode()
 
     def _score(self, column, score):
+        self.last_score = score
         cell, when = (column, score["userId"]), datetime.fromisoformat(score["timestamp"])
         assert when.tzinfo and "." in score["timestamp"] and score["activityProgress"]
         if cell in self.grades and when < self.grades[cell][1]:

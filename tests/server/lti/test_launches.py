@@ -86,6 +86,50 @@ def test_a_row_of_any_roster_is_claimed_unless_its_address_is_shared(tool, sheet
     assert tool.student_of(tool.launch("13"))["id"] == id
 
 
+def test_a_second_sheet_with_other_ids_enrols_nobody_twice(tool):
+    tool.enrol("Identifier,Full name,Email address,Group\nParticipant 4,Bob,bob@example.org,red\n")
+    assert tool.student_of(tool.launch("12")) == {"name": "Bob", "id": "b2", "group": "red"}
+    tool.enrol("name,id,email\nNew,n1,ann@example.org\nAnn,a1,lee@example.org\n")
+    assert ids(tool) == ["a1", "b2", "c3", "n1"]
+
+
+@pytest.mark.parametrize("first", [{}, {"email": None}])
+@pytest.mark.parametrize("use", [None, "handin", "decide"])
+def test_a_second_row_is_given_up_once_addresses_match_unless_it_was_used(tool, first, use):
+    page = tool.launch("13", changes=first)
+    second = tool.student_of(page)["id"]
+    tool.keys["Eve"] = page.given["key"]
+    if use == "handin":
+        tool.send("Eve", 1)
+    elif use:
+        tool.ok(None, "decide", name=second, adjust=5)
+    tool.enrol("name,id,email\nCy,c3,eve@example.org\n")
+    assert tool.student_of(tool.launch("13"))["id"] == (second if use else "c3")
+    assert (second in ids(tool)) == bool(use)
+
+
+def test_another_address_later_gives_no_other_row(tool):
+    tool.launch("13")
+    page = tool.launch("13", changes={"email": "bob@example.org"})
+    assert tool.student_of(page)["id"] == "eve@example.org"
+
+
+def test_a_namesake_does_not_get_what_the_contests_file_says_of_another(tool):
+    with tool.file.open("a") as file:
+        file.write('[entrants."Sam Li"]\nid = "sam@example.org"\nmark = 88\n')
+    tool.launch("13", changes={"name": "Sam Li"})
+    tool.launch("14", changes={"name": "Sam Li", "email": "sam@example.org"})
+    posted = tool.room.assignment("week")
+    assert not posted.problem
+    assert {id: say.mark for id, say in posted.says.items() if say.mark} == {"sam@example.org": 88}
+
+
+def test_a_links_address_may_name_the_assignment(tool):
+    target = f"{tool.platform.tool}lti/launch?assignment=week"
+    changes = {f"{CLAIM}custom": {}, f"{CLAIM}target_link_uri": target}
+    assert tool.launch("11", changes=changes).given["assignment"] == "week"
+
+
 def test_a_name_that_the_site_kept_to_itself_is_taken_when_it_comes(tool):
     secretive = {"name": None, "email": None}
     assert tool.student_of(tool.launch("13", changes=secretive))["name"] == "Student 13"
@@ -158,6 +202,7 @@ def refused(tool, make_page, words):
         ({f"{CLAIM}roles": [f"{ROLE}membership#Mentor"]}, "neither a student nor a teacher"),
         ({f"{CLAIM}roles": [f"{ROLE}institution/person#Instructor"]}, "neither"),
         ({f"{CLAIM}roles": "Instructor"}, "not a whole launch"),
+        ({"sub": "\ud800"}, "not a whole launch"),
         ({"sub": None}, "who you are"),
         ({f"{CLAIM}custom": {"assignment": "../week"}}, "There are: week."),
         ({ENDPOINT: {"scope": [SCOPE], "lineitem": "http://site.test/1"}}, "without https://"),
@@ -284,4 +329,4 @@ def test_the_teacher_is_led_from_no_file_to_a_linked_assignment(tool, platform):
     refused(tool, lambda: tool.launch("90"), 'context_id = "course-2"')
     tool.configure()
     tool.launch("90")
-    assert site() == {"state": "ready", "problem": None, "linked": ["week"]}
+    assert site() == {"state": "ready", "problem": None, "linked": ["week"], "without_email": 1}

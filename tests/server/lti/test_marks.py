@@ -183,10 +183,35 @@ def test_a_link_that_is_made_again_or_pointed_elsewhere_is_followed(marked, plat
     give(marked, Ann=70)
     assert grades(marked, "again") == [0.7, 0.2]
     assert states(marked) == {"a1": "arrived", "b2": "arrived"}
+    platform.requests.clear()
+    marked.wait(LONGEST_SECONDS * 2000)
+    assert platform.requests == []
+    platform.faults.clear()
+    marked.launch("90")
+    marked.wait(SOON_MS)
+    assert grades(marked) == [0.7, 0.2]
     set_assignment(marked.folder / "next", TERMS + PUBLIC)
     marked.launch("90", "next", changes=again)
     marked.wait(SOON_MS)
     assert grades(marked, "again") == [None, None]
+
+
+def test_a_decision_that_the_marker_has_just_missed_empties_no_grade(marked):
+    release(marked)
+    outdated = marked.room.assignment("week")
+    marked.ok(None, "decide", name="Ann", mark=70)
+    marked.mark(outdated)
+    marked.wait(SOON_MS)
+    assert grades(marked) == [0.6, 0.2] and not marked.ok(None, "marks")["current"]
+
+
+def test_canvas_is_told_that_a_score_is_no_hand_in(tool, platform):
+    platform.url = "https://canvas.instructure.com"
+    tool.configure()
+    tool.launch("11")
+    give(tool, Ann=60)
+    release(tool)
+    assert platform.last_score[f"{platform.url}/lti/submission"] == {"new_submission": False}
 
 
 def test_no_mark_goes_to_a_course_that_the_class_has_left(marked, platform):
