@@ -472,6 +472,21 @@ class HandIn(InClass, kw_only=True):
     zip: bytes
 
 
+class Check(InClass, kw_only=True):
+    """Have the marker play a zip's public parts, after the hand-ins. It becomes no version."""
+
+    key: Name
+    assignment: Name
+    zip: bytes
+
+
+class Checked(InClass, kw_only=True):
+    """The student's latest check. With `wait`, it is held until that ends, or for some seconds."""
+
+    key: Name
+    wait: bool = False
+
+
 class OwnRequest(InClass, kw_only=True):
     """A request about one student's work, by their `key` or by the owner's `token` and a `name`."""
 
@@ -589,6 +604,7 @@ REQUESTS: dict[str, type[Request]] = {
         *(Walk, QR),
         *(Pulse, Practice, Parts, Points, Compile, Compare),
         *(Enrol, Queue, Standings, Entrant, Heat, Heats, Rename, Rekey, Unenrol, Export),
+        *(Check, Checked),
         *(Class, HandIn, Work, Version, Source, Download, Feedback, Keep, Unkeep),
         *(Roster, NewKey, Marks, Replay, Decide, Release),
     )

@@ -7,6 +7,7 @@ import msgspec
 
 from diamondmine.protocol import PROTOCOL_VERSION
 from diamondmine.protocol.actions import Facing
+from diamondmine.protocol.checks import CheckedPoints, Mistake
 from diamondmine.protocol.classroom import CLASS_REPLIES
 from diamondmine.protocol.ladder import LADDER_REPLIES
 from diamondmine.protocol.replies import (
@@ -123,13 +124,6 @@ class Earned(TypedDict):
     points: float
     shares: list[float]
     reason: str
-
-
-class Mistake(TypedDict):
-    """`line` is 0 if it is not known."""
-
-    line: int
-    text: str
 
 
 class Compiled(TypedDict):
@@ -257,6 +251,7 @@ _REPLIES: dict[str, tuple[Any, ...]] = {
     **dict.fromkeys(("toss", "concede", "again"), (HuntPercept,)),
     **LADDER_REPLIES,
     **CLASS_REPLIES,
+    **dict.fromkeys(("check", "checked"), (CheckedPoints,)),
 }
 
 

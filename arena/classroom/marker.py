@@ -17,9 +17,10 @@ from queue import Empty, SimpleQueue
 import msgspec
 
 from diamondmine.arena.classroom.backlog import Backlog
+from diamondmine.arena.classroom.checks import Checker
 from diamondmine.arena.classroom.kept import KeptPlayers
 from diamondmine.arena.classroom.marks import publish_marks, with_only
-from diamondmine.arena.classroom.order import PATIENCE_SECONDS, Turn, next_turn
+from diamondmine.arena.classroom.order import CHECKS_A_CORE, PATIENCE_SECONDS, Turn, next_turn
 from diamondmine.arena.classroom.points import publish_points
 from diamondmine.arena.contest.enrolment import check_machine_for_a_class
 from diamondmine.arena.contest.plan import read_plan
@@ -59,6 +60,7 @@ class Marker:
         self._spare_workers = spare_workers
         self._width = width
         self._say = say
+        self._checker = Checker(folder, workers, width, say)
         self._backlogs: dict[str, Backlog] = {}
         # When each began.
         self._running: dict[Turn, float] = {}
@@ -74,7 +76,8 @@ class Marker:
     @property
     def is_idle(self) -> bool:
         """Whether nothing at all is being marked."""
-        return not (self._running or any(one.is_being_marked for one in self._backlogs.values()))
+        is_marking = any(one.is_being_marked for one in self._backlogs.values())
+        return not (self._running or self._checker.running or is_marking)
 
     def wake(self) -> None:
         self._errands.put(lambda: None)
@@ -101,7 +104,10 @@ class Marker:
                 backlogs.append(self._backlogs.setdefault(name, Backlog(posted)))
                 backlogs[-1].catch_up(posted, self._register)
         self._begin_points(backlogs)
-        for backlog in backlogs if self.is_quiet else ():
+        if not self.is_quiet:
+            return
+        self._checker.begin_some({one.posted.name: one for one in backlogs}, self.wake)
+        for backlog in backlogs:
             if backlog.is_rested(None) and not backlog.is_being_marked:
                 self._begin_marks(backlog)
 
@@ -196,7 +202,7 @@ def _open_workers(stack: ExitStack, scheduler: str) -> tuple[Workers, Workers, i
         spare = stack.enter_context(cluster_workers(scheduler, lambda _: None, gives_way=True))
         return workers, spare, workers.width
     check_machine_for_a_class()
-    workers = stack.enter_context(local_workers(cores() * (_CROWDING + 1)))
+    workers = stack.enter_context(local_workers(cores() * (_CROWDING + 1 + CHECKS_A_CORE)))
     spare = stack.enter_context(local_workers(cores(), gives_way=True))
     return workers, spare, cores()
 

@@ -1,4 +1,4 @@
-"""Which hand-in is marked next. It knows no disk and no clock."""
+"""Which hand-in is marked next, and when a check is. It knows no disk and no clock."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -11,6 +11,9 @@ from diamondmine.server.classroom.register import Upload
 _A_SITTING = timedelta(minutes=10)
 # After so long, a hand-in may be a bot that sleeps or hangs, and so keeps no other waiting.
 PATIENCE_SECONDS = 3
+# Room for so many checks a core, and for so many of one student's: the last may be hanging.
+CHECKS_A_CORE = 2
+_CHECKS_A_STUDENT = 2
 
 
 @dataclass(frozen=True)
@@ -58,3 +61,10 @@ def next_turn(
     # Half of the room is kept for first tries.
     room = most if first.rank == (False, 0) else most // 2
     return first if ahead < usual and len(running) < room else None
+
+
+def may_begin_a_check(running: Collection[tuple[bool, float]], cores: int) -> bool:
+    """For each running check, `running` has whether it is the same student's, and its seconds."""
+    own = sum(is_own for is_own, _ in running)
+    brisk = sum(age < PATIENCE_SECONDS for _, age in running)
+    return own < _CHECKS_A_STUDENT and brisk < cores and len(running) < cores * CHECKS_A_CORE

@@ -9,6 +9,7 @@ from lxml.html.builder import CLASS, E
 from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.contest.histories import Attempt
 from diamondmine.arena.contest.ledger import Ledger
+from diamondmine.arena.contest.plan import Plan
 from diamondmine.arena.contest.running import Keeper
 from diamondmine.arena.contest.uploads import uploaded
 from diamondmine.arena.hand_ins.archives import EMPTY, Files
@@ -45,11 +46,9 @@ def publish_points(
 ) -> None:
     """`tell` hears how many parts have been played. Raises MineError if this machine fails."""
     plan = ledger.plan
-    known = (one for one in (*plan.entrants, *plan.absent) if one.is_enrolled)
-    entrant = next((one for one in known if one.id == upload.sender_id), None)
-    entrant = entrant or Entrant(upload.sender, id=upload.sender_id, is_enrolled=True)
+    entrant = entrant_of(plan, upload.sender_id, upload.sender)
     attempt = Attempt(entrant, uploaded(upload, 0, entrant.start))
-    public = replace(plan, parts=[it for it in plan.parts if not it.hidden], ranked={}, skills=[])
+    public = public_parts(plan)
     hand_in, keeper = attempt.hand_in(), _Counter(ledger, attempt, tell)
     marked = mark(public, hand_in, keeper, workers)
     if trouble := machine_trouble(marked):
@@ -65,6 +64,18 @@ def publish_points(
     write_file(page_of(published.points(upload)), page, overwrite=True)
     # Last, since it stands for all three.
     write_file(published.points(upload), msgspec.json.encode(points), overwrite=True)
+
+
+def entrant_of(plan: Plan, student_id: str, name: str) -> Entrant:
+    """Returns a student's entrant. One who is newer than the plan is given this name."""
+    known = (one for one in (*plan.entrants, *plan.absent) if one.is_enrolled)
+    entrant = next((one for one in known if one.id == student_id), None)
+    return entrant or Entrant(name, id=student_id, is_enrolled=True)
+
+
+def public_parts(plan: Plan) -> Plan:
+    """Returns the plan with no game but those that a student may see."""
+    return replace(plan, parts=[it for it in plan.parts if not it.hidden], ranked={}, skills=[])
 
 
 def machine_trouble(marked: Marked) -> str | None:

@@ -54,6 +54,8 @@ class News(msgspec.Struct):
     parts_played: int | None = None
     # Why the marker cannot go on with it.
     trouble: str | None = None
+    # With the assignment alone: a check that has ended.
+    check: str | None = None
     # In place of all the rest.
     kept: Report | Workload | None = None
 

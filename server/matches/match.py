@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 ABANDONED_SECONDS = 60
 
 AnySeat = TypeVar("AnySeat", bound=Seat)
+GAVE_UP = "It gave up its seat with leave."
 
 
 class Match(ABC):
@@ -163,7 +164,7 @@ class Match(ABC):
 
     def leave(self, seat: Seat) -> None:
         self.guarded(self.catch_up)
-        self.guarded(self.unseat, seat, "It gave up its seat with leave.", None)
+        self.guarded(self.unseat, seat, GAVE_UP, None)
 
     def drop(self, client: Client) -> None:
         self.guarded(self._let_go, client)

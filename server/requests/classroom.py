@@ -13,6 +13,7 @@ from diamondmine.protocol import requests
 from diamondmine.protocol.errors import MineError, Refusal
 from diamondmine.protocol.replies import Message
 from diamondmine.protocol.requests import OwnRequest, Request, TeachersRequest
+from diamondmine.server.classroom.checks import Checks
 from diamondmine.server.classroom.classroom import Classroom
 from diamondmine.server.classroom.published import News
 from diamondmine.server.classroom.register import Student
@@ -66,6 +67,7 @@ class ClassOps:
         self._course = course
         self._now = now
         self._marking = Marking()
+        self._checks = Checks(room.register, lobby.limits.hand_ins_an_hour)
         self._waiting = Waiting(lobby.clock)
         self._at_once = Counter[str]()
         if course:
@@ -83,6 +85,8 @@ class ClassOps:
         return {
             requests.Class: self._class,
             requests.HandIn: self._hand_in,
+            requests.Check: self._check,
+            requests.Checked: self._checked,
             requests.Work: self._work,
             requests.Version: self._version,
             requests.Source: self._source,
@@ -93,6 +97,8 @@ class ClassOps:
 
     def hear(self, news: News) -> None:
         """Takes a line from the marker."""
+        if news.check:
+            return self._waiting.tell(news.check)
         self._marking.hear(news)
         self._waiting.tell(news.assignment if news.upload is None else news.upload)
         if self._course and news.assignment and news.upload is None:
@@ -214,6 +220,28 @@ class ClassOps:
             return desk.version(len(desk.uploads))
 
         self._do(asker, student, work, self._changed)
+
+    def _check(self, asker: Connection, request: requests.Check) -> None:
+        student, now = self._student(request.key), self._now()
+        self._check_size(request.zip)
+
+        def work() -> Fields:
+            posted = self._room.assignment(request.assignment)
+            return self._checks.ask(posted, student, now, request.zip)
+
+        self._do(asker, student, work, self._changed)
+
+    def _checked(self, asker: Connection, request: requests.Checked) -> None:
+        student, since = self._student(request.key), self._waiting.moment()
+
+        def finish(points: Fields) -> Fields | None:
+            if not request.wait or points["state"] != "waiting":
+                return points
+            again = partial(self._checked, asker, msgspec.structs.replace(request, wait=False))
+            self._waiting.hold(asker, points["check"], since, again)
+            return None
+
+        self._do(asker, student, partial(self._checks.latest, student), finish)
 
     def _check_size(self, data: bytes) -> None:
         if (size := len(data)) > (most := self._lobby.limits.hand_in_bytes):

@@ -159,6 +159,13 @@ def test_a_term_from_the_roster_to_the_gradebook(enter, term, tmp_path):
     follow(ann, "Write it in the workshop")
     desk = Student(ann)
     desk.start_from("JavaScript, a miner")
+    desk.write(SOURCE.replace("for (;;)", "miner.fly();"))
+    desk.do("Check")
+    expect(ann.region("Week 1")).to_contain_text("The marker gives 40 out of 100.")
+    expect(desk.marked("failed")).to_contain_text("miner.fly()")
+    assert "Secret" not in ann.page.content()
+    ann.button("See it").click()
+    expect(desk.advice).to_contain_text("Line 4: TypeError: miner.fly is not a function")
     desk.write(SOURCE)
     for _ in range(2):
         ann.button("Hand in").click()

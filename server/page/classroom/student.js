@@ -162,9 +162,9 @@ function showCommand(key, assignment) {
  * @param {OwnWork} first
  * @param {(file: File) => Promise<void>} takeFile
  */
-function assignmentPane(key, { assignment, game }, takeFile) {
+function assignmentPane(key, { assignment }, takeFile) {
   const whose = { key, assignment };
-  const hasWorkshop = Boolean(server.hello.workshop) && game === "mine";
+  const hasWorkshop = Boolean(server.hello.workshop);
   const toWorkshop =
     hasWorkshop &&
     link("Write it in the workshop", "hammer", addressOf({ workshop: "", assignment }));

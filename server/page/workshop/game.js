@@ -25,6 +25,14 @@ export class Game extends Play {
   /** @type {any} */
   explanation;
 
+  /** Takes a recording of a game that was played elsewhere, in which the bot had this team. */
+  adopt(recording, team) {
+    const own = recording.header.view.miners.filter((miner) => miner.team === team);
+    this.players = own.map(({ player }) => player);
+    this.result = recording.records.at(-1).patch.result;
+    Object.assign(this, { recording, team, hasBegun: true });
+  }
+
   /** Its own miners, as the result has them. */
   get miners() {
     return this.result?.miners.filter(({ team }) => team === this.team) ?? [];

@@ -160,18 +160,10 @@ export class LadderPane extends Pane {
     const { teams } = await askAside("explain", { match: heat.match });
     // Only a heat that this tab has played has its lines and its prints.
     const game = this.climb.games.get(heat.match) ?? new Game(runner, desk.bot);
-    /** @type {{team: string, player: number}[]} */
-    const miners = recording.header.view.miners;
-    Object.assign(game, {
-      hasBegun: true,
-      team: name,
-      players: miners.filter(({ team }) => team === name).map(({ player }) => player),
-      recording,
-      result: recording.records.at(-1).patch.result,
-      explanation: {
-        teams: teams.map((/** @type {any} */ it) => ({ ...it, team: rename(it.team) })),
-      },
-    });
+    game.adopt(recording, name);
+    /** @param {{team: string}} one */
+    const renamed = (one) => ({ ...one, team: rename(one.team) });
+    game.explanation = { teams: teams.map(renamed) };
     const label = `Heat ${heat.heat} · place ${placeIn(heat, name).place} of ${heat.places.length}`;
     const actions = () => [this.#rematchButton(heat, name), whyButtonOf(game), this.#backButton()];
     showReplay(this, desk, game, (goTo) =>

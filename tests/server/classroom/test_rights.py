@@ -27,6 +27,8 @@ ANNS = WEEK | {"name": "Ann"}
 RIGHTS = {
     "class": ({}, "Ann, teacher"),
     "handin": (WEEK | {"zip": coded(zip_of(digger(3)))}, "Ann"),
+    "check": (WEEK | {"zip": coded(zip_of(digger(3)))}, "Ann"),
+    "checked": ({}, "Ann"),
     "work": (WEEK, "Ann, teacher"),
     "version": (FIRST, "Ann, teacher"),
     "source": (FIRST, "Ann, teacher"),
@@ -45,6 +47,7 @@ RIGHTS = {
 def marked(tmp_path_factory):
     server = ClassServer(tmp_path_factory.mktemp("term"))
     server.send("Ann", 3)
+    server.ok("Ann", "check", **RIGHTS["check"][0])
     server.mark()
     yield server
     server.room.close()
@@ -81,7 +84,7 @@ def test_who_may_ask_for_what(marked, op):
 
 @pytest.mark.parametrize("op", RIGHTS)
 def test_a_server_without_a_class_says_so(op):
-    key = {"key": "k"} if op == "handin" else {}
+    key = {"key": "k"} if op in ("handin", "check", "checked") else {}
     assert Server().connect().error(op, **RIGHTS[op][0], **key) == "no_class"
 
 
