@@ -59,6 +59,8 @@ class _Printer(TextIOBase):
 
 def _print_to(show: Callable[[str], object]) -> None:
     sys.stdout = sys.stderr = _Printer(show)
+    # The page tells of an error in one line, without the library's own frames.
+    sys.excepthook = lambda *_: None
 
 
 def _load(source: str, name: str) -> Any:

@@ -34,10 +34,10 @@ def builtins_of(python: Python) -> dict[str, Any]:
     """Returns the built-ins for a bot, whose `import` finds only what that Python has."""
     missing = {*sys.stdlib_module_names, *_ONLY_IN_A_BROWSER} - {*python["modules"]}
 
-    def import_known(name: str, *rest: Any) -> ModuleType:
+    def import_known(name: str, *rest: Any, **named: Any) -> ModuleType:
         if (package := name.partition(".")[0]) in missing:
             raise ModuleNotFoundError(f"No module named {package!r}", name=package)
-        return _without_new_names(python, builtins.__import__(name, *rest))
+        return _without_new_names(python, builtins.__import__(name, *rest, **named))
 
     return vars(_without_new_names(python, builtins)) | {"__import__": import_known}
 

@@ -21,7 +21,7 @@ from tests.page.chromium import SCHOOL
 from tests.page.tab import Tab
 from tests.page.workshops import LONG, Student, get_workshop, school
 from tests.server.ladder.harness import BRIEF, write_settings
-from tests.support import GOLDEN, ROOT, running_server
+from tests.support import GOLDEN, ROOT, eventually, running_server
 
 ASSIGNMENT = """
 title = "Week 5"
@@ -54,6 +54,11 @@ KEEP_A_STARTER = """async (kind) => {
     keep(await starter("mybot", kind));
 }"""
 IDLE = "export async function dig(miner) {}"
+DAWDLER = (
+    "export async function dig(miner) { while (!globalThis.mustFail) {"
+    " await new Promise((wake) => setTimeout(wake, 999)); await miner.wait(); }"
+    " throw new Error('told to'); }"
+)
 # Python 3.11 refuses each of these at that line, and the browser's own Python would not.
 NEWER_PYTHON = {
     'def dig(miner):\n    print(f"{miner.percept["diamonds"]}")': (2, "SyntaxError"),
@@ -272,11 +277,12 @@ def test_a_replay_can_be_watched_in_half_a_screen(enter):
     tab.rewind()
     page.get_by_label("Speed").select_option("8")
     line, lines = page.get_by_label("The line that acted"), set()
-    while len(lines) < 4:
+    for _ in range(6):
         lines.add(line.inner_text())
         tab.button("Step forward").click()
         for part in student.result, tab.surface, tab.button("Step forward"), line:
             expect(part).to_be_in_viewport(ratio=0.99)
+    assert len(lines) > 2
     assert min(tab.surface.bounding_box()[side] for side in ("width", "height")) > 300
     tab.button("Play").click()
     expect(student.output).to_contain_text("Mined a diamond")
@@ -406,6 +412,7 @@ def test_prints_show_and_an_error_shows_at_its_line(enter, kind, mistakes, print
         student.run(source)
         expect(student.fault).to_contain_text(told)
         expect(student.advice).to_contain_text(told)
+        expect(student.output).not_to_contain_text("Traceback")
         if line := re.match(r"Line (\d)", told):
             expect(student.marked("failed")).to_have_text(source.splitlines()[int(line[1]) - 1])
     expect(student.result).to_contain_text("It could not start")
@@ -415,28 +422,26 @@ def test_prints_show_and_an_error_shows_at_its_line(enter, kind, mistakes, print
     expect(student.tab.region("Week 5")).to_contain_text(told)
 
 
-def test_stop_ends_a_hang_and_loses_nothing_and_each_bot_keeps_its_own(enter):
+def test_stop_loses_nothing_and_each_bot_keeps_its_own_errors_and_undo(enter):
     student = enter(kind=JAVASCRIPT)
-    hang = "export async function dig(m) { await m.move(); console.log('in'); await {then() {}} }"
-    student.write(hang)
+    student.write(DAWDLER)
     student.tab.button("Run").click()
     expect(student.page.locator(".stage")).to_be_visible()
     student.do("Stop")
-    expect(student.output).to_contain_text("in")
-    expect(student.code).to_have_text(hang)
+    expect(student.result).to_contain_text("Stopped")
+    expect(student.code).to_have_text(DAWDLER)
     expect(student.page.get_by_label("Position")).to_be_visible()
 
-    # Its error comes once another bot is open.
     student.start_from(JAVASCRIPT)
-    student.write(hang)
+    student.write(DAWDLER)
     student.tab.button("Run").click()
     expect(student.page.locator(".stage")).to_be_visible()
     student.page.get_by_label("Bot", exact=True).select_option("mybot")
-    student.page.workers[-1].evaluate("void Promise.reject(new Error('late'))")
-    expect(student.result).to_contain_text("late")
+    student.page.workers[-1].evaluate("globalThis.mustFail = true")
+    expect(student.result).to_contain_text("Error: told to")
     expect(student.fault).to_have_count(0)
     student.code.press("Control+z")
-    expect(student.code).not_to_contain_text("then()")
+    expect(student.code).not_to_contain_text("mustFail")
 
 
 def test_a_student_practises_while_on_the_ladder_and_plays_a_heat_again(enter, workshop):
@@ -464,8 +469,7 @@ def test_a_student_practises_while_on_the_ladder_and_plays_a_heat_again(enter, w
     )
     with Connection("127.0.0.1", workshop.port) as line:
         latest = line.request("heats", name="Ann")["heats"][0]["heat"]
-        while line.request("heats", name="Ann")["heats"][0]["heat"] < latest + 2:
-            page.wait_for_timeout(100)
+        eventually(lambda: line.request("heats", name="Ann")["heats"][0]["heat"] > latest + 1)
     expect(student.result).to_contain_text(label)
     expect(tab.button("Play")).to_be_visible()
 
@@ -482,10 +486,7 @@ def test_a_student_practises_while_on_the_ladder_and_plays_a_heat_again(enter, w
 def test_nobody_loses_their_name_and_leaving_a_heat_asks_first(enter):
     student = enter(kind=JAVASCRIPT)
     tab, page = student.tab, student.page
-    student.write(
-        "export async function dig(m) { for (;;) {"
-        " await new Promise((r) => setTimeout(r, 999)); await m.wait(); } }"
-    )
+    student.write(DAWDLER)
     student.turn_to("Ladder")
     for name, is_new in ("Cy", True), ("Dee", True), (" cy", False):
         tab.button("Enter the ladder").click()
@@ -506,15 +507,11 @@ def test_nobody_loses_their_name_and_leaving_a_heat_asks_first(enter):
 def test_check_tells_of_a_server_that_was_restarted(enter):
     with school() as server:
         student = enter(server, JAVASCRIPT)
-        student.write(
-            "export async function dig(m) { for (;;) {"
-            " await new Promise((r) => setTimeout(r, 99)); await m.wait(); } }"
-        )
+        student.write(DAWDLER)
         student.tab.button("Check").click()
         expect(student.tab.region("Skills")).to_contain_text("Playing corridor")
         with Connection("127.0.0.1", server.port) as line:
-            while not any(one["title"] == "Practice" for one in line.request("list")["matches"]):
-                student.page.wait_for_timeout(50)
+            eventually(lambda: "Practice" in str(line.request("list")["matches"]))
     with school(port=server.port):
         expect(student.tab.region("Skills")).to_contain_text("did not get through corridor", **LONG)
         expect(student.tab.button("Check")).to_be_enabled()

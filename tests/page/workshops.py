@@ -1,6 +1,7 @@
 """A server that has the workshop, on an origin that is not localhost; and a student at it."""
 
 import os
+import re
 import shutil
 import subprocess
 from contextlib import contextmanager
@@ -39,7 +40,7 @@ class Student:
         self.output = self.page.get_by_role("list", name="What it printed")
         self.result = tab.region("Result")
         self.advice = self.page.get_by_role("list", name="Advice")
-        expect(self.code).to_contain_text("miner")
+        expect(self.code).to_contain_text(re.compile("miner|hunter"))
 
     def write(self, source):
         self.code.press("Control+a")

@@ -31,7 +31,7 @@ export function summaryOf(play) {
   if (play.isAbandoned) return { headline: "Stopped", details: "" };
   if (play instanceof Hunts) {
     const { won, finished } = play.figures;
-    const details = finished < play.count ? `It finished only ${finished}.` : "";
+    const details = finished < play.count ? `It played ${finished} to the end.` : "";
     return { headline: `${won} of ${counted(play.count, "hunt")} won`, details };
   }
   const { mined, carried_out, out } = play.figures;

@@ -31,6 +31,7 @@ export class Climb {
   async play(bot, { name, key }, { tell, onHeat }) {
     this.#stopping = new AbortController();
     const { signal } = this.#stopping;
+    const stopped = new Promise((resolve) => signal.addEventListener("abort", () => resolve("")));
     let after = "";
     while (!signal.aborted) {
       const game = new Game(this.#runner, bot);
@@ -40,8 +41,9 @@ export class Climb {
           tell(`${after}Waiting for a heat…`);
           const call = await awaitCall(key, signal);
           tell(`${after}Playing a heat…`);
-          after = await this.#playHeat(game, call, name, signal);
-          onHeat();
+          await this.#playHeat(game, call, signal);
+          // A heat that was left goes on without it, and is still to be heard of.
+          after = await Promise.race([standingAfter(call, name).finally(onHeat), stopped]);
         }
       } catch (error) {
         if (signal.aborted) break;
@@ -67,20 +69,22 @@ export class Climb {
     return words;
   }
 
-  /** Returns where the entrant now stands. */
-  async #playHeat(game, call, name, signal) {
-    const { match, entrant } = call;
-    this.games = new Map([...this.games, [match, game]].slice(-MOST_GAMES_KEPT));
+  async #playHeat(game, call, signal) {
+    this.games = new Map([...this.games, [call.match, game]].slice(-MOST_GAMES_KEPT));
     this.isInHeat = true;
     try {
       await game.play(call, signal);
     } finally {
       this.isInHeat = false;
     }
-    const { heat } = await retrying(() => askAside("heat", { match }, signal), signal);
-    const own = heat.places.find((place) => place.entrant === entrant);
-    return `${own?.name ?? name} came ${own?.place} of ${heat.places.length}, and is at ${own?.rating}. `;
   }
+}
+
+/** Returns where the entrant stands, once this heat has been rated. */
+async function standingAfter({ match, entrant }, name) {
+  const { heat } = await retrying(() => askAside("heat", { match }));
+  const own = heat.places.find((place) => place.entrant === entrant);
+  return `${own?.name ?? name} came ${own?.place} of ${heat.places.length}, and is at ${own?.rating}. `;
 }
 
 /** A wait whose connection drops keeps its place, and misses no call. */

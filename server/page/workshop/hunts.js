@@ -1,5 +1,5 @@
 // @ts-check
-// A series of hunts by a bot. The first hunt of each ending is kept, to be replayed.
+// A series of hunts by a bot. One hunt of each ending is kept, to be replayed.
 
 import { refusalOf } from "../wire/refusal.js";
 import { Socket } from "../wire/socket.js";
@@ -12,6 +12,8 @@ import { Fault } from "./runner.js";
  */
 
 const OPS = ["look", "move", "toss"];
+// A hunt with fewer actions shows little, so a longer one takes its place.
+const WORTH_WATCHING = 6;
 
 export class Hunts extends Play {
   /**
@@ -50,7 +52,9 @@ export class Hunts extends Play {
       while (this.endings.length < hunts && !this.fault) {
         const actions = await this.#hunt(seat, most_actions, signal);
         const ending = String(this.endings.at(-1));
-        if (isBrief || (this.samples.has(ending) && !this.fault)) continue;
+        const keptLength = this.samples.get(ending)?.lines.length ?? -1;
+        const isBetter = keptLength < Math.min(actions.length, WORTH_WATCHING);
+        if (isBrief || !(isBetter || this.fault)) continue;
         const { bot, lines, prints, fault } = this;
         const views = await viewsOf(actions, seat, ask);
         this.samples.set(ending, { bot, lines, prints, fault, views, number: this.endings.length });
