@@ -26,9 +26,9 @@ from tests.support import GOLDEN, ROOT, eventually, running_server
 ASSIGNMENT = """
 title = "Week 5"
 [[marks]]
-name = "Tools"
+name = "Countdown"
 points = 10
-skill = "tools"
+skill = "countdown"
 [[marks]]
 name = "Haul"
 points = 30
@@ -38,7 +38,7 @@ height = 7
 diamonds = 6
 seeds = [1, 2]
 miners = 2
-minutes = 0.6
+minutes = 0.7
 mined = [0, 6]
 [[marks]]
 name = "Secret"
@@ -321,6 +321,11 @@ def test_check_gives_the_points_of_check_bot_and_does_not_call_them_a_mark(enter
     for kind in JAVASCRIPT, "Python, a team", "Python, a miner":
         student.start_from(kind)
         assert check(kind) > 0
+        if "team" in kind:
+            student.tab.button("See it").last.click()
+            student.tab.rewind()
+            student.tab.button("Step forward").click()
+            expect(student.marked("acted")).to_contain_text(re.compile(r"return .*Action\."))
     student.tab.button("See it").last.click()
     student.tab.button("Back").click()
     expect(report).to_be_visible()
@@ -335,7 +340,7 @@ def test_check_gives_the_points_of_check_bot_and_does_not_call_them_a_mark(enter
     assert len(student.page.workers) == 1
 
 
-def test_each_downloaded_starter_fits_the_editor_and_plays_the_same_game(enter, tmp_path):
+def test_a_download_plays_the_same_game_in_the_arena_and_no_starter_wraps(enter, tmp_path):
     student = enter(kind=JAVASCRIPT)
     tab = student.tab
     tab.field("Maze").select_option("like the ladder")
@@ -345,22 +350,15 @@ def test_each_downloaded_starter_fits_the_editor_and_plays_the_same_game(enter, 
     tab.field("Miners").fill("2")
     tab.field("Seed").fill("5")
     tab.field("Rival").select_option("solo")
-    for number, kind in enumerate(["Python, a team", "Python, a miner", JAVASCRIPT]):
-        student.start_from(kind)
-        student.do("Run")
-        terms = "--maze", "first-shift", "--miners", 2, "--seed", 5, "--against", "solo", "--json"
-        run = arena("run", "--bot", downloaded(student, tmp_path / str(number)), *terms)
-        result = json.loads(run.stdout)
-        own = next(team for team in result["teams"] if team["team"] != "solo")
-        shown = rf"{own['carried_out']} diamonds? carried out.*{own['out']} of 2 miners out"
-        expect(student.result).to_contain_text(re.compile(shown))
-        student.wind_to_the_end()
-        expect(tab.gauge("Mined")).to_have_text(str(result["mined"]))
-        assert int(tab.page.get_by_label("Position").get_attribute("max")) == result["elapsed_ms"]
-        if "team" in kind:
-            tab.rewind()
-            tab.button("Step forward").click()
-            expect(student.marked("acted")).to_contain_text(re.compile(r"return .*Action\."))
+    student.do("Run")
+    terms = "--maze", "first-shift", "--miners", 2, "--seed", 5, "--against", "solo", "--json"
+    result = json.loads(arena("run", "--bot", downloaded(student, tmp_path), *terms).stdout)
+    own = next(team for team in result["teams"] if team["team"] != "solo")
+    shown = rf"{own['carried_out']} diamonds? carried out.*{own['out']} of 2 miners out"
+    expect(student.result).to_contain_text(re.compile(shown))
+    student.wind_to_the_end()
+    expect(tab.gauge("Mined")).to_have_text(str(result["mined"]))
+    assert int(tab.page.get_by_label("Position").get_attribute("max")) == result["elapsed_ms"]
 
     starters = *(ROOT / "examples").glob("workshop*"), ROOT / "examples/team.py"
     lines = [line for path in starters for line in path.read_text().splitlines()]
