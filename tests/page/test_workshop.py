@@ -602,6 +602,10 @@ def test_what_a_browser_kept_opens_whole(enter, workshop, version):
     tab.button("Enter the ladder").click()
     expect(tab.field("Your name")).to_have_value("Zoë")
     expect(tab.dialog).to_contain_text("--key secret")
+    if version == 1:
+        # This ladder has no such entrant, as after the owner has removed one.
+        tab.button("Play heats").click()
+        expect(tab.dialog).to_contain_text("Only this key lets you play")
 
 
 def test_files_zips_and_folders_open_whole(enter, tmp_path):

@@ -59,10 +59,19 @@ export function markCard(work, marks, whose) {
 }
 
 /** @param {PartPoints[]} parts */
-const partsList = (parts) => h("ol", { "aria-label": "Parts" }, parts.map(partRow));
+const partsList = (parts) =>
+  h(
+    "ol",
+    { "aria-label": "Parts" },
+    parts.map((part) => partRow(part, part.notes ?? [])),
+  );
 
-/** @param {PartPoints} part */
-function partRow({ name, points, out_of, notes = [] }) {
+/**
+ * @param {{name: string, points: ?number, out_of: number, task?: string}} part
+ * @param {unknown[]} notes Why it lost points, if it did.
+ * @param {unknown} [action]
+ */
+export function partRow({ name, points, out_of, task }, notes, action) {
   const isFull = points === out_of;
   return h(
     isFull ? "li.full" : "li",
@@ -70,7 +79,9 @@ function partRow({ name, points, out_of, notes = [] }) {
     h(
       "div",
       h("b", name),
-      notes.map((note) => h("p.small", note)),
+      task && ` · ${task}`,
+      !isFull && notes.map((note) => h("p.small", note)),
     ),
+    action,
   );
 }

@@ -3,9 +3,9 @@
 
 import { signedIn } from "../classroom/account.js";
 import { nextToDo } from "../classroom/choosing.js";
+import { partRow } from "../classroom/points.js";
 import { fill, h, setText } from "../parts/dom.js";
 import { fileOf } from "../parts/files.js";
-import { icon } from "../parts/icons.js";
 import { here } from "../parts/places.js";
 import { button, field, panel, sign } from "../parts/widgets.js";
 import { readRecording } from "../replay/recording.js";
@@ -35,8 +35,11 @@ const SIGN_IN = "For the marker's own points, sign in on the Class screen.";
 
 export class PointsPane extends Pane {
   #bench;
-  /** @type {string | undefined} */
-  #assignment;
+  /**
+   * The assignment that was chosen here, by the one that the address named at the time.
+   * @type {Map<string | undefined, string>}
+   */
+  #chosen = new Map();
 
   /** @param {Bench} bench */
   constructor(bench) {
@@ -70,10 +73,10 @@ export class PointsPane extends Pane {
    * @param {OwnWork[]} works
    */
   #choose(works) {
-    const wanted = this.#assignment ?? here().assignment;
+    const wanted = this.#chosen.get(here().assignment) ?? here().assignment;
     const chosen = works.find(({ assignment }) => assignment === wanted) ?? nextToDo(works);
     const onchange = () => {
-      this.#assignment = works[choice.selectedIndex].assignment;
+      this.#chosen.set(here().assignment, works[choice.selectedIndex].assignment);
       this.check();
     };
     const options = works.map((work) => h("option", { selected: work === chosen }, work.title));
@@ -101,12 +104,8 @@ export class PointsPane extends Pane {
     const rowOf = (part) => {
       const cause = part.mistake && faultWords(new Fault(part.mistake));
       const see = part.recording && button("See it", "replay", () => this.#watch(bot, part, card));
-      return partRow(
-        part,
-        part.points,
-        [[part.reason, " ", cause], hintOf(part, bot.language)],
-        see,
-      );
+      const notes = [[part.reason, " ", cause], hintOf(part, bot.language)];
+      return partRow(part, notes, see);
     };
     const total = mistake
       ? "The marker cannot play it."
@@ -116,7 +115,8 @@ export class PointsPane extends Pane {
       "report",
       work.title,
       h("p.lead", { role: "status" }, total),
-      h("p.small", `That is for the public parts, before any penalty for lateness.${hidden}`),
+      !mistake &&
+        h("p.small", `That is for the public parts, before any penalty for lateness.${hidden}`),
       h("p.small", NO_HAND_IN),
       mistake
         ? h("p.fault", faultWords(new Fault(mistake)))
@@ -164,7 +164,7 @@ export class PointsPane extends Pane {
     let isHopeless = false;
     for (const part of parts) {
       if (isHopeless) {
-        rows.append(partRow(part, null, ["It was not tried."]));
+        rows.append(partRow({ ...part, points: null }, ["It was not tried."]));
         continue;
       }
       setText(total, `Playing ${part.name}…`);
@@ -177,7 +177,9 @@ export class PointsPane extends Pane {
         const cause = causeOf(worst)?.text;
         const notes = worst.hasBegun ? [[reason, " ", cause], hintOf(part, bot.language)] : [cause];
         const see = button("See it", "replay", () => this.#see(part, worst, reportOn(worst), card));
-        rows.append(partRow(part, points, notes, worst.hasBegun && see));
+        // The reason for lost points begins with an assignment's task.
+        const task = part.lesson || points === part.out_of ? part.task : undefined;
+        rows.append(partRow({ ...part, points, task }, notes, worst.hasBegun && see));
       } catch (error) {
         return setText(total, `It did not get through ${part.name}. ${refusalOf(error).message}`);
       }
@@ -204,24 +206,3 @@ export class PointsPane extends Pane {
 
 /** @param {number} points */
 const rounded = (points) => Math.round(100 * points) / 100;
-
-/**
- * @param {{name: string, out_of: number, lesson?: unknown, task?: string}} part
- * @param {number | null} points
- * @param {unknown[]} notes Why it lost points, if it did.
- * @param {unknown} [action]
- */
-function partRow({ name, out_of, lesson, task }, points, notes, action) {
-  const isFull = points === out_of;
-  return h(
-    isFull ? "li.full" : "li",
-    h("b.points", icon(isFull ? "tick" : "cross"), `${points ?? "–"} of ${out_of}`),
-    h(
-      "div",
-      h("b", name),
-      (lesson || isFull) && task && ` · ${task}`,
-      !isFull && notes.map((note) => h("p.small", note)),
-    ),
-    action,
-  );
-}

@@ -57,18 +57,36 @@ async function askForName() {
   /** @param {{name: string, key?: string}} values */
   const action = async (values) => {
     const namesake = known.find(({ name }) => folded(name) === folded(values.name));
-    let key = values.key?.trim() || namesake?.key;
-    let { name } = values;
-    isNew = !key;
-    if (key) name = (await server.ask("entrant", { key })).standing.name;
-    else key = String((await server.ask("enrol", { name, token: serverToken() })).key);
-    entrant = { name, key };
-    thisBrowser.set(start + key, { ...entrant, at: Date.now() });
+    const typed = values.key?.trim();
+    const enrol = async () => {
+      const { key } = await server.ask("enrol", { name: values.name, token: serverToken() });
+      isNew = true;
+      return { name: values.name, key };
+    };
+    const find = () => {
+      if (typed) return entrantWith(typed);
+      if (!namesake) return enrol();
+      // The owner may have removed that entrant, and then the name is free again.
+      return entrantWith(namesake.key).catch((refusal) =>
+        enrol().catch(() => Promise.reject(refusal)),
+      );
+    };
+    entrant = await find();
+    thisBrowser.set(start + entrant.key, { ...entrant, at: Date.now() });
   };
   const isDone = await ask({ ...QUESTION, fields: fieldsFor(known), action });
   if (entrant && isNew) await showKey(entrant);
   return isDone ? entrant : undefined;
 }
+
+/**
+ * @param {string} key
+ * @returns {Promise<Entrant>}
+ */
+const entrantWith = async (key) => ({
+  key,
+  name: (await server.ask("entrant", { key })).standing.name,
+});
 
 /** @param {Entrant[]} known */
 function fieldsFor(known) {
