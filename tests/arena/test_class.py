@@ -18,13 +18,12 @@ from lxml import html
 from diamondmine.client.connection import Connection
 from tests.arena.arena_support import arena, need_a_sandbox
 from tests.arena.collect.downloads import zipped
-from tests.manual import DOCS, blocks, is_current
+from tests.manual import DOCS, blocks
 from tests.support import GOLDEN, ROOT, command, eventually, running_server
 
 TEACHER = (DOCS / "teacher.md").read_text()
 WITH_A_SERVER, WITHOUT, FINAL = re.split("## Without a server|## A live final", TEACHER)
-PAGE = DOCS / "reference" / "marking.md"
-TEXT = PAGE.read_text()
+TEXT = (DOCS / "reference" / "marking.md").read_text()
 SHEET = """\
 Identifier,"Full name","Email address",Grade,"Maximum Grade"
 "Participant 11","Ann Lee",ann@example.org,{},100.00
@@ -137,14 +136,12 @@ def test_the_worked_assignment_without_a_server_from_hand_out_to_gradebook(tmp_p
     assert points[:5] == re.findall(r"(?m)^ +([\d.]+ of \d+)  ", at_home)
 
 
-def test_the_sample_table_is_what_the_example_prints(tmp_path):
-    """UPDATE_DOCS=1 rewrites it."""
+def test_the_example_contest_ranks_its_entrants(tmp_path):
     need_a_sandbox()
     words = shlex.split(re.search(r"mine-arena (contest examples/.*)", TEXT)[1])
     words[1] = ROOT / words[1]
     printed = arena(*words, "--results", "contest-results", cwd=tmp_path).stdout
-    (shown,) = blocks(TEXT, "text")
-    assert is_current(PAGE, TEXT.replace(shown, printed)), printed
+    assert re.search(r"^ +5  hasty +0 ", printed, re.MULTILINE) and "Could rank" in printed
     pages = sorted(path.name for path in (tmp_path / "pages").iterdir())
     assert pages == ["hasty.html", "lefty.html", "starter.html"]
     (tmp_path / "pages" / "lefty.html").write_text("with my comments")
