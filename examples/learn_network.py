@@ -1,22 +1,27 @@
-"""A small neural network in numpy, for learn.py: a miner's memory in, its preferences out."""
+"""A small neural network in numpy, for learn.py: what a miner knows in, its preferences out."""
 
 from itertools import pairwise
+from math import prod
 from pathlib import Path
-from typing import Any
 
+import learn_routes
 import numpy as np
-from numpy.typing import NDArray
+from learn_routes import Array
 
-from diamondmine.arena.envs.mine_v0 import MAP_SHAPE, MEMORY_FIELDS, Action
-
-Array = NDArray[Any]
+from diamondmine.arena.envs.mine_v0 import MEMORY_FIELDS, TEAM_MAP_SHAPE, Action
 
 # It reads the fields and the middle 7x7 cells of the map, in half the time that all would take.
 _FIELDS = len(MEMORY_FIELDS)
-_MAP = _FIELDS + np.arange(np.prod(MAP_SHAPE)).reshape(MAP_SHAPE)
-INPUTS = np.concatenate([np.arange(_FIELDS), _MAP[:, 2:-2, 2:-2].ravel()])
+_MAP = _FIELDS + np.arange(prod(TEAM_MAP_SHAPE)).reshape(TEAM_MAP_SHAPE)
+_READ = np.concatenate([np.arange(_FIELDS), _MAP[:, 2:-2, 2:-2].ravel()])
 # The last output is the reward that it expects from here on.
-SIZES = len(INPUTS), 128, 64, len(Action) + 1
+SIZES = len(_READ) + learn_routes.SIZE, 128, 64, len(Action) + 1
+
+
+def inputs_of(seen: Array, ways: Array) -> Array:
+    """The network's inputs, from team observations and what `Routes` made of them."""
+    # The ways are few among many inputs, and are learnt sooner if they are larger.
+    return np.hstack([seen.take(_READ, axis=1), 3 * ways])
 
 
 class Network:
@@ -35,7 +40,9 @@ class Network:
     @classmethod
     def load(cls, path: Path) -> "Network":
         with np.load(path) as file:
-            return cls(list(file.values()))
+            first, *others = file.values()
+        # Weights that were trained without mates and routes pay them no heed.
+        return cls([np.pad(first, [(0, SIZES[0] - len(first)), (0, 0)]), *others])
 
     def save(self, path: Path) -> None:
         np.savez(path, *self.parameters)
@@ -48,7 +55,10 @@ class Network:
             layer += biases
             self._layers.append(np.maximum(layer, 0, out=layer))
         outputs = self._layers[-1] @ self.parameters[-2] + self.parameters[-1]
-        odds = np.exp(outputs[:, :-1].clip(-30, 30)) * masks
+        preferences = np.where(masks, outputs[:, :-1], -np.inf)
+        preferences -= preferences.max(axis=1, keepdims=True)
+        # Numbers that are nearer to zero than this are very slow to work with.
+        odds = np.exp(preferences.clip(-30)) * masks
         return odds / odds.sum(axis=1, keepdims=True), outputs[:, -1]
 
     def gradients(self, slope: Array) -> list[Array]:

@@ -191,7 +191,7 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
             elif action is EXIT and percept["ok"]:
                 rewards[agent] += for_exit + for_carrying * percept["diamonds"]
                 left[agent] = True
-        if self._settings.reward == "shared":
+        if self._settings.reward == "shared" and any(rewards.values()):
             rewards = self._shared(rewards)
         if mine.reason is None:
             stranded = dict.fromkeys(agents, False)
@@ -238,7 +238,7 @@ class MineEnv(ParallelEnv[str, Observation, SupportsIndex]):  # type: ignore[mis
         shared: dict[str, float] = {}
         for team in self.teams:
             present = [agent for agent in team if agent in rewards]
-            shared |= dict.fromkeys(present, sum(map(rewards.__getitem__, present)))
+            shared |= dict.fromkeys(present, sum(rewards[agent] for agent in present))
         return shared
 
     def _observe(

@@ -167,9 +167,8 @@ def state_space(mine: Mine, width: int, height: int) -> spaces.Box:
     place = [(0, width), (0, height), (0, len(FACINGS) - 1), (0, width * height)]
     miner = [*place, (ABSENT, TOOL_USES), (ABSENT, TOOL_USES), (0, 1)]
     grid = [(0, len(AHEAD) - 1)] * width * height
-    return _box(
-        [(0, mine.duration_ms), *store * len(stores(mine)), *miner * len(mine.miners), *grid]
-    )
+    clock = [(0, mine.duration_ms)]
+    return _box(clock + store * len(stores(mine)) + miner * len(mine.miners) + grid)
 
 
 def _box(bounds: list[tuple[int, int]]) -> spaces.Box:
