@@ -27,6 +27,7 @@ _DATA = (
     "docs/reference/protocol.md",
     "docs/rules.md",
     "examples/*.[cj]*",
+    "examples/*.npz",
     "examples/*.py",
     "examples/assignment/**/*.*",
     "examples/contest/bots/*/*.py",
