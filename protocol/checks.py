@@ -2,26 +2,15 @@
 
 from typing import Literal, TypedDict
 
-from diamondmine.protocol.classroom import Number
+from diamondmine.protocol.classroom import Explained, Mistake, Number
 
 
-class Mistake(TypedDict):
-    """What is wrong with a bot. `line` is 0 if it is not known."""
-
-    line: int
-    text: str
-
-
-class CheckedPart(TypedDict):
-    """`mistake` and `recording`, in base64, are of the game that earned least, if any was lost."""
+class CheckedPart(Explained):
+    """`recording`, in base64, is of the game that earned least, if any point was lost."""
 
     name: str
     points: Number | None
     out_of: Number
-    reason: str
-    advice: str
-    hint: str
-    mistake: Mistake | None
     recording: str | None
 
 

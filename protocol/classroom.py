@@ -15,6 +15,22 @@ class Pupil(TypedDict):
     key: NotRequired[str]
 
 
+class Mistake(TypedDict):
+    """What is wrong with a bot. `line` is 0 if it is not known."""
+
+    line: int
+    text: str
+
+
+class Explained(TypedDict):
+    """A public part's points, in the workshop's words. `mistake` is of its worst game."""
+
+    reason: str
+    advice: str
+    hint: str
+    mistake: Mistake | None
+
+
 class PartPoints(TypedDict):
     """`points` is null if the part could not be played. `notes` say why points were lost."""
 
@@ -22,6 +38,7 @@ class PartPoints(TypedDict):
     points: Number | None
     out_of: Number
     notes: NotRequired[list[str]]
+    explained: NotRequired[Explained]
 
 
 class HandedIn(TypedDict):

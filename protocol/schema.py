@@ -7,8 +7,8 @@ import msgspec
 
 from diamondmine.protocol import PROTOCOL_VERSION
 from diamondmine.protocol.actions import Facing
-from diamondmine.protocol.checks import CheckedPoints, Mistake
-from diamondmine.protocol.classroom import CLASS_REPLIES
+from diamondmine.protocol.checks import CheckedPoints
+from diamondmine.protocol.classroom import CLASS_REPLIES, Mistake
 from diamondmine.protocol.ladder import LADDER_REPLIES
 from diamondmine.protocol.replies import (
     Briefing,

@@ -1,7 +1,6 @@
 """The marker's side of a check: it plays the public parts, and keeps nothing but its answer."""
 
 import io
-import re
 import threading
 import time
 import traceback
@@ -14,6 +13,7 @@ from typing import NamedTuple
 import msgspec
 
 from diamondmine.arena.classroom.backlog import Backlog
+from diamondmine.arena.classroom.explaining import explained, mistake_in
 from diamondmine.arena.classroom.order import may_begin_a_check
 from diamondmine.arena.classroom.points import entrant_of, machine_trouble, public_parts
 from diamondmine.arena.contest.plan import Plan
@@ -24,10 +24,9 @@ from diamondmine.arena.marking.games import Game
 from diamondmine.arena.marking.marker import Witness, mark
 from diamondmine.arena.marking.marks import Earned
 from diamondmine.arena.marking.scores import Score
-from diamondmine.protocol.checks import CheckedPart, CheckedPoints, Mistake
+from diamondmine.protocol.checks import CheckedPart, CheckedPoints
 from diamondmine.protocol.errors import MineError
-from diamondmine.protocol.text import plain, printable
-from diamondmine.server.assignments.lessons import for_the_workshop
+from diamondmine.protocol.text import plain
 from diamondmine.server.assignments.parts import Fixture
 from diamondmine.server.classroom.checks import (
     CHECKS,
@@ -39,16 +38,11 @@ from diamondmine.server.classroom.checks import (
 )
 from diamondmine.server.classroom.published import News, read_record
 from diamondmine.server.games.terms import TEAM
-from diamondmine.server.matches.match import GAVE_UP
 from diamondmine.system.files import make_folder, write_file
 from diamondmine.system.workers import Share, Workers
 
 _MOST_RECORDING_BYTES = 2**19
 _REST_SECONDS = 3
-# How the library's runner begins a complaint. The workshop's user has never heard of it.
-_RUNNER = re.compile(r"mine-client: (bot\.py:\d+: )?")
-_OWN_LINE = re.compile(r"bot\.(?:py|js), line (\d+):")
-_QUIT = "Your function ended while the miner was still in the maze."
 
 
 class _Waiting(NamedTuple):
@@ -169,7 +163,7 @@ def _points(plan: Plan, asked: Asked, witness: _Recorder, workers: Workers) -> C
         "state": "marked",
         "points": marked.mark,
         "parts": [_part(one, witness.recordings.get(one.worst)) for one in marked.parts],
-        "mistake": _mistake(marked.unplayed) if marked.unplayed else None,
+        "mistake": mistake_in(marked.unplayed) if marked.unplayed else None,
     }
 
 
@@ -178,22 +172,6 @@ def _part(one: Earned, recording: bytes | None) -> CheckedPart:
         "name": one.part.name,
         "points": None if one.points is None else plain(one.points),
         "out_of": plain(one.part.points),
-        "reason": one.reason,
-        "advice": one.part.advice,
-        "hint": for_the_workshop(one.part.advice),
-        "mistake": None if one.is_full else _mistake(one.score),
+        **explained(one),
         "recording": b64encode(recording).decode() if recording and not one.is_full else None,
     }
-
-
-def _mistake(score: Score) -> Mistake | None:
-    """Returns what went wrong in a game, with no word of processes or of the protocol."""
-    if not score.faults:
-        if score.notes.wins or not score.notes.losses:
-            return None
-        why = score.notes.losses[0]
-        return {"line": 0, "text": _QUIT if why == GAVE_UP else why}
-    fault = score.faults[0]
-    text = fault.reason if score.is_unplayed else fault.error or str(score.redacted().reason)
-    line = _OWN_LINE.match(fault.line or "")
-    return {"line": int(line[1]) if line else 0, "text": printable(_RUNNER.sub("", text))}

@@ -6,6 +6,7 @@ from dataclasses import replace
 import msgspec
 from lxml.html.builder import CLASS, E
 
+from diamondmine.arena.classroom.explaining import explained
 from diamondmine.arena.contest.entrants import Entrant
 from diamondmine.arena.contest.histories import Attempt
 from diamondmine.arena.contest.ledger import Ledger
@@ -54,7 +55,7 @@ def publish_points(
     if trouble := machine_trouble(marked):
         raise MineError(trouble)
     problem = marked.unplayed.account if marked.unplayed else hand_in.problem
-    parts = [*map(points_of, marked.parts)]
+    parts: list[PartPoints] = [{**points_of(it), "explained": explained(it)} for it in marked.parts]
     points = Points(posted.edition, marked.mark if parts else 0, parts, problem, marked.doubts)
     sections = Sections(entrant, keeper.games, ledger.results.folder)
     page = document(plan.title, *_page(marked, public.out_of or 0, sections))

@@ -8,11 +8,22 @@
  * @property {?string} group
  * @property {string} [key]
  *
+ * @typedef {object} Mistake
+ * @property {number} line
+ * @property {string} text
+ *
+ * @typedef {object} Explained
+ * @property {string} reason
+ * @property {string} advice
+ * @property {string} hint
+ * @property {?Mistake} mistake
+ *
  * @typedef {object} PartPoints
  * @property {string} name
  * @property {?number} points
  * @property {number} out_of
  * @property {string[]} [notes]
+ * @property {Explained} [explained]
  *
  * @typedef {object} HandedIn
  * @property {number} version

@@ -14,12 +14,12 @@ import { server } from "../wire/server.js";
 import { causeOf } from "./advice.js";
 import { Game } from "./game.js";
 import { handIn } from "./handing.js";
-import { checkAtMarker, checkableWorks } from "./marker.js";
+import { checkAtMarker, checkableWorks, mistakeWords, notesOn } from "./marker.js";
 import { reportColumn, reportOn, resultCard } from "./outcome.js";
 import { Pane } from "./pane.js";
 import { hintOf, playPart } from "./parts.js";
 import { showReplay } from "./replaying.js";
-import { Fault, faultWords } from "./runner.js";
+import { Fault } from "./runner.js";
 
 /** @import { Bench } from "./bench.js" */
 /** @import { OwnWork } from "../classroom/shapes.js" */
@@ -28,13 +28,13 @@ import { Fault, faultWords } from "./runner.js";
 /** @import { Bot, Part } from "./shapes.js" */
 
 const WELCOME = "Check plays the public parts of your assignment, or else all the lessons.";
-const ONLY_A_GUIDE =
-  "This was played in your browser, where a set may be in another order. Marking may differ.";
+const ONLY_A_GUIDE = "A set may be in another order here, so marking may differ.";
 const NO_HAND_IN = "This is not a hand-in. Press Hand in for that.";
 const SIGN_IN = "For the marker's own points, sign in on the Class screen.";
 
 export class PointsPane extends Pane {
   #bench;
+  #isChecking = false;
   /**
    * The assignment that was chosen here, by the one that the address named at the time.
    * @type {Map<string | undefined, string>}
@@ -48,14 +48,21 @@ export class PointsPane extends Pane {
   }
 
   hearOfBot() {
+    // A Check that is under way is still to be seen.
+    if (this.#isChecking) return;
     fill(this.head);
     this.show(() => sign("tick", "Check your bot", WELCOME));
   }
 
   check() {
     return this.#bench.do(this, async (bot, signal) => {
-      const work = this.#choose(await checkableWorks(bot.game));
-      await (work ? this.#checkThere(bot, work, signal) : this.#checkHere(bot, signal));
+      this.#isChecking = true;
+      try {
+        const work = this.#choose(await checkableWorks(bot.game));
+        await (work ? this.#checkThere(bot, work, signal) : this.#checkHere(bot, signal));
+      } finally {
+        this.#isChecking = false;
+      }
     });
   }
 
@@ -102,10 +109,8 @@ export class PointsPane extends Pane {
     const hidden = work.hidden_points ? ` Hidden parts can add ${work.hidden_points}.` : "";
     /** @param {CheckedPart} part */
     const rowOf = (part) => {
-      const cause = part.mistake && faultWords(new Fault(part.mistake));
       const see = part.recording && button("See it", "replay", () => this.#watch(bot, part, card));
-      const notes = [[part.reason, " ", cause], hintOf(part, bot.language)];
-      return partRow(part, notes, see);
+      return partRow(part, notesOn(part, bot.language), see);
     };
     const total = mistake
       ? "The marker cannot play it."
@@ -117,9 +122,9 @@ export class PointsPane extends Pane {
       h("p.lead", { role: "status" }, total),
       !mistake &&
         h("p.small", `That is for the public parts, before any penalty for lateness.${hidden}`),
-      h("p.small", NO_HAND_IN),
+      h("p.small", `It played ${bot.name} as it was when you pressed Check. ${NO_HAND_IN}`),
       mistake
-        ? h("p.fault", faultWords(new Fault(mistake)))
+        ? h("p.fault", mistakeWords(mistake))
         : h("ol", { "aria-label": "Parts" }, parts.map(rowOf)),
     );
     this.show(() => card);
@@ -139,7 +144,7 @@ export class PointsPane extends Pane {
     const recording = await readRecording(fileOf(part.recording, "check.mine"));
     game.adopt(recording, recording.header.view.miners[0].team);
     const place = { ms: Infinity, player: game.players[0] };
-    const advice = part.mistake ? [{ text: faultWords(new Fault(part.mistake)), place }] : [];
+    const advice = part.mistake ? [{ text: mistakeWords(part.mistake), place }] : [];
     const headline = `${part.points} of ${part.out_of}`;
     this.#see(part, game, { headline, details: part.reason, advice }, card);
   }
@@ -155,7 +160,8 @@ export class PointsPane extends Pane {
     const rows = h("ol", { "aria-label": "Parts" });
     const total = h("p.lead", { role: "status" });
     const isStranger = server.hello.classroom && !signedIn();
-    const note = h("p.small", ONLY_A_GUIDE, isStranger && ` ${SIGN_IN}`);
+    const played = `Your browser plays ${bot.name} as it was when you pressed Check.`;
+    const note = h("p.small", `${played} ${ONLY_A_GUIDE}`, isStranger && ` ${SIGN_IN}`);
     const card = panel("report", assignment ?? "Skills", total, note, rows);
     this.show(() => card);
     this.reveal();

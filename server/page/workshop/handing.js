@@ -14,6 +14,7 @@ import { link } from "../parts/widgets.js";
 import { Refusal } from "../wire/refusal.js";
 import { pause } from "../wire/retrying.js";
 import { noteCopy } from "./copies.js";
+import { mistakeWords, notesOn } from "./marker.js";
 
 /** @import { HandedIn, OwnWork } from "../classroom/shapes.js" */
 /** @import { Bot } from "./copies.js" */
@@ -37,7 +38,7 @@ export async function handIn(zip, bot) {
   if (!receipt) return;
   noteCopy(bot);
   return (/** @type {AbortSignal} */ signal) =>
-    livePoints(signal, student.key, receipt.work, receipt.version);
+    livePoints(signal, student.key, receipt.work, receipt.version, bot.language);
 }
 
 /**
@@ -55,8 +56,9 @@ export async function leaveOnLadder(zip) {
  * @param {string} key
  * @param {OwnWork} work
  * @param {HandedIn} first
+ * @param {string} language
  */
-function livePoints(signal, key, work, first) {
+function livePoints(signal, key, work, first, language) {
   const { assignment } = work;
   const asked = { key, assignment, version: first.version };
   const notice = noticeSlot();
@@ -68,7 +70,8 @@ function livePoints(signal, key, work, first) {
     refill(version, () => {
       const all = link("All versions", "book", inClass({ own: "", assignment }));
       if (version.state !== "marked") return pointsCard(version, work, all);
-      return pointsCard(version, work, pageButton({ key, assignment }, version.version), all);
+      const page = pageButton({ key, assignment }, version.version);
+      return pointsCard(reworded(version, language), work, page, all);
     });
   };
   show(first);
@@ -82,4 +85,19 @@ function livePoints(signal, key, work, first) {
     refuse: ({ message }) => notice.show(message),
   });
   return [notice.element, card];
+}
+
+/**
+ * Returns a version with Check's words, in place of those for a bot that speaks the protocol.
+ * @param {HandedIn} version
+ * @param {string} language
+ * @returns {HandedIn}
+ */
+function reworded(version, language) {
+  const mistake = version.parts.find(({ points }) => points === null)?.explained?.mistake;
+  /** @type {any[]} */
+  const parts = version.parts.map((part) =>
+    part.explained ? { ...part, notes: notesOn(part.explained, language) } : part,
+  );
+  return { ...version, parts, problem: mistake ? mistakeWords(mistake) : version.problem };
 }

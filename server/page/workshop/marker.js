@@ -8,25 +8,29 @@ import { Refusal, refusalOf } from "../wire/refusal.js";
 import { pause } from "../wire/retrying.js";
 import { server } from "../wire/server.js";
 import { askAside } from "../wire/socket.js";
+import { hintOf } from "./parts.js";
+import { Fault, faultWords } from "./runner.js";
 
-/** @typedef {{line: number, text: string}} Mistake */
+/** @import { Explained, Mistake, PartPoints } from "../classroom/shapes.js" */
 
-/**
- * @typedef {object} CheckedPart
- * @property {string} name
- * @property {?number} points
- * @property {number} out_of
- * @property {string} reason
- * @property {string} advice
- * @property {string} hint
- * @property {?Mistake} mistake
- * @property {?string} recording
- */
-
+/** @typedef {PartPoints & Explained & {recording: ?string}} CheckedPart */
 /** @typedef {{points: ?number, parts: CheckedPart[], mistake: ?Mistake}} CheckedPoints */
 
 const RETRY_MS = 1000;
 const MOST_TRIES = 30;
+
+/** @param {Mistake} mistake */
+export const mistakeWords = (mistake) => faultWords(new Fault(mistake));
+
+/**
+ * Returns the lines that tell why the marker took points off a part.
+ * @param {Explained} part
+ * @param {string} language
+ */
+export const notesOn = (part, language) => [
+  [part.reason, " ", part.mistake && mistakeWords(part.mistake)],
+  hintOf(part, language),
+];
 
 /**
  * Returns the assignments in this game that the marker would check for whoever is signed in.

@@ -72,6 +72,11 @@ def test_a_mistake_has_its_line_and_the_workshops_words(term, source, line, text
     mistake = told["mistake"] or told["parts"][0]["mistake"]
     assert not told["points"] and mistake["line"] == line and mistake["text"].startswith(text)
 
+    term.ok("Ann", "handin", zip=coded(zip_of(files)))
+    term.mark()
+    validate(version := term.ok("Ann", "version", version=1), "ReplyToVersion")
+    assert [one["explained"]["mistake"] for one in version["parts"]] == [mistake]
+
 
 def test_checks_keep_to_the_students_rate_and_never_keep_a_hand_in_out(term):
     term.send("Ann", 0)
