@@ -58,6 +58,14 @@ public class Miner {
   }
 }"""
 
+# As after a Restore, and after entering the ladder without signing in.
+KEEP_LATER_WORK = """async () => {
+    const [bot] = (await import("./workshop/bots.js")).keptBots();
+    const { keepVersion } = await import("./workshop/versions.js");
+    for (const source of [bot.source, "# Flo's better miner"]) keepVersion({ ...bot, source });
+    localStorage["ladder key v2 ladder old-key"] = JSON.stringify({ name: "Flo", key: "old-key" });
+}"""
+
 
 def due_in(**span):
     return f"due = {(datetime.now(UTC) + timedelta(**span)).isoformat(timespec='seconds')}\n"
@@ -268,11 +276,26 @@ def test_code_follows_its_author_and_leaves_a_lab_computer_with_them(enter, term
     desk = Student(tab)
     expect(desk.code).to_contain_text("Flo's own")
     assert zipfile.ZipFile(io.BytesIO(tab.download("Download"))).read("bot.py") == source.encode()
+    tab.button("Hand in").click()
+    confirm(tab, "Hand it in")
+    card = tab.region("Public points of version 2")
+    expect(card).to_contain_text("Your function ended while the miner was still", **LONG)
+    expect(card).not_to_contain_text("gave up its seat")
 
     # What the server has goes without a question. What is only here does not.
     follow(tab, "Class")
     tab.button("Sign out").click()
     expect(tab.field("The workshop's bots")).to_have_value("remove")
+    confirm(tab, "Cancel")
+    follow(tab, "Workshop")
+    tab.page.evaluate(KEEP_LATER_WORK)
+    follow(tab, "Class")
+    tab.button("Sign out").click()
+    expect(tab.field("The workshop's bots")).to_have_value("")
+    for row, content in ("a later version", b"Flo's better"), ("ladder key of Flo", b"old-key"):
+        with tab.page.expect_download() as download:
+            tab.dialog.get_by_role("listitem").filter(has_text=row).get_by_role("button").click()
+        assert content in download.value.path().read_bytes()
     confirm(tab, "Cancel")
     follow(tab, "Workshop")
     desk.write("# Flo's unsent miner")
@@ -364,6 +387,7 @@ def test_which_versions_open_in_the_workshop_and_which_assignment_is_offered(vis
         ({"bot.py": "a slip", "bot.toml": 'strategy = "bot.py:dig"'}, "python"),
         ({"team.py": "class Mine(Strategy): pass", "README.md": ""}, "python"),
         ({"main.js": "connect()", "bot.toml": ""}, ".*main.js is a program of its own.*"),
+        ({"a.py": "import socket\ndef hunt(me): pass"}, ".*a.py is a program of its own.*"),
         ({"bot.py": "def dig(miner): pass", "maps.py": ""}, ".*it has bot.py and maps.py.*"),
         ({"miner.c": "", "wire.h": ""}, ".*it is in C,.*"),
         ({"bot.py": None}, ".*bot.py is too large.*"),

@@ -44,6 +44,7 @@ mined = [0, 6]
 name = "Secret"
 points = 5
 maze = "braid"
+minutes = 0.1
 out = 1
 hidden = true
 """
@@ -52,6 +53,11 @@ STARTER = (ROOT / "examples/workshop.js").read_text()
 KEEP_A_STARTER = """async (kind) => {
     const { keep, starter } = await import("./workshop/bots.js");
     keep(await starter("mybot", kind));
+}"""
+CHANGE_UNHEARD = """() => {
+    const bot = JSON.parse(localStorage["bot v2 mybot"]);
+    localStorage["bot v2 mybot"] = JSON.stringify({ ...bot, source: "// miner, meanwhile" });
+    dispatchEvent(new PageTransitionEvent("pageshow", { persisted: true }));
 }"""
 IDLE = "export async function dig(miner) {}"
 DAWDLER = (
@@ -369,6 +375,8 @@ def test_a_download_plays_the_same_game_in_the_arena_and_no_starter_wraps(enter,
 
 
 TEAM = "from diamondmine.client import *\nclass Team(Strategy):\n    def decide(self, player):\n"
+# It spares a test the seconds for which a loop may run.
+OUT_OF_TIME = "export function dig(m) {\nperformance.now = () => Infinity;"
 
 
 @pytest.mark.parametrize(
@@ -392,7 +400,7 @@ TEAM = "from diamondmine.client import *\nclass Team(Strategy):\n    def decide(
             {
                 "export async function dig(m) {\nawait m.move();\nm.fly();}": "Line 3: TypeError",
                 "export function dig(m) {\nfor (;;) m.move();}": "Line 2: Error: An action needs",
-                "export function dig(m) {\nif (m)\ndo {} while (m); else;}": "Line 3: It went on",
+                f"{OUT_OF_TIME} if (m)\ndo {{}} while (m); else;}}": "Line 3: It went on",
                 "export async function dig(miner) {\nmove(;\n}": "Line 2: SyntaxError",
             },
             "export function dig() { const it = {map: new Map([[1, NaN]])};"
@@ -508,6 +516,8 @@ def test_check_tells_of_a_server_that_was_restarted(enter):
         student.write(DAWDLER)
         student.tab.button("Check").click()
         expect(student.tab.region("Skills")).to_contain_text("Playing corridor")
+        student.start_from(JAVASCRIPT)
+        expect(student.tab.region("Skills")).to_contain_text("plays mybot as it was")
         with Connection("127.0.0.1", server.port) as line:
             eventually(lambda: "Practice" in str(line.request("list")["matches"]))
     with school(port=server.port):
@@ -527,9 +537,10 @@ def test_a_run_waits_its_turn_on_a_full_server_and_outlasts_a_drop(enter):
         student = enter(server, JAVASCRIPT)
         tab, queued = student.tab, student.page.get_by_text("You are number 1 in the queue")
         student.write(
-            "export async function dig(miner) { for (let step = 0; step < 4; step++) {"
+            "export async function dig(miner) { let steps = 0;"
+            " for (let more = 2; more; steps++) { if (globalThis.mayEnd) more--;"
             " await miner.wait(); await new Promise((wake) => setTimeout(wake, 200)); }"
-            " console.log('took', miner.msLeft); }"
+            " console.log('in all', miner.msLeft + 100 * steps); }"
         )
         tab.field("Rival").select_option("drunkard")
         call = other.request("practice", rivals=["wall"])
@@ -542,9 +553,10 @@ def test_a_run_waits_its_turn_on_a_full_server_and_outlasts_a_drop(enter):
         other.request("close", match=call["match"], token=call["token"])
         expect(student.page.get_by_text(re.compile(r"Playing… \d"))).to_be_visible(**LONG)
         line.hang_up()
+        student.page.workers[-1].evaluate("globalThis.mayEnd = true")
         expect(tab.button("Stop")).to_be_disabled(**LONG)
         student.wind_to_the_end()
-        expect(student.output).to_contain_text("took 299600")
+        expect(student.output).to_contain_text("in all 300000")
         expect(student.fault).to_have_count(0)
         tab.excuse_failed_connections()
         student.page.close()
@@ -557,6 +569,9 @@ def test_work_outlasts_a_reload_a_crash_a_second_tab_and_the_server(enter):
         student.page.keyboard.type("// first")
         student.page.reload()
         expect(student.code).to_contain_text("// first")
+        # A page that the Back button brings back has heard of no change.
+        student.page.evaluate(CHANGE_UNHEARD)
+        expect(student.code).to_have_text("// miner, meanwhile")
         second = Tab(student.page.context.new_page(), server)
         second.go("workshop")
         Student(second).write("// miner, second")
@@ -576,6 +591,39 @@ def test_work_outlasts_a_reload_a_crash_a_second_tab_and_the_server(enter):
         expect(student.code).to_have_text("// miner, offline")
         student.tab.excuse_failed_connections()
         student.page.close()
+
+
+def test_in_a_full_browser_old_versions_give_way_to_new_work_and_only_if_that_helps(visit):
+    page = visit(viewport={"width": 800, "height": 600}).page
+    script = """async () => {
+        const { keep } = await import("./workshop/bots.js");
+        const { keepVersion, versionsOf } = await import("./workshop/versions.js");
+        const version = (number) => ({ name: "a", source: `${number}`.repeat(1000) });
+        keep(version(1));
+        for (let number = 1; number <= 8; number++) keepVersion(version(number));
+        for (let size = 2 ** 23; size >= 1; size /= 2) {
+            try { localStorage[size] = "x".repeat(size); } catch {}
+        }
+        keepVersion(version(9));
+        const stored = JSON.parse(localStorage["bot versions v2 a"]);
+        Storage.prototype.setItem = () => { throw new Error("forbidden"); };
+        const isKept = keep(version(0));
+        return [stored.map(({ number }) => number), isKept, versionsOf(version(0)).length];
+    }"""
+    assert page.evaluate(script) == [[5, 6, 7, 8, 9], False, 5]
+
+
+def test_a_comparison_counts_no_hunt_that_a_fault_kept_from_being_played(enter):
+    student = enter(kind="JavaScript, a hunter")
+    starter = (ROOT / "examples/workshop_hunter.js").read_text()
+    head = "export async function hunt(hunter) {"
+    student.page.evaluate("Math.random = () => 0")
+    student.run(starter.replace(head, f"let n = 0; {head} if (++n > 5) throw new Error('no');"))
+    student.run(starter)
+    student.do("Compare with version 1")
+    comparison = student.tab.region("Comparison")
+    expect(comparison).to_contain_text("After 12 hunts each")
+    expect(comparison).to_contain_text(re.compile(r"Your version 1 failed 2 times \(Line \d+"))
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -627,7 +675,10 @@ def test_files_zips_and_folders_open_whole(enter, tmp_path):
             tab.button("Folder").click()
         chooser.value.set_files(tmp_path / name)
         expect(student.code).to_contain_text("A starter team")
-    expect(tab.toast).to_contain_text("miner.py is a program of its own")
+    expect(tab.toast).to_contain_text(re.compile(r"miner.py is a program of its own.*press \+"))
+    for name in "hunter.py", "miner.js":
+        tab.choose_file("Open", name, (ROOT / "examples" / name).read_bytes())
+        expect(tab.toast).to_contain_text(f"{name} is a program of its own")
     packed = shutil.make_archive(tmp_path / "packed", "zip", tmp_path, "ours")
     tab.choose_file("Open", "packed.zip", Path(packed).read_bytes())
     expect(tab.page.get_by_label("Bot", exact=True)).to_have_value("packed")

@@ -8,13 +8,16 @@ import { button, field } from "../parts/widgets.js";
 import { secretInput } from "../unlocking.js";
 import { thisBrowser } from "../wire/memory.js";
 import { Refusal } from "../wire/refusal.js";
-import { forgetAllBots, keptBots } from "../workshop/bots.js";
+import { forgetAllWork, keptBots } from "../workshop/bots.js";
 import { hasCopy } from "../workshop/copies.js";
+import { keptKeys, saveKey } from "../workshop/keys.js";
+import { laterWork } from "../workshop/versions.js";
 import { remember, signedIn } from "./account.js";
 import { request } from "./asking.js";
 
 /** @import { Account } from "./account.js" */
 /** @import { Bot } from "../workshop/copies.js" */
+/** @import { Entrant } from "../workshop/keys.js" */
 
 export const WHERE_FROM = "Your teacher gave you a key, or a link with the key in it.";
 
@@ -52,9 +55,10 @@ export async function askToSignIn() {
 export function askToSignOut(student, successor) {
   /** @type {Bot[]} */
   const bots = keptBots();
+  const entrants = keptKeys().filter(({ key }) => key !== student.key);
   /** @param {{fate?: string}} values */
   const action = ({ fate }) => {
-    if (fate === "remove") forgetAllBots();
+    if (fate === "remove") forgetAllWork();
     forgetOnLadders(student.key);
     remember(successor);
   };
@@ -62,38 +66,60 @@ export function askToSignOut(student, successor) {
   return ask({
     title: `Sign ${student.name} out?`,
     text: `This browser forgets the key. What was handed in stays on the server.${next}`,
-    fields: bots.length > 0 && aboutBots(bots),
+    fields: bots.length + entrants.length > 0 && aboutWork(bots, entrants),
     verb: "Sign out",
     action,
   });
 }
 
 /**
- * Lists the workshop's bots, and asks what becomes of them. If work could be lost, the student must choose.
+ * Lists the workshop's bots and ladder keys, and asks what becomes of them.
+ * If anything could be lost, the student must choose.
  * @param {Bot[]} bots
+ * @param {Entrant[]} entrants
  */
-function aboutBots(bots) {
-  const isSafe = bots.every(hasCopy);
+function aboutWork(bots, entrants) {
+  const isSafe = !(entrants.length || bots.some(onlyHere));
   const choices = [
     !isSafe && h("option", { value: "" }, "Choose…"),
     h("option", { value: "remove" }, "Remove them: others use this computer"),
     h("option", { value: "leave" }, "Leave them: this computer is mine"),
   ];
   return [
-    h("ul.lines-of", { "aria-label": "Bots in this browser" }, bots.map(botRow)),
-    !isSafe &&
-      h("p.notice", "A bot that is only here is lost if you remove it. Download it first."),
+    h(
+      "ul.lines-of",
+      { "aria-label": "Bots in this browser" },
+      bots.map(botRow),
+      entrants.map(keyRow),
+    ),
+    !isSafe && h("p.notice", "What is only here is lost if you remove it. Download it first."),
     field("The workshop's bots", h("select", { name: "fate", required: true }, choices)),
+    h("p.small", "A bot's earlier versions go with it."),
   ];
+}
+
+/**
+ * Returns the bot with its newest code of which there is no copy, if it has any.
+ * @param {Bot} bot
+ */
+const onlyHere = (bot) => [bot, laterWork(bot)].find((code) => code && !hasCopy(code));
+
+/** @param {Entrant} entrant */
+function keyRow(entrant) {
+  const download = button("Download", "save", () => saveKey(entrant));
+  const name = h("b.who", `The ladder key of ${entrant.name}`);
+  return h("li", name, h("span.chip.removed", "only here"), download);
 }
 
 /** @param {Bot} bot */
 function botRow(bot) {
   const name = h("b.who", bot.name);
-  if (hasCopy(bot)) return h("li", name, h("span.chip", "nothing to lose"));
+  const code = onlyHere(bot);
+  if (!code) return h("li", name, h("span.chip", "nothing to lose"));
   const file = `${bot.name}.${bot.language === "python" ? "py" : "js"}`;
-  const download = button("Download", "save", () => save(file, bot.source));
-  return h("li", name, h("span.chip.removed", "only here"), download);
+  const download = button("Download", "save", () => save(file, code.source));
+  const state = code === bot ? "only here" : "a later version is only here";
+  return h("li", name, h("span.chip.removed", state), download);
 }
 
 /**

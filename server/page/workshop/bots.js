@@ -4,8 +4,8 @@ import { thisBrowser } from "../wire/memory.js";
 import { offline } from "../wire/socket.js";
 import { forgetCopies, noteCopy } from "./copies.js";
 import { entryOf } from "./entry.js";
-import { BOT, freeName, PASSED } from "./storage.js";
-import { forgetVersions, makeRoom } from "./versions.js";
+import { BOT, freeName, isWork } from "./storage.js";
+import { forgetVersions, keepAnyway } from "./versions.js";
 
 export const STARTERS = {
   "Python, first steps": { language: "python", game: "mine", file: "workshop_first.py" },
@@ -27,10 +27,7 @@ export const keptBots = () =>
     .filter(Boolean);
 
 /** Returns whether it will outlast a reload. Old versions give way to it. */
-export function keep(bot) {
-  while (!thisBrowser.set(BOT + bot.name, bot)) if (!makeRoom()) return false;
-  return true;
-}
+export const keep = (bot) => keepAnyway(BOT + bot.name, bot);
 
 /** `heir` is the same bot under a new name. */
 export function forget(bot, heir) {
@@ -38,9 +35,9 @@ export function forget(bot, heir) {
   forgetVersions(bot, heir);
 }
 
-export function forgetAllBots() {
-  for (const bot of keptBots()) forget(bot);
-  for (const name of ["open bot", PASSED]) thisBrowser.set(name, undefined);
+/** Leaves nothing for the computer's next user: no bot, version, lesson or ladder key. */
+export function forgetAllWork() {
+  for (const name of thisBrowser.names().filter(isWork)) thisBrowser.set(name, undefined);
   forgetCopies();
 }
 

@@ -10,7 +10,7 @@ import { randomSeed } from "./terms.js";
 /** @import { Bench } from "./bench.js" */
 /** @import { Bot } from "./shapes.js" */
 
-/** @typedef {{bot: Bot, name: string, total: number, faults: number}} Side */
+/** @typedef {{bot: Bot, name: string, total: number, faults: number, lastFault?: string}} Side */
 
 /** @type {Record<string, number>} */
 const MOST_GAMES = { mine: 300, wumpus: 5000 };
@@ -53,7 +53,9 @@ export class Comparison {
     const [low, high] = this.#interval.map((end) => signed(per * end));
     const games = counted(length, isMine ? "game" : "hunt");
     const doubt = `After ${games} each, the true difference is between ${low} and ${high}.`;
-    return `${mean(this.#new)} ${unit}, against ${mean(this.#old)}. ${doubt}`;
+    const means = `${mean(this.#new)} ${unit}, against ${mean(this.#old)}.`;
+    const failures = [this.#new, this.#old].filter((side) => side.faults).map(failuresOf);
+    return [means, doubt, ...failures].join(" ");
   }
 
   get conclusion() {
@@ -76,8 +78,11 @@ export class Comparison {
     while (this.verdict === "unclear" && this.#differences.length < most) {
       const terms = termsOf(seed++);
       this.#rounds += 1;
-      const before = await this.#scores(this.#old, bench, terms, signal);
-      const after = await this.#scores(this.#new, bench, terms, signal);
+      const olds = await this.#scores(this.#old, bench, terms, signal);
+      const news = await this.#scores(this.#new, bench, terms, signal);
+      // Only hunts that both have played can be paired.
+      const before = olds.slice(0, news.length);
+      const after = news.slice(0, olds.length);
       const added = after.map((score, at) => score - before[at]);
       const differences = [...this.#differences, ...added];
       const tested = await server.ask("compare", { most_score: this.#mostScore, differences });
@@ -103,14 +108,21 @@ export class Comparison {
     const play = bench.newPlay(side.bot);
     await bench.practise(play, terms, signal, { isBrief: true });
     if (play.isAbandoned) throw play.fault;
-    if (play.fault) side.faults += 1;
+    if (play.fault) {
+      side.faults += 1;
+      side.lastFault = faultWords(play.fault);
+    }
     if (play.fault && (!play.hasBegun || (side.faults === HOPELESS && this.#rounds === HOPELESS))) {
-      throw new Refusal("fault", `Your ${side.name} fails every time. ${faultWords(play.fault)}`);
+      throw new Refusal("fault", `Your ${side.name} keeps failing. ${side.lastFault}`);
     }
     this.#mostScore = play.mostScore;
     return play.scores;
   }
 }
+
+/** @param {Side} side */
+const failuresOf = ({ name, faults, lastFault }) =>
+  `Your ${name} failed ${counted(faults, "time")} (${lastFault}).`;
 
 /** @param {number[]} numbers */
 const sumOf = (numbers) => numbers.reduce((sum, number) => sum + number, 0);

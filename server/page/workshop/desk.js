@@ -85,11 +85,9 @@ export class Desk {
     ];
     this.element = h("section.desk", { "aria-label": "Your bot" }, parts);
     // Another tab has typed. Showing that at once keeps either from writing over the other.
-    addEventListener("storage", ({ key }) => {
-      const theirs = key === BOT + this.bot.name && thisBrowser.get(key);
-      if (theirs) this.#show(theirs);
-      else this.#list();
-    });
+    addEventListener("storage", () => this.#catchUp());
+    // The Back button can bring a page back that heard nothing while it was away.
+    addEventListener("pageshow", () => this.#catchUp());
   }
 
   /** The one that was open last, or else first steps in a language that works here. */
@@ -156,6 +154,13 @@ export class Desk {
     if (!game.fault || game.bot.name !== this.bot.name) return;
     fill(this.#fault, h("p.notice.failed", icon("warning"), h("span", faultWords(game.fault))));
     this.showStep(game, Infinity);
+  }
+
+  #catchUp() {
+    if (!this.bot) return;
+    const theirs = thisBrowser.get(BOT + this.bot.name);
+    if (theirs && theirs.source !== this.bot.source) this.#show(theirs);
+    else this.#list();
   }
 
   #download() {

@@ -6,14 +6,14 @@ import { askWithBoardName } from "../classroom/ladder.js";
 import { enteringCommand } from "../ladder/invitation.js";
 import { ask } from "../parts/dialogs.js";
 import { h } from "../parts/dom.js";
-import { save } from "../parts/files.js";
 import { button, commandLine, field, link } from "../parts/widgets.js";
-import { thisBrowser } from "../wire/memory.js";
 import { server } from "../wire/server.js";
 import { serverToken } from "../wire/tokens.js";
+import { keptKeys, saveKey } from "./keys.js";
 import { LADDER_KEY } from "./storage.js";
+import { keepAnyway } from "./versions.js";
 
-/** @typedef {{name: string, key: string}} Entrant */
+/** @import { Entrant } from "./keys.js" */
 
 const QUESTION = {
   title: "Enter the ladder",
@@ -31,10 +31,7 @@ const shelf = async () => `${LADDER_KEY}${(await server.ask("standings")).ladder
  * @returns {Promise<Entrant[]>}
  */
 export async function keptEntrants() {
-  const start = await shelf();
-  const names = thisBrowser.names().filter((name) => name.startsWith(start));
-  const kept = names.map((name) => thisBrowser.get(name)).filter(Boolean);
-  return kept.sort((a, b) => b.at - a.at);
+  return keptKeys(await shelf());
 }
 
 /**
@@ -72,7 +69,7 @@ async function askForName() {
       );
     };
     entrant = await find();
-    thisBrowser.set(start + entrant.key, { ...entrant, at: Date.now() });
+    keepAnyway(start + entrant.key, { ...entrant, at: Date.now() });
   };
   const isDone = await ask({ ...QUESTION, fields: fieldsFor(known), action });
   if (entrant && isNew) await showKey(entrant);
@@ -116,11 +113,10 @@ function showKey(entrant) {
 
 /** @param {Entrant} entrant */
 function keyOf({ name, key }) {
-  const text = `Name: ${name}\nKey: ${key}\nLadder: ${new URL("#ladder", location.href)}\n`;
   return h(
     ".slot",
     commandLine(key),
-    button("Save it as a file", "save", () => save("ladder-key.txt", text)),
+    button("Save it as a file", "save", () => saveKey({ name, key })),
     h("small", "To play from a terminal as well:"),
     enteringCommand(name, key),
   );

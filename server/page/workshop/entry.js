@@ -28,6 +28,13 @@ export const isStrategy = (code) => code.game === "mine" && strategyIn(code) !==
 export const entryOf = (code) => (code.game === "wumpus" ? "hunt" : (strategyIn(code) ?? "dig"));
 
 /**
+ * Whether it opens a connection of its own, as the starters for a terminal do.
+ * @param {string} source
+ */
+export const usesSockets = (source) =>
+  /^(import|from) socket\b|\b(from |import\(|require\()["'](node:)?net["']/m.test(source);
+
+/**
  * Returns the game for which a source has a function or a class, if there is one.
  * @param {string} language
  * @param {string} source

@@ -45,9 +45,9 @@ export class Game extends Play {
     return { mined: diamondsOf(this.miners), carried_out: diamondsOf(out), out: out.length };
   }
 
-  /** What a comparison counts. */
+  /** What a comparison counts. As in the arena, a game in which the bot hung counts for nothing. */
   get scores() {
-    return [this.figures.carried_out];
+    return [this.isForfeit ? 0 : this.figures.carried_out];
   }
 
   /** Plays a match of its own, about which it can `ask(op)`. */

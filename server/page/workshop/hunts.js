@@ -32,9 +32,9 @@ export class Hunts extends Play {
     return { won: finished.filter((ending) => ending === "won").length, finished: finished.length };
   }
 
-  /** What a comparison counts. */
+  /** What a comparison counts. A hunt that a fault kept from being played is no loss. */
   get scores() {
-    return Array.from({ length: this.count }, (_, at) => Number(this.endings[at] === "won"));
+    return this.endings.map((ending) => Number(ending === "won"));
   }
 
   /**

@@ -3,7 +3,7 @@
 
 import { listed } from "../parts/words.js";
 import { Refusal } from "../wire/refusal.js";
-import { gameOf } from "./entry.js";
+import { gameOf, usesSockets } from "./entry.js";
 
 /** @import { Files } from "../classroom/shapes.js" */
 
@@ -50,16 +50,17 @@ export function botAmong(files, subject, cure) {
   const settings = files["bot.toml"] ?? "";
   const isOurs = added.length > 0 || /^strategy = "bot\.py:/m.test(settings);
   const game = gameOf(language, source);
-  if (!isOurs && !game) {
-    const needed = "a function dig(miner) or hunt(hunter), or a Strategy";
-    throw refusal(`${name} is a program of its own, and the workshop calls ${needed}`);
-  }
+  if (!isOurs && (!game || usesSockets(source))) throw refusal(ownProgram(name));
   return {
     language,
     source,
     game: settings.match(/^game = "(mine|wumpus)"/m)?.[1] ?? game ?? "mine",
   };
 }
+
+/** @param {string} name */
+export const ownProgram = (name) =>
+  `${name} is a program of its own, and the workshop calls a function dig(miner) or hunt(hunter), or a Strategy`;
 
 /** @param {string} name */
 const endingOf = (name) => name.slice(name.lastIndexOf(".") + 1).toLowerCase();

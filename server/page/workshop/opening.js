@@ -3,13 +3,14 @@
 
 import { bytesOf } from "../parts/files.js";
 import { Refusal } from "../wire/refusal.js";
-import { gameOf } from "./entry.js";
-import { botAmong, languageOf, MOST_BYTES } from "./laid-out.js";
+import { gameOf, usesSockets } from "./entry.js";
+import { botAmong, languageOf, MOST_BYTES, ownProgram } from "./laid-out.js";
 import { freeName } from "./storage.js";
 
 /** @import { Bot } from "./shapes.js" */
 
-const CURE = "Play it with mine-arena, in a terminal.";
+const CURE =
+  "To work here, press + and start from a miner or a hunter. To go on with this bot, open a terminal in its folder and type “mine-arena check-bot --bot .”";
 // What a system or a tool has left in a folder.
 const LITTER = /(^|\/)(\.[^/]*|__MACOSX|__pycache__|node_modules)\/|\/$/;
 const MOST_FILES = 100;
@@ -35,6 +36,9 @@ export async function openedFile(file, { unzipSync }) {
   if (bytes.length > MOST_BYTES) throw refusal("is too large to keep in a browser");
   const source = textOf(bytes)?.replace(/\r\n?/g, "\n");
   if (source === undefined) throw refusal("is not text in UTF-8. Save it as that");
+  if (usesSockets(source)) {
+    throw new Refusal("bad_file", `${ownProgram(file.name)}. ${CURE}`);
+  }
   return { name, language, game: gameOf(language, source) ?? "mine", source };
 }
 

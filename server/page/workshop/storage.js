@@ -8,6 +8,13 @@ export const VERSIONS = "bot versions v2 ";
 export const PASSED = "lessons passed v2";
 export const LADDER_KEY = "ladder key v2 ";
 
+/**
+ * Whether a user's own work is kept under this name. Some may still wait for room to be moved to.
+ * @param {string} name
+ */
+export const isWork = (name) =>
+  /^(open bot$|(bot|bot versions|lessons passed|ladder key) v\d)/.test(name);
+
 /** In version 1 every bot was a miner, and a ladder had room for one name. */
 function migrate() {
   for (const old of thisBrowser.names()) {

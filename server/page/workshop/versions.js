@@ -36,7 +36,7 @@ export function keepVersion(bot, score) {
   }
   while (versions.length > 2 && JSON.stringify(versions).length > MOST_CHARACTERS) versions.shift();
   // The bot may have been deleted while it ran.
-  if (thisBrowser.get(BOT + bot.name)) thisBrowser.set(VERSIONS + bot.name, versions);
+  if (thisBrowser.get(BOT + bot.name)) keepAnyway(VERSIONS + bot.name, versions);
   return version.number;
 }
 
@@ -59,15 +59,42 @@ export function lastRun(bot, task) {
 export function forgetVersions(bot, heir) {
   const versions = versionsOf(bot);
   thisBrowser.set(VERSIONS + bot.name, undefined);
-  if (heir) thisBrowser.set(VERSIONS + heir.name, versions);
+  if (heir) keepAnyway(VERSIONS + heir.name, versions);
 }
 
-/** Gives up half of the longest history, for a bot that does not fit. Returns whether it could. */
-export function makeRoom() {
+/**
+ * Returns the bot with the code of its last version, if an earlier one has been restored since.
+ * @param {Bot} bot
+ * @returns {Bot | undefined}
+ */
+export function laterWork(bot) {
+  const sources = versionsOf(bot).map(({ source }) => source);
+  const source = sources.pop();
+  return source !== undefined && sources.includes(bot.source) ? { ...bot, source } : undefined;
+}
+
+/**
+ * Stores it, even if old versions must give way. Returns whether it will outlast a reload.
+ * @param {string} name
+ * @param {unknown} value
+ */
+export function keepAnyway(name, value) {
+  let isKept = thisBrowser.set(name, value);
+  // It may itself be the history that gave way.
+  while (!isKept && makeRoom()) isKept = thisBrowser.set(name, thisBrowser.get(name));
+  return isKept;
+}
+
+/** Gives up the older half of the longest history. Returns whether that made room. */
+function makeRoom() {
   const names = thisBrowser.names().filter((name) => name.startsWith(VERSIONS));
   /** @param {string} name */
   const count = (name) => thisBrowser.get(name)?.length ?? 0;
   const [longest] = names.sort((a, b) => count(b) - count(a));
   if (!longest || count(longest) < 2) return false;
-  return thisBrowser.set(longest, thisBrowser.get(longest).slice(Math.floor(count(longest) / 2)));
+  const versions = thisBrowser.get(longest);
+  if (thisBrowser.set(longest, versions.slice(Math.floor(versions.length / 2)))) return true;
+  // Where nothing can be stored, they may as well last until a reload.
+  thisBrowser.set(longest, versions);
+  return false;
 }
