@@ -1,8 +1,8 @@
 """The crew against the crew of another checkout: head to head, and the cost of an action.
 
-python -m benchmarks.rivals CHECKOUT [HEATS [FIRST_SEED]]
+python -m benchmarks.rivals CHECKOUT [DUELS [FIRST_SEED]]
 
-A heat is two teams of three under fair play, for two minutes, in a generated 21x15 maze.
+The duels are on a new ladder's terms. The costs are CPU time.
 """
 
 import sys
@@ -13,15 +13,15 @@ from statistics import fmean, stdev
 from unittest.mock import patch
 
 import diamondmine.client
-from diamondmine.arena.play.headless import play, set_up, set_up_teams
+from benchmarks.slope import FIRST_SEED, duel
+from diamondmine.arena.play.headless import play, set_up
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.client.strategy import MakeStrategy
 from diamondmine.mazes import KINDS, generate_maze
-from diamondmine.server.games.terms import Terms
 
 BOTS = "diamondmine.client.bots"
-# The minutes of the games in which thinking is timed: too few, and plenty.
-TIMED_MINUTES = (0.5, 10)
+# The games in which thinking is timed: the maze's side, miners, minutes, and how many games.
+TIMED = (31, 8, 0.5, 8), (31, 8, 10, 8), (256, 256, 5, 1)
 
 
 def crew_of(checkout: Path) -> MakeStrategy:
@@ -36,39 +36,36 @@ def crew_of(checkout: Path) -> MakeStrategy:
     return crew
 
 
-def heat(teams: dict[str, MakeStrategy], seed: int) -> list[int]:
-    """What each team carried out."""
-    maze = generate_maze(KINDS[seed % len(KINDS)], 21, 15, seed=seed, diamonds=40)
-    mine, rosters = set_up_teams(teams, Terms(maze, seed, miners=3, minutes=2))
-    result = play(mine, zip(teams.values(), rosters, strict=True))
-    out = [miner for miner in result["miners"] if miner["state"] == "out"]
-    return [sum(miner["diamonds"] for miner in out if miner["team"] == team) for team in teams]
-
-
-def costs(teams: dict[str, MakeStrategy], minutes: float) -> list[float]:
+def costs(
+    crews: list[MakeStrategy], side: int, miners: int, minutes: float, games: int
+) -> list[float]:
     """CPU seconds an action. The crews take turns, so that a busy machine slows both."""
-    seconds, actions = dict.fromkeys(teams, 0.0), dict.fromkeys(teams, 0)
-    for seed in range(2 * len(KINDS)):
-        maze = generate_maze(KINDS[seed % len(KINDS)], 31, 31, seed=seed)
-        for team, crew in teams.items():
-            mine = set_up(maze, [None] * 8, seed, minutes)
+    seconds, actions = [0.0] * len(crews), [0] * len(crews)
+    for seed in range(games):
+        maze = generate_maze(KINDS[(seed + 1) % len(KINDS)], side, side, seed=seed)
+        for index, crew in enumerate(crews):
+            mine = set_up(maze, [None] * miners, seed, minutes)
             began = time.process_time()
             result = play(mine, [(crew, mine.miners)])
-            seconds[team] += time.process_time() - began
-            actions[team] += sum(miner["actions"] for miner in result["miners"])
-    return [seconds[team] / actions[team] for team in teams]
+            seconds[index] += time.process_time() - began
+            actions[index] += sum(miner["actions"] for miner in result["miners"])
+    return [spent / count for spent, count in zip(seconds, actions, strict=True)]
 
 
-def main(checkout: str, heats: str = "200", first_seed: str = "0") -> None:
-    teams = {"ours": BUILT_IN["crew"], "theirs": crew_of(Path(checkout))}
-    for minutes in TIMED_MINUTES:
-        our_cost, their_cost = costs(teams, minutes)
-        print(f"With {minutes} minutes, an action costs {our_cost / their_cost:.2f} times theirs")
-    hauls = [heat(teams, int(first_seed) + index) for index in range(int(heats))]
-    ours, theirs = map(fmean, zip(*hauls, strict=True))
-    error = stdev(a - b for a, b in hauls) / len(hauls) ** 0.5
-    print(f"Carried out: {ours:.1f} against {theirs:.1f}, or {ours / theirs:.2f} times as many")
-    print(f"The standard error of the difference is {error:.1f}, over {heats} heats")
+def main(checkout: str, duels: str = "400", first_seed: str = str(FIRST_SEED)) -> None:
+    crews = [BUILT_IN["crew"], crew_of(Path(checkout))]
+    played = [duel(crews, int(first_seed) + index) for index in range(int(duels))]
+    won, ours, theirs = map(fmean, zip(*played, strict=True))
+    error = stdev(share for share, _, _ in played) / len(played) ** 0.5
+    print(f"Ours wins {won:.1%} of {duels} duels, with a standard error of {error:.1%}")
+    print(f"It carries out {ours:.1f} against {theirs:.1f}", flush=True)
+    for side, miners, minutes, games in TIMED:
+        our_cost, their_cost = costs(crews, side, miners, minutes, games)
+        print(
+            f"{miners} miners on {side}x{side} for {minutes} minutes: "
+            f"an action costs {1e6 * our_cost:.0f} µs, {our_cost / their_cost:.2f} times theirs",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -4,10 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.rivals import crew_of, heat
-from diamondmine.arena.play.headless import play, set_up
+from benchmarks.rivals import crew_of
+from benchmarks.slope import duel
+from diamondmine.arena.play.headless import play, set_up, set_up_teams
 from diamondmine.client.bots.crew.mind import Crew, Rush
+from diamondmine.client.bots.drunkard import Drunkard
 from diamondmine.mazes import KINDS, generate_maze, load_maze
+from diamondmine.server.games.terms import Terms
 from tests.support import drawn
 
 
@@ -56,7 +59,9 @@ def test_rush_leaves_when_there_is_no_work(kind):
 
 @pytest.mark.parametrize("seed", range(len(KINDS)))
 def test_rivals_share_out_the_diamonds_and_all_get_out(seed):
-    hauls = heat({"one": Crew, "other": Crew}, seed)
+    maze = generate_maze(KINDS[seed], 21, 15, seed=seed, diamonds=40)
+    mine, rosters = set_up_teams("ab", Terms(maze, seed, miners=3, minutes=2))
+    hauls = [team["carried_out"] for team in play(mine, [(Crew, r) for r in rosters])["teams"]]
     assert sum(hauls) == 40
     assert min(hauls) >= 10
 
@@ -77,6 +82,12 @@ def test_only_a_diamond_that_no_mate_took_tells_of_rivals():
 
     assert suspects_rivals(["alone"]) == [False]
     assert suspects_rivals(["one", "other"]) == [True, True]
+
+
+def test_a_duel_on_the_ladder_s_game_goes_to_the_team_that_carries_out_more():
+    won, ours, theirs = duel((Crew, Drunkard), seed=2)
+    assert won == 1 and ours > theirs
+    assert duel((Drunkard, Crew), seed=2)[0] == 0
 
 
 def test_the_crew_of_a_checkout_is_loaded_apart_from_ours():
