@@ -129,11 +129,11 @@ def main() -> None:
         print("{:<7}{:.3f} ({:.3f} to {:.3f})".format(name, each["score"], *each["interval"]))
 
     print("\nOver TCP:", flush=True)
-    # `run` starts a server, and the command after `--` joins it as any bot would.
-    game = ["run", "--maze", "rooms", "--seed", "1", "--miners", "3", "--minutes", "0.75", "--"]
+    # `run` starts a server, and the command after `--` joins it as a whole team.
+    game = ["run", "--maze", "rooms", "--seed", "1", "--miners", "3", "--minutes", "0.75"]
     arena = [sys.executable, "-c", "from diamondmine.arena.cli import main; main()"]
     bot = [sys.executable, "-m", "diamondmine.client", "bot", "--strategy", BOT]
-    sys.exit(subprocess.call([*arena, *game, *bot]))
+    sys.exit(subprocess.call([*arena, *game, "--crew", "--", *bot]))
 
 
 if __name__ == "__main__":

@@ -62,6 +62,7 @@ class Mazes:
     """The maze for each seed."""
 
     # Whether the seeds take the sources in turn, as they do a ladder's kinds, or at random.
+    # One that an older release pickled has only this value, and so keeps its order.
     _take_turns = False
 
     def __init__(

@@ -31,7 +31,9 @@ def tool(browser, platform, tmp_path_factory):
     need_a_sandbox()
     folder = tmp_path_factory.mktemp("tool")
     set_assignment(folder / "class" / "week", 'title = "Week 1"\n' + part())
-    set_assignment(folder / "class" / "early", part())
+    # The first is never released, and no link leads to the second.
+    for name in ("open", "early"):
+        set_assignment(folder / "class" / name, part())
     with behind_nginx(folder, "--class", folder / "class", "--password", "pickaxe") as server:
         trust = ssl.create_default_context(cafile=server.certificate)
 
@@ -50,10 +52,10 @@ def follow(browser, platform, tool):
     """Follows one of the site's links, in a browser of its own."""
     with ExitStack() as stack:
 
-        def follow(person, page="link"):
+        def follow(person, page="link", link="week"):
             tab = Tab(open_page(browser, ignore_https_errors=True), tool)
             stack.callback(tab.page.context.close)
-            tab.page.goto(f"{platform.url}/{page}?person={person}", wait_until="commit")
+            tab.page.goto(f"{platform.url}/{page}?person={person}&link={link}", wait_until="commit")
             return tab
 
         yield follow
@@ -93,7 +95,7 @@ def test_a_mark_arrives_after_the_site_has_failed_and_hung(follow, platform, too
 
 
 def test_a_link_in_a_frame_opens_a_window_and_its_launch_works_once(follow, platform):
-    framed = follow("12", "framed").page
+    framed = follow("12", "framed", "open").page
     with framed.context.expect_page() as opened:
         framed.frame_locator("iframe").get_by_role("link", name="Open Diamond Mine").click()
     window = opened.value

@@ -28,7 +28,7 @@ export class Bench {
   #ticking = null;
   #status = h("p.small", { role: "status" });
   #tabs = h(".tabs", { role: "tablist" });
-  #holder = h(".pane");
+  #holder = h(".bench-pane");
   #starters = [];
   #stop = button("Stop", "stop", () => this.stop());
   // The screen's, while it is open; and that of the tab which is in view.

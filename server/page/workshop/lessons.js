@@ -106,7 +106,7 @@ export class LessonsPane extends Pane {
       { "aria-label": "Lesson" },
       h(
         ".title",
-        h("nav.steps", { "aria-label": "Lessons" }, steps),
+        h("nav.lesson-numbers", { "aria-label": "Lessons" }, steps),
         h(".actions", hinter, runner),
       ),
       h("p", h("b", `Lesson ${this.#at + 1}. `), part.lesson.brief),

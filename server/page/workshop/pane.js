@@ -17,7 +17,12 @@ export class Pane {
   /** @param {string} name */
   constructor(name) {
     this.name = name;
-    this.element = h(".pane", { role: "tabpanel", "aria-label": name }, this.head, this.#scene);
+    this.element = h(
+      ".bench-pane",
+      { role: "tabpanel", "aria-label": name },
+      this.head,
+      this.#scene,
+    );
   }
 
   /** @param {AbortSignal} signal It is in view until this ends. */
