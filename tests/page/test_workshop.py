@@ -504,7 +504,7 @@ def test_nobody_loses_their_name_and_leaving_a_heat_asks_first(enter):
             tab.button("I have kept it").click()
         expect(page.get_by_text("Playing a heat")).to_be_visible(**LONG)
         assert not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
-        tab.button("Leave the ladder").click()
+        tab.button("Stop playing").click()
         tab.button("Leave it").click()
         expect(tab.button("Enter the ladder")).to_be_visible(**LONG)
     expect(page.get_by_role("list", name="Your heats").get_by_text("Cy")).to_have_count(2, **LONG)

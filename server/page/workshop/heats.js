@@ -34,7 +34,7 @@ export class LadderPane extends Pane {
   #list = h(".scene-holder");
   #showList = refilling(this.#list);
   #enter = button("Enter the ladder", "trophy", () => this.#askToEnter(), "primary");
-  #leave = button("Leave the ladder", "stop", () => this.#askToLeave());
+  #leave = button("Stop playing", "stop", () => this.#askToLeave());
 
   /**
    * @param {Bench} bench

@@ -68,7 +68,7 @@ def test_the_examples_gradients_are_those_of_its_objective(example):
 
 def test_the_example_trains_takes_the_benchmark_and_plays_over_tcp(tmp_path):
     example = [sys.executable, ROOT / "examples" / "learn.py", "--steps", "1", "--games", "2"]
-    printed = subprocess.check_output(example, text=True, cwd=tmp_path)
+    printed = subprocess.check_output(example, text=True, cwd=tmp_path, stderr=subprocess.STDOUT)
     assert re.search(r"(?s)steps: .*duel.*short +0\.\d+ .*score +0\.\d+ .*TCP.*Mined \d+", printed)
     assert "3 miners seated" in printed
     assert (tmp_path / "learnt.npz").is_file()
