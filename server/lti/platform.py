@@ -46,6 +46,10 @@ class ScoreRefused(MineError):
         self.is_gone = is_gone
 
 
+class _KeySet(msgspec.Struct):
+    keys: list[dict[str, Any]]
+
+
 class _Token(msgspec.Struct):
     access_token: str
     expires_in: float = 0
@@ -91,7 +95,7 @@ class SiteKeys:
         if status != HTTPStatus.OK:
             raise MineError(f"keys_url answered {status}")
         try:
-            keys = jwt.PyJWKSet.from_dict(msgspec.json.decode(body, type=dict))
+            keys = jwt.PyJWKSet(msgspec.json.decode(body, type=_KeySet).keys)
         except (msgspec.DecodeError, jwt.PyJWTError):
             raise MineError("keys_url did not give a set of keys") from None
         return {key.key_id: key for key in keys.keys}
