@@ -44,8 +44,10 @@ class Size(NamedTuple):
     @property
     def most_diamonds(self) -> int:
         """No kind and no seed gives a maze of this size more."""
-        cells = prod(self.sides)
-        return usual_diamonds(cells) if self.diamonds is None else count_of(self.diamonds, cells)
+        if self.diamonds is None:
+            return usual_diamonds(prod(self.sides))
+        # The edge is never floor. The closer this bound is, the sooner `compare` decides.
+        return count_of(self.diamonds, prod(side - 2 for side in self.sides))
 
 
 USUAL = Size()

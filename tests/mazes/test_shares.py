@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from diamondmine.arena.analysis.sparring import course_of
 from diamondmine.mazes import KINDS, MazeError, generate_maze, read_maze
 from diamondmine.mazes.cli import mine_maze
+from diamondmine.mazes.generating import Size
 from diamondmine.protocol.errors import BadInput
 from diamondmine.server.assignments.settings import read_settings as read_assignment
 from diamondmine.server.ladder.settings import LadderSettings, read_settings
@@ -28,6 +29,7 @@ def test_a_share_covers_that_much_floor_and_the_exit_is_on_the_edge(kind, width,
         maze = generate_maze(kind, width, height, seed=seed, diamonds="35%")
         assert_playable(maze)
         assert abs(maze.diamonds - 0.35 * (maze.diamonds + maze.empty_cells)) <= 0.51
+        assert maze.diamonds <= Size(width, height, "35%").most_diamonds
         x, y = maze.exit
         assert x in (0, width - 1) or y in (0, height - 1)
 
