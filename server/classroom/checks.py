@@ -4,18 +4,16 @@ Each student has one file that asks, which the server writes, and one that answe
 marker writes. So only their latest check is kept, and either process can be killed at any moment.
 """
 
-import io
-import zipfile
 from datetime import datetime, timedelta
-from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 
 from diamondmine.protocol.checks import CheckedPoints
 from diamondmine.protocol.errors import Refusal
+from diamondmine.server.classroom.classroom import check_zip
 from diamondmine.server.classroom.posted import Posted
-from diamondmine.server.classroom.published import read_record
+from diamondmine.server.classroom.published import file_stem, read_record
 from diamondmine.server.classroom.register import Register, Student
 from diamondmine.server.tokens import new_secret
 from diamondmine.system.files import make_folder, write_file
@@ -45,7 +43,7 @@ class Answer(msgspec.Struct):
 
 
 def question_file(folder: Path, student_id: str) -> Path:
-    return folder / CHECKS / f"{sha256(student_id.encode()).hexdigest()[:16]}.json"
+    return folder / CHECKS / f"{file_stem(student_id)}.json"
 
 
 def answer_file(question: Path) -> Path:
@@ -81,8 +79,7 @@ class Checks:
         """Puts a zip in place of the student's last. The same zip again is the same check."""
         if posted.problem:
             raise Refusal("bad_state", "This assignment cannot be marked now. Tell your teacher.")
-        if not zipfile.is_zipfile(io.BytesIO(data)):
-            raise Refusal("bad_request", "This is not a whole zip. Zip the bot's folder again.")
+        check_zip(data)
         question = question_file(self._register.folder, student.id)
         last = read_record(question, Asked)
         work = posted.name, posted.edition, data

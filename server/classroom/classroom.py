@@ -97,8 +97,7 @@ class Classroom:
     ) -> None:
         """Files a zip under this name, if its sender has room for it. Raises MineError."""
         self._check_share(student, at, len(data))
-        if not zipfile.is_zipfile(io.BytesIO(data)):
-            raise Refusal("bad_request", "This is not a whole zip. Zip the bot's folder again.")
+        check_zip(data)
         self.register.add(name, student, group, at, data)
 
     def enrol(self, sheet: Sequence[Listed], at: datetime) -> list[Pupil]:
@@ -153,6 +152,12 @@ class Classroom:
         if used + size > limits.student_bytes:
             share = f"Your hand-ins have filled your {limits.student_bytes:,} bytes of the disk"
             raise Refusal("limit", f"{share}. Ask your teacher to raise student_bytes.")
+
+
+def check_zip(data: bytes) -> None:
+    """Refuses what is not a zip, without unpacking it."""
+    if not zipfile.is_zipfile(io.BytesIO(data)):
+        raise Refusal("bad_request", "This is not a whole zip. Zip the bot's folder again.")
 
 
 def _keep_private(folder: Path) -> None:

@@ -75,7 +75,12 @@ class Published:
         return self.points(upload).with_suffix(".source")
 
     def mark(self, student: Student) -> Path:
-        return self.folder / f"student-{sha256(student.id.encode()).hexdigest()[:16]}.json"
+        return self.folder / f"student-{file_stem(student.id)}.json"
+
+
+def file_stem(student_id: str) -> str:
+    """Returns what stands for a student in a file's name, which not every id could."""
+    return sha256(student_id.encode()).hexdigest()[:16]
 
 
 def page_of(record: Path) -> Path:

@@ -22,7 +22,7 @@ _WITHOUT_ADDRESS = "site-"
 
 
 class Instructors:
-    """Their tokens, which open the Class screen for a while after each launch."""
+    """Keeps the instructors' tokens, which open the Class screen for a while after each launch."""
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
@@ -74,7 +74,7 @@ def _free_row(roster: Roster, launch: Launch, claimed: Container[str]) -> Studen
 
 
 def _new_row(room: Classroom, launch: Launch, at: datetime) -> Student:
-    """Its id is the address if it can be, as on Moodle's sheets."""
+    """Enrols a launch's student, with their address as the id if it is free, as Moodle's is."""
     if launch.email and not room.roster.with_email(launch.email):
         id = launch.email
     else:

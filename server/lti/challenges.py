@@ -22,7 +22,7 @@ class Challenge:
 
 
 class Challenges:
-    """Anybody can ask for a login, so nothing is stored of one until the site has signed it."""
+    """Makes and checks them. Anybody can ask for one, so none is stored until it is spent."""
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
@@ -50,7 +50,8 @@ class Challenges:
         return nonce
 
     def check_browser(self, nonce: str, cookie: str | None) -> None:
-        """Raises Refusal. Or one student could sign another in as themselves, and get the work."""
+        """Raises Refusal unless this browser asked for the login."""
+        # Or one student could sign another in as themselves, and get their work.
         if not same(hashed(cookie or "")[:32], nonce):
             cause = "This launch began in another browser, or this one withholds cookies."
             cure = "Have the link open in a new window, and allow cookies for this server."

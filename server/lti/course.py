@@ -38,7 +38,7 @@ class Entry:
 
 
 class Course:
-    """lti.toml is read whenever it is needed, so an edit takes no restart."""
+    """Answers the site for one class. It reads lti.toml each time, so an edit takes no restart."""
 
     def __init__(
         self,

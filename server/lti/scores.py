@@ -22,11 +22,11 @@ class Progress:
 
     @property
     def live_scores(self) -> list[Score]:
-        """A link that was deleted and made again leaves a column that no longer matters."""
+        """Its scores, but for those in the column of a link that was deleted and made again."""
         return [score for score in self.scores if score.outcome != "gone"] or self.scores
 
     def delivery(self) -> Delivery | None:
-        """Returns None if the site should have no mark, and has none."""
+        """Returns how far the mark has got, or None if the site rightly has none."""
         if failed := next((score for score in self.live_scores if score.why), None):
             return {"state": "failed", "why": failed.why}
         if any(score.outcome == "sending" for score in self.scores):
@@ -45,7 +45,8 @@ def update_scores(
 
     Returns the progress of each student whose mark is settled, by id.
     """
-    marks, subjects = _settled_marks(room, posted, now), records.accounts()
+    marks = _settled_marks(room, posted, now)
+    subjects = records.accounts()
     out_of = posted.document()["out_of"]
     columns = [item for item, name in records.links().items() if name == posted.name]
     # A cell that we never filled is left alone until there is a mark for it.

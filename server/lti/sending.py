@@ -26,6 +26,8 @@ LONGEST_SECONDS = 300
 
 
 class Sender:
+    """Keeps one assignment's columns up to date, with one request to the site at a time."""
+
     def __init__(
         self,
         assignment: str,
@@ -44,10 +46,10 @@ class Sender:
         self._is_running = False
         self._is_outdated = False
         self._retry_seconds: float = SOON_SECONDS
-        self._last_trouble: str | None = None
+        self._has_warned = False
 
     def wake(self) -> None:
-        """Call it when a mark may have changed."""
+        """Has it look at the marks again soon, since one may have changed."""
         if not (self._is_running or self._is_outdated):
             self._alarm.set(SOON_SECONDS)
         self._is_outdated = True
@@ -69,10 +71,10 @@ class Sender:
         if trouble:
             self._retry_seconds = min(2 * self._retry_seconds, LONGEST_SECONDS)
             wait = min(wait, self._retry_seconds)
-        if trouble and not self._last_trouble:
+        if trouble and not self._has_warned:
             words = "class: a mark of %r has not reached the site, and will be tried again: %s"
             log.warning(words, self._assignment, printable(trouble))
-        self._last_trouble = trouble
+        self._has_warned = bool(trouble)
         self._is_running = False
         self._alarm.set(SOON_SECONDS if self._is_outdated else wait)
 
@@ -89,7 +91,7 @@ class Sender:
         return unsent(progress), min([*waits, LONGEST_SECONDS])
 
     async def _send(self, settings: Settings, scores: list[Score]) -> str | None:
-        """Returns the last thing that went wrong. It stops if the list is outdated."""
+        """Posts the scores until they are outdated. Returns the last thing that went wrong."""
         trouble = None
         for index, score in enumerate(scores):
             if self._is_outdated:

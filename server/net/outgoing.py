@@ -22,7 +22,7 @@ _MOST_BYTES = 2**20
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """A redirect could take a token elsewhere, or make a login page pass for success."""
+    """Follows none: it could take a token elsewhere, or make a login page pass for success."""
 
     def redirect_request(self, *_: Any) -> None:
         return None
@@ -66,7 +66,7 @@ def _exchange(url: str, headers: Mapping[str, str], body: bytes | None) -> tuple
 
 @cache
 def _opener() -> urllib.request.OpenerDirector:
-    """It is made once, since reading the system's certificates costs more than a request does."""
+    """Returns the one opener, since reading the certificates costs more than a request does."""
     https = urllib.request.HTTPSHandler(context=ssl.create_default_context())
     # Plain HTTP is for this machine, and must not leave it through a proxy.
     proxies = {
