@@ -14,7 +14,7 @@ from random import Random
 import numpy as np
 
 from benchmarks.training_mazes import training_maze
-from diamondmine.client.bots.crew.chart import Chart
+from diamondmine.client.bots.charting.chart import Chart
 from diamondmine.client.bots.foresight.network import FILE, GROUPS, TWELFTHS, USUAL
 from diamondmine.client.bots.foresight.odds import DIAMOND, EXIT, FACTS, FLOOR, ROCK, UNKNOWN
 

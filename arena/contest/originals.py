@@ -14,7 +14,7 @@ _ROOT = EXAMPLES.parent
 _PLAYERS = _ROOT / "client" / "bots"
 _WORKSHOP = _ROOT / "server" / "page" / "workshop"
 _BUILT_INS = {
-    "crew": ["crew/*.py", "foresight/*.py", "reflexes.py"],
+    "crew": ["crew/*.py", "charting/*.py", "foresight/*.py", "reflexes.py"],
     "hunter": ["hunter.py", "belief.py", "cave_chart.py"],
     "solo": ["solo.py"],
     "wall": ["wall.py"],

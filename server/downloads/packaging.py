@@ -21,7 +21,7 @@ _DATA = (
     "arena/play/hosted/hosts",
     "mazes/bundled/*",
     "mazes/*.xsd",
-    "client/bots/foresight/*.json",
+    "client/bots/*/*.json",
     "*/py.typed",
     "docs/*.py",
     "docs/reference/protocol.md",

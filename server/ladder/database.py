@@ -58,6 +58,10 @@ CREATE UNIQUE INDEX students ON entrants (student);
 _FOURTH = """
 -- One that is in use has edition 2 until first_terms.py has written down its diamonds.
 UPDATE ladder SET edition = 3 WHERE NOT EXISTS (SELECT 1 FROM entrants);
+-- The house teams that think as the crew does now play differently. They get a newcomer's doubt,
+-- so that their own ratings move to their new strength, and their rivals' hardly do.
+UPDATE entrants SET sigma = 120, form = 0
+WHERE key_sha256 IS NULL AND name IN ('crew', 'journeyman', 'solo', 'novice');
 """
 
 

@@ -13,6 +13,7 @@ from benchmarks.strategies import score, suite_courses
 from diamondmine.arena.play.headless import play, set_up
 from diamondmine.client.bots.catalog import BUILT_IN
 from diamondmine.client.bots.crew.mind import Crew
+from diamondmine.client.bots.crew.outlook import CROWD
 from diamondmine.client.strategy import Strategy
 from diamondmine.mazes import generate_maze
 from diamondmine.protocol.actions import Action
@@ -130,6 +131,12 @@ def test_a_sample_of_the_soak(setting, games):
 @pytest.mark.parametrize(("setting", "seed"), [("alone", 323), ("alone", 752), ("two crews", 100)])
 def test_a_jam_that_giving_way_does_not_clear_ends_in_a_muster(setting, seed):
     assert shortfall(seed, SETTINGS[setting]) is None
+
+
+def test_a_crowd_that_takes_turns_at_long_searches_still_mines_everything():
+    maze = generate_maze("braid", 41, 41, seed=1)
+    result = game(maze, miners=CROWD + 1)
+    assert (result["mined"], result["out"]) == (maze.diamonds, CROWD + 1)
 
 
 def test_a_miner_who_gave_up_finds_the_exit_that_a_stranger_dug_out():

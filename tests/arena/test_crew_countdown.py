@@ -29,11 +29,24 @@ def test_the_haulers_go_on_while_the_scouts_look_for_the_exit():
 
 
 def test_a_miner_who_cannot_get_out_in_time_mines_instead():
-    corridor = "#S>*****#" + "#" * 40
-    maze = drawn(f"{'#' * 49} {corridor} #{'.' * 47}E {'#' * 49}")
+    maze = drawn(f"{'#' * 49} #>S*****{'.' * 40}E {'#' * 49}")
     result = game(maze, 1, Crew, minutes=0.07)
     assert result["out"] == 0
     assert result["mined"] >= 3
+
+
+def test_with_no_hope_of_finding_the_exit_the_crew_plays_as_rush_does():
+    mazes = [generate_maze("rooms", 41, 41, seed=seed, diamonds="20%") for seed in range(4)]
+    crew, rush = ([game(maze, 1, s, 0.3)["mined"] for maze in mazes] for s in (Crew, Rush))
+    assert crew == rush
+    assert sum(crew) > 0
+
+
+def test_many_haulers_who_come_to_the_store_at_once_all_get_out():
+    maze = generate_maze("cavern", 61, 61, seed=3, diamonds="20%", tools=16)
+    result = game(maze, 24, Crew, minutes=1.5)
+    assert result["out"] == 24
+    assert 0 < result["mined"] < maze.diamonds
 
 
 def test_half_a_minute_in_the_warren_is_not_the_worst_of_both():
@@ -78,7 +91,7 @@ def test_only_a_diamond_that_no_mate_took_tells_of_rivals():
         maze = generate_maze("rooms", 15, 15, seed=1, diamonds=40)
         mine = set_up(maze, names, 1, fair_play=True)
         play(mine, [(make, [p for p, m in mine.miners.items() if m.team == t]) for t in teams])
-        return [mind._foreman.outlook.rivals for mind in minds]
+        return [bool(mind.chart.robbed) for mind in minds]
 
     assert suspects_rivals(["alone"]) == [False]
     assert suspects_rivals(["one", "other"]) == [True, True]

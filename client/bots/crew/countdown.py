@@ -17,6 +17,7 @@ class Countdown:
         # The steps of the quickest miner, and the game time that has surely passed.
         self.step = 0
         self.ms = 0.0
+        self.steps_left = self._steps_left()
 
     def hear(self, member: Member, percept: Percept) -> None:
         took = member.ms_left - percept["ms_left"]
@@ -32,14 +33,14 @@ class Countdown:
         if member.steps > self.step:
             self.step = member.steps
             self.ms += took
+        self.steps_left = self._steps_left()
 
     @property
     def steps_at_best(self) -> float:
         """With no allowance for the real clock: caution must not make a miner give up."""
         return self._ms_left / (self._delay or self.pace)
 
-    @property
-    def steps_left(self) -> float:
+    def _steps_left(self) -> float:
         if self.real:
             return (self._ms_left - HICCUP_MS) / (RAGGED * self.pace)
         return self._ms_left / self.pace

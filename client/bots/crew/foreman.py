@@ -1,239 +1,134 @@
-"""Gives a miner its next job. Each list of choices reads from the most urgent down."""
+"""Gives a miner its next job: the cheapest offer, once the network has corrected the prices."""
 
-from collections.abc import Generator
-from itertools import islice
+from collections import deque
+from collections.abc import Callable
 from math import inf
 from random import Random
 
-from diamondmine.client.bots.crew.beeline import beeline
-from diamondmine.client.bots.crew.chart import Chart
-from diamondmine.client.bots.crew.claims import Claims
-from diamondmine.client.bots.crew.countdown import Countdown
-from diamondmine.client.bots.crew.deadline import Deadline
-from diamondmine.client.bots.crew.digging import Digging
-from diamondmine.client.bots.crew.member import Job, Member, Task, Thinking
+from diamondmine.client.bots.charting.search import Search
+from diamondmine.client.bots.crew.facts import (
+    CrewFacts,
+    MinerFacts,
+    OfferFacts,
+    miner_facts,
+    offer_facts,
+)
+from diamondmine.client.bots.crew.member import Job, Member, Offer, Task
+from diamondmine.client.bots.crew.offers import Offers
 from diamondmine.client.bots.crew.outlook import Outlook
-from diamondmine.client.bots.crew.rota import CROWDED_OUT, Rota
-from diamondmine.client.bots.crew.scouting import Scouting
-from diamondmine.client.bots.crew.shelf import Shelf
-from diamondmine.client.bots.crew.standby import Standby
-from diamondmine.client.bots.crew.strangers import Strangers
 from diamondmine.client.bots.crew.traffic import Traffic
-from diamondmine.client.bots.crew.veins import Veins
+from diamondmine.client.bots.foresight.odds import UNKNOWN
 
-# The highest scouting score that a miner with tools stops for: between the diamonds of a trip,
-GLEAN = 4.0
-# ... while scouting lags, for each step to a diamond within GRAB steps, or with none so near,
-EXPLORE_EACH, EXPLORE_EACH_IN_A_HURRY = 1.0, 0.7
-GRAB, GRAB_IN_A_HURRY = 22.0, 50.0
-EXPLORE = 35.0
-# ... and with no diamond to go for.
-LONG_WAIT = 85.0
-PUSHY = 30.0
-ROAM = 100.0
-# The diamonds that must be expected for it to pay to scout with tools: when it lags, and when not.
-PROSPECTS = 1.0
-PROSPECTS_WITH_SCOUTS = 4.0
-# With fewer frontier cells than this for each scout at work, one more goes only so far for one.
-CELLS_A_SCOUT = 1.5
-SHORT_WALK = 24.0
-# The chance, at each rest, that a miner who is shut in looks whether a stranger has dug it out.
-RESTLESS = 0.05
-# After so many tries that strangers have thwarted, a miner rests in the store, for up to so long.
-SULKS, LONGEST_SULK = 3, 100
-# No trip to look for diamonds is worth beginning with fewer steps.
-LEAST_PROSPECTING = 30
+# A miner who walks thinks again after so many steps, and one who waits after so many.
+WALK_STEPS = 10
+WAIT_STEPS = 4
+# After so many changes of mind it gets there first, so that it cannot waver for ever.
+MOST_WAVERING = 3
+# After so many setbacks among strangers a miner tries anything, then leaves if a mate stays, and
+# at last leaves even if none does.
+RESTLESS = 3
+CROWDED_OUT = 8
+GIVES_UP = 30
+# The chances that a restless miner goes to look at a diamond, and that it rests in the store.
+LOOK_CHANCE = 0.15
+REST_CHANCE = 0.3
+
+# Returns the index of the offer to take, given the rough prices and the facts.
+Pick = Callable[[list[float], CrewFacts, MinerFacts, list[OfferFacts]], int]
 
 
 class Foreman:
-    def __init__(
-        self,
-        members: dict[int, Member],
-        chart: Chart,
-        claims: Claims,
-        countdown: Countdown,
-        shelf: Shelf,
-        traffic: Traffic,
-        strangers: Strangers,
-        veins: Veins,
-        dice: Random,
-        deadline: Deadline,
-    ) -> None:
-        self._members = members
-        self._chart = chart
-        self._claims = claims
-        self._countdown = countdown
+    def __init__(self, outlook: Outlook, traffic: Traffic, pick: Pick, dice: Random) -> None:
+        self._chart = outlook.chart
+        self._outlook = outlook
         self._traffic = traffic
-        self._strangers = strangers
+        self._offers = Offers(outlook, traffic.claims)
+        self._pick = pick
         self._dice = dice
-        self._deadline = deadline
-        self.outlook = outlook = Outlook(chart, claims, countdown, shelf, veins, deadline)
-        self._scouting = Scouting(chart, claims, traffic, outlook)
-        self._digging = Digging(chart, claims, traffic, veins, outlook, deadline)
-        self._standby = Standby(chart, claims, shelf, traffic, veins)
-        self.rota = Rota(members.values(), chart, claims, shelf, strangers, outlook, deadline)
+        self.facts = CrewFacts()
 
-    def plan(self, member: Member) -> Thinking:
-        return self._with_tools(member) if member.laden else self._without_tools(member)
-
-    def wants_tools(self, member: Member) -> bool:
-        """Tools are taken only for a purpose, or they would be taken and returned for ever."""
-        outlook, digging = self.outlook, self._digging
-        if member.late or self.rota.gives_up(member):
-            return False
-        if digging.unclaimed and digging.first(member) is not None:
+    def is_over(self, member: Member) -> bool:
+        """Whether the member's job is done, or is no longer worth doing."""
+        job = member.job
+        if job.steps < 0:
             return True
-        if not member.duty.hauler or self._deadline.reach(member) < LEAST_PROSPECTING:
-            return False
-        enough = PROSPECTS if outlook.scouting_lags else PROSPECTS_WITH_SCOUTS
-        if outlook.hidden >= enough and len(self._chart.home.frontier) > len(self._claims.probes):
-            return True
-        return not self._strangers.met and self._standby.door(member, with_tools=True) is not None
+        if job.task is Task.GIVE_WAY:
+            is_fed_up = self._outlook.strangers and member.setbacks > GIVES_UP
+            is_going = job.leader and job.leader.job.task is Task.LEAVE
+            return bool(is_fed_up and is_going) or not self._traffic.is_needed(job)
+        is_claim = job.task is Task.SCOUT or job.task is Task.DIG
+        is_lost = is_claim and self._traffic.claims.get(job.target) is not member
+        is_risky = member.late and job.kind == UNKNOWN
+        return self._chart.grid[job.target] != job.kind or is_lost or is_risky
 
-    def _with_tools(self, member: Member) -> Thinking:
-        if member.uses and not (member.late or member.fed_up or self.rota.gives_up(member)):
-            job = yield from self._mine(member)
-            if job := job or (yield from self._roam(member)):
-                return job
-        self._claims.book(member, [])
-        if job := (yield from self._another_way(member)):
-            return job
-        pause = self._dice.randrange(5 * member.setbacks) if member.fed_up else 0
-        return self._to_store(member, Task.RETURN, pause)
+    def next_job(self, member: Member) -> Job:
+        chart, outlook, search = self._chart, self._outlook, self._traffic.search(member)
+        outlook.guesses.refresh()
+        offer = self._last_resort(member, search) or self._best_offer(member, search)
+        member.wavered += offer.target != member.aim
+        member.aim = offer.target
+        route, target = self._route(member, offer, search)
+        steps = WALK_STEPS
+        if target == chart.store and not route:
+            steps = WAIT_STEPS
+        elif member.wavered > MOST_WAVERING or member.late or not outlook.hurry:
+            steps += 3 * len(route)
+        if offer.task is Task.REST:
+            setbacks = min(member.setbacks, GIVES_UP) if outlook.strangers else member.setbacks
+            # In a large crew each looks for work less often, or the idle would do all the thinking.
+            steps += len(outlook.members) // 8 + self._dice.randrange(1 + 5 * setbacks)
+        return Job(offer.task, route, target, steps, chart.grid[target])
 
-    def _mine(self, member: Member) -> Thinking:
-        digging = self._digging
-        if not (member.duty.outbound and member.trip):
-            near, limit = None, -inf if member.cell == self._chart.store else GLEAN
-            if self.outlook.scouting_lags:
-                # It scouts like the rest, and mines what it comes across.
-                hurry = self.outlook.hurry_scouting
-                near = digging.nearest(member, GRAB_IN_A_HURRY if hurry else GRAB)
-                each = EXPLORE_EACH_IN_A_HURRY if hurry else EXPLORE_EACH
-                limit = each * near[0] if near else EXPLORE
-                self._claims.book(member, [])
-            if job := (yield from self._scouting.plan(member, limit)):
-                return job
-            if near and near[1] in self._chart.home.diamonds:
-                self._claims.book(member, [near[1]])
-            else:
-                digging.book(member, self._countdown.step)
-        if not member.trip:
-            return None
-        member.duty.outbound = True
-        return (yield from digging.head_for(member, member.trip[0]))
+    def _best_offer(self, member: Member, search: Search) -> Offer:
+        outlook, offers = self._outlook, self._offers.gather(member, search)
+        # The network was not fitted on crowds of that size, and would cost one much time.
+        if len(offers) == 1 or outlook.is_crowd:
+            return min(offers)
+        own = miner_facts(outlook, member)
+        facts = list(offer_facts(outlook, member, own, offers))
+        return offers[self._pick([offer.price for offer in offers], self.facts, own, facts)]
 
-    def _roam(self, member: Member) -> Thinking:
-        """What a miner with sound tools does when it has no diamond to go for."""
-        outlook = self.outlook
-        if outlook.scouting_lags or not self.rota.scouts or outlook.hidden >= 0.5:
-            anywhere = outlook.scouting_lags or member.cell == self._chart.store
-            if job := (yield from self._scouting.plan(member, inf if anywhere else ROAM)):
-                return job
-        pushy = outlook.hidden >= 0.5 and self.rota.scouts
-        if pushy and (job := (yield from self._scouting.plan(member, PUSHY, pushy=True))):
-            return job
-        if self._digging.unclaimed or self._strangers.met:
-            return None
-        return (yield from self._standby.plan(member))
+    def _route(self, member: Member, offer: Offer, search: Search) -> tuple[deque[int], int]:
+        """Returns the cells to walk through, and the target at their end."""
+        chart, stand, target = self._chart, offer.stand, offer.target
+        field = chart.to_exit if offer.task is Task.LEAVE else chart.to_store
+        if not stand:
+            search = self._traffic.search(member)
+            known = field.cost.get(member.cell, inf)
+            if gamble := self._outlook.guesses.first_gamble(search, target, known):
+                return search.route(gamble[0]), gamble[1]
+        if offer.task is Task.LEAVE:
+            route = field.route(member.cell)
+            return route, route.pop()
+        if target == chart.store:
+            return field.route(member.cell) if offer.steps else deque(), target
+        if member.cell == chart.store and not search.has_reached(stand):
+            return deque(reversed([stand, *chart.to_store.route(stand)][:-1])), target
+        return search.route(stand), target
 
-    def _without_tools(self, member: Member) -> Thinking:
-        for choose in (
-            self._another_way,
-            self._get_out,
-            self._sulk,
-            self._fetch,
-            self._beeline,
-            self._scout,
-            self._stand_by,
-            self._knock_off,
-            self._see_if_dug_out,
-        ):
-            found = choose(member)
-            if job := (yield from found) if isinstance(found, Generator) else found:
-                return job
-        # In a large crew each looks for work less often, or the idle would do all the thinking.
-        return self._to_store(member, Task.REST, 4 + len(self._members) // 8)
-
-    def _get_out(self, member: Member) -> Job | None:
-        must = member.late or self.rota.thwarted(member) > CROWDED_OUT
-        return self._knock_off(member) if must else None
-
-    def _knock_off(self, member: Member) -> Job | None:
-        if member.cell not in self._chart.to_exit.cost or not self.rota.may_leave(member):
-            return None
-        route = self._chart.to_exit.route(member.cell)
-        return Job(Task.LEAVE, route, target=route.pop())
-
-    def _sulk(self, member: Member) -> Job | None:
-        is_away = self._chart.to_store.cost.get(member.cell)
-        if is_away and self.rota.thwarted(member) > SULKS and member.setbacks > 1:
-            return self._to_store(member, Task.REST, self._dice.randrange(LONGEST_SULK))
+    def _last_resort(self, member: Member, search: Search) -> Offer | None:
+        """Returns what a miner does whom strangers keep from its work, or who is shut in."""
+        chart, offers, dice = self._chart, self._offers, self._dice
+        setbacks = member.setbacks if self._outlook.strangers else 0
+        if member.laden:
+            return offers.known_way(member, Task.RETURN) if setbacks > CROWDED_OUT else None
+        has_way_out = member.cell in chart.to_exit.cost
+        if has_way_out and setbacks > CROWDED_OUT:
+            if setbacks > GIVES_UP or offers.can_be_spared(member, keep=1):
+                return offers.known_way(member, Task.LEAVE)
+        elif setbacks and member.cell == chart.store:
+            member.setbacks = min(setbacks, CROWDED_OUT - 1)
+        region = chart.regions[member.cell]
+        can_be_dug_out = region is chart.home and not self._outlook.no_tools
+        is_shut_in = not (has_way_out or region.frontier or can_be_dug_out)
+        may_look = (is_shut_in or setbacks > RESTLESS) and region.diamonds
+        if may_look and dice.random() < LOOK_CHANCE / len(self._outlook.members):
+            # A stranger may have dug a way.
+            diamond = dice.choice(sorted(region.diamonds))
+            stands = (each for each in search.cells() if diamond in chart.neighbours(each[1]))
+            steps, stand, _ = next(stands)
+            return Offer(0, Task.DIG, stand, diamond, steps)
+        may_rest = setbacks > RESTLESS and region is chart.home and not member.late
+        if may_rest and dice.random() < REST_CHANCE:
+            return offers.known_way(member, Task.REST)
         return None
-
-    def _stand_by(self, member: Member) -> Thinking | None:
-        can = member.cell in self._chart.to_store.cost and not self._strangers.met
-        return self._standby.plan(member) if can else None
-
-    def _see_if_dug_out(self, member: Member) -> Thinking | None:
-        chart = self._chart
-        can_dig = member.cell in chart.to_store.cost and not self.outlook.no_tools
-        if member.cell in chart.to_exit.cost or (can_dig and not self.rota.gives_up(member)):
-            return None
-        return self._look_at_a_diamond(member) if self._dice.random() < RESTLESS else None
-
-    def _another_way(self, member: Member) -> Thinking:
-        """Every fourth standoff it looks for a way round: unseen, or since dug by a stranger."""
-        if member.standoffs % 4 != 3 or member.cell == self._chart.store:
-            return None
-        if self._dice.random() < 0.5:
-            return (yield from self._look_at_a_diamond(member))
-        return (yield from self._scouting.plan(member))
-
-    def _fetch(self, member: Member) -> Thinking:
-        """While its tools are being mended, a hauler scouts as far as it can and still be back."""
-        is_hauler = member.duty.hauler and member.cell in self._chart.to_store.cost
-        if not is_hauler or member.late or self.rota.gives_up(member):
-            return None
-        spare = (member.duty.tools_due - self._countdown.ms) / self._countdown.pace
-        limit = (spare - self._chart.to_store.cost[member.cell]) / 2
-        worth_it = self.outlook.scouting_lags or spare > LONG_WAIT
-        if limit > 0 and worth_it and (job := (yield from self._scouting.plan(member, limit))):
-            return job
-        return self._to_store(member, Task.FETCH)
-
-    def _beeline(self, member: Member) -> Job | None:
-        chart = self._chart
-        if member.standoffs or not chart.regions[member.cell].frontier:
-            return None
-        if (
-            not member.late
-            and member in self.rota.seekers
-            and member.cell not in chart.to_store.cost
-        ):
-            job = beeline(chart, member, chart.store)
-            rival = self._claims.probes.get(job.target) if job and job.target else None
-            return None if job and rival and len(rival.route) <= len(job.route) else job
-        # One who seems too far from the exit, and has no tools, loses little by trying.
-        leaving = member.late or (member.stays and self._deadline.must_leave)
-        if leaving and chart.exit is not None and member.cell not in chart.to_exit.cost:
-            return beeline(chart, member, chart.exit)
-        return None
-
-    def _scout(self, member: Member) -> Thinking:
-        region = self._chart.regions[member.cell]
-        scarce = len(region.frontier) < CELLS_A_SCOUT * len(self._claims.probes)
-        crowded = scarce and region is self._chart.home
-        return self._scouting.plan(member, SHORT_WALK if crowded else inf)
-
-    def _look_at_a_diamond(self, member: Member) -> Thinking:
-        diamonds = self._chart.regions[member.cell].diamonds
-        if not diamonds:
-            return None
-        diamond = next(islice(diamonds, self._dice.randrange(len(diamonds)), None))
-        return (yield from self._digging.head_for(member, diamond))
-
-    def _to_store(self, member: Member, task: Task, pause: int = 0) -> Job:
-        if member.cell not in self._chart.to_store.cost:
-            return Job(Task.REST, pause=4)
-        return Job(task, self._chart.to_store.route(member.cell), pause=pause)

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import StrEnum
+from typing import NamedTuple
 
-from diamondmine.protocol.actions import Action
-
-# After this many setbacks a miner with tools makes for the store, and all give way to it.
-FED_UP = 6
+# The place of a miner who is not in the queue for tools.
+NO_PLACE = 999
 
 
-class Task(Enum):
+class Task(StrEnum):
     """The values are what spectators read."""
 
     SCOUT = "scouting"
@@ -21,52 +20,39 @@ class Task(Enum):
     FETCH = "fetching tools"
     RETURN = "to the store"
     REST = "resting"
-    STAND_BY = "standing by"
     LEAVE = "leaving"
+    GIVE_WAY = "giving way"
+
+
+class Offer(NamedTuple):
+    """A miner takes so many `steps` to get to `stand`, and there does the task to the target.
+
+    A `stand` of 0 is a way that has yet to be found, whose steps are a guess.
+    """
+
+    price: float
+    task: Task
+    stand: int
+    target: int
+    steps: int
 
 
 @dataclass(slots=True, eq=False)
 class Job:
-    """Walk the route; then do the task to the target, or pause."""
+    """Walk the route, and then do the task to the target."""
 
     task: Task
-    route: deque[int] = field(default_factory=deque)
-    target: int | None = None
-    pause: int = 0
-    # The cells searched to find the job, which is what it would cost to think again.
-    effort: int = 0
-
-
-# Planning that yields whenever it has thought enough for one step, and returns what it found.
-Thinking = Generator[None, None, Job | None]
-
-
-@dataclass(slots=True, eq=False)
-class Aside:
-    """Getting out of the way of `leader`, or of a stranger if that is None."""
-
-    leader: Member | None
-    # Where the leader stood, and the cells that it needs.
-    origin: int
-    lane: set[int]
     route: deque[int]
-    refuge: int
-    # The cell at which the route leaves the lane.
-    mouth: int
-    # The steps that it will stand still before it gives this up.
-    patience: int
-
-
-@dataclass(slots=True)
-class Duty:
-    """What goes with a job, beyond the job, when two miners trade."""
-
-    # Whether it is one of those who use the tools, and the time by which some should be mended.
-    hauler: bool = False
-    tools_due: float = 0
-    # Whether it has set out for the first diamond of its trip, and the step that the trip ends at.
-    outbound: bool = False
-    back_at: float = 0
+    target: int = 0
+    # The steps until the miner thinks again.
+    steps: int = 0
+    # What the target was when the job began.
+    kind: int = 0
+    # Of one who gives way: to whom (None is a stranger), the cells that the other needs, and where
+    # it stood. The target is the cell at which the route leaves that lane.
+    leader: Member | None = None
+    lane: Set[int] = frozenset()
+    origin: int = 0
 
 
 @dataclass(slots=True, eq=False)
@@ -76,61 +62,33 @@ class Member:
     cell: int
     facing: int
     ms_left: int
+    came_from: int = 0
     hammer: int | None = None
     chisel: int | None = None
+    # Whether it holds any tool, and the diamonds that it can mine before it must go back.
+    laden: bool = False
+    uses: int = 0
+    diamonds: int = 0
     steps: int = 0
-    came_from: int = 0
-    # The action whose reply is still to come.
-    doing: Action | None = None
+    job: Job = field(default_factory=lambda: Job(Task.REST, deque()))
+    # The mates who were nearest when it last looked round.
+    neighbours: Sequence[Member] = ()
 
-    job: Job | None = None
-    thinking: Thinking | None = None
-    aside: Aside | None = None
-    duty: Duty = field(default_factory=Duty)
-    # The diamonds that it has claimed, in order.
-    trip: list[int] = field(default_factory=list)
-    # Whether the countdown has called it out, or else whether it is to work to the last step.
+    # The target of the offer that it last took, and how often it has changed its mind for nothing.
+    aim: int = 0
+    wavered: int = 0
+    # In the queue for tools. Those below 0 should fetch some.
+    place: int = NO_PLACE
+    # The steps to allow for queues on the way out, and whether the countdown has called it out.
+    margin: int = 0
     late: bool = False
-    stays: bool = False
 
     # Steps spent behind a mate, and moves refused by a stranger, since it last moved.
     waited: int = 0
     bumps: int = 0
-    # The times that it gave way to a mate, and to a stranger, since it last got anything done.
+    # Whether a mate stood in the way when its last move was sent, and else which moves of its mates
+    # may have blocked that one.
+    is_behind_mate: bool = False
+    suspects: set[tuple[Member, int]] | None = None
+    # The times that it gave way, since it last got anything done.
     setbacks: int = 0
-    standoffs: int = 0
-
-    @property
-    def route(self) -> deque[int]:
-        plan = self.aside or self.job
-        return plan.route if plan else deque()
-
-    @property
-    def task(self) -> Task | None:
-        return self.job.task if self.job else None
-
-    @property
-    def uses(self) -> int:
-        """The diamonds that it can mine before it must go back."""
-        return min(self.hammer or 0, self.chisel or 0)
-
-    @property
-    def laden(self) -> bool:
-        return self.hammer is not None or self.chisel is not None
-
-    @property
-    def hauls(self) -> bool:
-        return self.duty.hauler or self.laden
-
-    @property
-    def idle(self) -> bool:
-        """Whether it stands about with nothing to do."""
-        return not self.route and self.task in (None, Task.REST, Task.STAND_BY)
-
-    @property
-    def fed_up(self) -> bool:
-        return self.setbacks >= FED_UP and self.laden
-
-    @property
-    def urgent(self) -> bool:
-        return self.late or self.task in (Task.DIG, Task.FETCH, Task.RETURN)

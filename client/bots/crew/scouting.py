@@ -1,150 +1,165 @@
-"""Which unknown cell to try next. Every one that touches the floor is tried in the end."""
+"""The one search for work: it prices the unknown cells and the diamonds that a miner comes to."""
 
 from math import inf, log
 from typing import NamedTuple
 
-from diamondmine.client.bots.crew.chart import DULL, TURNS, Chart
-from diamondmine.client.bots.crew.claims import Claims
-from diamondmine.client.bots.crew.member import Job, Member, Task, Thinking
-from diamondmine.client.bots.crew.outlook import Outlook
-from diamondmine.client.bots.crew.search import THOUGHT
-from diamondmine.client.bots.crew.traffic import Traffic
-from diamondmine.client.bots.foresight.odds import FLOOR, UNKNOWN, Odds
+from diamondmine.client.bots.charting.chart import DULL, TURNS, Chart
+from diamondmine.client.bots.charting.search import Search
+from diamondmine.client.bots.crew.member import Member, Offer, Task
+from diamondmine.client.bots.foresight.odds import DIAMOND, UNKNOWN
+
+# The most cells that are offered for their price, and how much dearer than the best they may be.
+MOST_OFFERS = 6
+DEARER = 10
+# So many veins are offered whatever their price.
+VEINS = 3
+# Once there is an offer, so many more cells are searched. For a known diamond the search goes on
+# for so many cells, and so many steps, beyond that.
+LOOK_ON = 70
+DIAMOND_CELLS, DIAMOND_STEPS = 300, 30
+# A mate's cell is taken over by whoever is this many steps nearer.
+STEAL = 3
+# For each mate who is going to the same cell: some steps, and a share of the walk, which may be
+# wasted. It fades to nothing so many blocks away.
+CROWD_PRICE, CROWD_SHARE = 6, 0.5
+CROWD_BLOCKS = 5
+# What an unknown cell promises: at least, at most, and to be as good as a known diamond.
+LEAST_PROMISE, MOST_PROMISE, AS_A_DIAMOND = 0.01, 25, 3
+# What floor adds to that, a diamond to a miner with tools and to one without, and as many diamonds
+# beyond the cell as are usual in this maze.
+FLOOR_PROMISE = 0.3
+DIGGER_PROMISE, SCOUT_PROMISE = 2, 0.4
+BEYOND_PROMISE = 0.2
+# The price of each step in the log of a promise: in a hurry, and with time to spare.
+HURRIED, THOROUGH = 4, 0.3
+# In a hurry, a cell that promises next to nothing costs far more: this, divided by its promise.
+WASTE = 0.3
+# With time to spare, what counts is not having to come back. So there is a price for a step onto
+# new floor, which leaves this cell's walls untried, and for each unknown side. Dull cells get less.
+MOVING_ON = 0.7
+UNKNOWN_SIDE = 0.4
+DULL_IN_PASSING = 1.3
+# Those prices are surer, so they count so many times over against the network's corrections.
+SURER = 3
+
+# The fields of an offer. Most are never offered, and a plain tuple is made sooner.
+Found = tuple[float, Task, int, int, int]
 
 
-class Manner(NamedTuple):
-    """A cell's score is the steps to it, plus these. The lowest wins."""
+class Wishes(NamedTuple):
+    """What one miner is after, at one moment."""
 
-    turn: float
-    # Scraps first: a cell with few unknown neighbours, or few other sides to be tried from.
-    unknown_side: float
-    other_side: float
-    # Walls first, since a step onto new floor leaves the walls of this cell behind.
-    moves_on: float
-    wall_left: float
-    # Far cells first, since the near ones are on the way back.
-    from_store: float
-    # For each step in the log of what it promises; and the most that can be off a score.
-    promise: float
-    most_off: float
-    # Without tools and with them, which are better used on a diamond that is known.
-    extra: tuple[float, float]
-    # How many more cells are searched for a better score, once there is one.
-    look_on: int
+    hurry: bool
+    # Where the mates are going who could take its work.
+    crowd: list[int]
+    # The price of each step farther from the store, of a dull cell, and of scouting at all.
+    depth: float
+    dull: float
+    scouting: float
+    # How much the work that a cell promises counts, and how much its odds of being the exit.
+    work: float
+    exit: float
+    # How far it is worth going, and how far beyond the best price so far the search goes on.
+    limit: float
+    farther: float
 
 
-THOROUGH = Manner(1.05, 0.35, 0.1, 0.7, 1.0, 0.3, 0.15, 1.3, (0, 0), 40)
-HURRIED = Manner(1.4, 0.9, 0.4, 2.3, 0.4, 0.2, 5.0, 7.5, (-2.0, 5.0), 70)
-# What a cell promises: floor, a diamond in it (without tools, or with) or beyond it, and the exit.
-FLOOR_WORTH, DIAMOND_WORTH, BEYOND_WORTH = 0.33, (0.6, 0.3), 0.65
-EXIT_WORTH, EXIT_WORTH_TO_A_STAYER = 30.0, 0.4
-LEAST_PROMISE, MOST_PROMISE = 0.007, 4.5
-# The lost lean towards the store. Others lean away from the exit, unless getting out is in doubt.
-TO_STORE, FROM_EXIT, TO_EXIT = 0.5, 0.15, 0.15
-# For the thorough, a dull cell is cheapest in passing, and is put off only to find diamonds sooner.
-DULL_IN_PASSING, DULL_WITH_SCOUTS, DULL_WITH_TOOLS = -1.3, 11.0, 6.0
-# Looking behind a diamond now saves them coming back, most of all with tools in hand.
-BEHIND_DUG, BEHIND_DUG_WITH_TOOLS, VEIN = 2.0, 3.0, 15.0
-# A search that finds nothing in so many cells is a long one.
-FAR_CELLS = 250
-# A mate's claim is taken over by whoever is this many steps nearer.
-STEAL = 2.0
+def crowding(chart: Chart, cell: int, others: list[int]) -> float:
+    """Counts the others that are near the cell, the nearest in full."""
+    total, rows = 0.0, CROWD_BLOCKS * chart.stride
+    for other in others:
+        if -rows < cell - other < rows and (blocks := chart.blocks(cell, other)) < CROWD_BLOCKS:
+            total += 1 - blocks / CROWD_BLOCKS
+    return total
 
 
 class Scouting:
-    def __init__(self, chart: Chart, claims: Claims, traffic: Traffic, outlook: Outlook) -> None:
+    def __init__(self, chart: Chart, claims: dict[int, Member]) -> None:
         self._chart = chart
         self._claims = claims
-        self._traffic = traffic
-        self._outlook = outlook
-        self._far_sighted: Member | None = None
 
-    def plan(self, member: Member, limit: float = inf, pushy: bool = False) -> Thinking:
-        """The probe with the lowest score, if that is under the limit.
-
-        One who is `pushy` takes no notice of its mates' claims.
-        """
-        chart, probes = self._chart, {} if pushy else self._claims.probes
-        frontier = chart.regions[member.cell].frontier
-        if not frontier:
-            return None
-        if len(frontier) <= len(probes) and frontier <= probes.keys():
-            limit = min(limit, 10)
-        grid, ways = chart.grid, tuple(enumerate(chart.steps))
-        search = self._traffic.search(member)
-        best: tuple[int, int] | None = None
-        manner = HURRIED if self._outlook.hurry_scouting else THOROUGH
-        for_floor, for_diamond, for_beyond, for_exit = self._worths(member)
-        extra, count, last = manner.extra[member.laden], 0, inf
-        for count, (cost, cell, facing) in enumerate(search, 1):
-            if cost > limit + manner.most_off - extra or count > last:
+    def offers(self, member: Member, search: Search, wishes: Wishes) -> list[Offer]:
+        """Returns the cheapest cells to try or dig, priced from 0."""
+        chart = self._chart
+        grid, ways, depths, uses = chart.grid, chart.ways, chart.to_store.cost, member.uses
+        depth, limit = depths.get(member.cell, 0), wishes.limit
+        found: dict[int, Found] = {}
+        # The best price, and the count of cells at which it stops looking for unknown ones.
+        best = last = inf
+        # For a diamond it looks farther, until it has found one.
+        extra = DIAMOND_STEPS if wishes.scouting else 0
+        for count, (cost, cell, facing) in enumerate(search.cells()):
+            is_near = cost <= limit and count <= last
+            if not is_near and (not extra or cost > limit + extra or count > last + DIAMOND_CELLS):
                 break
-            if count % THOUGHT == 0:
-                yield
-            if count % FAR_CELLS == 0 and not best and not self._may_look_far(member):
-                return None
-            unknown = [(way, cell + step) for way, step in ways if grid[cell + step] == UNKNOWN]
-            if not unknown:
-                continue
-            there = cost + extra + self._bearing(member, cell, manner)
-            if there - manner.most_off >= limit and cell not in chart.dug:
-                continue
-            all_odds = [chart.odds(target) for _, target in unknown]
-            walls = sum([odds.rock for odds in all_odds])
-            for (way, target), odds in zip(unknown, all_odds, strict=True):
-                turns, (rock, diamond, beyond, exit) = TURNS[way - facing], odds
-                if target in probes and len(probes[target].route) < cost + turns + STEAL:
+            for way, step in ways:
+                kind = grid[target := cell + step]
+                if not (is_near if kind == UNKNOWN else kind == DIAMOND and uses):
                     continue
-                worth = for_floor * (1 - rock) + for_diamond * diamond + for_beyond * beyond
-                promise = min(LEAST_PROMISE + worth + for_exit * exit, MOST_PROMISE)
-                score = there + manner.turn * turns - manner.promise * log(promise)
-                score += (1 - rock) * (manner.moves_on + manner.wall_left * (walls - rock))
-                if manner is THOROUGH:
-                    score += self._thoroughness(member, cell, odds)
-                if score < limit:
-                    score += manner.unknown_side * chart.around(target, UNKNOWN)
-                    score += manner.other_side * (chart.around(target, FLOOR) - 1)
-                if score < limit:
-                    limit, best = score, (cell, target)
-                    last = min(last, count + manner.look_on)
-        if best is None:
-            return None
-        return Job(Task.SCOUT, search.route(best[0]), best[1], effort=count)
+                steps = cost + TURNS[way - facing]
+                if target in self._claims and not self._may_take(member, cell, target, steps):
+                    continue
+                price = steps + wishes.depth * (depths.get(cell, depth) - depth)
+                if kind == UNKNOWN:
+                    price += self._price(member, wishes, cell, target)
+                else:
+                    extra = 0
+                if wishes.crowd and price < best + DEARER:
+                    mates = crowding(chart, target, wishes.crowd)
+                    price += (CROWD_PRICE + CROWD_SHARE * steps) * mates
+                if target not in found or price < found[target][0]:
+                    task = Task.DIG if kind == DIAMOND else Task.SCOUT
+                    found[target] = price, task, cell, target, steps
+                    if price < best:
+                        best, last = price, min(last, count + LOOK_ON)
+                        limit = min(limit, max(price, steps) + wishes.farther)
+        return self._shortlist(sorted(found.values()), wishes)
 
-    def _may_look_far(self, member: Member) -> bool:
-        """Long searches take turns, or a large crew would do little else. One always goes on."""
-        if self._far_sighted is None or self._far_sighted.thinking is None:
-            self._far_sighted = member
-        return self._far_sighted is member
+    def _may_take(self, member: Member, stand: int, target: int, steps: int) -> bool:
+        """Whether it may have a cell that has been claimed."""
+        owner = self._claims[target]
+        # Behind a diamond there are often more, so that is for one who has tools.
+        has_priority = member.uses > 0 and not owner.uses and stand in self._chart.dug
+        return owner is member or has_priority or steps + STEAL <= len(owner.job.route)
 
-    def _worths(self, member: Member) -> tuple[float, float, float, float]:
-        """Of floor, a diamond, diamonds beyond and the exit. A usual cell promises about 1."""
-        chart, outlook = self._chart, self._outlook
-        stays = member.stays and member.hauls
-        exit = EXIT_WORTH_TO_A_STAYER if stays else EXIT_WORTH * outlook.urgency**0.5
-        exit *= outlook.seek_exit * (chart.width + chart.height)
-        diamond = DIAMOND_WORTH[bool(member.uses)]
-        usual = (FLOOR_WORTH + diamond + BEYOND_WORTH + exit / 40) / 2
-        rare = usual * chart.foresight.density
-        return FLOOR_WORTH / usual, diamond / rare, BEYOND_WORTH / rare, exit / usual
+    def _shortlist(self, ranked: list[Found], wishes: Wishes) -> list[Offer]:
+        """Returns the cheapest offers. Dearer ones add another vein, or a likelier exit."""
+        offers: list[Offer] = []
+        veins: list[int] = []
+        exit_odds, scale = 0.0, 1 if wishes.hurry else SURER
+        for price, task, stand, target, steps in ranked:
+            dearer = scale * (price - ranked[0][0])
+            is_wanted = dearer < DEARER and len(offers) < MOST_OFFERS
+            if task is Task.DIG:
+                is_wanted |= len(veins) < VEINS and crowding(self._chart, target, veins) < 0.5
+                if is_wanted:
+                    veins.append(target)
+            elif wishes.exit and (odds := self._chart.odds(target).exit) > exit_odds:
+                is_wanted |= odds > 2 * exit_odds and dearer < 2 * DEARER
+                exit_odds = odds if is_wanted else exit_odds
+            if is_wanted:
+                # A dear offer is made to seem nearer, so that the network can still prefer it.
+                offers.append(Offer(min(dearer, DEARER + dearer / 10), task, stand, target, steps))
+        return offers
 
-    def _bearing(self, member: Member, cell: int, manner: Manner) -> float:
-        chart, here = self._chart, member.cell
-        home, out = chart.to_store.cost, chart.to_exit.cost
-        nearer_exit = out[here] - out.get(cell, out[here]) if here in out else 0
-        pull = -TO_EXIT * self._outlook.pressed if manner is HURRIED else FROM_EXIT
-        if here in home:
-            return (
-                manner.from_store * (home[here] - home.get(cell, home[here])) + pull * nearer_exit
-            )
-        if self._outlook.pressed and here in out:
-            return -TO_EXIT * nearer_exit
-        return TO_STORE * (chart.blocks(cell, chart.store) - chart.blocks(here, chart.store))
-
-    def _thoroughness(self, member: Member, cell: int, odds: Odds) -> float:
-        is_dull = odds.rock > DULL
-        if cell in self._chart.dug:
-            vein = (BEHIND_DUG_WITH_TOOLS + VEIN * odds.diamond) * bool(member.uses)
-            return -BEHIND_DUG + (DULL_IN_PASSING if is_dull else -vein)
-        put_off = self._outlook.spare * (DULL_WITH_SCOUTS + DULL_WITH_TOOLS * member.laden)
-        return (DULL_IN_PASSING + put_off) * is_dull
+    def _price(self, member: Member, wishes: Wishes, stand: int, target: int) -> float:
+        """Returns the price of trying an unknown cell, but for the way there."""
+        chart = self._chart
+        rock, diamond, beyond, exit = chart.odds(target)
+        for_diamond = DIGGER_PROMISE if member.uses else SCOUT_PROMISE
+        work = FLOOR_PROMISE * (1 - rock) + for_diamond * diamond
+        beyond = BEYOND_PROMISE * beyond / chart.foresight.density
+        work += beyond if beyond < 1 else 1
+        promise = LEAST_PROMISE + wishes.work * work + wishes.exit * exit
+        if promise > MOST_PROMISE:
+            promise = MOST_PROMISE
+        price = (HURRIED if wishes.hurry else THOROUGH) * log(AS_A_DIAMOND / promise)
+        if stand not in chart.dug:
+            price += wishes.scouting + wishes.dull * (rock > DULL)
+        if wishes.hurry:
+            price += WASTE / promise
+        else:
+            price += (1 - rock) * (MOVING_ON + chart.walls_round(stand) - rock)
+            price += UNKNOWN_SIDE * chart.sides(target).count(UNKNOWN)
+            price -= DULL_IN_PASSING * (rock > DULL)
+        return price

@@ -18,41 +18,38 @@ class Shelf:
         self.pairs = 0
         self.holders: dict[Member, None] = {}
         self._hammers = self._chisels = 0
-        self._taking: dict[Member, None] = {}
-        # The step and the time at which there last was a pair, on the shelf or in a mate's hands.
-        self._last_pair = (0, 0.0)
+        self._taking: set[Member] = set()
+        # The step by which each pair that was handed in broken is likely to be mended.
+        self._mended: list[int] = []
+        # The step and the time of the last look at the shelf, and of the last pair there or held.
+        self._last_look = self._last_pair = (0, 0.0)
 
     def hear(self, member: Member, stock: Stock) -> None:
-        """A reply from inside the store."""
+        """Takes in a reply from inside the store."""
         self._hammers, self._chisels = stock["hammers"], stock["chisels"]
         if member.laden:
             self.holders[member] = None
         else:
             self.holders.pop(member, None)
         if member.uses or not member.laden:
-            self._taking.pop(member, None)
+            self._taking.discard(member)
         on_shelf = min(self._hammers, self._chisels)
         self.pairs = max(self.pairs, on_shelf, len(self.holders))
         if on_shelf or self.holders or not self.visited:
             self._last_pair = self._countdown.step, self._countdown.ms
+        self._last_look = self._countdown.step, self._countdown.ms
         self.visited = True
 
     def part(self, member: Member) -> None:
-        self._taking.pop(member, None)
+        self._taking.discard(member)
         if member in self.holders:
             del self.holders[member]
             self._last_pair = self._countdown.step, self._countdown.ms
 
     def bare_for(self, steps: int) -> bool:
-        """Whether there has been no pair for this long, and for longer than any mending takes."""
-        step, ms = self._last_pair
-        return (
-            self.visited
-            and not self.holders
-            and not min(self._hammers, self._chisels)
-            and self._countdown.step - step > steps
-            and self._countdown.ms - ms > 1.2 * MAX_MENDING_MS
-        )
+        """Whether it was seen to have no pair for this long, and for longer than any mending."""
+        (step, ms), (last_step, last_ms) = self._last_pair, self._last_look
+        return last_step - step > steps and last_ms - ms > 1.2 * MAX_MENDING_MS
 
     @property
     def free_pairs(self) -> int:
@@ -60,25 +57,32 @@ class Shelf:
         hammers = self._hammers - sum(member.hammer is None for member in self._taking)
         return min(hammers, self._chisels - len(self._taking))
 
+    @property
+    def mending_steps(self) -> int:
+        return int(MENDING_MS / self._countdown.pace)
+
+    def steps_until(self, place: int) -> int:
+        """Guesses when there will be a pair for a miner who has so many ahead of it."""
+        newer = self.pairs - len(self.holders) - place
+        if not self.visited or place < self.free_pairs or newer > len(self._mended):
+            return 0
+        if newer <= 0:
+            return 2 * self.mending_steps
+        return max(self._mended[-newer] - self._countdown.step, 0)
+
     def take(self, member: Member) -> Action | None:
-        """The next step towards holding a sound pair, or None if that cannot be had now."""
-        if member.hammer == 0 or member.chisel == 0:
+        """Returns the next step towards holding a pair, or None if that cannot be had now."""
+        if member.laden:
+            can_finish = member in self._taking and self._chisels
+            return actions.TAKE_CHISEL if can_finish else None
+        self._taking.discard(member)
+        if self.free_pairs <= 0:
             return None
-        if member.hammer is None and member.chisel is None and self.free_pairs > 0:
-            self._taking[member] = None
-            return actions.TAKE_HAMMER
-        if member in self._taking and self._chisels:
-            return actions.TAKE_CHISEL
-        return None
+        self._taking.add(member)
+        return actions.TAKE_HAMMER
 
     def hand_in(self, member: Member) -> Action:
-        self._taking.pop(member, None)
-        if 0 in (member.hammer, member.chisel):
-            member.duty.tools_due = self._countdown.ms + 0.9 * MENDING_MS
+        self._taking.discard(member)
+        if member.hammer == 0:
+            self._mended.append(self._countdown.step + self.mending_steps)
         return actions.RETURN_CHISEL if member.hammer is None else actions.RETURN_HAMMER
-
-    def put_off(self, member: Member) -> None:
-        """If tools are overdue then strangers have them, and the member may as well go scouting."""
-        now = self._countdown.ms
-        if now > member.duty.tools_due + MAX_MENDING_MS:
-            member.duty.tools_due = now + 2 * MAX_MENDING_MS

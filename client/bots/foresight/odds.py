@@ -24,6 +24,7 @@ _FEW = 0.004, 0.015, 0.04, 0.08, 0.16, 0.3
 _LENGTHS = 0.1, 0.2, 0.3, 0.4, 0.55, 0.8, 1.2, 1.8
 _INLAND = 1, 2, 3, 4, 6, 9, 14
 _SEEN = 8, 20, 50, 120, 300
+_USUALLY_BLOCKED = 0.65, 0.45, 0.45, 0.2, 0.95
 # How far a surprise moves the odds of rock in its family.
 _LEARNING = 0.05
 
@@ -72,16 +73,24 @@ class Foresight:
         self._rich, self._loops, self._known = (group(7), group(7)), group(7), group(6)
         self._size, self._untried = group(6), group(7)
 
-        self._around = [0] * len(grid)
+        self._around, self._of_place = [0] * len(grid), [0] * len(grid)
+        # The family of each cell of the grid.
+        self.families = bytearray([EDGE]) * len(grid)
+        across, down = max(width - 2, 0), max(height - 2, 0)
+        for y in range(1, height - 1):
+            first = (y + SIGHT) * stride + SIGHT + 1
+            row = bytes([1 + 2 * (y & 1), 2 * (y & 1)]) * across
+            self.families[first : first + across] = row[:across]
         # For each column and row, the rock and the rest that were seen in its even and odd cells.
         self._counts = [[[0, 0, 0, 0] for _ in range(side)] for side in (width, height)]
-        across, down = max(width - 2, 0), max(height - 2, 0)
         self._cells = [(across + x) // 2 * ((down + y) // 2) for y in (0, 1) for x in (0, 1)]
         self._cells.append(width * height - across * down)
         self._seen, self._rocks, self._diamonds = ([0] * (EDGE + 1) for _ in range(3))
         self._surprise = [0.0] * (EDGE + 1)
         self.known: dict[int, Odds] = {}
         self.unseen, self.loops, self._review_at = width * height, 0, 0.0
+        # Diamonds a cell.
+        self.density = 1 / 25
         # The cells of the edge that are unseen, and not behind rock.
         self.untried = {(x, y) for x in range(1, width - 1) for y in (0, height - 1)}
         self.untried |= {(x, y) for x in (0, width - 1) for y in range(1, height - 1)}
@@ -96,20 +105,22 @@ class Foresight:
         self._seen[family] += 1
         self._rocks[family] += is_rock
         self._diamonds[family] += kind == DIAMOND
+        seen = self._width * self._height - self.unseen
+        self.density = (sum(self._diamonds) + 1) / (seen + 25)
         self._counts[0][x][2 * (y & 1) + is_rock] += 1
         self._counts[1][y][2 * (x & 1) + is_rock] += 1
         self.untried.discard((x, y))
         if is_rock and family != EDGE:
             self.untried -= {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
         grid, around, known = self._grid, self._around, self.known
-        around[cell] = 0
+        around[cell] = self._of_place[cell] = 0
         for offset, weight in self._windows[kind]:
             if not grid[other := cell + offset]:
                 around[other] += weight
         for offset in self._near:
             if cell + offset in known:
                 del known[cell + offset]
-        if sum(self._seen) > self._review_at:
+        if seen > self._review_at:
             self._review()
 
     def total(self, cell: int, depth: float | None, joins: int) -> int:
@@ -118,49 +129,50 @@ class Foresight:
         `depth` is its steps from the store, if a way is known. `joins` tells what floor it touches.
         """
         x, y, family = self._place(cell)
-        width, height = self._width, self._height
         total = self._around[cell] + self._so_far[family == EDGE][(x & 1) + 2 * (y & 1)]
-        right, below, span = width - 1 - x, height - 1 - y, width + height
-        total += self._from_side[0][x if x < 3 else 3 + right if right < 3 else 6]
-        total += self._from_side[1][y if y < 3 else 3 + below if below < 3 else 6]
+        total += self._of_place[cell] or self._weigh_place(cell, x, y)
         for lines, counts, at in (
             (self._lines[0], self._counts[0][x], 2 * (y & 1)),
             (self._lines[1], self._counts[1][y], 2 * (x & 1)),
         ):
             rest, rock = counts[at], counts[at + 1]
             total += lines[4 * (rest if rest < 3 else 3) + (rock if rock < 3 else 3)]
-        blocks = abs(x - self._store[0]) + abs(y - self._store[1])
-        return (
-            total
-            + self._inland[bisect(_INLAND, min(x, y, right, below))]
-            + self._blocks[bisect(_LENGTHS, 2 * blocks / span)]
-            + self._depth[-1 if depth is None else bisect(_LENGTHS, depth / span)]
-            + self._joins[joins]
-        )
+        length = -1 if depth is None else bisect(_LENGTHS, depth / (self._width + self._height))
+        return total + self._depth[length] + self._joins[joins]
 
     def foresee(self, cell: int, depth: float | None, joins: int) -> Odds:
         rock, diamond, beyond, exit = outputs(self.total(cell, depth, joins))
-        rock = 1 / (1 + exp(-rock - self._surprise[self._place(cell)[2]]))
+        rock = 1 / (1 + exp(-rock - self._surprise[self.families[cell]]))
         odds = self.known[cell] = Odds(
             rock, (1 - rock) / (1 + exp(-diamond)), exp(beyond), exp(exit)
         )
         return odds
 
     @property
-    def density(self) -> float:
-        """Diamonds a cell."""
-        return (sum(self._diamonds) + 1) / (sum(self._seen) + 25)
-
-    @property
     def unseen_diamonds(self) -> float:
         counts = zip(self._cells, self._seen, self._diamonds, strict=True)
         return sum((cells - seen) * (found + 0.1) / (seen + 3) for cells, seen, found in counts)
 
+    def blocked_shares(self) -> list[float]:
+        """Returns the share of each family that is likely to be rock or a diamond."""
+        counts = zip(self._seen, self._rocks, self._diamonds, _USUALLY_BLOCKED, strict=True)
+        return [(rocks + found + 3 * usual) / (seen + 3) for seen, rocks, found, usual in counts]
+
+    def _weigh_place(self, cell: int, x: int, y: int) -> int:
+        """Returns the weights of where the cell is, and keeps them until it is seen."""
+        right, below = self._width - 1 - x, self._height - 1 - y
+        blocks = abs(x - self._store[0]) + abs(y - self._store[1])
+        self._of_place[cell] = (
+            self._from_side[0][x if x < 3 else 3 + right if right < 3 else 6]
+            + self._from_side[1][y if y < 3 else 3 + below if below < 3 else 6]
+            + self._inland[bisect(_INLAND, min(x, y, right, below))]
+            + self._blocks[bisect(_LENGTHS, 2 * blocks / (self._width + self._height))]
+        )
+        return self._of_place[cell]
+
     def _place(self, cell: int) -> tuple[int, int, int]:
         y, x = divmod(cell - SIGHT, self._stride)
-        y -= SIGHT
-        is_inside = 0 < x < self._width - 1 and 0 < y < self._height - 1
-        return x, y, (x & 1) + 2 * (y & 1) if is_inside else EDGE
+        return x, y - SIGHT, self.families[cell]
 
     def _review(self) -> None:
         """Sums up the maze so far, as a cell of each family has to know it."""

@@ -125,8 +125,8 @@ def test_the_kernel_plays_by_the_rules(observation, has_rivals, monkeypatch):
                     actions[rules.possible_agents.index(agent)] = action
             # No plan would try a broken tool on a diamond.
             for slot, miner in enumerate(mine.miners.values()):
-                if 0 in miner.tools and chance.random() < 0.5:
-                    actions[slot] = chance.choice([Action.MINE, Action.MINE, Action.RIGHT])
+                if 0 in miner.tools and chance.random() < 0.75:
+                    actions[slot] = chance.choice([Action.MINE, Action.RIGHT])
             # Teams that act alike at first reach the same diamond in the same tick.
             if game % 5 < 3 and not mine.dug:
                 actions[:miners] = np.tile(actions[:size], teams)

@@ -3,9 +3,9 @@ from random import Random
 
 import pytest
 
-from diamondmine.client.bots.crew.chart import Chart
-from diamondmine.client.bots.crew.search import Search
-from diamondmine.client.bots.crew.veins import Veins
+from diamondmine.client.bots.charting.chart import Chart
+from diamondmine.client.bots.charting.guesses import NO_WAY, Guesses
+from diamondmine.client.bots.charting.search import Search
 from diamondmine.client.bots.foresight.odds import DIAMOND, EXIT, FLOOR, ROCK
 from diamondmine.mazes import KINDS, generate_maze
 
@@ -72,15 +72,44 @@ def test_a_search_counts_turns_and_tolls():
     corner, middle = chart.cell(2, 2), chart.cell(1, 0)
 
     def cost(facing, tolls):
-        return next(n for n, cell, _ in Search(chart, chart.store, facing, tolls) if cell == corner)
+        search = Search(chart, chart.store, facing, tolls)
+        return next(n for n, cell, _ in search.cells() if cell == corner)
 
     assert cost(1, {}) == 5
     assert cost(0, {}) == 6
     assert cost(1, {middle: 10}) == 6
 
 
-def test_a_diamond_is_worth_those_known_behind_it():
-    chart = charted("##### #S**# #*### #####")
-    veins = Veins(chart)
-    assert veins.worth(chart.cell(2, 1)) == 2
-    assert veins.worth(chart.cell(1, 2)) == 1
+def test_a_guess_leads_through_unseen_cells_and_round_rock():
+    chart = charted("S???. .###. .???.")
+    corner = chart.cell(4, 0)
+    straight = Guesses(chart).steps(chart.store, corner)
+    assert straight > 1.5 * chart.blocks(chart.store, corner)
+    chart.learn(chart.cell(2, 0), ROCK)
+    assert straight < Guesses(chart).steps(chart.store, corner) < NO_WAY
+    chart.learn(chart.cell(2, 2), ROCK)
+    assert Guesses(chart).steps(chart.store, corner) > NO_WAY
+
+
+def test_a_guess_over_known_floor_allows_for_turns():
+    chart = charted("S.. ##. ...")
+    assert Guesses(chart).steps(chart.store, chart.cell(0, 2)) == 8
+
+
+def test_the_first_gamble_is_on_the_way_and_only_if_that_may_be_shorter():
+    chart = charted("####### #S?..?# #.#.#.# #...### #######")
+    start = chart.cell(4, 1)
+
+    def gamble(known):
+        return Guesses(chart).first_gamble(Search(chart, start, 3, {}), chart.store, known)
+
+    assert gamble(1000) == (chart.cell(3, 1), chart.cell(2, 1))
+    assert gamble(3) is None
+
+
+def test_a_pocket_ends_at_rock_and_at_known_floor():
+    chart = charted("####### #S***.# #.#*#.# #.#?#*# ###?###")
+    assert Guesses(chart).pocket(chart.cell(2, 1)).diamonds == 4
+    chart.learn(chart.cell(3, 3), DIAMOND)
+    pocket = Guesses(chart).pocket(chart.cell(2, 1))
+    assert (pocket.diamonds, pocket.edge_cells) == (5, 1)

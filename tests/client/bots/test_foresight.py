@@ -6,7 +6,7 @@ from statistics import fmean
 
 import pytest
 
-from diamondmine.client.bots.crew.chart import Chart
+from diamondmine.client.bots.charting.chart import Chart
 from diamondmine.client.bots.foresight import network
 from diamondmine.client.bots.foresight.odds import FACTS, FLOOR, ROCK
 from diamondmine.mazes import generate_maze

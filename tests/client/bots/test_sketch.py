@@ -49,7 +49,7 @@ def test_drawing_is_asked_for_and_changes_nothing_in_the_play(name):
     assert 0 < sum(bool(sent) for _, _, sent, _ in drawn) < len(drawn) / 2
 
 
-def test_a_miner_walks_the_route_that_it_drew_and_numbers_its_diamonds():
+def test_a_miner_walks_the_route_that_it_drew_and_marks_its_diamond():
     steps = steps_of("crew", True)
     walks = [(place, view["path"]) for action, place, _, view in steps if action is MOVE]
     # The one step off a route is onto the cell that it went to try.
@@ -59,7 +59,7 @@ def test_a_miner_walks_the_route_that_it_drew_and_numbers_its_diamonds():
         if path
     )
     assert sum(place in path for place, path in walks) > len(walks) / 2
-    marked = {(x, y) for *_, view in steps for x, y, _, text in view["cells"] if text == "1"}
+    marked = {(x, y) for *_, view in steps for x, y, _, text in view["cells"] if text == "!"}
     assert marked
     assert all(MAZE.rows[y][x] == "*" for x, y in marked)
 

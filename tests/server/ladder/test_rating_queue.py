@@ -10,6 +10,7 @@ from unittest.mock import Mock
 import pytest
 
 from diamondmine.protocol.errors import BadInput
+from diamondmine.server.ladder.database import open_ladder_file
 from diamondmine.server.ladder.first_terms import keep_first_terms
 from diamondmine.server.ladder.ladder import Ladder
 from diamondmine.server.ladder.rating_queue import RETRY_SECONDS
@@ -162,6 +163,15 @@ def test_the_fourth_versions_folder_keeps_its_share(tmp_path):
     board = LadderServer(tmp_path).ok("standings")
     assert board["terms"]["diamond_share"] == 0.35
     assert any(one["name"] == "Ann" and one["heats"] for one in board["standings"])
+
+
+def test_an_old_ladder_doubts_the_house_teams_that_have_changed(tmp_path):
+    shutil.copytree(GOLDEN / "ladder-2", tmp_path, dirs_exist_ok=True)
+    with closing(sqlite3.connect(tmp_path / "ladder.sqlite")) as database, database:
+        database.execute("UPDATE entrants SET sigma = 30")
+    with closing(open_ladder_file(tmp_path)) as database:
+        doubted = database.execute("SELECT name FROM entrants WHERE sigma > 30").fetchall()
+    assert sorted(doubted) == [("crew",), ("journeyman",), ("novice",), ("solo",)]
 
 
 def test_an_old_ladder_of_another_size_keeps_its_diamonds(tmp_path):

@@ -15,6 +15,7 @@ class Field:
     """
 
     def __init__(self, steps: tuple[int, ...], floor: Container[int]) -> None:
+        self.root = 0
         self.cost: dict[int, int] = {}
         self._steps = steps
         self._floor = floor
@@ -23,7 +24,7 @@ class Field:
         self._stale: list[tuple[int, int]] = []
 
     def plant(self, root: int) -> None:
-        self.cost[root], self._way[root] = 0, _ANY_WAY
+        self.root, self.cost[root], self._way[root] = root, 0, _ANY_WAY
         self._stale.append((0, root))
 
     def add(self, cell: int) -> None:
@@ -53,10 +54,6 @@ class Field:
                         heappush(stale, (offer, before))
         return effort
 
-    def onward(self, cell: int) -> int:
-        """The next cell on the way from one that is not the root."""
-        return cell + self._steps[self._way[cell]]
-
     def route(self, cell: int) -> deque[int]:
         """The cells after this one, up to and including the root."""
         route: deque[int] = deque()
@@ -64,19 +61,6 @@ class Field:
             cell += self._steps[way]
             route.append(cell)
         return route
-
-    def route_between(self, start: int, end: int) -> deque[int]:
-        """Along the tree, which takes no search: towards the root, and out again."""
-        inward, outward = self.route(start), self.route(end)
-        inward.appendleft(start)
-        outward.appendleft(end)
-        while len(inward) > 1 and len(outward) > 1 and inward[-2] == outward[-2]:
-            inward.pop()
-            outward.pop()
-        outward.pop()
-        inward.extend(reversed(outward))
-        inward.popleft()
-        return inward
 
     def beside(self, cell: int) -> int | None:
         """The neighbour of a cell that is nearest to the root, if the tree reaches any."""
