@@ -1,9 +1,16 @@
 """The process in which a real server runs its house teams."""
 
+import subprocess
+
 from diamondmine.client.connection import Connection
 from tests.server.ladder.harness import BRIEF, write_settings
-from tests.server.test_cli import children
 from tests.support import running_server
+
+
+def house_processes(server):
+    """Leaves out the worker, which starts at some moment after the first heat."""
+    command = ["pgrep", "--parent", str(server.pid), "--full", "diamondmine.client.built_in"]
+    return subprocess.run(command, capture_output=True).stdout.split()
 
 
 def test_heat_after_heat_starts_no_new_process(tmp_path):
@@ -18,8 +25,10 @@ def test_heat_after_heat_starts_no_new_process(tmp_path):
             with Connection("127.0.0.1", server.port) as miner:
                 miner.request("join", match=call["match"], key=call["key"])
                 miner.request("ready")
-                seen.append(set(children(server)))
+                # A step is answered only once the house team has joined, so its process is up.
+                miner.exchange({"op": "wait"})
+                seen.append(house_processes(server))
                 while "x" in miner.exchange({"op": "wait"}):
                     pass
         assert link.request("heat", match=call["match"])["heat"]["heat"] == 3
-    assert seen[1] == seen[2] and seen[0] <= seen[1]
+    assert len(seen[0]) == 1 and seen[0] == seen[1] == seen[2]
