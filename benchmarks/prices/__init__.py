@@ -13,7 +13,7 @@ each choice. The weights then move towards the choices that went well: that is p
     critic     how much pay is still to come
     policy     the network again, in numpy, with its gradient
 
-It plays 54,000 games, which takes about an hour on 2 cores.
+It plays 42,000 games, which takes about an hour and a half on 2 cores.
 The result does not depend on the number of cores. Another numpy may round differently.
 """
 

@@ -15,10 +15,10 @@ from benchmarks.prices.critic import Critic
 from benchmarks.prices.games import Pay
 from benchmarks.prices.policy import Policy
 from benchmarks.prices.trainee import Choices, Episode, episodes
-from diamondmine.client.bots.crew.prices import FILE, REACHES, SIZES, UNITS, Network, Weights
+from diamondmine.client.bots.crew.prices import FILE, Network, Weights
 from diamondmine.system.pool import cores
 
-ROUNDS = 900
+ROUNDS = 700
 JOBS_A_ROUND = 6
 GAMES_A_JOB = 10
 # The critic learns alone for so many rounds. Both learn at half the pace after so many.
@@ -28,8 +28,7 @@ CRITIC_BATCHES = 60
 STEPS_A_ROUND = 6
 REPORT_ROUNDS = 20
 
-NO_CORRECTION: Weights = {name: [[0] * UNITS] * len(REACHES) for name in SIZES}
-NO_CORRECTION["bias"] = [[0] * UNITS]
+NO_CORRECTION: Weights = {"situation": {}, "offer": {}}
 
 
 def job(weights: Weights, name: str) -> list[Episode]:
@@ -42,10 +41,8 @@ def joined(played: list[Episode]) -> Choices:
 
 
 def write(weights: Weights, file: Path) -> None:
-    lines = (
-        f'"{name}":{json.dumps(rows, separators=(",", ":"))}' for name, rows in weights.items()
-    )
-    file.write_text("{" + ",\n".join(lines) + "}\n")
+    """Writes a line for each fact."""
+    file.write_text(json.dumps(weights, separators=(",", ":")).replace("]],", "]],\n") + "\n")
 
 
 def fit(seed: int, rounds: int, file: Path) -> None:
@@ -77,9 +74,9 @@ def fit(seed: int, rounds: int, file: Path) -> None:
                 for step in range(STEPS_A_ROUND):
                     some = slice(step, None, STEPS_A_ROUND)
                     policy.learn(joined(played[some]), np.concatenate(advantages[some]), pace)
-                weights = policy.weights(settled=False)
+                weights = policy.weights(played[0].names, settled=False)
             if (done + 1) % REPORT_ROUNDS == 0 or done + 1 == rounds:
-                write(policy.weights(settled=True), file)
+                write(policy.weights(played[0].names, settled=True), file)
                 means = ", ".join(f"{fmean(pay[kind]):.3f}" for kind in sorted(pay))
                 minutes = (time.monotonic() - began) / 60
                 print(f"Round {done + 1}, {minutes:.1f} min. Pay a diamond: {means}", flush=True)

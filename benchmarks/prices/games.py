@@ -7,6 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from benchmarks.training_mazes import training_maze
+from diamondmine.client.bots.crew.way_out import LARGE_CELLS
 from diamondmine.mazes import KINDS, Maze, MazeError, generate_maze
 from diamondmine.protocol import DEFAULT_STEP_DELAY_MS
 from diamondmine.protocol.errors import Refusal
@@ -15,7 +16,6 @@ from diamondmine.server.games.terms import Terms
 STEPS_A_MINUTE = 60_000 / DEFAULT_STEP_DELAY_MS
 # Far from the small seeds that people choose, and below those of `shifts-v1`.
 SEEDS = range(2**40, 2**41)
-MOST_CELLS = 1100
 OTHER_KINDS = 0.3
 SIDES = 13, 15, 15, 17, 19, 21, 21, 21, 25, 31
 
@@ -35,7 +35,7 @@ DUEL = Pay(mined=0.2, carried_out=0.8, out=0.2, step=0)
 RUSH = Pay(mined=1, carried_out=0, out=0, step=0)
 # The rules see to it that everything is carried out, so only the time is in doubt.
 AMPLE = Pay(mined=0, carried_out=0, out=0, step=-0.03)
-PAYS = [SHIFT] * 13 + [DUEL] * 5 + [RUSH] * 5 + [AMPLE] * 1
+PAYS = [SHIFT] * 11 + [DUEL] * 7 + [RUSH] * 5 + [AMPLE] * 1
 
 
 class Game(NamedTuple):
@@ -79,7 +79,7 @@ def _alone(pay: Pay, dice: Random) -> Terms:
 def _maze(dice: Random, sides: tuple[int, ...]) -> Maze:
     if dice.random() < OTHER_KINDS:
         maze = Maze(tuple(training_maze(dice)), 1, 1)
-        if maze.width * maze.height > MOST_CELLS:
+        if maze.width * maze.height > LARGE_CELLS:
             raise MazeError("it would take too long")
         return maze
     side = dice.choice(sides)

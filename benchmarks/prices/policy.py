@@ -4,16 +4,9 @@ import numpy as np
 
 from benchmarks.prices.adam import Adam
 from benchmarks.prices.trainee import TEMPERATURE, Choices
-from diamondmine.client.bots.crew.facts import OfferFacts
-from diamondmine.client.bots.crew.prices import (
-    FILE_SCALE,
-    REACHES,
-    SIZES,
-    UNITS,
-    Weights,
-)
+from diamondmine.client.bots.crew.prices import FILE_SCALE, REACHES, UNITS, Weights
 
-RATE = 0.001
+RATE = 0.0007
 # A unit's sum must fit in its top byte, so one that is beyond this is pulled back.
 WIDEST = 12
 # Each step pulls the weights so far back towards where they began, for each unit of the rate.
@@ -23,8 +16,6 @@ DECAY = 0.05
 SETTLING = 8
 
 _SIGNS = np.float32([1, -1]).repeat(UNITS // 2)
-_SIZES = np.float32([*SIZES.values()])
-_SHARED = len(SIZES) - len(OfferFacts._fields)
 
 
 class Policy:
@@ -36,7 +27,7 @@ class Policy:
         self._spreads = [each.std(0) + 0.05 for each in inputs]
         # The two halves begin alike, so that every correction is 0.
         shapes = [(each.shape[1], UNITS // 2) for each in inputs] + [(1, UNITS // 2)]
-        self._first = [np.tile(np.float32(chance.normal(0, 0.15, shape)), 2) for shape in shapes]
+        self._first = [np.tile(np.float32(chance.normal(0, 0.12, shape)), 2) for shape in shapes]
         self._weights = [each.copy() for each in self._first]
         self._settled = [each.copy() for each in self._first]
         self._adam = Adam(self._weights)
@@ -63,14 +54,14 @@ class Policy:
         *_, sums = self._sums(choices)
         return np.maximum(sums, 0) @ _SIGNS
 
-    def weights(self, settled: bool) -> Weights:
+    def weights(self, names: dict[str, list[str]], settled: bool) -> Weights:
         """Returns them as the crew reads them, for inputs as they come."""
         *layers, bias = self._settled if settled else self._weights
         rows = np.vstack(layers) / np.concatenate(self._spreads)[:, None]
-        bias = bias - np.concatenate(self._means) @ rows
-        by_fact = np.rint(FILE_SCALE * rows).astype(int).reshape(len(SIZES), len(REACHES), UNITS)
-        named = dict(zip(SIZES, by_fact.tolist(), strict=True))
-        return named | {"bias": np.rint(FILE_SCALE * bias).astype(int).tolist()}
+        # The first fact is "bias", which is always 1.
+        rows[0] += (1 + REACHES[0]) * (bias[0] - np.concatenate(self._means) @ rows)
+        by_fact = iter(np.rint(FILE_SCALE * rows).astype(int).reshape(-1, len(REACHES), UNITS))
+        return {group: {name: next(by_fact).tolist() for name in names[group]} for group in names}
 
     def _sums(self, choices: Choices) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Returns the inputs of each choice and of each offer, and each offer's hidden units."""
@@ -83,8 +74,7 @@ class Policy:
 
 def _inputs(choices: Choices) -> list[np.ndarray]:
     tables = []
-    for facts, sizes in (choices.shared, _SIZES[:_SHARED]), (choices.own, _SIZES[_SHARED:]):
-        values = np.float32(facts)
-        levels = [values / (abs(values) + reach * sizes) for reach in REACHES]
-        tables.append(np.stack(levels, axis=2).reshape(len(facts), -1))
+    for facts in choices.shared, choices.own:
+        values = np.float32(facts)[:, :, None]
+        tables.append((values / (abs(values) + np.float32(REACHES))).reshape(len(facts), -1))
     return tables

@@ -14,9 +14,8 @@ from benchmarks.prices.truth import Moments, Truth
 from benchmarks.prices.witness import Witness
 from benchmarks.soak import lockstep_play
 from diamondmine.arena.play.headless import set_up_teams
-from diamondmine.client.bots.crew.facts import CrewFacts, MinerFacts, OfferFacts
 from diamondmine.client.bots.crew.mind import Crew
-from diamondmine.client.bots.crew.prices import MOST_VALUE, Network
+from diamondmine.client.bots.crew.prices import MOST_VALUE, Facts, Network
 from diamondmine.protocol.replies import Briefing
 
 # An offer that is so many steps dearer is taken e times less often.
@@ -26,7 +25,7 @@ TICKS_A_MOMENT = 4
 
 
 class Choices(NamedTuple):
-    # A row for each choice: the facts of the crew and the miner, and how many offers there were.
+    # A row for each choice: the facts of the situation, and how many offers there were.
     shared: np.ndarray
     counts: np.ndarray
     # A row for each offer: its facts, its rough price, and whether it was taken.
@@ -43,6 +42,8 @@ class Episode(NamedTuple):
     earned: float
     choices: Choices
     before: np.ndarray
+    # The names of the facts of the "situation" and of an "offer".
+    names: dict[str, list[str]]
     moments: Moments
 
 
@@ -51,19 +52,16 @@ class Trainee(Crew):
         self, briefings: Mapping[int, Briefing], network: Network, pay: Pay, dice: Random
     ) -> None:
         self.must_leave = pay != RUSH
-        super().__init__(briefings)
-        self.network = network
+        super().__init__(briefings, network=network)
         self.tick = 0
         self._chance = dice.random
         self._notes: list[tuple] = []
 
-    def pick(
-        self, prices: list[float], crew: CrewFacts, miner: MinerFacts, offers: list[OfferFacts]
-    ) -> int:
+    def pick(self, prices: list[float], situation: Facts, offers: list[Facts]) -> int:
         # With this noise on the prices, the cheapest is a draw from their softmax.
         noisy = [price + TEMPERATURE * log(-log(self._chance() or 0.5)) for price in prices]
-        index = super().pick(noisy, crew, miner, offers)
-        self._notes.append((self.tick, crew + miner, offers, prices, index))
+        index = super().pick(noisy, situation, offers)
+        self._notes.append((self.tick, situation, offers, prices, index))
         return index
 
     def choices(self) -> tuple[Choices, np.ndarray]:
@@ -76,12 +74,16 @@ class Trainee(Crew):
         rough = np.array([price for each in prices for price in each], np.float32)
         return Choices(facts, counts, own, rough, taken), np.array(ticks) // TICKS_A_MOMENT
 
+    def names(self) -> dict[str, list[str]]:
+        _, situation, offers, *_ = self._notes[0]
+        return {"situation": list(situation), "offer": list(offers[0])}
+
     def has_chosen(self) -> bool:
         return bool(self._notes)
 
 
-def _table(rows: Sequence[tuple[int, ...]]) -> np.ndarray:
-    values = np.frombuffer(array("q", chain.from_iterable(rows)), np.int64)
+def _table(rows: Sequence[Facts]) -> np.ndarray:
+    values = np.frombuffer(array("q", chain.from_iterable(map(dict.values, rows))), np.int64)
     return values.clip(-MOST_VALUE, MOST_VALUE).astype(np.int16).reshape(len(rows), -1)
 
 
@@ -103,9 +105,10 @@ def episodes(network: Network, seed: str) -> list[Episode]:
             witness.crew.tick = tick
             if tick % TICKS_A_MOMENT == 0 and mine.reason is None:
                 witness.note()
-    diamonds = terms.maze.diamonds
-    return [
-        Episode(pay, diamonds, each.pay_so_far(), *each.crew.choices(), Truth(each).moments())
-        for each in witnesses
-        if each.crew.has_chosen()
-    ]
+    return [_episode(witness) for witness in witnesses if witness.crew.has_chosen()]
+
+
+def _episode(witness: Witness) -> Episode:
+    crew, earned, diamonds = witness.crew, witness.pay_so_far(), witness.mine.maze.diamonds
+    moments = Truth(witness).moments()
+    return Episode(witness.pay, diamonds, earned, *crew.choices(), crew.names(), moments)

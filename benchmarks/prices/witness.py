@@ -72,7 +72,7 @@ class Witness:
             own = MinerNote(
                 cell=cell,
                 known_way_home=chart.to_store.cost.get(cell, 0),
-                known_way_out=crew.outlook.steps_out(cell, member.laden) if has_way else 0,
+                known_way_out=crew.outlook.way_out.steps(cell, member.laden) if has_way else 0,
                 knows_way_home=cell in chart.to_store.cost,
                 knows_way_out=has_way,
                 diamonds=member.diamonds,

@@ -133,6 +133,10 @@ def test_a_jam_that_giving_way_does_not_clear_ends_in_a_muster(setting, seed):
     assert shortfall(seed, SETTINGS[setting]) is None
 
 
+def test_mates_do_not_give_way_for_ever_to_a_stranger_who_has_gone():
+    assert shortfall(6, SETTINGS["among drunkards"]) is None
+
+
 def test_a_crowd_that_takes_turns_at_long_searches_still_mines_everything():
     maze = generate_maze("braid", 41, 41, seed=1)
     result = game(maze, miners=CROWD + 1)

@@ -49,6 +49,14 @@ def test_many_haulers_who_come_to_the_store_at_once_all_get_out():
     assert 0 < result["mined"] < maze.diamonds
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_the_last_haulers_get_past_those_who_leave_the_store(seed):
+    maze = generate_maze(KINDS[seed % len(KINDS)], 19, 19, seed=seed, diamonds=60, tools=2)
+    result = game(maze, 8, Crew, minutes=0.75)
+    assert result["out"] == 8
+    assert 0 < result["mined"] < maze.diamonds
+
+
 def test_half_a_minute_in_the_warren_is_not_the_worst_of_both():
     maze = load_maze("warren")
     results = [game(maze, 4, Crew, 0.5, seed) for seed in range(4)]

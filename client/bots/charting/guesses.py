@@ -8,7 +8,7 @@ from bisect import bisect, bisect_left
 from functools import partial
 from typing import NamedTuple
 
-from diamondmine.client.bots.charting.chart import TURNS, Chart, cells_with
+from diamondmine.client.bots.charting.chart import DULL, TURNS, Chart, cells_with
 from diamondmine.client.bots.charting.search import Search
 from diamondmine.client.bots.foresight.odds import DIAMOND, EDGE, FLOOR, UNKNOWN, Odds
 
@@ -25,6 +25,8 @@ NO_WAY = 150
 STALE_SHARE = 60
 # Until then, a guess may be so many steps too long.
 STALE_STEPS = 4
+# A step back over known floor counts for more than one ahead, or a miner would dither.
+WALK = 1.5
 # How far a pocket reaches, and the square that counts as nearby.
 POCKET_RINGS = 6
 NEARBY = 3
@@ -34,7 +36,6 @@ class Pocket(NamedTuple):
     """Counts of what a cell may lead to without crossing known floor, and of what lies round it."""
 
     unseen: int
-    diamonds: int
     edge_cells: int
     unseen_nearby: int
     diamonds_nearby: int
@@ -85,6 +86,8 @@ class Guesses:
         self._ground: list[tuple[int, int]] = []
         # The unseen cells that may well be open.
         self._likely = 0
+        # The cells of the frontier that are not dull.
+        self.leads: list[int] = []
         self._fresh_until = 0
         self._waves: dict[int, _Wave] = {}
         self.refresh()
@@ -97,10 +100,13 @@ class Guesses:
         self._fresh_until = chart.news + 2 + chart.width * chart.height // STALE_SHARE
         by_family = bytes([bisect(BLOCKED, share) for share in foresight.blocked_shares()])
         ranks = foresight.families.translate(by_family.ljust(256))
+        self.leads = []
         for region in chart.all_regions if self._has_waves else ():
             for cell in region.frontier:
                 odds = chart.odds(cell)
                 ranks[cell] = bisect(BLOCKED, odds.rock + odds.diamond)
+                if odds.rock < DULL:
+                    self.leads.append(cell)
         unseen = [cells_with(ranks, rank) & chart.sets[UNKNOWN] for rank in range(len(TOLLS))]
         self._ground = [(1, chart.sets[FLOOR]), *zip(TOLLS, unseen, strict=True)]
         self._likely = unseen[0] | unseen[1] | unseen[2]
@@ -130,7 +136,7 @@ class Guesses:
                 break
             for way, step in chart.ways:
                 if chart.grid[target := cell + step] == UNKNOWN:
-                    steps = cost + TURNS[way - facing] + gamble(chart.odds(target))
+                    steps = WALK * cost + TURNS[way - facing] + gamble(chart.odds(target))
                     if (steps := steps + self.steps(goal, target)) < least:
                         best, least = (cell, target), steps
         return best
@@ -153,7 +159,6 @@ class Guesses:
             pocket = wider
         return Pocket(
             (pocket & unseen).bit_count(),
-            (pocket & diamonds).bit_count(),
             (beside & edge).bit_count(),
             (nearby & unseen).bit_count(),
             (nearby & diamonds).bit_count(),

@@ -1,6 +1,6 @@
 """The crew: miners who share one chart, and each take the cheapest offer. Start at mind.py.
 
-    What is known?            ../charting, ../foresight, shelf, countdown, outlook
+    What is known?            ../charting, ../foresight, shelf, countdown, outlook, way_out
     What might a miner do?    offers, scouting
     Which is cheapest?        foreman, facts, prices
     How does it get there?    ../charting, traffic, strangers, muster
@@ -18,9 +18,9 @@ Giving way. Mates trade jobs where they can, so nobody has to pass. Otherwise wh
 goes round, or steps aside. Of two strangers, the one who heads away from the store gives way.
 A crew that jostles for long is mustered in the store, and starts afresh.
 
-Where it is weak: when time is short, most who are left inside found the exit too late. Dozens of
-miners who all leave at the last moment can jam a narrow way out. A crowd of `solo` miners who are
-walled off from the store can jam for good.
+Where it is weak: when time is short, most who are left inside found the exit too late. A dozen or
+more who leave at the last moment can jam a narrow way out for longer than their margin. A crowd of
+`solo` miners who are walled off from the store can jam for good.
 
 After any change to the offers or the facts, fit the weights again with `python -m
 benchmarks.prices`. Then run benchmarks/soak.py, and judge the change with benchmarks/rivals.py.

@@ -6,16 +6,11 @@ from math import inf
 from random import Random
 
 from diamondmine.client.bots.charting.search import Search
-from diamondmine.client.bots.crew.facts import (
-    CrewFacts,
-    MinerFacts,
-    OfferFacts,
-    miner_facts,
-    offer_facts,
-)
+from diamondmine.client.bots.crew.facts import miner_facts, offer_facts
 from diamondmine.client.bots.crew.member import Job, Member, Offer, Task
 from diamondmine.client.bots.crew.offers import Offers
 from diamondmine.client.bots.crew.outlook import Outlook
+from diamondmine.client.bots.crew.prices import Facts
 from diamondmine.client.bots.crew.traffic import Traffic
 from diamondmine.client.bots.foresight.odds import UNKNOWN
 
@@ -33,8 +28,8 @@ GIVES_UP = 30
 LOOK_CHANCE = 0.15
 REST_CHANCE = 0.3
 
-# Returns the index of the offer to take, given the rough prices and the facts.
-Pick = Callable[[list[float], CrewFacts, MinerFacts, list[OfferFacts]], int]
+# Returns the index of the offer to take, given the rough prices, the situation and the offers.
+Pick = Callable[[list[float], Facts, list[Facts]], int]
 
 
 class Foreman:
@@ -45,7 +40,7 @@ class Foreman:
         self._offers = Offers(outlook, traffic.claims)
         self._pick = pick
         self._dice = dice
-        self.facts = CrewFacts()
+        self.facts: Facts = {}
 
     def is_over(self, member: Member) -> bool:
         """Whether the member's job is done, or is no longer worth doing."""
@@ -86,7 +81,7 @@ class Foreman:
             return min(offers)
         own = miner_facts(outlook, member)
         facts = list(offer_facts(outlook, member, own, offers))
-        return offers[self._pick([offer.price for offer in offers], self.facts, own, facts)]
+        return offers[self._pick([offer.price for offer in offers], self.facts | own, facts)]
 
     def _route(self, member: Member, offer: Offer, search: Search) -> tuple[deque[int], int]:
         """Returns the cells to walk through, and the target at their end."""

@@ -82,6 +82,8 @@ class Member:
     # The steps to allow for queues on the way out, and whether the countdown has called it out.
     margin: int = 0
     late: bool = False
+    # Whether the last tools that it handed in were still good.
+    has_downed_tools: bool = False
 
     # Steps spent behind a mate, and moves refused by a stranger, since it last moved.
     waited: int = 0

@@ -6,12 +6,12 @@ from typing import Any
 
 from diamondmine.client.bots.charting.chart import KIND, Chart
 from diamondmine.client.bots.crew.countdown import Countdown
-from diamondmine.client.bots.crew.facts import CrewFacts, MinerFacts, OfferFacts, crew_facts
+from diamondmine.client.bots.crew.facts import crew_facts
 from diamondmine.client.bots.crew.foreman import RESTLESS, WAIT_STEPS, Foreman
 from diamondmine.client.bots.crew.member import Job, Member, Task
 from diamondmine.client.bots.crew.muster import Muster
 from diamondmine.client.bots.crew.outlook import Outlook
-from diamondmine.client.bots.crew.prices import fitted_network
+from diamondmine.client.bots.crew.prices import Facts, Network, fitted_network
 from diamondmine.client.bots.crew.sketch import Sketch
 from diamondmine.client.bots.crew.strangers import Strangers
 from diamondmine.client.bots.crew.traffic import Traffic
@@ -45,7 +45,12 @@ class Crew(Strategy):
 
     must_leave = True
 
-    def __init__(self, briefings: Mapping[int, Briefing], draw_routes: bool = False) -> None:
+    def __init__(
+        self,
+        briefings: Mapping[int, Briefing],
+        draw_routes: bool = False,
+        network: Network | None = None,
+    ) -> None:
         super().__init__(briefings)
         first = next(iter(briefings.values()))
         x, y = first["store"]
@@ -59,6 +64,7 @@ class Crew(Strategy):
         dice = stream_for(briefings.values())
         self.outlook = outlook = Outlook(members.values(), chart, Countdown(first), self.must_leave)
         self._countdown, self._shelf = outlook.countdown, outlook.shelf
+        self._way_out = outlook.way_out
         self._traffic = Traffic(chart)
         self._foreman = Foreman(outlook, self._traffic, self.pick, dice)
         self._strangers = Strangers(chart, self._traffic, dice)
@@ -66,9 +72,7 @@ class Crew(Strategy):
         for member in members.values():
             self._traffic.enter(member, member.cell)
             member.came_from = self._ahead(member)
-        self.network = fitted_network()
-        # The moves and digs whose replies are still to come, with the cell of each.
-        self._unanswered: dict[Member, tuple[Action, int]] = {}
+        self._network = network or fitted_network()
         self._actions = self._next_review = self._repairs = 0
         self._said: dict[int, str] = {}
         self._sketches = {p: Sketch(chart, m) for p, m in members.items()} if draw_routes else {}
@@ -81,8 +85,7 @@ class Crew(Strategy):
             if (action := self._act(member)) is not None:
                 break
         if action is MOVE or action is MINE:
-            self._unanswered[member] = action, (ahead := self._ahead(member))
-            member.is_behind_mate = ahead in self._traffic.at
+            self._strangers.expect(member, action, self._ahead(member))
         return action or WAIT
 
     def hear(self, player: int, action: Action, percept: Percept) -> None:
@@ -94,17 +97,8 @@ class Crew(Strategy):
         member.hammer, member.chisel = hammer, chisel = percept["hammer"], percept["chisel"]
         member.laden = hammer is not None or chisel is not None
         member.uses = min(hammer or 0, chisel or 0)
-        self._unanswered.pop(member, None)
-        if action is MOVE and seen == "miner":
-            self._count_bump(member, ahead)
-        elif action is MOVE:
-            member.bumps, member.suspects = 0, None
-        else:
-            member.suspects = None
+        self._strangers.hear(member, action, ahead, seen)
         if seen:
-            is_gone = seen == "empty" and self.chart.grid[ahead] == DIAMOND
-            if is_gone and (MINE, ahead) not in self._unanswered.values():
-                self.chart.robbed |= 1 << ahead
             self._learn(member, ahead, KIND[seen])
         elif action is MOVE:
             self._learn(member, ahead, FLOOR)
@@ -121,7 +115,7 @@ class Crew(Strategy):
     def part(self, player: int) -> None:
         super().part(player)
         member = self.members.pop(player)
-        self._unanswered.pop(member, None)
+        self._strangers.part(member)
         self._traffic.vacate(member)
         self._traffic.assign(member)
         self._shelf.part(member)
@@ -137,11 +131,9 @@ class Crew(Strategy):
     def draw(self, player: int) -> Mapping[str, Any] | None:
         return self._sketches[player].changes() if self._sketches else None
 
-    def pick(
-        self, prices: list[float], crew: CrewFacts, miner: MinerFacts, offers: list[OfferFacts]
-    ) -> int:
+    def pick(self, prices: list[float], situation: Facts, offers: list[Facts]) -> int:
         """Returns the index of the offer to take. Fitting tries others too."""
-        corrections = self.network.corrections(crew, miner, offers)
+        corrections = self._network.corrections(situation, offers)
         corrected = [price + more for price, more in zip(prices, corrections, strict=True)]
         return corrected.index(min(corrected))
 
@@ -161,19 +153,9 @@ class Crew(Strategy):
         if member.steps % (8 + len(members)) == 0:
             blocks = {m: chart.blocks(m.cell, member.cell) for m in members if m is not member}
             member.neighbours = nsmallest(NEIGHBOURS, blocks, blocks.__getitem__)
-        if outlook.is_late(member) != member.late:
+        if self._way_out.is_late(member) != member.late:
             member.late = not member.late
             self._traffic.assign(member)
-
-    def _count_bump(self, member: Member, cell: int) -> None:
-        """Counts a move that a miner blocked, unless that may have been a mate."""
-        if member.is_behind_mate or cell in self._traffic.at:
-            member.bumps, member.suspects = 0, None
-            return
-        # A mate whose move is not yet answered may be there. If it had to try again, it was not.
-        suspects = {(m, m.steps) for m, sent in self._unanswered.items() if sent == (MOVE, cell)}
-        member.bumps += not suspects & (member.suspects or suspects)
-        member.suspects = suspects
 
     def _learn(self, member: Member, cell: int, kind: int) -> None:
         if self.chart.learn(cell, kind):
@@ -190,7 +172,7 @@ class Crew(Strategy):
             return self._work(member, job)
         if self._is_worth_a_look(member, self._ahead(member)):
             return MINE if member.uses > 1 else LOOK
-        if self.outlook.waits_for_the_rest(member):
+        if self._way_out.waits_for(member, self._shelf.holders):
             return self._turn(member, job.route[0]) or WAIT
         if mate := self._traffic.at.get(job.route[0]):
             self._traffic.meet(member, mate)
@@ -200,7 +182,7 @@ class Crew(Strategy):
         if member.job is not job:
             return None
         # Only the store has room to wait for a mate, and in a large maze one is always coming.
-        may_wait = member.cell == self.chart.store and not self.outlook.is_large
+        may_wait = member.cell == self.chart.store and not self._way_out.is_large
         must_wait = may_wait and self._traffic.oncoming(member)
         return self._turn(member, job.route[0]) or (WAIT if must_wait else MOVE)
 
@@ -209,15 +191,16 @@ class Crew(Strategy):
         if self.chart.grid[cell] != UNKNOWN or member.late or (member.laden and not member.uses):
             return False
         odds = self.chart.odds(cell)
-        may_be_exit = self.outlook.seeks_exit and odds.exit > LIKELY_EXIT
+        may_be_exit = self._way_out.seeks_exit and odds.exit > LIKELY_EXIT
         return not self.outlook.hurry or may_be_exit or odds.diamond > LIKELY_DIAMOND
 
     def _work(self, member: Member, job: Job) -> Action | None:
         """Returns what the member does at the end of its route."""
         if job.task is Task.REST or job.task is Task.GIVE_WAY:
-            # It does not sit out a long standoff with tools that somebody else could use.
-            sits_out = member.cell == self.chart.store and member.setbacks > RESTLESS
-            return self._shelf.hand_in(member) if sits_out and member.laden else WAIT
+            # It does not sit out a long standoff with tools, or keep them when it has to leave.
+            is_done = member.laden and (member.setbacks > RESTLESS or member.late)
+            in_store = member.cell == self.chart.store
+            return self._shelf.hand_in(member) if is_done and in_store else WAIT
         if job.target == self.chart.store:
             return self._at_counter(member, job)
         if turn := self._turn(member, job.target):

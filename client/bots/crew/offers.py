@@ -31,19 +31,15 @@ SPARE_STEP = 0.5
 QUEUE = 4
 # An unseen way is offered beside a known one if it may save so many steps.
 SHORT_CUT = 8
-# For scouting with tools while a known diamond waits: with time to spare, and if no mate has any.
-DIAMOND_WAITS = 12
+# The price of scouting with tools while a known diamond waits, if no mate has any.
 TOOLS_IDLE = 30
-# With time to spare, a dull cell is put off by so many steps if no mate has tools.
-DULL_WAITS = 11
+# In a hurry, the price of a poor cell while there is a lead, for each step that a block takes
+# beyond so many. The more a maze winds, the farther off its leads are.
+LEAD_WAITS = 25
+STRAIGHT = 1.5
 # For each step away from the store. With time to spare far cells come first, since the near ones
 # are on the way back. In a hurry a miner heads for home as its tools wear out.
 FAR_FIRST, LAST_USE = -0.3, 0.4
-# What the exit promises: to a miner with tools and time, and to one who cares less for work.
-CALM_EXIT, KEEN_EXIT = 350, 450
-KEEN_WORK = 0.3
-# How far beyond the best price a search goes: as a rule, and at the start of a trip.
-FARTHER, FARTHER_FROM_STORE = 2, 15
 # A trip that begins far away is for tools with so many uses. So many diamonds are compared for it.
 FRESH_USES = 3
 COMPARED = 50
@@ -53,6 +49,7 @@ class Offers:
     def __init__(self, outlook: Outlook, claims: dict[int, Member]) -> None:
         self._chart = outlook.chart
         self._outlook = outlook
+        self._way_out = outlook.way_out
         self._claims = claims
         self._scouting = Scouting(outlook.chart, claims)
         self._next_long_search = 0
@@ -63,8 +60,8 @@ class Offers:
             return [self.known_way(member, Task.RETURN)]
         if member.late:
             return [self.known_way(member, Task.LEAVE)]
-        spare = self._outlook.steps_to_spare(member.cell, member.laden)
-        offers = self._scouting.offers(member, search, self._wishes(member, spare))
+        spare = self._way_out.steps_to_spare(member.cell, member.laden)
+        offers = self._scouting.offers(member, search, self._wishes(member))
         if self._outlook.is_crowd and not member.laden and offers and offers[0].steps > SHORT_WALK:
             self._next_long_search = self._outlook.countdown.step + LONG_SEARCH_STEPS
         offers += self._far_diamond(member) if member.laden else self._fetch(member)
@@ -124,29 +121,35 @@ class Offers:
         outlook = self._outlook
         if member.place >= (QUEUE if outlook.is_pressed else 0):
             return []
-        lacking = max(TRIP - outlook.steps_to_spare(member.cell, by_the_store=True), 0)
-        wait = max(outlook.steps_until_tools(member) - outlook.steps_home(member.cell), 0)
+        spare = self._way_out.steps_to_spare(member.cell, by_the_store=True)
+        if member.has_downed_tools and spare < SHORT_OF_TIME:
+            return []
+        lacking = max(TRIP - spare, 0)
+        wait = max(outlook.steps_until_tools(member) - self._way_out.steps_home(member.cell), 0)
         price = CHEAP + SPARE_STEP * (wait + lacking) if member.place < 0 else DEAR / 2 + lacking
         return self._errand(member, Task.FETCH, min(price, DEAR))
 
-    def _wishes(self, member: Member, spare: float) -> Wishes:
+    def _wishes(self, member: Member) -> Wishes:
         chart, outlook, hurry = self._chart, self._outlook, self._outlook.hurry
         mates = outlook.shelf.holders if member.laden else member.neighbours
         jobs = [mate.job for mate in mates if mate is not member and mate.laden == member.laden]
-        seeks_exit = hurry and outlook.seeks_exit
-        is_calm = member.laden and spare > SHORT_OF_TIME
-        waiting = DIAMOND_WAITS * (not hurry) + TOOLS_IDLE * outlook.spare + 1
+        seeks_exit = hurry and self._way_out.seeks_exit
+        has_diamond = member.laden and self._has_unclaimed(chart.home.diamonds)
+        has_lead = hurry and outlook.winding > STRAIGHT and self._has_lead(member)
         return Wishes(
             hurry=hurry,
+            seeks_exit=seeks_exit,
             crowd=[job.target for job in jobs if job.task is Task.SCOUT or job.task is Task.DIG],
             depth=FAR_FIRST if not hurry else LAST_USE / member.uses if member.uses else 0,
-            dull=0 if hurry else DULL_WAITS * outlook.spare,
-            scouting=waiting if member.laden and self._has_unclaimed(chart.home.diamonds) else 0,
-            work=KEEN_WORK if seeks_exit and not is_calm else 1,
-            exit=0 if not seeks_exit else CALM_EXIT if is_calm else KEEN_EXIT,
+            scouting=1 + TOOLS_IDLE * outlook.spare if has_diamond else 0,
+            poor=LEAD_WAITS * (outlook.winding - STRAIGHT) if has_lead else 0,
             limit=inf if member.laden else self._longest_walk(member, seeks_exit),
-            farther=FARTHER_FROM_STORE if member.laden and member.cell == chart.store else FARTHER,
         )
+
+    def _has_lead(self, member: Member) -> bool:
+        frontier = self._chart.regions[member.cell].frontier
+        leads = self._outlook.guesses.leads
+        return any(cell in frontier and self._claims.get(cell, member) is member for cell in leads)
 
     def _has_unclaimed(self, cells: set[int]) -> bool:
         return len(cells) > len(self._claims) or not cells <= self._claims.keys()

@@ -1,18 +1,18 @@
-"""How much work and time are left, and so who should fetch tools and who must go.
+"""How much work is left, and so whether to hurry and who should fetch tools.
 
 The amounts of work are guesses that set prices. None of them decides that the work is done.
 """
 
 from collections.abc import Callable, Collection
 from itertools import islice
-from math import ceil, inf, sqrt
+from math import ceil, sqrt
 
 from diamondmine.client.bots.charting.chart import DULL, Chart
-from diamondmine.client.bots.charting.field import Field
 from diamondmine.client.bots.charting.guesses import Guesses
 from diamondmine.client.bots.crew.countdown import Countdown
 from diamondmine.client.bots.crew.member import NO_PLACE, Member, Task
 from diamondmine.client.bots.crew.shelf import Shelf
+from diamondmine.client.bots.crew.way_out import WayOut
 from diamondmine.protocol.actions import TOOL_USES
 
 SAMPLE = 8
@@ -36,34 +36,6 @@ RACERS = 2
 # may be rivals that nobody has noticed: until this share of the maze has been seen.
 PRESSED = 0.3
 OPENING = 0.12
-# The steps at the counter, with the turn to leave it.
-COUNTER = 4
-# The way to an exit that nobody has seen: in widths plus heights, and the steps for each
-# place that a miner may have to try.
-EXIT_WALK = 0.45
-EXIT_SEARCH = 2.8
-# A way that has yet to be found takes so much longer than it seems.
-WRONG_TURNS = 1.25
-# The margin on the way out: some steps, more for each mate in the queue, and more for each of the
-# few who may be met on the way.
-SPARE_STEPS = 5
-QUEUE_STEPS = 3
-PASSING_STEPS = 2
-MOST_PASSED = 8
-# In a maze of more cells the ways are long, and many haulers come to the store's door at once.
-# The network has met no such maze, so the margin has a share of the walk, and more for each pair.
-LARGE_CELLS = 1100
-LARGE_MARGIN = 1.1
-DOOR_STEPS = 4
-# More is allowed for strangers, and for a slow thread in a corridor on the real clock.
-MARGIN_AMONG_STRANGERS = 1.55
-STRANGER_STEPS = 40
-REAL_STEPS = 32
-# A miner tries for the exit while it has this share of the steps that it needs: by a known way,
-# by a guessed one, and to an exit that nobody has seen.
-HOPE, GUESSED_HOPE, BLIND_HOPE = 0.9, 0.4, 0.15
-# If the whole countdown is under this share of the search for the exit, the crew just mines.
-LONG_SHOT = 0.45
 
 
 def _total(cells: set[int], measure: Callable[[int], float]) -> float:
@@ -81,9 +53,8 @@ class Outlook:
         self.guesses = Guesses(chart)
         self.countdown = countdown
         self.shelf = Shelf(countdown)
-        self.must_leave = self._wants_to_leave = must_leave
+        self.way_out = WayOut(chart, self.guesses, countdown, must_leave)
         self.is_crowd = len(members) > CROWD
-        self.is_large = chart.width * chart.height > LARGE_CELLS
         self.strangers = False
         # The pairs of tools, and whether the crew has given up on getting any.
         self.pairs = 1
@@ -98,56 +69,10 @@ class Outlook:
         self.pressure = 0.0
         self.is_pressed = False
         self.hurry = True
-        self._vacancies = self._to_unseen_exit = 0
-
-    @property
-    def seeks_exit(self) -> bool:
-        return self.must_leave and self.chart.exit is None
-
-    def steps_home(self, cell: int) -> int:
-        return self._steps_along(self.chart.to_store, cell)
-
-    def steps_to_exit(self, cell: int) -> int:
-        chart = self.chart
-        return self._steps_along(chart.to_exit, cell) if chart.exit else self._to_unseen_exit
-
-    def steps_out(self, cell: int, by_the_store: bool) -> int:
-        """Returns the steps that it is likely to take to leave, or 0 if it need not."""
-        if not self.must_leave:
-            return 0
-        if by_the_store:
-            return self.steps_home(cell) + COUNTER + self.steps_to_exit(self.chart.store)
-        return self.steps_to_exit(cell)
-
-    def steps_to_spare(self, cell: int, by_the_store: bool) -> float:
-        """Returns the steps left beyond the way out, or infinity if there is no getting out."""
-        left, needed = self.countdown.steps_left, self.steps_out(cell, by_the_store)
-        hope = BLIND_HOPE if self.chart.exit is None else GUESSED_HOPE
-        return left - needed if self.must_leave and left > hope * needed else inf
+        self._vacancies = 0
 
     def steps_until_tools(self, member: Member) -> int:
         return self.shelf.steps_until(member.place + self._vacancies)
-
-    def is_late(self, member: Member) -> bool:
-        """Whether it knows a way out, and has just the time for it."""
-        if not self.must_leave or member.cell not in self.chart.to_exit.cost:
-            return False
-        steps = self.steps_out(member.cell, member.laden)
-        share = MARGIN_AMONG_STRANGERS if self.strangers else LARGE_MARGIN if self.is_large else 1
-        needed = share * steps + member.margin
-        if member.late:
-            # Only added time sends it back to work.
-            needed = 1.3 * needed + 20
-        countdown = self.countdown
-        return countdown.steps_left <= needed and countdown.steps_at_best >= HOPE * steps - COUNTER
-
-    def waits_for_the_rest(self, member: Member) -> bool:
-        """Whether, in a large maze, it stays in the store until the other late haulers are in."""
-        if not (self.is_large and member.late and member.cell == self.chart.store):
-            return False
-        needed = LARGE_MARGIN * self.steps_to_exit(member.cell) + member.margin / 3
-        coming = (mate.late and mate.cell != member.cell for mate in self.shelf.holders)
-        return self.countdown.steps_left > needed and any(coming)
 
     def review(self) -> None:
         """Brings the guesses up to date, lines up the haulers, and sets each miner's margin."""
@@ -157,27 +82,9 @@ class Outlook:
         blocks = sum([chart.blocks(cell, chart.store) for cell in cells])
         # Until much is known, it is about 2.
         self.winding = (walks + 50) / (blocks + 25)
-        search = EXIT_SEARCH * len(chart.foresight.untried) / len(self.members)
-        self._to_unseen_exit = int(search + EXIT_WALK * self.winding * (chart.width + chart.height))
-        steps = self.countdown.step + self.countdown.steps_left
-        is_long_shot = steps < LONG_SHOT * self._to_unseen_exit
-        self.must_leave = self._wants_to_leave and (chart.exit is not None or not is_long_shot)
+        self.way_out.review(len(self.members), self.winding)
         self._line_up(self._measure_work(len(self.members)))
-        self._set_margins()
-
-    def _steps_along(self, field: Field, cell: int) -> int:
-        known = field.cost.get(cell)
-        return int(WRONG_TURNS * self.guesses.steps(field.root, cell)) if known is None else known
-
-    def _set_margins(self) -> None:
-        members = self.members
-        margin = SPARE_STEPS + REAL_STEPS * self.countdown.real + STRANGER_STEPS * self.strangers
-        margin += (QUEUE_STEPS + DOOR_STEPS * self.is_large) * (min(self.pairs, len(members)) - 1)
-        margin += PASSING_STEPS * min(len(members) - 1, MOST_PASSED)
-        # Whoever is nearer must be through the exit before those behind it arrive.
-        queue = sorted(members, key=lambda m: self.steps_out(m.cell, m.laden), reverse=True)
-        for behind, member in enumerate(queue):
-            member.margin = margin if member.laden else margin + QUEUE_STEPS * behind
+        self.way_out.set_margins(self.members, self.pairs, self.strangers)
 
     def _measure_work(self, miners: int) -> int:
         """Returns the haulers that there is work for."""
@@ -216,7 +123,7 @@ class Outlook:
             region = chart.regions[member.cell]
             can_go = (region is chart.home or region.frontier) and not (member.laden or member.late)
             if can_go and not self.no_tools:
-                walks[member] = self.steps_home(member.cell) - TENURE * (member.place < 0)
+                walks[member] = self.way_out.steps_home(member.cell) - TENURE * (member.place < 0)
             elif not member.laden:
                 member.place = NO_PLACE
         ahead = 0.0

@@ -1,8 +1,8 @@
 """A small neural network that corrects the rough price of each offer, in plain Python.
 
-`python -m benchmarks.prices` fits its weights. A fact has two inputs, which level off at different
-sizes. What a value of a fact adds to all the hidden units is packed into one integer, so one
-addition adds them all. The correction is the first half of the units less the second half.
+`python -m benchmarks.prices` fits its weights. A fact has several inputs, which level off at
+different sizes. What a value of a fact adds to all the hidden units is packed into one integer, so
+one addition adds them all. The correction is the first half of the units less the second half.
 """
 
 import json
@@ -10,17 +10,9 @@ from functools import cache
 from operator import getitem
 from pathlib import Path
 
-from diamondmine.client.bots.crew.facts import CrewFacts, MinerFacts, OfferFacts
-
 FILE = Path(__file__).with_name("weights.json")
-# The typical size of each fact, by its name, in the order in which they are told.
-SIZES = {
-    f"{facts.__name__}.{name}": size
-    for facts in (CrewFacts, MinerFacts, OfferFacts)
-    for name, size in facts._field_defaults.items()
-}
-# A fact's inputs are half of their most at these multiples of its typical size.
-REACHES = 1, 4
+# A fact's inputs are half of their most at these values.
+REACHES = 3, 12, 50, 200
 UNITS = 64
 # A unit has three bytes. Its top byte counts in eighths of a step, and the file in 512ths.
 EIGHTHS = 8
@@ -36,48 +28,43 @@ _ALL_UNITS = (1 << 24 * UNITS) - 1
 # For each top byte, the unit's value, or 0 if that is negative.
 _RECTIFIED = bytes(128) + bytes(range(128))
 
-# For each fact, and for "bias": a row of weights to the units for each of its inputs.
-Weights = dict[str, list[list[int]]]
-
-
-def _packed(row: list[int]) -> int:
-    return sum([weight << 24 * unit for unit, weight in enumerate(row)])
+Facts = dict[str, int]
+# For each fact of the "situation" and of an "offer", in the order in which they are told: a row of
+# weights to the units for each of its inputs.
+Weights = dict[str, dict[str, list[list[int]]]]
 
 
 class _Fact(dict[int, int]):
     """What each value of one fact adds to the units. It is worked out when first needed."""
 
-    def __init__(self, rows: list[list[int]], size: int) -> None:
-        self._rows = {reach * size: _packed(row) for reach, row in zip(REACHES, rows, strict=True)}
+    def __init__(self, rows: list[list[int]]) -> None:
+        packed = [sum([weight << 24 * unit for unit, weight in enumerate(row)]) for row in rows]
+        self._rows = list(zip(REACHES, packed, strict=True))
 
     def __missing__(self, value: int) -> int:
         if abs(value) > MOST_VALUE:
             return self[MOST_VALUE if value > 0 else -MOST_VALUE]
-        rows = self._rows.items()
-        self[value] = sum([round(_ONE * value / (abs(value) + half)) * row for half, row in rows])
+        size = abs(value)
+        self[value] = sum([round(_ONE * value / (size + half)) * row for half, row in self._rows])
         return self[value]
 
 
-def _added(facts: list[_Fact], values: tuple[int, ...], start: int) -> int:
+def _added(tables: list[_Fact], facts: Facts, start: int) -> int:
     # Many facts are 0, and even adding that would copy the sum.
-    return sum(filter(None, map(getitem, facts, values)), start)
+    return sum(filter(None, map(getitem, tables, facts.values())), start)
 
 
 class Network:
     def __init__(self, weights: Weights) -> None:
-        facts = [_Fact(weights[name], size) for name, size in SIZES.items()]
-        self._shared = facts[: -len(OfferFacts._fields)]
-        self._own = facts[-len(OfferFacts._fields) :]
-        self._bias = _ZERO + _ONE * _packed(weights["bias"][0])
+        self._situation = [_Fact(rows) for rows in weights["situation"].values()]
+        self._offer = [_Fact(rows) for rows in weights["offer"].values()]
 
-    def corrections(
-        self, crew: CrewFacts, miner: MinerFacts, offers: list[OfferFacts]
-    ) -> list[float]:
+    def corrections(self, situation: Facts, offers: list[Facts]) -> list[float]:
         """Returns the steps to add to the price of each offer."""
-        shared = _added(self._shared, crew + miner, self._bias)
+        shared = _added(self._situation, situation, _ZERO)
         corrections = []
         for offer in offers:
-            total = _added(self._own, offer, shared) & _ALL_UNITS
+            total = _added(self._offer, offer, shared) & _ALL_UNITS
             units = total.to_bytes(3 * UNITS, "little")[2::3].translate(_RECTIFIED)
             corrections.append((sum(units[: UNITS // 2]) - sum(units[UNITS // 2 :])) / EIGHTHS)
         return corrections

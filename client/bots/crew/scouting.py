@@ -3,42 +3,43 @@
 from math import inf, log
 from typing import NamedTuple
 
-from diamondmine.client.bots.charting.chart import DULL, TURNS, Chart
+from diamondmine.client.bots.charting.chart import TURNS, Chart
 from diamondmine.client.bots.charting.search import Search
 from diamondmine.client.bots.crew.member import Member, Offer, Task
 from diamondmine.client.bots.foresight.odds import DIAMOND, UNKNOWN
 
 # The most cells that are offered for their price, and how much dearer than the best they may be.
-MOST_OFFERS = 6
+MOST_OFFERS = 4
 DEARER = 10
 # So many veins are offered whatever their price.
 VEINS = 3
-# Once there is an offer, so many more cells are searched. For a known diamond the search goes on
-# for so many cells, and so many steps, beyond that.
+# A search ends so many steps beyond its best price, or so many cells after its first offer.
+# Each step of a poor cell's price adds some cells, and a known diamond adds cells and steps.
+FARTHER = 2
 LOOK_ON = 70
+LEAD_CELLS = 5
 DIAMOND_CELLS, DIAMOND_STEPS = 300, 30
 # A mate's cell is taken over by whoever is this many steps nearer.
 STEAL = 3
-# For each mate who is going to the same cell: some steps, and a share of the walk, which may be
-# wasted. It fades to nothing so many blocks away.
-CROWD_PRICE, CROWD_SHARE = 6, 0.5
+# The price for each mate who is going to the same cell. It fades to nothing so many blocks away.
+CROWD_PRICE = 7
 CROWD_BLOCKS = 5
-# What an unknown cell promises: at least, at most, and to be as good as a known diamond.
-LEAST_PROMISE, MOST_PROMISE, AS_A_DIAMOND = 0.01, 25, 3
+# What an unknown cell promises: at least, at most, to be poor, and to be as good as a diamond.
+LEAST_PROMISE, MOST_PROMISE, POOR, AS_A_DIAMOND = 0.01, 25.0, 0.15, 3
 # What floor adds to that, a diamond to a miner with tools and to one without, and as many diamonds
-# beyond the cell as are usual in this maze.
+# beyond the cell as are usual in this maze. The exit adds most, while it is sought.
 FLOOR_PROMISE = 0.3
 DIGGER_PROMISE, SCOUT_PROMISE = 2, 0.4
 BEYOND_PROMISE = 0.2
+EXIT_PROMISE = 400
 # The price of each step in the log of a promise: in a hurry, and with time to spare.
 HURRIED, THOROUGH = 4, 0.3
 # In a hurry, a cell that promises next to nothing costs far more: this, divided by its promise.
 WASTE = 0.3
 # With time to spare, what counts is not having to come back. So there is a price for a step onto
-# new floor, which leaves this cell's walls untried, and for each unknown side. Dull cells get less.
+# new floor, which leaves this cell's walls untried, and for each unknown side.
 MOVING_ON = 0.7
 UNKNOWN_SIDE = 0.4
-DULL_IN_PASSING = 1.3
 # Those prices are surer, so they count so many times over against the network's corrections.
 SURER = 3
 
@@ -50,18 +51,15 @@ class Wishes(NamedTuple):
     """What one miner is after, at one moment."""
 
     hurry: bool
+    seeks_exit: bool
     # Where the mates are going who could take its work.
     crowd: list[int]
-    # The price of each step farther from the store, of a dull cell, and of scouting at all.
+    # The price of each step farther from the store, of scouting at all, and of a poor cell.
     depth: float
-    dull: float
     scouting: float
-    # How much the work that a cell promises counts, and how much its odds of being the exit.
-    work: float
-    exit: float
-    # How far it is worth going, and how far beyond the best price so far the search goes on.
+    poor: float
+    # How far it is worth going.
     limit: float
-    farther: float
 
 
 def crowding(chart: Chart, cell: int, others: list[int]) -> float:
@@ -105,14 +103,13 @@ class Scouting:
                 else:
                     extra = 0
                 if wishes.crowd and price < best + DEARER:
-                    mates = crowding(chart, target, wishes.crowd)
-                    price += (CROWD_PRICE + CROWD_SHARE * steps) * mates
+                    price += CROWD_PRICE * crowding(chart, target, wishes.crowd)
                 if target not in found or price < found[target][0]:
                     task = Task.DIG if kind == DIAMOND else Task.SCOUT
                     found[target] = price, task, cell, target, steps
                     if price < best:
-                        best, last = price, min(last, count + LOOK_ON)
-                        limit = min(limit, max(price, steps) + wishes.farther)
+                        best, last = price, min(last, count + LOOK_ON + LEAD_CELLS * wishes.poor)
+                        limit = min(limit, max(price, steps) + FARTHER)
         return self._shortlist(sorted(found.values()), wishes)
 
     def _may_take(self, member: Member, stand: int, target: int, steps: int) -> bool:
@@ -134,7 +131,7 @@ class Scouting:
                 is_wanted |= len(veins) < VEINS and crowding(self._chart, target, veins) < 0.5
                 if is_wanted:
                     veins.append(target)
-            elif wishes.exit and (odds := self._chart.odds(target).exit) > exit_odds:
+            elif wishes.seeks_exit and (odds := self._chart.odds(target).exit) > exit_odds:
                 is_wanted |= odds > 2 * exit_odds and dearer < 2 * DEARER
                 exit_odds = odds if is_wanted else exit_odds
             if is_wanted:
@@ -147,19 +144,17 @@ class Scouting:
         chart = self._chart
         rock, diamond, beyond, exit = chart.odds(target)
         for_diamond = DIGGER_PROMISE if member.uses else SCOUT_PROMISE
-        work = FLOOR_PROMISE * (1 - rock) + for_diamond * diamond
+        promise = LEAST_PROMISE + FLOOR_PROMISE * (1 - rock) + for_diamond * diamond
         beyond = BEYOND_PROMISE * beyond / chart.foresight.density
-        work += beyond if beyond < 1 else 1
-        promise = LEAST_PROMISE + wishes.work * work + wishes.exit * exit
+        promise += beyond if beyond < 1 else 1.0
+        if wishes.seeks_exit:
+            promise += EXIT_PROMISE * exit
         if promise > MOST_PROMISE:
             promise = MOST_PROMISE
-        price = (HURRIED if wishes.hurry else THOROUGH) * log(AS_A_DIAMOND / promise)
-        if stand not in chart.dug:
-            price += wishes.scouting + wishes.dull * (rock > DULL)
+        price = 0.0 if stand in chart.dug else wishes.scouting
         if wishes.hurry:
-            price += WASTE / promise
-        else:
-            price += (1 - rock) * (MOVING_ON + chart.walls_round(stand) - rock)
-            price += UNKNOWN_SIDE * chart.sides(target).count(UNKNOWN)
-            price -= DULL_IN_PASSING * (rock > DULL)
-        return price
+            price += HURRIED * log(AS_A_DIAMOND / promise) + WASTE / promise
+            return price + wishes.poor / (1 + (promise / POOR) ** 4)
+        price += THOROUGH * log(AS_A_DIAMOND / promise)
+        price += (1 - rock) * (MOVING_ON + chart.walls_round(stand) - rock)
+        return price + UNKNOWN_SIDE * chart.sides(target).count(UNKNOWN)

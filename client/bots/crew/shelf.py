@@ -83,6 +83,8 @@ class Shelf:
 
     def hand_in(self, member: Member) -> Action:
         self._taking.discard(member)
+        if member.hammer is not None:
+            member.has_downed_tools = member.uses > 0
         if member.hammer == 0:
             self._mended.append(self._countdown.step + self.mending_steps)
         return actions.RETURN_CHISEL if member.hammer is None else actions.RETURN_HAMMER

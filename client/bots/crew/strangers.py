@@ -1,4 +1,4 @@
-"""Miners who are not of the crew. They show only as moves that are refused."""
+"""Miners who are not of the crew. They show only as refused moves and missing diamonds."""
 
 from collections import deque
 from random import Random
@@ -6,7 +6,8 @@ from random import Random
 from diamondmine.client.bots.charting.chart import Chart
 from diamondmine.client.bots.crew.member import Job, Member, Task
 from diamondmine.client.bots.crew.traffic import Traffic
-from diamondmine.client.bots.foresight.odds import FLOOR
+from diamondmine.client.bots.foresight.odds import DIAMOND, FLOOR
+from diamondmine.protocol.actions import MINE, MOVE, Action, Ahead
 
 # What a search reckons that a stranger will cost, and the steps for which it is remembered.
 # These and all waits grow with each setback in a row, up to the most stubborn.
@@ -27,6 +28,33 @@ class Strangers:
         self._traffic = traffic
         self._dice = dice
         self._forget_at: dict[int, int] = {}
+        # The moves and digs whose replies are still to come, with the cell of each.
+        self._unanswered: dict[Member, tuple[Action, int]] = {}
+
+    def expect(self, member: Member, action: Action, cell: int) -> None:
+        """Notes a move or a dig that has been sent, so as not to blame a stranger for it."""
+        self._unanswered[member] = action, cell
+        member.is_behind_mate = cell in self._traffic.at
+
+    def hear(self, member: Member, action: Action, cell: int, seen: Ahead | None) -> None:
+        """Counts the moves that a stranger blocked, and notes the diamonds that one took."""
+        self._unanswered.pop(member, None)
+        before, member.suspects = member.suspects, None
+        is_gone = seen == "empty" and self._chart.grid[cell] == DIAMOND
+        if is_gone and (MINE, cell) not in self._unanswered.values():
+            self._chart.robbed |= 1 << cell
+        if action is not MOVE:
+            return
+        if seen != "miner" or member.is_behind_mate or cell in self._traffic.at:
+            member.bumps = 0
+            return
+        # A mate whose move is not yet answered may be there. If it had to try again, it was not.
+        suspects = {(m, m.steps) for m, sent in self._unanswered.items() if sent == (MOVE, cell)}
+        member.bumps += not suspects & (before or suspects)
+        member.suspects = suspects
+
+    def part(self, member: Member) -> None:
+        self._unanswered.pop(member, None)
 
     def forget(self, step: int) -> None:
         for cell in [cell for cell, until in self._forget_at.items() if until <= step]:

@@ -194,6 +194,9 @@ class Traffic:
             own = self.refuge(first, job.leader, job.origin, lane)
         if job.leader and not own:
             job.leader.setbacks += 1
+        elif own and not job.leader:
+            # Nothing tells when a stranger has gone, so only the time ends this job.
+            own.steps = job.steps
         self.assign(first, own)
 
 

@@ -107,9 +107,14 @@ def test_the_first_gamble_is_on_the_way_and_only_if_that_may_be_shorter():
     assert gamble(3) is None
 
 
-def test_a_pocket_ends_at_rock_and_at_known_floor():
-    chart = charted("####### #S***.# #.#*#.# #.#?#*# ###?###")
-    assert Guesses(chart).pocket(chart.cell(2, 1)).diamonds == 4
-    chart.learn(chart.cell(3, 3), DIAMOND)
-    pocket = Guesses(chart).pocket(chart.cell(2, 1))
-    assert (pocket.diamonds, pocket.edge_cells) == (5, 1)
+@pytest.mark.parametrize(("plug", "edge_cells"), [("#", 0), ("*", 1)])
+def test_a_pocket_ends_at_rock_and_at_known_floor(plug, edge_cells):
+    chart = charted(f"####### #S***.? #.#*#.# #.#{plug}#.# ###?###")
+    assert Guesses(chart).pocket(chart.cell(2, 1)).edge_cells == edge_cells
+
+
+def test_a_cell_that_is_nearly_always_rock_is_no_lead():
+    rows = generate_maze("perfect", 15, 15, seed=1, diamonds=0).rows
+    chart = charted(" ".join(f"?{row[1:]}" if y < 10 else "?" * 15 for y, row in enumerate(rows)))
+    assert chart.regions[chart.cell(1, 1)].frontier > {chart.cell(0, 1)}
+    assert {y for _, y in places(chart, Guesses(chart).leads)} == {10}
