@@ -6,14 +6,13 @@ from math import sqrt
 from random import Random
 from typing import NamedTuple
 
+from benchmarks.strategies import STEPS_A_MINUTE
 from benchmarks.training_mazes import training_maze
 from diamondmine.client.bots.crew.way_out import LARGE_CELLS
 from diamondmine.mazes import KINDS, Maze, MazeError, generate_maze
-from diamondmine.protocol import DEFAULT_STEP_DELAY_MS
 from diamondmine.protocol.errors import Refusal
 from diamondmine.server.games.terms import Terms
 
-STEPS_A_MINUTE = 60_000 / DEFAULT_STEP_DELAY_MS
 # Far from the small seeds that people choose, and below those of `shifts-v1`.
 SEEDS = range(2**40, 2**41)
 OTHER_KINDS = 0.3

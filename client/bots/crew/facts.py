@@ -69,7 +69,7 @@ def miner_facts(outlook: Outlook, miner: Member) -> Facts:
 def offer_facts(
     outlook: Outlook, miner: Member, own: Facts, offers: list[Offer]
 ) -> Iterator[Facts]:
-    """`own` has the miner's facts."""
+    """Yields the facts of each offer. Some are measured from `own`, the miner's facts."""
     chart, guesses, seeks_exit = outlook.chart, outlook.guesses, outlook.way_out.seeks_exit
     goes_by_the_store = miner.laden and outlook.way_out.must_leave
     aims = [mate.aim for mate in miner.neighbours]

@@ -147,6 +147,7 @@ class Offers:
         )
 
     def _has_lead(self, member: Member) -> bool:
+        """Whether it can reach an unknown cell that may well be open, and that no mate claims."""
         frontier = self._chart.regions[member.cell].frontier
         leads = self._outlook.guesses.leads
         return any(cell in frontier and self._claims.get(cell, member) is member for cell in leads)

@@ -154,7 +154,9 @@ class Scouting:
         price = 0.0 if stand in chart.dug else wishes.scouting
         if wishes.hurry:
             price += HURRIED * log(AS_A_DIAMOND / promise) + WASTE / promise
-            return price + wishes.poor / (1 + (promise / POOR) ** 4)
+            # The price of a poor cell fades quickly once the promise is more than poor.
+            fading = 1 + (promise / POOR) ** 4
+            return price + wishes.poor / fading
         price += THOROUGH * log(AS_A_DIAMOND / promise)
         price += (1 - rock) * (MOVING_ON + chart.walls_round(stand) - rock)
         return price + UNKNOWN_SIDE * chart.sides(target).count(UNKNOWN)

@@ -50,7 +50,9 @@ class Strangers:
             return
         # A mate whose move is not yet answered may be there. If it had to try again, it was not.
         suspects = {(m, m.steps) for m, sent in self._unanswered.items() if sent == (MOVE, cell)}
-        member.bumps += not suspects & (before or suspects)
+        still_suspected = suspects & before if before else suspects
+        if not still_suspected:
+            member.bumps += 1
         member.suspects = suspects
 
     def part(self, member: Member) -> None:

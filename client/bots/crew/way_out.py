@@ -102,9 +102,12 @@ class WayOut:
         self.must_leave = self._wants_to_leave and (chart.exit is not None or not is_long_shot)
 
     def set_margins(self, members: Collection[Member], pairs: int, strangers: bool) -> None:
-        self._slowing = AMONG_STRANGERS if strangers else AMONG_MATES if len(members) > 1 else 1
+        """Decides how much each miner allows for traffic on its way out."""
+        own_slowing = AMONG_MATES if len(members) > 1 else 1
+        self._slowing = AMONG_STRANGERS if strangers else own_slowing
+        other_haulers = min(pairs, len(members)) - 1
         margin = SPARE_STEPS + REAL_STEPS * self._countdown.real + STRANGER_STEPS * strangers
-        margin += (QUEUE_STEPS + DOOR_STEPS * self.is_large) * (min(pairs, len(members)) - 1)
+        margin += (QUEUE_STEPS + DOOR_STEPS * self.is_large) * other_haulers
         margin += PASSING_STEPS * min(len(members) - 1, MOST_PASSED)
         # Whoever is nearer must be through the exit before those behind it arrive.
         queue = sorted(members, key=lambda m: self.steps(m.cell, m.laden), reverse=True)
